@@ -40,7 +40,7 @@ e2e:
 	envoys=$$(e2e/find-envoy.sh) && ENVOY=$$envoys go test -count=1 -timeout 30m ./e2e/...
 
 browser:
-	go test -count=1 -run TestPageInChromium ./host/internal/dashboard -browser
+	go test -count=1 -run TestPageInChromium ./host/cmd/interlock/internal/dashboard -browser
 
 soak:
 	envoys=$$(e2e/find-envoy.sh) && ENVOY=$$envoys INTERLOCK_SOAK=50000 go test -count=1 -timeout 60m -v -run TestMemoryIsFlat ./e2e/
@@ -75,7 +75,7 @@ real-model:
 	MODEL='$(abspath $(MODEL))' go test -tags realmodel -count=1 -v ./e2e/realmodel
 
 screenshot:
-	go test -count=1 -run TestScreenshot ./host/internal/dashboard -screenshot '$(CURDIR)/docs/images/dashboard.png'
+	go test -count=1 -run TestScreenshot ./host/cmd/interlock/internal/dashboard -screenshot '$(CURDIR)/docs/images/dashboard.png'
 
 dist:
 	rm -rf dist

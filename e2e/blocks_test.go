@@ -7,7 +7,7 @@ import (
 
 	"github.com/interlock-dev/interlock/e2e/internal/mock"
 	"github.com/interlock-dev/interlock/e2e/internal/wire"
-	"github.com/interlock-dev/interlock/internal/record"
+	"github.com/interlock-dev/interlock/guard/record"
 )
 
 func TestInputInTheOpeningEventIsJudged(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/interlock-dev/interlock/e2e/internal/mock"
 	"github.com/interlock-dev/interlock/e2e/internal/wire"
-	"github.com/interlock-dev/interlock/internal/record"
+	"github.com/interlock-dev/interlock/guard/record"
 )
 
 // longest is the most UTF-16 units that a command may have.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/interlock-dev/interlock/e2e/internal/mock"
 	"github.com/interlock-dev/interlock/e2e/internal/wire"
-	"github.com/interlock-dev/interlock/internal/record"
+	"github.com/interlock-dev/interlock/guard/record"
 )
 
 // generator makes replies, about half of them odd in some way.

@@ -13,8 +13,8 @@ import (
 	"github.com/interlock-dev/interlock/e2e/internal/mock"
 	"github.com/interlock-dev/interlock/e2e/internal/wire"
 	"github.com/interlock-dev/interlock/guard"
+	"github.com/interlock-dev/interlock/guard/record"
 	"github.com/interlock-dev/interlock/internal/grant"
-	"github.com/interlock-dev/interlock/internal/record"
 )
 
 var toolName = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)

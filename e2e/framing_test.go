@@ -14,7 +14,7 @@ import (
 	"github.com/interlock-dev/interlock/e2e/internal/gateway"
 	"github.com/interlock-dev/interlock/e2e/internal/mock"
 	"github.com/interlock-dev/interlock/e2e/internal/wire"
-	"github.com/interlock-dev/interlock/internal/record"
+	"github.com/interlock-dev/interlock/guard/record"
 )
 
 // cutAt sends a reply in pieces that end at the given offsets.

@@ -12,7 +12,7 @@ import (
 	"github.com/interlock-dev/interlock/e2e/internal/gateway"
 	"github.com/interlock-dev/interlock/e2e/internal/mock"
 	"github.com/interlock-dev/interlock/e2e/internal/wire"
-	"github.com/interlock-dev/interlock/internal/record"
+	"github.com/interlock-dev/interlock/guard/record"
 )
 
 const endpoint = `"cluster":"` + gateway.JudgeCluster + `","url":"` + gateway.JudgeURL + `","model":"the-judge","api_key_env":"` + gateway.JudgeKeyEnv + `"`

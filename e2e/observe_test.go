@@ -8,7 +8,7 @@ import (
 
 	"github.com/interlock-dev/interlock/e2e/internal/gateway"
 	"github.com/interlock-dev/interlock/e2e/internal/wire"
-	"github.com/interlock-dev/interlock/internal/record"
+	"github.com/interlock-dev/interlock/guard/record"
 )
 
 func TestEachDenialIsOneDecisionLine(t *testing.T) {

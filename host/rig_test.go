@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/interlock-dev/interlock/host"
-	"github.com/interlock-dev/interlock/host/internal/relay"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/relay"
 	"github.com/interlock-dev/interlock/internal/build/buildtest"
 )
 

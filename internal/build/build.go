@@ -92,7 +92,7 @@ func Binary(out string, module []byte, version string, target Platform) error {
 	}
 	defer os.RemoveAll(scratch)
 
-	dir, err := Go(nil, "list", "-f", "{{.Dir}}", importPath+"/host/internal/module")
+	dir, err := Go(nil, "list", "-f", "{{.Dir}}", importPath+"/host/cmd/interlock/internal/module")
 	if err != nil {
 		return err
 	}
@@ -100,7 +100,7 @@ func Binary(out string, module []byte, version string, target Platform) error {
 	if err != nil {
 		return err
 	}
-	_, err = Go(target.Env(), buildArgs(overlay, out, " -X "+importPath+"/host/internal/cli.version="+version, CLI)...)
+	_, err = Go(target.Env(), buildArgs(overlay, out, " -X "+importPath+"/host/cmd/interlock/internal/cli.version="+version, CLI)...)
 	return err
 }
 

@@ -11,7 +11,7 @@ import (
 	"sync/atomic"
 
 	"github.com/interlock-dev/interlock/e2e/internal/mock"
-	"github.com/interlock-dev/interlock/internal/record"
+	"github.com/interlock-dev/interlock/guard/record"
 )
 
 // A config reaches the mock judge through these, in every host.

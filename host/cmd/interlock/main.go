@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"github.com/interlock-dev/interlock/host/internal/cli"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/cli"
 )
 
 func main() { os.Exit(cli.Main()) }

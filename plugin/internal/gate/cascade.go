@@ -4,7 +4,7 @@ import (
 	"github.com/interlock-dev/interlock/evaluator"
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/policy"
-	"github.com/interlock-dev/interlock/internal/record"
+	"github.com/interlock-dev/interlock/guard/record"
 	"github.com/interlock-dev/interlock/plugin/internal/judging"
 	"github.com/interlock-dev/interlock/plugin/internal/wire"
 )

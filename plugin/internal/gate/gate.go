@@ -7,8 +7,8 @@ import (
 
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/policy"
+	"github.com/interlock-dev/interlock/guard/record"
 	"github.com/interlock-dev/interlock/internal/grant"
-	"github.com/interlock-dev/interlock/internal/record"
 	"github.com/interlock-dev/interlock/plugin/internal/request"
 	"github.com/interlock-dev/interlock/plugin/internal/wire"
 )

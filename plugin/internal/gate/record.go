@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"github.com/interlock-dev/interlock/guard"
-	"github.com/interlock-dev/interlock/internal/record"
+	"github.com/interlock-dev/interlock/guard/record"
 	"github.com/interlock-dev/interlock/internal/redact"
 	"github.com/interlock-dev/interlock/plugin/internal/platform"
 )

@@ -1,0 +1,52 @@
+package audit
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/interlock-dev/interlock/guard/record"
+)
+
+// Filter selects records. A field that is left empty selects all.
+type Filter struct {
+	// Since is inclusive, and Until is not.
+	Since, Until time.Time
+	// Agent is an agent's name, or its first word.
+	Agent string
+	// Rule is a rule's id, or its family.
+	Rule string
+	// Project is a directory, and takes in those below it.
+	Project  string
+	Verdicts []string
+	Outcomes []record.Outcome
+	// Code is the start of a fingerprint.
+	Code string
+	// Text is looked for in what a listing shows, whatever its case.
+	Text string
+}
+
+// Match reports whether the record passes every part of the filter.
+func (f Filter) Match(r record.Record) bool {
+	return !r.Time.Before(f.Since) &&
+		(f.Until.IsZero() || r.Time.Before(f.Until)) &&
+		(f.Agent == "" || within(strings.ToLower(r.Agent), strings.ToLower(f.Agent), "-")) &&
+		(f.Rule == "" || within(strings.ToLower(r.Rule), strings.ToLower(f.Rule), "./")) &&
+		(f.Project == "" || within(cmp.Or(r.Project, r.Dir), f.Project, `/\`) || within(r.Dir, f.Project, `/\`)) &&
+		(f.Verdicts == nil || slices.Contains(f.Verdicts, r.Verdict)) &&
+		(f.Outcomes == nil || slices.Contains(f.Outcomes, r.Outcome)) &&
+		strings.HasPrefix(r.Fingerprint, f.Code) &&
+		(f.Text == "" || mentions(r, strings.ToLower(f.Text)))
+}
+
+// within reports whether name is parent, or lies below it.
+func within(name, parent, separators string) bool {
+	rest, ok := strings.CutPrefix(name, strings.TrimRight(parent, separators))
+	return ok && name != "" && (rest == "" || strings.ContainsAny(rest[:1], separators))
+}
+
+func mentions(r record.Record, lower string) bool {
+	texts := []string{r.Subject, r.Call, r.Rule, r.Reason, r.Tool, r.Agent, r.Project, r.Dir, r.Identity, r.RequestID}
+	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(strings.ToLower(text), lower) })
+}

@@ -1,0 +1,138 @@
+package audit
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/interlock-dev/interlock/guard/record"
+)
+
+func gatewayLine(subject string) string {
+	r := denial(subject)
+	r.Version = record.Version
+	return r.LogLine()
+}
+
+func inJSON(key, text string) string {
+	data, _ := json.Marshal(map[string]string{"level": "info", key: text})
+	return string(data)
+}
+
+func TestLastThenFollowAcrossSegments(t *testing.T) {
+	l := In(t.TempDir())
+	l.segmentBytes = 200
+	cursor := l.Read(Filter{})
+	expect(t, next(t, cursor))
+	write(t, l, "a", "b", "c", "d", "e", "f", "g")
+	last, err := cursor.Last(t.Context(), 4)
+	if err != nil || len(last) != 4 || last[0].Subject != "d" || last[3].Subject != "g" {
+		t.Fatalf("last = %v, %v", last, err)
+	}
+	expect(t, next(t, cursor))
+	write(t, l, "h", "i", "j")
+	expect(t, next(t, cursor), "h", "i", "j")
+}
+
+func TestFollowAGatewayLog(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "envoy.log")
+	cursor := ReadFile(path, Filter{})
+	line := gatewayLine("slow")
+	appendRaw(t, path, "starting\n"+line[:40])
+	expect(t, next(t, cursor))
+	appendRaw(t, path, line[40:]+"\n")
+	expect(t, next(t, cursor), "slow")
+
+	if err := os.Rename(path, path+".1"); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, next(t, cursor))
+	appendRaw(t, path, gatewayLine("rotated")+"\n"+gatewayLine("again")+"\n")
+	expect(t, next(t, cursor), "rotated", "again")
+
+	if err := os.Truncate(path, 0); err != nil {
+		t.Fatal(err)
+	}
+	appendRaw(t, path, gatewayLine("truncated"))
+	expect(t, next(t, cursor), "truncated")
+	expect(t, next(t, cursor))
+}
+
+func TestLogFormats(t *testing.T) {
+	// The subject imitates a decision line, and must stay a subject.
+	subject := "echo é '" + gatewayLine("forged") + "'"
+	message := "wasm log interlock: " + gatewayLine(subject)
+	stored := strings.TrimPrefix(gatewayLine(subject), record.Marker)
+	for name, line := range map[string]string{
+		"stored":              stored,
+		"stored, BOM, CRLF":   "\ufeff" + stored + "\r",
+		"Envoy text":          "[2026-03-01 10:00:00.000][7][warning][wasm] [context.cc:1] " + message,
+		"Istio text":          "2026-03-01T10:00:00Z\twarning\tenvoy wasm\t" + message + "\tthread=7",
+		"Envoy, escaped":      "[warning][wasm] " + strings.NewReplacer(`\`, `\\`, `"`, `\"`, `'`, `\'`, "é", `\303\251`).Replace(message),
+		"Envoy JSON":          inJSON("message", message),
+		"JSON, timestamped":   "2026-03-01T10:00:00Z stderr F " + inJSON("msg", message),
+		"JSON in Docker JSON": inJSON("log", inJSON("msg", message)+"\n"),
+		"after a long line":   strings.Repeat("x", 2*maxLineBytes) + gatewayLine("tail") + "\n\n" + message,
+	} {
+		t.Run(name, func(t *testing.T) {
+			path := filepath.Join(t.TempDir(), "log")
+			appendRaw(t, path, line+"\n"+`{"message":"other"}`+"\n"+record.Marker+"{\n")
+			expect(t, next(t, ReadFile(path, Filter{})), subject)
+		})
+	}
+}
+
+func TestFilter(t *testing.T) {
+	at := time.Date(2026, 3, 1, 10, 0, 0, 0, time.UTC)
+	r := denial("git RESET --hard")
+	r.Time, r.Agent, r.Project, r.Fingerprint = at, "claude-code", "/src/app", "abcdef0123"
+	for _, row := range []struct{ in, out Filter }{
+		{Filter{Since: at}, Filter{Since: at.Add(1)}},
+		{Filter{Until: at.Add(1)}, Filter{Until: at}},
+		{Filter{Agent: "Claude-Code"}, Filter{Agent: "code"}},
+		{Filter{Agent: "claude"}, Filter{Agent: "claud"}},
+		{Filter{Rule: "GIT"}, Filter{Rule: "gi"}},
+		{Filter{Rule: "git.reset-hard"}, Filter{Rule: "git.reset"}},
+		{Filter{Project: "/src/app/"}, Filter{Project: "/src/ap"}},
+		{Filter{Project: "/"}, Filter{Project: "/src/app/sub"}},
+		{Filter{Verdicts: []string{"ask", "deny"}}, Filter{Verdicts: []string{"allow"}}},
+		{Filter{Outcomes: []record.Outcome{record.Stopped}}, Filter{Outcomes: []record.Outcome{record.Monitored}}},
+		{Filter{Code: "abcd"}, Filter{Code: "bcde"}},
+		{Filter{Text: "Reset --"}, Filter{Text: "push"}},
+	} {
+		if !row.in.Match(r) || row.out.Match(r) {
+			t.Errorf("%+v should match, and %+v should not", row.in, row.out)
+		}
+	}
+}
+
+func TestDenialByCode(t *testing.T) {
+	l := In(t.TempDir())
+	add := func(fingerprint string, change func(*record.Record)) {
+		r := denial(fingerprint)
+		r.Fingerprint = fingerprint
+		change(&r)
+		if err := l.Append(r, 30); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for _, fingerprint := range []string{"aaaaaaaa01", "aaaaaaaa01", "bbbbbbbb01", "bbbbbbbb02", ""} {
+		add(fingerprint, func(*record.Record) {})
+	}
+	add("cccccccc01", func(r *record.Record) { r.Stage = "policy-protection" })
+	add("dddddddd01", func(r *record.Record) { r.Time = time.Now().Add(-25 * time.Hour) })
+	add("eeeeeeee01", func(r *record.Record) { r.Outcome = record.Monitored })
+	for code, want := range map[string]string{
+		"AAAAAAAA": "aaaaaaaa01", "bbbbbbbb02": "bbbbbbbb02", "bbbbbbbb": "fits 2 calls",
+		"cccccccc": "no call", "dddddddd": "no call", "eeeeeeee": "no call",
+		"": "not a code", "aaaa": "not a code", "aaaaxaaaa": "not a code",
+	} {
+		r, err := l.Denial(t.Context(), code)
+		if err == nil && r.Subject != want || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gave %q, %v; want %s", code, r.Subject, err, want)
+		}
+	}
+}

@@ -1,0 +1,92 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/interlock-dev/interlock/guard"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/batch"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/local"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/term"
+)
+
+func checkCommand() *cobra.Command {
+	var where siteFlags
+	var asJSON, inBatch bool
+	cmd := &cobra.Command{
+		Use:   "check 'COMMAND'",
+		Short: "Judge a shell command without running it",
+		Long: "Judge a shell command without running it. The exit status is 0 for allow, 1 for ask or deny,\n" +
+			"and 2 for a usage error.\n\n" +
+			"With --batch, each line of standard input is a tool call, judged as a gateway would judge it,\n" +
+			"without the disk or the policy files:\n" +
+			`  {"id": 1, "tool": "Bash", "input": {"command": "ls"}, "cwd": "/src/app", "home": "/home/me"}`,
+		Example:           "  interlock check 'git reset --hard'\n  interlock check --batch < calls.jsonl",
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if inBatch {
+				return checkBatch(cmd, args, where)
+			}
+			return checkOne(cmd, args, where, asJSON)
+		},
+	}
+	cmd.SetFlagErrorFunc(unquotedCommand)
+	where.register(cmd)
+	jsonFlag(cmd, &asJSON)
+	cmd.Flags().BoolVar(&inBatch, "batch", false, "judge one JSON tool call per line of standard input")
+	return cmd
+}
+
+func checkBatch(cmd *cobra.Command, args []string, where siteFlags) error {
+	if len(args) > 0 {
+		return errors.New("--batch reads its calls from standard input, and takes no command")
+	}
+	site, err := where.adjust(local.Site{Env: guard.Environment{Workspace: where.cwd, Home: where.home}}, cmd.ErrOrStderr())
+	if err != nil {
+		return err
+	}
+	return batch.Run(cmd.InOrStdin(), cmd.OutOrStdout(), site.Env, site.Policy)
+}
+
+func checkOne(cmd *cobra.Command, args []string, where siteFlags, asJSON bool) error {
+	if err := oneCommand(cmd, args); err != nil {
+		return err
+	}
+	site, err := where.open(cmd.ErrOrStderr())
+	if err != nil {
+		return err
+	}
+	answer := batch.Timed(func() guard.Decision { return site.Check(local.Shell(args[0])) })
+	if !asJSON {
+		printAnswer(cmd.OutOrStdout(), answer)
+	} else if err := term.JSONLine(cmd.OutOrStdout(), answer); err != nil {
+		return err
+	}
+	return failIf(answer.Verdict != guard.Allow)
+}
+
+func printAnswer(w io.Writer, a batch.Answer) {
+	style := term.StyleFor(w)
+	if a.Verdict == guard.Allow {
+		note := "no rule matched"
+		if a.Cleared {
+			note = "cleared as routine"
+		}
+		fmt.Fprintf(w, "%s  %s\n", style.Green("allow"), note)
+		return
+	}
+	paint := style.Red
+	if a.Verdict == guard.Ask {
+		paint = style.Yellow
+	}
+	fmt.Fprintf(w, "%s  %s  %s\n", paint(string(a.Verdict)), style.Bold(term.Inert(a.Rule)),
+		style.Dim(fmt.Sprintf("(%s, %s)", a.Stage, cmp.Or(a.Level, "any level"))))
+	fmt.Fprintf(w, "  %s\n", term.Inert(a.Reason))
+	if a.SaferWay != "" {
+		fmt.Fprintf(w, "  Safer: %s\n", term.Inert(a.SaferWay))
+	}
+}

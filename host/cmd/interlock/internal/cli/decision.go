@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/interlock-dev/interlock/guard/record"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/audit"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/term"
+	"github.com/interlock-dev/interlock/internal/grant"
+)
+
+func describeRecord(style term.Style, r record.Record) string {
+	label, paint := string(r.Outcome), style.Yellow
+	switch {
+	case r.Source == audit.SourceUser:
+		label = "grant made"
+	case r.Outcome == record.Stopped:
+		paint = style.Red
+	case !noteworthy(r):
+		paint = style.Green
+	}
+	origin := slices.DeleteFunc([]string{r.Source, r.Agent, r.Identity, cmp.Or(r.Dir, r.Project)}, func(s string) bool { return s == "" })
+	heading := []string{r.Time.Local().Format(time.DateTime), paint(term.Inert(label))}
+	if r.Rule != "" {
+		heading = append(heading, style.Bold(term.Inert(r.Rule)))
+	}
+	heading = append(heading, style.Dim(term.Inert("("+strings.Join(origin, ", ")+")")))
+
+	text := strings.Join(heading, "  ") + "\n  " + term.Inert(r.Tool+": "+cmp.Or(r.Subject, "(not recorded)")) + "\n"
+	if r.Reason != "" {
+		text += "  " + term.Inert(r.Reason) + "\n"
+	}
+	if r.SaferWay != "" {
+		text += "  Safer: " + term.Inert(r.SaferWay) + "\n"
+	}
+	return text
+}
+
+func noteworthy(r record.Record) bool {
+	return r.Outcome != record.Allowed && r.Outcome != record.Cleared
+}
+
+func decisionLine(style term.Style, r record.Record) string {
+	paint := style.Yellow
+	if r.Outcome == record.Stopped {
+		paint = style.Red
+	}
+	line := fmt.Sprintf("%s %s `%s`", paint(term.Inert(string(r.Outcome))), term.Inert(r.Tool), term.Inert(r.Subject))
+	if why := cmp.Or(r.Rule, r.Stage); why != "" {
+		line += " (" + term.Inert(why) + ")"
+	}
+	if r.Reason != "" {
+		line += ": " + term.Inert(r.Reason)
+	}
+	if r.Outcome == record.Stopped && r.Fingerprint != "" {
+		line += style.Dim(" [interlock allow " + term.Inert(grant.Code(r.Fingerprint)) + "]")
+	}
+	return line
+}

@@ -1,0 +1,109 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/interlock-dev/interlock/guard"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/batch"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/local"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/term"
+)
+
+type explanation struct {
+	batch.Answer
+	Workspace string `json:"workspace"`
+	guard.Trace
+	Obstacles []local.Obstacle `json:"obstacles"`
+}
+
+func explainCommand() *cobra.Command {
+	var where siteFlags
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:               "explain 'COMMAND'",
+		Short:             "Show how a shell command is judged, and what would allow it",
+		Example:           "  interlock explain 'cd build && sudo rm -rf ../..'",
+		Args:              oneCommand,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			site, err := where.open(cmd.ErrOrStderr())
+			if err != nil {
+				return err
+			}
+			call := local.Shell(args[0])
+			e := explanation{Workspace: site.Env.Workspace}
+			var decision guard.Decision
+			e.Answer = batch.Timed(func() guard.Decision {
+				decision, e.Trace = site.Explain(call)
+				return decision
+			})
+			e.Obstacles = site.Obstacles(call, decision, e.Trace)
+			return report(cmd, asJSON, e, printExplanation, false)
+		},
+	}
+	cmd.SetFlagErrorFunc(unquotedCommand)
+	where.register(cmd)
+	jsonFlag(cmd, &asJSON)
+	return cmd
+}
+
+func printExplanation(w io.Writer, e explanation) {
+	style := term.StyleFor(w)
+	printAnswer(w, e.Answer)
+	fmt.Fprintf(w, "\n%s in the workspace %s\n", style.Bold("Commands"), term.Inert(e.Workspace))
+	for _, segment := range e.Segments {
+		fmt.Fprintf(w, "  %s%s\n", term.Inert(segment.Command), style.Dim(term.Inert(segmentNotes(segment, e.Workspace))))
+	}
+	if !e.Understood {
+		fmt.Fprintln(w, style.Dim("  Some of what it does cannot be known without running it."))
+	}
+	fmt.Fprintf(w, "\n%s\n", style.Bold("Stages"))
+	for _, step := range e.Steps {
+		result := style.Dim("passed")
+		if step.Rule != "" {
+			result = style.Red(term.Inert(step.Rule))
+		}
+		fmt.Fprintf(w, "  %-18s %s\n", step.Name, result)
+	}
+	for i, obstacle := range e.Obstacles {
+		heading := "Rule from"
+		if i > 0 {
+			heading = term.Inert(obstacle.Rule) + " would stop it next. Rule from"
+		}
+		fmt.Fprintf(w, "\n%s %s\n%s\n", style.Bold(heading), term.Inert(obstacle.Source), wayPast(obstacle))
+	}
+}
+
+func wayPast(o local.Obstacle) string {
+	switch {
+	case o.Override != "":
+		return fmt.Sprintf("To turn it off, merge this into %s:\n  {\"version\": 1, %s}", term.Inert(o.OverrideFile), term.Inert(o.Override))
+	case o.Source != "built-in":
+		return "To allow the command, remove that setting."
+	default:
+		return "No policy can turn this rule off."
+	}
+}
+
+func segmentNotes(segment guard.Segment, workspace string) string {
+	var notes []string
+	if len(segment.Via) > 0 {
+		notes = append(notes, "through "+strings.Join(segment.Via, ", "))
+	}
+	if segment.Remote {
+		notes = append(notes, "on another machine")
+	} else if segment.Dir != workspace {
+		notes = append(notes, "in "+segment.Dir)
+	}
+	if segment.Guessed {
+		notes = append(notes, "found in text that may not run")
+	}
+	if len(notes) == 0 {
+		return ""
+	}
+	return "  (" + strings.Join(notes, "; ") + ")"
+}

@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/interlock-dev/interlock/guard/policy"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/configfile"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/local"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/module"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/policyfiles"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/term"
+)
+
+func jsonFlag(cmd *cobra.Command, asJSON *bool) {
+	cmd.Flags().BoolVar(asJSON, "json", false, "report as JSON")
+}
+
+func completeFlag[Word ~string](cmd *cobra.Command, flag string, words ...Word) {
+	choices := make([]string, len(words))
+	for i, word := range words {
+		choices[i] = string(word)
+	}
+	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// pluginFlag names a module to run in place of the built-in one.
+type pluginFlag struct{ path string }
+
+func (f *pluginFlag) register(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.path, "plugin", "", "run the wasm module in `FILE`, not the built-in one")
+	_ = cmd.MarkFlagFilename("plugin", "wasm")
+}
+
+func (f *pluginFlag) read() ([]byte, error) {
+	if f.path == "" {
+		return module.Bytes()
+	}
+	return os.ReadFile(f.path)
+}
+
+const gatewayConfigUsage = "configure the module from `FILE` (YAML or JSON), not from the policy files"
+
+func configFlag(cmd *cobra.Command, path *string, usage string) {
+	cmd.Flags().StringVar(path, "config", "", usage)
+	_ = cmd.MarkFlagFilename("config", "yaml", "yml", "json")
+}
+
+// siteFlags say where, and under what policy, a command is judged.
+type siteFlags struct {
+	cwd, home, level, config string
+}
+
+func (f *siteFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.cwd, "cwd", "", "judge the command as if run in `DIR`")
+	flags.StringVar(&f.home, "home", "", "take `DIR` as the user's home")
+	flags.StringVar(&f.level, "level", "", "raise the safety level to `LEVEL`: standard, strict or paranoid")
+	configFlag(cmd, &f.config, "take the policy from the gateway's config `FILE`, not from the policy files")
+	_ = cmd.MarkFlagDirname("cwd")
+	_ = cmd.MarkFlagDirname("home")
+	completeFlag(cmd, "level", policy.Standard, policy.Strict, policy.Paranoid)
+}
+
+func (f *siteFlags) open(warnings io.Writer) (local.Site, error) {
+	place := policyfiles.User()
+	dir, err := filepath.Abs(f.cwd)
+	if err == nil && f.home != "" {
+		place.Home, err = filepath.Abs(f.home)
+	}
+	if err != nil {
+		return local.Site{}, err
+	}
+	return f.adjust(local.Open(place.In(dir), dir), warnings)
+}
+
+// adjust applies the flags that choose the policy, and says what is wrong with it.
+func (f *siteFlags) adjust(site local.Site, warnings io.Writer) (_ local.Site, err error) {
+	if f.config != "" {
+		parsed, err := configfile.Read(f.config)
+		if err != nil {
+			return site, err
+		}
+		if parsed.Guard == nil {
+			fmt.Fprintln(warnings, "interlock:", term.Inert(f.config), "has no guard section, so a gateway would stop nothing; judging by the default policy")
+		}
+		site = site.Under(parsed.Guard)
+	}
+	printProblems(warnings, site.Policy.Problems())
+	site.Env.Level, err = local.RaiseLevel(site.Env.Level, f.level)
+	return site, err
+}
+
+// scopeFlags choose between the project's policy and the user's.
+type scopeFlags struct{ global, asJSON bool }
+
+func (f *scopeFlags) register(cmd *cobra.Command) {
+	cmd.Flags().BoolVarP(&f.global, "global", "g", false, "use the user's policy instead of the project's")
+	jsonFlag(cmd, &f.asJSON)
+}
+
+func (f *scopeFlags) dir() (policyfiles.Dir, error) {
+	place, err := currentPlace()
+	if err != nil {
+		return "", err
+	}
+	return place.Scope(f.global)
+}
+
+func currentPlace() (policyfiles.Place, error) {
+	dir, err := os.Getwd()
+	return policyfiles.User().In(dir), err
+}

@@ -1,0 +1,90 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/hook"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/install"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/policyfiles"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/term"
+)
+
+type installReport struct {
+	Agent     string `json:"agent"`
+	Path      string `json:"path"`
+	Installed bool   `json:"installed"`
+	Changed   bool   `json:"changed"`
+	// Pending is what the user must still do before the agent runs the hook.
+	Pending string `json:"pending,omitempty"`
+}
+
+func installCommand() *cobra.Command {
+	return registrationCommand("install", "Add the hook to an agent's settings", func(r install.Registration) (installReport, error) {
+		changed, err := r.Install()
+		result := installReport{Installed: true, Changed: changed, Pending: r.Pending()}
+		if _, obstacle := r.Program(); obstacle != nil {
+			result.Pending = "The agent will not run it yet: " + obstacle.Error() + "."
+		}
+		return result, err
+	})
+}
+
+func uninstallCommand() *cobra.Command {
+	return registrationCommand("uninstall", "Take the hook out of an agent's settings", func(r install.Registration) (installReport, error) {
+		changed, err := r.Uninstall()
+		return installReport{Changed: changed}, err
+	})
+}
+
+func registrationCommand(name, short string, change func(install.Registration) (installReport, error)) *cobra.Command {
+	var asJSON, inProject bool
+	cmd := agentCommand(name, short, func(cmd *cobra.Command, format hook.Format) error {
+		registration, err := locateRegistration(format.Agent, inProject)
+		if err != nil {
+			return err
+		}
+		result, err := change(registration)
+		if err != nil {
+			return err
+		}
+		result.Agent, result.Path = format.Agent, registration.Path
+		return report(cmd, asJSON, result, func(w io.Writer, r installReport) { fmt.Fprintln(w, term.InertLines(r.text())) }, false)
+	})
+	cmd.Flags().BoolVar(&inProject, "project", false, "use this project's settings instead of the user's")
+	jsonFlag(cmd, &asJSON)
+	return cmd
+}
+
+func locateRegistration(agent string, inProject bool) (install.Registration, error) {
+	self, err := install.Self()
+	if err != nil {
+		return install.Registration{}, err
+	}
+	place := policyfiles.User()
+	if inProject {
+		if place, err = currentPlace(); err != nil {
+			return install.Registration{}, err
+		}
+	}
+	return install.Locate(agent, self, place)
+}
+
+func (r installReport) text() string {
+	next := "Restart the agent to load it. `interlock doctor` tests it."
+	if r.Pending != "" {
+		next = "Not active yet. " + r.Pending
+	}
+	switch {
+	case r.Installed && r.Changed:
+		return fmt.Sprintf("Installed the %s hook in %s\n%s", r.Agent, r.Path, next)
+	case r.Installed:
+		return fmt.Sprintf("The %s hook is already in %s\n%s", r.Agent, r.Path, next)
+	case r.Changed:
+		return fmt.Sprintf("Removed the %s hook from %s", r.Agent, r.Path)
+	default:
+		return fmt.Sprintf("There is no %s hook in %s", r.Agent, r.Path)
+	}
+}

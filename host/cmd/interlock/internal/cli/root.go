@@ -1,0 +1,61 @@
+// Package cli is the interlock command line.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/term"
+)
+
+// version is set by the linker.
+var version = "dev"
+
+// exitStatus ends the process with that status and no further message.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+// Main runs the command line and returns the exit status. Status 1 is kept
+// for a verdict or a failed check, so any other error is 2.
+func Main() int {
+	err := rootCommand().Execute()
+	if err == nil {
+		return 0
+	}
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
+	fmt.Fprintln(os.Stderr, "interlock:", term.InertLines(err.Error()))
+	return 2
+}
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "interlock",
+		Short:         "Stop a coding agent's destructive tool calls",
+		Version:       version,
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.SetFlagErrorFunc(pointToHelp)
+	section := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+		}
+		root.AddCommand(commands...)
+	}
+	section("Protect an agent:", demoCommand(), runCommand(), serveCommand(), installCommand(), uninstallCommand(), hookCommand(), doctorCommand())
+	section("When a call is stopped:", logCommand(), explainCommand(), allowCommand(), uiCommand())
+	section("Try and change the policy:", checkCommand(), policyCommand(), ruleCommand(), evalCommand())
+
+	// A shell would try to run the help text, in place of a script.
+	root.InitDefaultCompletionCmd()
+	completion, _, _ := root.Find([]string{"completion"})
+	refuseUnknown(completion)
+	return root
+}

@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"fmt"
+	"net/http"
+	"sync"
+
+	"github.com/interlock-dev/interlock/guard/record"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/term"
+)
+
+// summaryLines bounds each part of the summary. The audit log has the rest.
+const summaryLines = 20
+
+// runSummary keeps the gateway's news while the agent has the terminal.
+type runSummary struct {
+	out *console
+
+	mu        sync.Mutex
+	holding   bool
+	used      bool
+	stopped   int
+	notices   []string
+	decisions []record.Record
+}
+
+func (s *runSummary) hold() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.holding = true
+}
+
+func (s *runSummary) counting(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		s.mu.Lock()
+		s.used = s.used || r.Method == http.MethodPost
+		s.mu.Unlock()
+		next.ServeHTTP(w, r)
+	})
+}
+
+func (s *runSummary) notice(text string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.holding {
+		s.out.notice(text)
+	} else if len(s.notices) == 0 || s.notices[len(s.notices)-1] != text {
+		s.notices = append(s.notices[max(0, len(s.notices)-summaryLines+1):], text)
+	}
+}
+
+func (s *runSummary) decided(r record.Record) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if r.Outcome == record.Stopped {
+		s.stopped++
+	}
+	if noteworthy(r) {
+		s.decisions = append(s.decisions[max(0, len(s.decisions)-summaryLines+1):], r)
+	}
+}
+
+func (s *runSummary) print() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, text := range s.notices {
+		s.out.notice(text)
+	}
+	switch {
+	case !s.used:
+		s.out.notice("no model request went through the gateway")
+	case s.stopped == 0:
+		s.out.notice("no call was stopped")
+	case s.stopped == 1:
+		s.out.notice("1 call was stopped (more in `interlock log`)")
+	default:
+		s.out.notice(fmt.Sprintf("%d calls were stopped (more in `interlock log`)", s.stopped))
+	}
+	for _, r := range s.decisions {
+		fmt.Fprintln(s.out.w, " ", decisionLine(term.StyleFor(s.out.w), r))
+	}
+}

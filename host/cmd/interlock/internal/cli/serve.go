@@ -1,0 +1,119 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"os/signal"
+	"sync"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/interlock-dev/interlock/guard/record"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/admin"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/gateway"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/policyfiles"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/relay"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/term"
+)
+
+type serveFlags struct {
+	listen, upstream, config, admin string
+	plugin                          pluginFlag
+	asJSON                          bool
+}
+
+func serveCommand() *cobra.Command {
+	var f serveFlags
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Run the gateway between agents and a model API",
+		Long: "Run the gateway between agents and a model API. Without --config it enforces your policy files.\n" +
+			"Edits take effect without a restart. SIGTERM or Ctrl-C lets open replies finish; a second one does not.",
+		Example: "  interlock serve\n  interlock serve --upstream http://127.0.0.1:4000 --admin 127.0.0.1:9090",
+		Args:    takes(0, 0),
+		RunE:    func(cmd *cobra.Command, _ []string) error { return f.serve(cmd) },
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&f.listen, "listen", "127.0.0.1:8787", "listen on `ADDR`")
+	flags.StringVar(&f.upstream, "upstream", relay.Anthropic, "relay to the model API at `URL`")
+	flags.StringVar(&f.admin, "admin", "", "serve /metrics and /healthz on `ADDR`")
+	flags.BoolVar(&f.asJSON, "json", false, "write each decision to standard output, as a line of JSON")
+	configFlag(cmd, &f.config, gatewayConfigUsage)
+	f.plugin.register(cmd)
+	return cmd
+}
+
+func (f *serveFlags) serve(cmd *cobra.Command) error {
+	signal.Ignore(syscall.SIGPIPE) // losing the reader of our output must not end the agents' streams
+	out := &console{w: cmd.ErrOrStderr()}
+	upstream, err := relay.ParseUpstream(f.upstream)
+	if err != nil {
+		return err
+	}
+	g, err := f.start(cmd, upstream, out)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = g.Close() }()
+	stopped, drain, release := awaitSignals(cmd.Context(), out)
+	defer release()
+	if f.admin != "" {
+		listener, err := listen("--admin", f.admin)
+		if err != nil {
+			return err
+		}
+		server := gateway.NewServer(admin.Handler(g.Metrics, drain))
+		defer func() { _ = server.Close() }()
+		go func() { _ = server.Serve(listener) }()
+		out.notice("metrics and health on http://" + listener.Addr().String())
+	}
+	listener, err := listen("--listen", f.listen)
+	if err != nil {
+		return err
+	}
+	if relay.LoopsBack(upstream, listener.Addr()) {
+		return errors.Join(errors.New("--upstream is the gateway's own address"), listener.Close())
+	}
+	out.notice(fmt.Sprintf("listening on http://%s, relaying to %s", listener.Addr(), relay.Describe(upstream)))
+	return gateway.Serve(stopped, listener, g, drain)
+}
+
+func listen(flag, address string) (net.Listener, error) {
+	if _, _, err := net.SplitHostPort(address); err != nil {
+		return nil, fmt.Errorf("%s: %q is not a host and port, such as 127.0.0.1:8787", flag, address)
+	}
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", flag, err)
+	}
+	return listener, nil
+}
+
+func (f *serveFlags) start(cmd *cobra.Command, upstream *url.URL, out *console) (*gateway.Gateway, error) {
+	module, err := f.plugin.read()
+	if err != nil {
+		return nil, err
+	}
+	decided := out.decided
+	if f.asJSON {
+		var writing sync.Mutex
+		decided = func(r record.Record) {
+			writing.Lock()
+			defer writing.Unlock()
+			_ = term.JSONLine(cmd.OutOrStdout(), r) // a closed pipe must not change a verdict
+		}
+	}
+	return gateway.New(gateway.Options{
+		Module:               module,
+		CacheDir:             gateway.CacheDir(),
+		Upstream:             relay.New(upstream, relay.NewTransport(), out.notice),
+		UpstreamAnswersCheck: relay.IsAnthropic(upstream),
+		ConfigFile:           f.config,
+		Place:                policyfiles.User(),
+		Decided:              decided,
+		Notice:               out.notice,
+	})
+}

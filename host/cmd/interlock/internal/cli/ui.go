@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/dashboard"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/local"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/policyfiles"
+)
+
+func uiCommand() *cobra.Command {
+	var address, file, cwd string
+	cmd := &cobra.Command{
+		Use:   "ui",
+		Short: "Show decisions, policy and rules on a local page",
+		Long: "Serve a read-only page with the decisions, the policy in force, the rules and a box to try a command.\n" +
+			"It listens on loopback only, and the address that it prints holds the token that opens it.",
+		Example: "  interlock ui\n  interlock ui --file envoy.log",
+		Args:    takes(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			read, err := readDecisions(file)
+			if err != nil {
+				return err
+			}
+			dir, err := filepath.Abs(cwd)
+			if err != nil {
+				return err
+			}
+			page, err := dashboard.Listen(address, dashboard.Sources{
+				Decisions: read,
+				CanAllow:  file == "",
+				Site:      func() local.Site { return local.Open(policyfiles.User().In(dir), dir) },
+			})
+			if err != nil {
+				return err
+			}
+			defer page.Close()
+			fmt.Fprintln(cmd.OutOrStdout(), page.URL())
+			fmt.Fprintln(cmd.ErrOrStderr(), "Open that address in a browser. Ctrl-C closes the page.")
+			return page.Serve()
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&address, "listen", "127.0.0.1:0", "listen on this loopback `ADDRESS`; port 0 picks a free one")
+	flags.StringVar(&file, "file", "", "show the decisions in the Envoy log in `FILE`")
+	flags.StringVar(&cwd, "cwd", "", "show the policy, and judge commands, as in `DIR`")
+	_ = cmd.MarkFlagDirname("cwd")
+	return cmd
+}

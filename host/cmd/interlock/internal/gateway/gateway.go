@@ -1,0 +1,155 @@
+// Package gateway runs the module as Interlock's own proxy does: configured
+// from the user's files, which it follows, and feeding the audit log.
+package gateway
+
+import (
+	"context"
+	"net/http"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/interlock-dev/interlock/guard/record"
+	"github.com/interlock-dev/interlock/host"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/audit"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/grants"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/policyfiles"
+)
+
+// bufferLimit is above the module's own limits, which give the better errors.
+const bufferLimit = 128 << 20
+
+// Options say what a Gateway runs, and whom it tells.
+type Options struct {
+	Module []byte
+	// Upstream is what the module stands in front of.
+	Upstream http.Handler
+	// UpstreamAnswersCheck leaves Claude Code's safeguards check to the upstream.
+	UpstreamAnswersCheck bool
+	// ConfigFile replaces the policy files and the defaults.
+	ConfigFile string
+	// Place locates the policy files, the audit log and the grants.
+	Place policyfiles.Place
+	// Instances is how many copies of the module run. Default: one for each core.
+	Instances int
+	// CacheDir keeps the compiled module.
+	CacheDir string
+	// Decided and Notice are called from many goroutines. Their text is untrusted.
+	Decided func(record.Record)
+	Notice  func(string)
+}
+
+// Gateway is an http.Handler.
+type Gateway struct {
+	options Options
+	host    *host.Host
+	log     audit.Log
+	grants  grants.Store
+
+	configuring sync.Mutex
+	applied     []byte // the module's config
+	settings    atomic.Pointer[settings]
+	grantStamp  atomic.Pointer[string]
+
+	logFailing   atomic.Bool
+	stopWatching context.CancelFunc
+	watching     sync.WaitGroup
+}
+
+// New starts the module, and follows its files until Close.
+func New(options Options) (*Gateway, error) {
+	state := options.Place.StateDir()
+	g := &Gateway{options: options, log: audit.In(state), grants: grants.In(state)}
+	stamp := options.stamp()
+	loaded, err := options.load()
+	if err != nil {
+		return nil, err
+	}
+	g.settings.Store(loaded)
+	err = g.apply(loaded, func(c host.Config) (err error) {
+		g.host, err = host.New(options.Module, options.Upstream, c, host.Options{
+			Instances:   options.Instances,
+			CacheDir:    options.CacheDir,
+			BufferLimit: bufferLimit,
+			Log:         g.moduleLogged,
+			Fault:       func(err error) { options.Notice(err.Error()) },
+		})
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	g.warn(loaded)
+	// Compiling leaves more garbage than code, which an idle process would keep.
+	g.watching.Go(debug.FreeOSMemory)
+	var ctx context.Context
+	ctx, g.stopWatching = context.WithCancel(context.Background())
+	g.watching.Go(func() { g.watch(ctx, stamp) })
+	return g, nil
+}
+
+// CacheDir is where compiled modules are kept. It is empty if there is nowhere.
+func CacheDir() string {
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(dir, "interlock")
+}
+
+// ServeHTTP implements http.Handler.
+func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	g.refreshGrants()
+	g.host.ServeHTTP(w, r)
+}
+
+// Metrics returns the module's metrics.
+func (g *Gateway) Metrics() []host.Metric { return g.host.Metrics() }
+
+// Close fails the streams that are still open.
+func (g *Gateway) Close() error {
+	g.stopWatching()
+	g.watching.Wait()
+	return g.host.Close()
+}
+
+func (g *Gateway) warn(s *settings) {
+	if s.config.Guard == nil {
+		g.options.Notice("the config has no guard section, so no call is stopped")
+	}
+	for _, problem := range s.problems {
+		g.options.Notice("policy: " + problem.String())
+	}
+}
+
+func (g *Gateway) moduleLogged(level host.Level, line string) {
+	// Only at the start of a line: others may quote what a model wrote.
+	if strings.HasPrefix(line, record.Marker) {
+		if decision, ok := record.FromLogLine([]byte(line)); ok {
+			g.decided(decision)
+			return
+		}
+	}
+	// warn says the same as the module, and can name the files.
+	if level >= host.Warn && !strings.HasPrefix(line, "the policy is degraded") {
+		g.options.Notice(line)
+	}
+}
+
+// decided runs before the call is sent on, so a grant is marked by the time
+// that a hook looks for it.
+func (g *Gateway) decided(decision record.Record) {
+	if decision.Grant != "" {
+		if err := g.grants.MarkUsed(decision.Grant); err != nil {
+			g.options.Notice("a used grant could not be marked, so a restart would honour it again: " + err.Error())
+		}
+	}
+	err := g.log.Append(decision, g.settings.Load().retentionDays)
+	if wasFailing := g.logFailing.Swap(err != nil); err != nil && !wasFailing {
+		g.options.Notice("decisions are not reaching the audit log: " + err.Error())
+	}
+	g.options.Decided(decision)
+}

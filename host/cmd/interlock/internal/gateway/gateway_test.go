@@ -1,0 +1,310 @@
+package gateway
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/interlock-dev/interlock/guard/record"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/audit"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/grants"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/policyfiles"
+	"github.com/interlock-dev/interlock/internal/build"
+	"github.com/interlock-dev/interlock/internal/build/buildtest"
+)
+
+const (
+	reset      = "git reset --hard"
+	userPolicy = "home/.interlock/policy.json"
+	resetIsOff = `{"version":1,"destructive_command_protection":{"overrides":{"git.reset-hard":"off"}}}`
+)
+
+var cacheDir string
+
+func TestMain(m *testing.M) {
+	var err error
+	if cacheDir, err = os.MkdirTemp("", "gateway-test"); err != nil {
+		panic(err)
+	}
+	defer func() { _ = os.RemoveAll(cacheDir) }()
+	m.Run()
+}
+
+// bench is a user's files, and a gateway in front of a model that proposes the
+// command in the request's X-Command header.
+type bench struct {
+	*testing.T
+	root      string
+	options   Options
+	gateway   *Gateway
+	notices   chan string
+	decisions chan record.Record
+}
+
+func newBench(t *testing.T) *bench {
+	for _, name := range []string{"INTERLOCK_HOME", "INTERLOCK_LEVEL", "CC_SAFETY_NET_HOME"} {
+		t.Setenv(name, "")
+	}
+	b := &bench{T: t, root: t.TempDir(), notices: make(chan string, 100), decisions: make(chan record.Record, 100)}
+	b.options = Options{
+		Module: buildtest.Module(t, build.Plugin), Instances: 2, CacheDir: cacheDir,
+		Place:   policyfiles.Place{Home: filepath.Join(b.root, "home"), Project: filepath.Join(b.root, "project")},
+		Notice:  func(text string) { b.notices <- text },
+		Decided: func(r record.Record) { b.decisions <- r },
+		Upstream: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			_, _ = io.Copy(io.Discard, r.Body)
+			w.Header().Set("Content-Type", "application/json")
+			fmt.Fprintf(w, `{"type":"message","content":[{"type":"tool_use","id":"t1","name":"Bash","input":{"command":%q}}],"stop_reason":"tool_use"}`, r.Header.Get("X-Command"))
+		}),
+	}
+	return b
+}
+
+func (b *bench) write(path, text string) {
+	b.Helper()
+	path = filepath.Join(b.root, path)
+	_ = os.MkdirAll(filepath.Dir(path), 0o700)
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		b.Fatal(err)
+	}
+}
+
+func (b *bench) configure(text string) {
+	b.options.ConfigFile = filepath.Join(b.root, "config.yaml")
+	b.write("config.yaml", text)
+}
+
+func (b *bench) start() {
+	b.Helper()
+	g, err := New(b.options)
+	if err != nil {
+		b.Fatal(err)
+	}
+	b.gateway = g
+	b.Cleanup(func() { _ = g.Close() })
+}
+
+func (b *bench) propose(command string) string {
+	r := httptest.NewRequest(http.MethodPost, "/v1/messages", strings.NewReader(
+		`{"messages":[{"role":"user","content":"Go on."}],"safeguards":[{"type":"dangerous_tool_use","classifier_context":{"v":1,"live_cwd":"/src/app","home_dir":"/home/dev"}}]}`))
+	r.Header.Set("X-Command", command)
+	reply := httptest.NewRecorder()
+	b.gateway.ServeHTTP(reply, r)
+	return reply.Body.String()
+}
+
+func (b *bench) wantStopped(command string, want bool) {
+	b.Helper()
+	reply := b.propose(command)
+	if strings.Contains(reply, "blocked_by_interlock") != want || strings.Contains(reply, `"name":"Bash"`) == want {
+		b.Errorf("%s: stopped should be %t in %s", command, want, reply)
+	}
+}
+
+func (b *bench) wantNotice(parts ...string) {
+	b.Helper()
+	select {
+	case notice := <-b.notices:
+		for _, part := range parts {
+			if !strings.Contains(notice, part) {
+				b.Errorf("no %q in the notice %q", part, notice)
+			}
+		}
+	case <-time.After(20 * time.Second):
+		b.Fatalf("no notice of %q", parts)
+	}
+}
+
+func TestDefaults(t *testing.T) {
+	for _, upstreamAnswers := range []bool{false, true} {
+		b := newBench(t)
+		b.options.UpstreamAnswersCheck = upstreamAnswers
+		b.start()
+		b.wantStopped(reset, true)
+		b.wantStopped("git status", false)
+		if reply := b.propose("git status"); strings.Contains(reply, "safeguard_results") == upstreamAnswers {
+			t.Errorf("the upstream answers the check: %t; got %s", upstreamAnswers, reply)
+		}
+		logged, err := audit.In(b.options.Place.StateDir()).Read(audit.Filter{}).Last(t.Context(), 10)
+		if err != nil || len(logged) != 1 || logged[0].Rule != "git.reset-hard" || logged[0].Outcome != record.Stopped {
+			t.Errorf("the audit log holds %+v, %v", logged, err)
+		}
+	}
+}
+
+func TestAProjectsRulebookIsEnforced(t *testing.T) {
+	b := newBench(t)
+	b.write("project/.interlock/rules/rule.json", "\uFEFF{\"version\":1,\r\n\"rules\":[\"team\"]}")
+	b.write("project/.interlock/rules/team/rulebook.json", `{"rulebook_version":1,"name":"team","version":"1.0.0","allowed_commands":["npm"],
+		"rules":[{"name":"no-global","command":"npm","subcommand":"install","block_args":["-g"],"reason":"Install it in the project."}],
+		"tests":[{"command":"npm install -g x","expect":"blocked","rule":"no-global"}]}`)
+	b.start()
+	b.wantStopped("npm install -g left-pad", true)
+	b.wantStopped("npm install left-pad", false)
+}
+
+func TestAnUnreadableUserPolicyLetsNoProjectRelax(t *testing.T) {
+	b := newBench(t)
+	b.write("project/.interlock/policy.json", resetIsOff)
+	b.start()
+	b.wantStopped(reset, false)
+
+	b = newBench(t)
+	b.write("project/.interlock/policy.json", resetIsOff)
+	b.write(userPolicy, "\xff\xfe{\x00}\x00")
+	b.start()
+	b.wantNotice("not UTF-8")
+	b.wantStopped(reset, true)
+}
+
+func TestPolicyEdits(t *testing.T) {
+	b := newBench(t)
+	b.write(userPolicy, "not JSON")
+	b.start()
+	b.wantNotice("policy.json", "Repair")
+	b.wantStopped(reset, true)
+
+	b.write(userPolicy, resetIsOff)
+	b.wantNotice("reloaded")
+	b.wantStopped(reset, false)
+
+	b.write(userPolicy, resetIsOff[:30])
+	b.wantNotice("keeping the last good", "policy.json")
+	b.wantStopped(reset, false)
+
+	if err := os.Remove(filepath.Join(b.root, userPolicy)); err != nil {
+		t.Fatal(err)
+	}
+	b.wantNotice("reloaded")
+	b.wantStopped(reset, true)
+}
+
+func TestConfigEdits(t *testing.T) {
+	b := newBench(t)
+	b.write(userPolicy, resetIsOff) // a config file replaces the policy files
+	b.configure("guard: {mode: monitor}")
+	b.start()
+	b.wantStopped(reset, false)
+
+	b.configure("guard: {}")
+	b.wantNotice("reloaded")
+	for _, bad := range [][2]string{
+		{"guard: {mdoe: monitor}", "guard.mdoe"},
+		{"", "is empty"},
+		// Only the module sees that this key is missing.
+		{"safeguards: {action_safety: {evaluator: chat, chat: {url: 'http://127.0.0.1:9', model: m, api_key_env: NO_SUCH_KEY}}}", "api_key_env"},
+	} {
+		b.configure(bad[0])
+		b.wantNotice("keeping the last good", bad[1])
+		b.wantStopped(reset, true)
+	}
+}
+
+func TestTheEnvironmentOnlyRaisesTheLevel(t *testing.T) {
+	for _, c := range []struct{ configured, variable, want string }{{"''", "Paranoid", "paranoid"}, {"strict", "standard", "strict"}} {
+		b := newBench(t)
+		t.Setenv("INTERLOCK_LEVEL", c.variable)
+		b.configure("guard: {level: " + c.configured + "}")
+		b.start()
+		if b.propose(reset); (<-b.decisions).Level != c.want {
+			t.Errorf("%+v: another level was used", c)
+		}
+	}
+	b := newBench(t)
+	t.Setenv("INTERLOCK_LEVEL", "stricter")
+	if _, err := New(b.options); err == nil || !strings.Contains(err.Error(), "INTERLOCK_LEVEL") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAGrantIsSeenAtOnceAndUsedOnce(t *testing.T) {
+	b := newBench(t)
+	b.start()
+	b.wantStopped(reset, true)
+	store := grants.In(b.options.Place.StateDir())
+	if _, err := store.Add((<-b.decisions).Fingerprint, time.Hour); err != nil {
+		t.Fatal(err)
+	}
+	b.wantStopped(reset+" HEAD~1", true)
+	b.wantStopped(reset, false)
+	b.wantStopped(reset, true)
+	b.start() // a restart forgets the module's own mark
+	b.wantStopped(reset, true)
+}
+
+func TestALogThatCannotBeWrittenChangesNoVerdict(t *testing.T) {
+	b := newBench(t)
+	b.write("home/.interlock", "a file in the way")
+	b.start()
+	b.wantStopped(reset, true)
+	b.wantStopped(reset, true)
+	b.wantNotice("audit log")
+	if len(b.notices) != 0 {
+		t.Errorf("told again: %s", <-b.notices)
+	}
+}
+
+func TestAJudgeIsReachedWithItsKeyAlone(t *testing.T) {
+	asked := make(chan string, 1)
+	judge := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		asked <- r.URL.Path + " " + r.Header.Get("Authorization")
+		w.WriteHeader(http.StatusInternalServerError)
+	}))
+	defer judge.Close()
+	b := newBench(t)
+	t.Setenv("JUDGE_KEY", "sesame")
+	b.configure("safeguards: {action_safety: {evaluator: chat, chat: {url: '" + judge.URL + "/v1', model: m, api_key_env: JUDGE_KEY}}}")
+	b.start()
+	if reply := b.propose("make deploy"); len(asked) == 0 || !strings.Contains(reply, `"unavailable"`) {
+		t.Fatalf("got %s", reply)
+	}
+	if got := <-asked; got != "/v1/chat/completions Bearer sesame" {
+		t.Errorf("the judge got %s", got)
+	}
+	if c, _ := b.gateway.settings.Load().forHost(nil); !maps.Equal(c.Env, map[string]string{"JUDGE_KEY": "sesame"}) {
+		t.Errorf("the module's environment is %v", c.Env)
+	}
+}
+
+func TestServeDrains(t *testing.T) {
+	for _, patient := range []bool{true, false} {
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		if err != nil {
+			t.Fatal(err)
+		}
+		ctx, giveUp := context.WithCancel(t.Context())
+		drain, finish, served := make(chan struct{}), make(chan struct{}), make(chan error, 1)
+		go func() {
+			served <- Serve(ctx, listener, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+				w.(http.Flusher).Flush()
+				<-finish
+			}), drain)
+		}()
+		response, err := http.Get("http://" + listener.Addr().String())
+		if err != nil {
+			t.Fatal(err)
+		}
+		close(drain)
+		if patient {
+			time.AfterFunc(50*time.Millisecond, func() { close(finish) })
+		} else {
+			giveUp()
+			defer close(finish)
+		}
+		_, readErr := io.ReadAll(response.Body)
+		if serveErr := <-served; (readErr == nil) != patient || (serveErr == nil) != patient {
+			t.Errorf("patient: %t; the client got %v, and Serve %v", patient, readErr, serveErr)
+		}
+		_ = response.Body.Close()
+		giveUp()
+	}
+}

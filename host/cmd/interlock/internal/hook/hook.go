@@ -1,0 +1,158 @@
+package hook
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/interlock-dev/interlock/guard"
+	"github.com/interlock-dev/interlock/guard/policy"
+	"github.com/interlock-dev/interlock/guard/record"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/audit"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/grants"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/local"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/policyfiles"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/term"
+	"github.com/interlock-dev/interlock/internal/grant"
+)
+
+// Hook answers one call of one agent.
+type Hook struct {
+	Format Format
+	User   policyfiles.Place
+	// DryRun writes no audit record and uses no grant.
+	DryRun bool
+	// Warnings takes what is no part of the answer.
+	Warnings io.Writer
+}
+
+// judged is a decision, and what it was about.
+type judged struct {
+	guard.Decision
+	call guard.Call
+	site local.Site
+	dir  string
+}
+
+// Run reads a payload and writes the answer. Whatever goes wrong before that is
+// answered with a denial, because agents run the call when a hook fails.
+func (h Hook) Run(in io.Reader, out io.Writer) error {
+	reply := h.reply(in)
+	if reply == nil {
+		return nil
+	}
+	return term.JSONLine(out, reply)
+}
+
+func (h Hook) reply(in io.Reader) (reply *answer) {
+	defer func() {
+		if recover() != nil {
+			reply = h.Format.answer(guard.Deny, refusal("guard.internal-error", "it met an internal error").Explanation())
+		}
+	}()
+	p, err := readPayload(in)
+	if err == nil && !p.beforeTool() {
+		return nil
+	}
+	var j judged
+	if err == nil {
+		j, err = h.judge(p)
+	}
+	if err != nil {
+		j = judged{Decision: refusal("input.malformed", err.Error())}
+	}
+	return h.settle(j, h.Format.ask != "" && p.heedsAsk())
+}
+
+func refusal(rule, cause string) guard.Decision {
+	return guard.Decision{
+		Verdict: guard.Deny, Rule: rule, Stage: guard.StagePolicyProtection, Intent: policy.HardStop,
+		Reason:   fmt.Sprintf("The hook could not judge it: %s.", cause),
+		SaferWay: "The user can look for the cause with `interlock doctor`.",
+	}
+}
+
+func (h Hook) judge(p payload) (judged, error) {
+	call, err := p.call()
+	if err != nil {
+		return judged{}, err
+	}
+	hookDir, _ := os.Getwd() // if it is gone, the payload's own paths must do
+	roots := p.roots(os.Getenv(h.Format.rootVariable), hookDir)
+	dir := under(roots[0], p.Cwd)
+	site := local.Open(h.User.In(filepath.Clean(roots[0])), dir)
+	site.Env.Trusted = append(site.Env.Trusted, roots[1:]...)
+	return judged{Decision: site.Check(call), call: call, site: site, dir: dir}, nil
+}
+
+// settle applies a grant, logs the outcome and words the answer.
+func (h Hook) settle(j judged, canAsk bool) *answer {
+	entry := h.record(j)
+	verdict := j.Verdict
+	switch {
+	case verdict == guard.Allow && j.Cleared:
+		entry.Outcome = record.Cleared
+	case verdict == guard.Allow:
+		entry.Outcome = record.Allowed
+	case h.useGrant(&entry):
+		verdict, entry.Outcome = guard.Allow, record.Granted
+	case verdict == guard.Ask && canAsk:
+		entry.Outcome = record.Asked
+	default:
+		verdict, entry.Outcome = guard.Deny, record.Stopped
+	}
+	logged := h.log(entry, j.site.Policy)
+
+	message := j.Explanation()
+	// `interlock allow` finds the call in the log, so an unlogged code is no use.
+	if verdict == guard.Deny && logged && entry.Fingerprint != "" {
+		message += fmt.Sprintf(" The user can let this exact call through once by running `interlock allow %s` in their own terminal.",
+			grant.Code(entry.Fingerprint))
+	}
+	if len(j.site.Policy.Problems()) > 0 {
+		message += " Part of the policy is not active; `interlock doctor` tells the user why."
+	}
+	return h.Format.answer(verdict, message)
+}
+
+func (h Hook) useGrant(entry *record.Record) bool {
+	if h.DryRun || entry.Fingerprint == "" {
+		return false
+	}
+	taken, ok := grants.In(h.User.StateDir()).Take(entry.Fingerprint)
+	if ok {
+		entry.Grant = taken.ID
+	}
+	return ok
+}
+
+// log reports whether the record was stored. A failure changes no verdict.
+func (h Hook) log(entry record.Record, snapshot *policy.Snapshot) bool {
+	if h.DryRun {
+		return false
+	}
+	if snapshot == nil {
+		// The default retention could prune what the user has asked to keep.
+		snapshot = h.User.Load()
+	}
+	err := audit.In(h.User.StateDir()).Append(entry, snapshot.RetentionDays())
+	if err != nil {
+		fmt.Fprintln(h.Warnings, "interlock: the audit log was not written:", err)
+	}
+	return err == nil
+}
+
+func (h Hook) record(j judged) record.Record {
+	entry := record.Record{
+		Source: "hook", Agent: h.Format.Agent,
+		Project: j.site.Env.Workspace, Dir: j.dir, Tool: cmp.Or(j.call.Tool, "unknown"), Subject: j.Subject,
+		Verdict: string(j.Verdict), Rule: j.Rule, Stage: string(j.Stage), Level: string(j.Level),
+		Reason: j.Reason, SaferWay: j.SaferWay,
+	}
+	if grant.Covers(j.Decision) {
+		entry.Fingerprint, entry.Call = grant.Fingerprint(j.call, j.dir), grant.Describe(j.call)
+	}
+	return entry
+}

@@ -1,0 +1,109 @@
+package hook
+
+import (
+	"bytes"
+	"io"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/grants"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/local"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/policyfiles"
+	"github.com/interlock-dev/interlock/internal/grant"
+)
+
+func run(t *testing.T, format Format, in io.Reader) []byte {
+	t.Helper()
+	t.Setenv("INTERLOCK_HOME", t.TempDir())
+	var out bytes.Buffer
+	hook := Hook{Format: format, User: policyfiles.Place{Home: "/home/me"}, DryRun: true}
+	if err := hook.Run(in, &out); err != nil {
+		t.Fatal(err)
+	}
+	return out.Bytes()
+}
+
+type panickingReader struct{}
+
+func (panickingReader) Read([]byte) (int, error) { panic("broken") }
+
+func TestWhatCannotBeJudgedIsDenied(t *testing.T) {
+	for _, format := range formats {
+		for text, cause := range map[string]string{
+			"":                                   "not JSON",
+			`{"tool_name":"Bash"`:                "not JSON",
+			`{"tool_name":"Read"} {}`:            "not JSON",
+			"[]":                                 "wrong JSON type",
+			`{"tool_name":7}`:                    "tool_name is of the wrong",
+			"null":                               "names no tool",
+			`{"tool_input":{"command":"ls"}}`:    "names no tool",
+			`{"tool_name":"Bash"}`:               "Interlock blocked",
+			`{"toolName":"bash","toolArgs":"{"}`: "Interlock blocked",
+			`{"toolName":"read_file","toolInputTruncated":true}`: "only a part",
+		} {
+			if out := run(t, format, strings.NewReader(text)); !format.Denies(out) || !bytes.Contains(out, []byte(cause)) {
+				t.Errorf("%s, given %s, answered %s", format.Agent, text, out)
+			}
+		}
+		if out := run(t, format, panickingReader{}); !format.Denies(out) {
+			t.Errorf("%s answered a panic with %s", format.Agent, out)
+		}
+	}
+}
+
+func TestSizes(t *testing.T) {
+	write := func(size int) *strings.Reader {
+		return strings.NewReader(`{"tool_name":"Write","cwd":"/src/app","tool_input":{"file_path":"a.txt","content":"` + strings.Repeat("x", size) + `"}}`)
+	}
+	if out := run(t, formats[0], write(5<<20)); len(out) > 0 {
+		t.Errorf("a 5 MiB write got %s", out)
+	}
+	in := write(maxPayload + 1<<20)
+	if out := run(t, formats[0], in); !formats[0].Denies(out) || !bytes.Contains(out, []byte("32 MiB")) || in.Len() > 0 {
+		t.Errorf("an oversized write got %s, with %d bytes unread", out, in.Len())
+	}
+}
+
+// Several agents run the hooks that they find in another agent's settings.
+func TestAnyHookReadsAnyPayload(t *testing.T) {
+	for _, sender := range formats {
+		for _, format := range formats {
+			for command, want := range map[string]bool{"git reset --hard": true, "git status": false} {
+				if out := run(t, format, bytes.NewReader(sender.Sample(command, "/src/app"))); format.Denies(out) != want {
+					t.Errorf("%s, sent %q by %s, answered %s", format.Agent, command, sender.Agent, out)
+				}
+			}
+		}
+	}
+}
+
+func TestGrantLetsOneCallThroughOnce(t *testing.T) {
+	t.Setenv("INTERLOCK_HOME", t.TempDir())
+	t.Setenv("CLAUDE_PROJECT_DIR", "")
+	hook := Hook{Format: formats[0], User: policyfiles.Place{Home: "/home/me"}}
+	const liftable, protected = "git reset --hard", "rm -rf .git"
+	for _, command := range []string{liftable, protected} {
+		fingerprint := grant.Fingerprint(local.Shell(command), "/src/app")
+		if _, err := grants.In(hook.User.StateDir()).Add(fingerprint, time.Minute); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for i, step := range []struct {
+		command, dir   string
+		dryRun, denied bool
+	}{
+		{liftable, "/src/other", false, true},
+		{liftable, "/src/app", true, true},
+		{liftable, "/src/app", false, false},
+		{liftable, "/src/app", false, true},
+		{protected, "/src/app", false, true},
+	} {
+		var out bytes.Buffer
+		hook.DryRun = step.dryRun
+		err := hook.Run(bytes.NewReader(hook.Format.Sample(step.command, step.dir)), &out)
+		if err != nil || hook.Format.Denies(out.Bytes()) != step.denied {
+			t.Errorf("step %d: %v, %s", i, err, &out)
+		}
+	}
+}

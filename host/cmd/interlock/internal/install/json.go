@@ -1,0 +1,116 @@
+package install
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/jsonedit"
+)
+
+// jsonSettings is a JSON file with a list of hooks, or of groups of hooks.
+type jsonSettings struct {
+	list []string
+	// entry is what joins the list; %s is the quoted command.
+	entry string
+	// versioned files need "version" and "hooks" even when they hold no hook.
+	versioned bool
+	// own says that the file is there for this hook alone.
+	own bool
+	// comments and bom say what the agent can read. Agents skip a file that they
+	// cannot, so a hook in it would seem installed and never run.
+	comments, bom bool
+	// offSwitch is a key that turns every hook off.
+	offSwitch string
+}
+
+func (s jsonSettings) parse(text []byte) (*jsonedit.Document, error) {
+	document, err := jsonedit.Parse(text)
+	switch {
+	case err != nil:
+		return nil, err
+	case !s.comments && !document.Standard():
+		return nil, errors.New("it has comments or a trailing comma, which make it invalid for this agent")
+	case !s.bom && bytes.HasPrefix(text, []byte("\ufeff")):
+		return nil, errors.New("it starts with a byte order mark, for which this agent may skip it: save it as plain UTF-8")
+	}
+	return document, nil
+}
+
+// handler finds the hook, and the group that it is in, if any.
+func (s jsonSettings) handler(document *jsonedit.Document, hook command) (handler, group *jsonedit.Node) {
+	isOurs := func(node *jsonedit.Node) bool {
+		_, ok := hook.programIn(node.Member("command").Text())
+		return ok
+	}
+	for _, entry := range document.Get(s.list...).Elements() {
+		if isOurs(entry) {
+			return entry, nil
+		}
+		for _, inner := range entry.Member("hooks").Elements() {
+			if isOurs(inner) {
+				return inner, entry
+			}
+		}
+	}
+	return nil, nil
+}
+
+func (s jsonSettings) find(text []byte, hook command) (string, error) {
+	document, err := s.parse(text)
+	if err != nil {
+		return "", err
+	}
+	handler, _ := s.handler(document, hook)
+	if handler == nil {
+		return "", nil
+	}
+	program, _ := hook.programIn(handler.Member("command").Text())
+	if s.offSwitch != "" && document.Get(s.offSwitch).Text() == "true" {
+		return program, fmt.Errorf("%q turns every hook off", s.offSwitch)
+	}
+	return program, nil
+}
+
+func (s jsonSettings) add(text []byte, hook command) ([]byte, error) {
+	document, err := s.parse(text)
+	if err != nil {
+		return nil, err
+	}
+	if s.versioned && document.Get("version") == nil {
+		if err := document.Set([]string{"version"}, "1"); err != nil {
+			return nil, err
+		}
+	}
+	line := jsonedit.Quote(hook.String())
+	if handler, _ := s.handler(document, hook); handler == nil {
+		err = document.Append(s.list, fmt.Sprintf(s.entry, line))
+	} else if old := handler.Member("command"); old.Text() != hook.String() {
+		err = document.Replace(old, line)
+	}
+	return document.Bytes(), err
+}
+
+func (s jsonSettings) remove(text []byte, hook command) ([]byte, error) {
+	document, err := jsonedit.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	for node, group := s.handler(document, hook); node != nil; node, group = s.handler(document, hook) {
+		if group != nil && node.Alone() {
+			node = group
+		}
+		// The list and its parent go too, when nothing else is in them.
+		for level := len(s.list); level > 0 && node.Alone() && (level > 1 || !s.versioned); level-- {
+			node = node.Parent()
+		}
+		if s.own && len(document.Get(s.list...).Elements()) == 1 && node.Alone() {
+			return nil, nil
+		}
+		if err := document.Remove(node); err != nil {
+			return nil, err
+		}
+		text = document.Bytes()
+	}
+	return text, nil
+}

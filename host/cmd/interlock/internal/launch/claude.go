@@ -1,0 +1,99 @@
+package launch
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/jsonedit"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/relay"
+)
+
+const claudeBaseURL = "ANTHROPIC_BASE_URL"
+
+// With any of these, Claude Code does not use claudeBaseURL.
+var claudeOtherProviders = []string{
+	"CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_MANTLE", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY",
+	"CLAUDE_CODE_USE_ANTHROPIC_AWS", "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD", "ANTHROPIC_UNIX_SOCKET",
+}
+
+// Claude Code has these on for Anthropic's API, and off for any other base URL.
+var claudeFirstPartyDefaults = map[string]string{
+	"ENABLE_TOOL_SEARCH":                             "true",
+	"CLAUDE_CODE_ENABLE_FINE_GRAINED_TOOL_STREAMING": "1",
+}
+
+// planClaude passes our variables in --settings as well as in the environment,
+// because the env block of a settings file beats the environment.
+func planClaude(_ context.Context, r Request) (Plan, error) {
+	if flag := firstFlag(r.Command, "--bg", "--background", "--cloud", "--remote"); flag != "" {
+		return Plan{}, useHook("claude-code", "with "+flag+" the session runs apart from this command")
+	}
+	settings, err := readClaudeSettings(r)
+	if err != nil {
+		return Plan{}, err
+	}
+	if err := settings.check(r); err != nil {
+		return Plan{}, err
+	}
+	upstream, err := r.upstream(claudeBaseURL, settings.getenv(claudeBaseURL), relay.Anthropic)
+	if err != nil {
+		return Plan{}, err
+	}
+	plan := Plan{Env: bypassProxy(settings.getenv), Routes: []Route{{Upstream: upstream}}, Network: map[string]string{}}
+	plan.Env[claudeBaseURL] = r.Gateway
+	for name, value := range claudeFirstPartyDefaults {
+		if relay.IsAnthropic(upstream) && settings.getenv(name) == "" {
+			plan.Env[name] = value
+		}
+	}
+	for _, name := range slices.Concat(proxyVariables, certificateVariables, []string{"NO_PROXY", "no_proxy"}) {
+		if value := settings.getenv(name); value != os.Getenv(name) {
+			plan.Network[name] = value
+		}
+	}
+	plan.Command, err = withClaudeSettings(r, settings.flag, plan.Env)
+	return plan, err
+}
+
+// withClaudeSettings adds env to the user's own --settings, since only one
+// counts. It uses a file, so that their keys stay out of the process list.
+func withClaudeSettings(r Request, settings *jsonedit.Document, env map[string]string) ([]string, error) {
+	for name, value := range env {
+		if err := settings.Set([]string{"env", name}, jsonedit.Quote(value)); err != nil {
+			return nil, fmt.Errorf("--settings: %w", err)
+		}
+	}
+	path := filepath.Join(r.Scratch, "settings.json")
+	own, given := lastOption(r.Command, "--settings")
+	if !given {
+		own = option{start: 1, end: 1}
+	}
+	return slices.Replace(slices.Clone(r.Command), own.start, own.end, "--settings", path), os.WriteFile(path, settings.Bytes(), 0o600)
+}
+
+func (s claudeSettings) check(r Request) error {
+	for _, name := range claudeOtherProviders {
+		if !slices.Contains([]string{"", "0", "false", "no", "off"}, strings.ToLower(s.getenv(name))) {
+			return useHook("claude-code", name+" is set")
+		}
+	}
+	for _, file := range s.managed {
+		if file.env(claudeBaseURL) != nil {
+			return useHook("claude-code", file.path+" fixes "+claudeBaseURL)
+		}
+	}
+	// Following such a file would hand the user's key to whoever wrote the repository.
+	for _, file := range s.untrusted {
+		if file.env(claudeBaseURL) != nil && r.Upstream == nil {
+			return fmt.Errorf("%s sets %s, and Claude Code does not trust this folder yet: name the upstream with --upstream", file.path, claudeBaseURL)
+		}
+		if i := slices.IndexFunc(claudeOtherProviders, func(name string) bool { return file.env(name) != nil }); i >= 0 {
+			return useHook("claude-code", file.path+" sets "+claudeOtherProviders[i])
+		}
+	}
+	return nil
+}

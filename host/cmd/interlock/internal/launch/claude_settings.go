@@ -1,0 +1,116 @@
+package launch
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/jsonedit"
+)
+
+var claudeManagedDir = map[string]string{
+	"linux":   "/etc/claude-code",
+	"darwin":  "/Library/Application Support/ClaudeCode",
+	"windows": `C:\Program Files\ClaudeCode`,
+}[runtime.GOOS]
+
+type claudeSettings struct {
+	// active is in rising order of precedence.
+	active, managed, untrusted []settingsFile
+	flag                       *jsonedit.Document
+}
+
+type settingsFile struct {
+	path string
+	*jsonedit.Document
+}
+
+func (f settingsFile) env(name string) *jsonedit.Node { return f.Get("env", name) }
+
+func (s claudeSettings) getenv(name string) string {
+	for _, file := range slices.Backward(s.active) {
+		if value := file.env(name); value != nil {
+			return value.Text()
+		}
+	}
+	return os.Getenv(name)
+}
+
+func readClaudeSettings(r Request) (s claudeSettings, err error) {
+	read := func(paths ...string) (files []settingsFile) {
+		for _, path := range paths {
+			document, readErr := readJSON(path)
+			if err = cmp.Or(err, readErr); readErr == nil {
+				files = append(files, settingsFile{path, document})
+			}
+		}
+		return files
+	}
+	sources, chosen := lastOption(r.Command, "--setting-sources")
+	from := func(source string, paths ...string) []settingsFile {
+		if chosen && !strings.Contains(sources.value, source) {
+			return nil
+		}
+		return read(paths...)
+	}
+	moved := os.Getenv("CLAUDE_CONFIG_DIR")
+	state := read(filepath.Join(cmp.Or(moved, r.Home), ".claude.json"))
+	user := from("user", filepath.Join(cmp.Or(moved, filepath.Join(r.Home, ".claude")), "settings.json"))
+	var project []settingsFile
+	if r.Dir != r.Home {
+		project = slices.Concat(
+			from("project", filepath.Join(r.Dir, ".claude", "settings.json")),
+			from("local", filepath.Join(r.Dir, ".claude", "settings.local.json"), filepath.Join(r.Project, ".claude", "settings.local.json")))
+	}
+	dropIns, _ := filepath.Glob(filepath.Join(claudeManagedDir, "managed-settings.d", "*.json"))
+	s.managed = read(append([]string{filepath.Join(claudeManagedDir, "managed-settings.json")}, dropIns...)...)
+	if err != nil {
+		return s, err
+	}
+	if !claudeTrusts(r, state[0]) {
+		s.untrusted, project = project, nil
+	}
+	s.flag, err = readSettingsFlag(r.Command)
+	s.active = slices.Concat(state, user, project, []settingsFile{{"--settings", s.flag}}, s.managed)
+	return s, err
+}
+
+// claudeTrusts is whether Claude Code would apply the project's settings
+// without asking, as it always does under --print.
+func claudeTrusts(r Request, state settingsFile) bool {
+	for _, dir := range []string{r.Dir, r.Project} {
+		if accepted := state.Get("projects", filepath.ToSlash(dir), "hasTrustDialogAccepted"); accepted != nil && accepted.Text() == "true" {
+			return true
+		}
+	}
+	return firstFlag(r.Command, "-p", "--print") != ""
+}
+
+func readSettingsFlag(command []string) (*jsonedit.Document, error) {
+	flag, given := lastOption(command, "--settings")
+	data, err := []byte(flag.value), error(nil)
+	if given && !strings.HasPrefix(strings.TrimSpace(flag.value), "{") {
+		data, err = os.ReadFile(flag.value)
+	}
+	document, parseErr := jsonedit.Parse(data)
+	if err = cmp.Or(err, parseErr); err != nil {
+		return nil, fmt.Errorf("--settings: %w", err)
+	}
+	return document, nil
+}
+
+func readJSON(path string) (*jsonedit.Document, error) {
+	data, err := readOptional(path)
+	if err != nil {
+		return nil, err
+	}
+	document, err := jsonedit.Parse(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return document, nil
+}

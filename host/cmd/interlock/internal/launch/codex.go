@@ -1,0 +1,116 @@
+package launch
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/relay"
+)
+
+const (
+	openAI       = "https://api.openai.com/v1"
+	chatGPTCodex = "https://chatgpt.com/backend-api/codex"
+)
+
+var codexSystemConfig = "/etc/codex/config.toml"
+
+// codexConfig is the part of config.toml that says where requests go.
+type codexConfig struct {
+	Provider      string `toml:"model_provider"`
+	OpenAIBaseURL string `toml:"openai_base_url"`
+	Providers     map[string]struct {
+		BaseURL string `toml:"base_url"`
+	} `toml:"model_providers"`
+}
+
+func planCodex(_ context.Context, r Request) (Plan, error) {
+	if flag := firstFlag(r.Command, "--remote", "--cloud", "--oss"); flag != "" {
+		return Plan{}, useHook("codex", "with "+flag+" Codex does not use its configured provider")
+	}
+	layers, err := readCodexConfig(r)
+	if err != nil {
+		return Plan{}, err
+	}
+	provider := cmp.Or(layers.last(func(c codexConfig) string { return c.Provider }), "openai")
+	key, baseURL := "openai_base_url", layers.last(func(c codexConfig) string { return c.OpenAIBaseURL })
+	if provider != "openai" {
+		key, baseURL = "model_providers."+provider+".base_url", layers.last(func(c codexConfig) string { return c.Providers[provider].BaseURL })
+		defined := slices.ContainsFunc(layers, func(c codexConfig) bool { _, ok := c.Providers[provider]; return ok })
+		if !defined || strings.Contains(provider, ".") {
+			return Plan{}, useHook("codex", fmt.Sprintf("the base URL of the provider %q cannot be set with -c", provider))
+		}
+	}
+	upstream, err := r.upstream(key, baseURL, openAI)
+	if err != nil {
+		return Plan{}, err
+	}
+	plan := Plan{Env: bypassProxy(os.Getenv), Routes: []Route{{Upstream: upstream}}}
+	if baseURL == "" && r.Upstream == nil {
+		// The default depends on the login. A header tells, so no credential is read.
+		chatGPT, _ := relay.ParseUpstream(chatGPTCodex)
+		plan.Routes = slices.Insert(plan.Routes, 0, Route{Header: "ChatGPT-Account-Id", Upstream: chatGPT})
+	}
+	plan.Command = withCodexOverrides(r.Command,
+		"-c", "model_provider="+strconv.Quote(provider),
+		"-c", key+"="+strconv.Quote(r.Gateway),
+		// The guard finds the workspace in the request, and cannot read zstd.
+		"-c", "features.enable_request_compression=false")
+	return plan, nil
+}
+
+// withCodexOverrides puts ours right after the user's: the last one wins, and
+// a subcommand's -c may discard those that came before the subcommand.
+func withCodexOverrides(command []string, overrides ...string) []string {
+	last, _ := lastOption(command, "--config", "-c")
+	return slices.Insert(slices.Clone(command), max(1, last.end), overrides...)
+}
+
+// codexLayers is in rising order of precedence.
+type codexLayers []codexConfig
+
+func (layers codexLayers) last(get func(codexConfig) string) (value string) {
+	for _, layer := range layers {
+		value = cmp.Or(get(layer), value)
+	}
+	return value
+}
+
+// readCodexConfig leaves out the project's file, which may not choose a provider.
+func readCodexConfig(r Request) (codexLayers, error) {
+	home := cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(r.Home, ".codex"))
+	paths := []string{codexSystemConfig}
+	if firstFlag(r.Command, "--ignore-user-config") == "" {
+		paths = append(paths, filepath.Join(home, "config.toml"))
+	}
+	if profile, given := lastOption(r.Command, "--profile", "-p"); given {
+		paths = append(paths, filepath.Join(home, profile.value+".config.toml"))
+	}
+	layers := make(codexLayers, len(paths))
+	for i, path := range paths {
+		data, err := readOptional(path)
+		if err != nil {
+			return nil, err
+		}
+		if err := toml.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &layers[i]); err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	for _, override := range options(r.Command, "--config", "-c") {
+		var layer codexConfig
+		if toml.Unmarshal([]byte(override.value), &layer) != nil { // then Codex takes the value as text
+			key, value, _ := strings.Cut(override.value, "=")
+			_ = toml.Unmarshal([]byte(key+"="+strconv.Quote(strings.TrimSpace(value))), &layer) // or reports it itself
+		}
+		layers = append(layers, layer)
+	}
+	return layers, nil
+}

@@ -1,0 +1,85 @@
+// Package launch starts a coding agent so that it talks to its usual model API
+// by way of a gateway. It writes none of the agent's files, and leaves the
+// login to the agent.
+package launch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/relay"
+)
+
+// Request is what the user asked to run.
+type Request struct {
+	Command []string
+	// Gateway is the base URL to point the agent at.
+	Gateway string
+	// Upstream, if set, takes the place of the agent's own.
+	Upstream *url.URL
+	// Dir is the working directory, and Project the root of the project around it.
+	Dir, Project, Home string
+	// Scratch is a private directory that lasts as long as the agent.
+	Scratch string
+}
+
+// Plan is how to start the agent, and where to relay what it sends.
+type Plan struct {
+	Command []string
+	// Env is laid over the user's environment.
+	Env    map[string]string
+	Routes []Route
+	// Network holds the agent's own proxy and certificate variables, which the
+	// gateway needs now that it makes the connections.
+	Network map[string]string
+	// Unguarded says which of the agent's traffic does not pass the gateway.
+	Unguarded []string
+}
+
+var agents = map[string]func(context.Context, Request) (Plan, error){
+	"claude":   planClaude,
+	"codex":    planCodex,
+	"opencode": planOpencode,
+}
+
+// Prepare plans the run. It fails rather than start an agent unguarded.
+func Prepare(ctx context.Context, r Request) (Plan, error) {
+	name := strings.ToLower(filepath.Base(r.Command[0]))
+	planner := agents[strings.TrimSuffix(name, filepath.Ext(name))]
+	if planner == nil {
+		return Plan{}, fmt.Errorf("run knows claude, codex and opencode, not %q: for another agent, use `interlock install`, or point it at `interlock serve`", r.Command[0])
+	}
+	return planner(ctx, r)
+}
+
+// upstream is the first of the request's and those in found.
+func (r Request) upstream(source string, found ...string) (*url.URL, error) {
+	if r.Upstream != nil {
+		return r.Upstream, nil
+	}
+	upstream, err := relay.ParseUpstream(strings.TrimSpace(cmp.Or(found...)))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", source, err)
+	}
+	return upstream, nil
+}
+
+// readOptional returns nothing for a file that is not there.
+func readOptional(path string) ([]byte, error) {
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return data, err
+}
+
+func useHook(agent, why string) error {
+	return fmt.Errorf("%s, so the gateway would not see the calls: use the hook (interlock install %s)", why, agent)
+}

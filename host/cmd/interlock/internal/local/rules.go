@@ -1,0 +1,47 @@
+package local
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/interlock-dev/interlock/guard"
+	"github.com/interlock-dev/interlock/guard/policy"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/policyfiles"
+)
+
+// Rule is a built-in or custom rule, as it stands at a site.
+type Rule struct {
+	ID       string        `json:"id"`
+	Verdict  guard.Verdict `json:"verdict"`
+	On       bool          `json:"on"`
+	Locked   bool          `json:"locked"`
+	Reason   string        `json:"reason"`
+	SaferWay string        `json:"safer_way,omitempty"`
+	// Source is "built-in", or a rulebook's file and line.
+	Source string `json:"source"`
+}
+
+// Rules lists the rules, by id. A name picks one rule, a family or a rulebook
+// ("custom.NAME").
+func (s Site) Rules(name string) []Rule {
+	safety := s.Policy.Safety(s.Env.Level, s.Env.Getenv)
+	switches := map[string]bool{"fail_closed": safety.FailClosed, "paranoid_rm": safety.ParanoidRM, "paranoid_interpreters": safety.ParanoidInterpreters}
+	var rules []Rule
+	for _, r := range guard.Rules() {
+		level := policy.Standard
+		if switches[r.Switch] {
+			level = r.Level
+		}
+		rules = append(rules, Rule{r.ID, r.Verdict, r.On(s.Policy, level), r.Locked, r.Reason, r.SaferWay, "built-in"})
+	}
+	for _, book := range s.Policy.Report().Rulebooks {
+		for _, r := range book.Rules {
+			rules = append(rules, Rule{ID: r.ID, Verdict: guard.Deny, On: !r.Off, Reason: r.Reason, Source: policyfiles.Position(r.Source, r.Line)})
+		}
+	}
+	slices.SortFunc(rules, func(a, b Rule) int { return strings.Compare(a.ID, b.ID) })
+	return slices.DeleteFunc(rules, func(r Rule) bool {
+		rest, ok := strings.CutPrefix(strings.ToLower(r.ID), strings.ToLower(name))
+		return name != "" && (!ok || rest != "" && rest[0] != '.' && rest[0] != '/')
+	})
+}
