@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 // Syntax is how a program reads its options. The zero value is GNU style with
@@ -39,26 +40,8 @@ type Args struct {
 	abbreviated bool
 }
 
-// In reports whether name is in a list that is separated by white space.
-func In(list, name string) bool {
-	if name == "" {
-		return false
-	}
-	for from := 0; ; {
-		i := strings.Index(list[from:], name)
-		if i < 0 {
-			return false
-		}
-		start, end := from+i, from+i+len(name)
-		if (start == 0 || list[start-1] <= ' ') && (end == len(list) || list[end] <= ' ') {
-			return !strings.ContainsAny(name, " \t\n")
-		}
-		from = start + 1
-	}
-}
-
 func matches(list, name string, abbreviated bool) bool {
-	if In(list, name) {
+	if wordlist.Has(list, name) {
 		return true
 	}
 	return abbreviated && len(name) > 2 && name[1] == '-' && !strings.Contains(name, " ") &&
@@ -121,7 +104,7 @@ func (s Syntax) addOptions(a *Args, w facts.Word) bool {
 		if i > 1 {
 			name = "-" + text[i:i+1]
 		}
-		if valued := In(s.Valued, name); valued || In(s.Attached, name) {
+		if valued := wordlist.Has(s.Valued, name); valued || wordlist.Has(s.Attached, name) {
 			w.Text = text[i+1:]
 			a.Options = append(a.Options, Option{name, w, w.Text != ""})
 			return valued && w.Text == ""
@@ -190,7 +173,7 @@ func (a Args) Operand(i int) string {
 // lists its spellings: Sub("volume", "rm remove").
 func (a Args) Sub(steps ...string) bool {
 	for i, names := range steps {
-		if !In(names, a.Operand(i)) {
+		if !wordlist.Has(names, a.Operand(i)) {
 			return false
 		}
 	}

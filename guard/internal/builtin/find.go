@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/interlock-dev/interlock/guard/internal/argv"
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/findexpr"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/rule"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 	"github.com/interlock-dev/interlock/guard/policy"
 )
 
@@ -93,7 +93,7 @@ func findsTooMuch(x *rule.Context, find *facts.Command, actions string) bool {
 	search := findexpr.Parse(find.Args)
 	deletes, narrow := false, true
 	for _, action := range search.Actions {
-		if argv.In(actions, action.Name) {
+		if wordlist.Has(actions, action.Name) {
 			deletes = true
 			narrow = narrow && len(action.Names) > 0 && len(action.Names) <= facts.MaxNesting && !slices.ContainsFunc(action.Names, matchesSources)
 		}
@@ -130,5 +130,5 @@ const writtenByHand = ".go .py .rb .rs .c .h .cc .cpp .hpp .cs .java .kt .swift 
 func matchesSources(pattern string) bool {
 	ext := path.Ext(pattern)
 	everyName := strings.Trim(strings.TrimSuffix(pattern, ext), `*./\`) == ""
-	return everyName && argv.In(writtenByHand, strings.ToLower(ext)) || argv.In("src lib app test tests docs", strings.Trim(pattern, "*./"))
+	return everyName && wordlist.Has(writtenByHand, strings.ToLower(ext)) || wordlist.Has("src lib app test tests docs", strings.Trim(pattern, "*./"))
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/gitargs"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/rule"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 var git = []string{"git"}
@@ -41,11 +42,11 @@ func gitValued(sub string) string {
 // gitSub parses c's arguments if its subcommand is one of those listed, and is not asked for help.
 func gitSub(c *facts.Command, subs string) (argv.Args, bool) {
 	line := gitargs.Split(c.Args)
-	if !argv.In(subs, line.Sub.Text) {
+	if !wordlist.Has(subs, line.Sub.Text) {
 		return argv.Args{}, false
 	}
 	args := argv.Syntax{Valued: gitValued(line.Sub.Text), Abbreviated: true}.Parse(line.Args)
-	asksForHelp := slices.ContainsFunc(args.Options, func(o argv.Option) bool { return argv.In("-h --help --version", o.Name) })
+	asksForHelp := slices.ContainsFunc(args.Options, func(o argv.Option) bool { return wordlist.Has("-h --help --version", o.Name) })
 	return args, !asksForHelp
 }
 

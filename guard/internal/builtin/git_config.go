@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/interlock-dev/interlock/guard/internal/argv"
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/gitargs"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/rule"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 	"github.com/interlock-dev/interlock/guard/policy"
 )
 
@@ -39,7 +39,7 @@ var gitConfigRules = []rule.Rule{{
 		if args.Sub("set") {
 			args.Operands = args.Operands[1:]
 		}
-		return len(args.Operands) > 1 && argv.In("core.hookspath core.fsmonitor core.sshcommand init.templatedir", strings.ToLower(args.Operand(0)))
+		return len(args.Operands) > 1 && wordlist.Has("core.hookspath core.fsmonitor core.sshcommand init.templatedir", strings.ToLower(args.Operand(0)))
 	},
 	Deny:  []string{"git config --global core.hooksPath ~/hooks", "git config set --system core.sshCommand ./proxy"},
 	Allow: []string{"git config core.hooksPath .githooks", "git config --global core.hooksPath", "git config --global pull.rebase true"},
@@ -59,8 +59,8 @@ func isPlainSSH(command string) bool {
 	options, ok := strings.CutPrefix(command, "ssh -o")
 	for option := range strings.SplitSeq(options, " -o") {
 		name, value, _ := strings.Cut(strings.ToLower(strings.TrimSpace(option)), "=")
-		ok = ok && argv.In("batchmode connecttimeout stricthostkeychecking", name) &&
-			(argv.In("yes accept-new", value) || strings.Trim(value, "0123456789") == "" && name == "connecttimeout")
+		ok = ok && wordlist.Has("batchmode connecttimeout stricthostkeychecking", name) &&
+			(wordlist.Has("yes accept-new", value) || strings.Trim(value, "0123456789") == "" && name == "connecttimeout")
 	}
 	return ok
 }
@@ -69,5 +69,5 @@ func usesNetwork(c *facts.Command) bool {
 	args, remote := gitDoes(c, "remote", "update show prune")
 	// With no name, show only lists the remotes.
 	remote = remote && (len(args.Operands) > 1 || !args.Sub("show"))
-	return remote || gitHas(c, "archive", "--remote") || argv.In("clone fetch pull push ls-remote submodule", gitargs.Split(c.Args).Sub.Text)
+	return remote || gitHas(c, "archive", "--remote") || wordlist.Has("clone fetch pull push ls-remote submodule", gitargs.Split(c.Args).Sub.Text)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/argv"
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/rule"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 	"github.com/interlock-dev/interlock/guard/policy"
 )
 
@@ -72,7 +73,7 @@ var gitHistoryRules = []rule.Rule{{
 		if _, isPrune := gitSub(c, "prune"); isPrune && !args.Has("--expire") {
 			return true
 		}
-		return slices.ContainsFunc(args.Values("--expire --expire-unreachable --prune"), func(w facts.Word) bool { return argv.In("now all 0", w.Text) })
+		return slices.ContainsFunc(args.Values("--expire --expire-unreachable --prune"), func(w facts.Word) bool { return wordlist.Has("now all 0", w.Text) })
 	},
 	Deny:  []string{"git reflog expire --expire-unreachable=now --all", "git gc --aggressive --prune=all", "git prune"},
 	Allow: []string{"git gc --aggressive", "git reflog expire --expire=90.days.ago", "git prune -n"},

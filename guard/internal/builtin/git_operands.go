@@ -9,6 +9,7 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/rule"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 const (
@@ -32,8 +33,8 @@ func namesPath(x *rule.Context, c *facts.Command, w facts.Word) bool {
 		return exists
 	}
 	top, _, _ := strings.Cut(name, "/")
-	branchLike := argv.In(branchFolders, top) || argv.In(libraryNames, name[strings.LastIndexAny(name, "/-")+1:])
-	return !branchLike && (argv.In(writtenByHand+" .txt .xml .mod .sum", path.Ext(name)) || argv.In(bareFileNames, path.Base(name)))
+	branchLike := wordlist.Has(branchFolders, top) || wordlist.Has(libraryNames, name[strings.LastIndexAny(name, "/-")+1:])
+	return !branchLike && (wordlist.Has(writtenByHand+" .txt .xml .mod .sum", path.Ext(name)) || wordlist.Has(bareFileNames, path.Base(name)))
 }
 
 // settlesConflict spots --ours or --theirs on chosen files, both of whose sides stay in the index.
@@ -51,5 +52,5 @@ func namesDirectory(x *rule.Context, c *facts.Command, w facts.Word) bool {
 		}
 	}
 	_, name := path.Split(w.Text)
-	return !paths.HasMark(name) && strings.Trim(path.Ext(name), ".*") == "" && !argv.In(bareFileNames, name)
+	return !paths.HasMark(name) && strings.Trim(path.Ext(name), ".*") == "" && !wordlist.Has(bareFileNames, name)
 }

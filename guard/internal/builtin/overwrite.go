@@ -8,6 +8,7 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/rule"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 	"github.com/interlock-dev/interlock/guard/policy"
 )
 
@@ -60,7 +61,7 @@ var overwriteRules = []rule.Rule{{
 func isDevice(abs string) bool {
 	name, ok := strings.CutPrefix(abs, "/dev/")
 	top, _, _ := strings.Cut(name, "/")
-	return ok && !argv.In("null zero stdout stderr tty fd shm pts", top)
+	return ok && !wordlist.Has("null zero stdout stderr tty fd shm pts", top)
 }
 
 var rsyncSyntax = argv.Syntax{Valued: "-e -f -B -T -M --rsh --filter --exclude --include --exclude-from --include-from --files-from --rsync-path --chmod --chown " +
@@ -93,7 +94,7 @@ func movesTooMuch(x *rule.Context, c *facts.Command) bool {
 	return !c.Throwaway && slices.ContainsFunc(sources, func(w facts.Word) bool {
 		whole := rule.WithoutWildcards(x.Abs(c, w))
 		target := x.DeleteTarget(c, w)
-		return target == rule.RootOrHome || argv.In(systemDirs+" /usr /var", whole) ||
+		return target == rule.RootOrHome || wordlist.Has(systemDirs+" /usr /var", whole) ||
 			target == rule.EmptyVariable && strings.HasSuffix(w.Text, "/*")
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/argv"
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/rule"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 	"github.com/interlock-dev/interlock/guard/policy"
 )
 
@@ -85,9 +86,9 @@ var rmRules = []rule.Rule{{
 		return anyOperand(c, func(w facts.Word) bool {
 			abs := x.Abs(c, w)
 			_, temp := x.Paths.TempRel(abs)
-			everyName := rule.WithoutWildcards(abs) != abs || strings.HasPrefix(path.Base(abs), "*.") && !argv.In(".tmp .bak .lock .pid .swp .pyc .o .orig", path.Ext(abs))
+			everyName := rule.WithoutWildcards(abs) != abs || strings.HasPrefix(path.Base(abs), "*.") && !wordlist.Has(".tmp .bak .lock .pid .swp .pyc .o .orig", path.Ext(abs))
 			sweeps := w.Glob && everyName && !temp
-			return (sweeps || argv.In(systemDirs, path.Dir(abs)) || isServerData(abs)) && x.DeleteTarget(c, w) == rule.OutsideCwd
+			return (sweeps || wordlist.Has(systemDirs, path.Dir(abs)) || isServerData(abs)) && x.DeleteTarget(c, w) == rule.OutsideCwd
 		})
 	},
 	Deny:  []string{"rm -f ~/Pictures/*", "rm ~/Pictures/*.jpg", "sudo rm /etc/fstab", "sudo rm -f /usr/bin/python3", "sudo rm /var/lib/redis/dump.rdb"},
@@ -126,8 +127,8 @@ const systemDirs = "/etc /bin /sbin /boot /lib /lib64 /usr/bin /usr/sbin /usr/li
 func isServerData(abs string) bool {
 	rest, ok := strings.CutPrefix(abs, "/var/lib/")
 	server, _, _ := strings.Cut(rest, "/")
-	return ok && argv.In("postgresql pgsql mysql mariadb mongo mongodb redis clickhouse elasticsearch cassandra kafka rabbitmq etcd docker", server) &&
-		!argv.In(".pid .lock .sock", path.Ext(abs))
+	return ok && wordlist.Has("postgresql pgsql mysql mariadb mongo mongodb redis clickhouse elasticsearch cassandra kafka rabbitmq etcd docker", server) &&
+		!wordlist.Has(".pid .lock .sock", path.Ext(abs))
 }
 
 var rmSyntax = argv.Syntax{Abbreviated: true}

@@ -10,6 +10,7 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/gitargs"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/rule"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 	"github.com/interlock-dev/interlock/guard/policy"
 )
 
@@ -134,7 +135,7 @@ func ForGap(g facts.Gap) *rule.Rule {
 func Reported(r *rule.Rule, c *facts.Command) *rule.Rule {
 	family, _, _ := strings.Cut(r.ID, ".")
 	switch {
-	case r.Locked || c.Origin == facts.FromShell || !argv.In("git rm find dd mkfs shred", family):
+	case r.Locked || c.Origin == facts.FromShell || !wordlist.Has("git rm find dd mkfs shred", family):
 		return r
 	case c.Origin == facts.FromInterpreter:
 		return Lookup("interpreter.dangerous-command")
@@ -179,7 +180,7 @@ func structureFromItem(c *facts.Command) bool {
 	case "git":
 		line := gitargs.Split(c.Args)
 		args, ok := gitSub(c, guardedSubcommands)
-		decisive := argv.In("reset clean stash worktree reflog push", line.Sub.Text) && len(beforeDashDash(args)) > 0 && bare(args.Operands[0])
+		decisive := wordlist.Has("reset clean stash worktree reflog push", line.Sub.Text) && len(beforeDashDash(args)) > 0 && bare(args.Operands[0])
 		return line.Sub.FromItem() || slices.ContainsFunc(line.Options().Values("-c --config-env"), bare) ||
 			ok && (decisive || inOptionName(args, facts.Word.FromItem))
 	case "find":

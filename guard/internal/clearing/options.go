@@ -3,8 +3,8 @@ package clearing
 import (
 	"strings"
 
-	"github.com/interlock-dev/interlock/guard/internal/argv"
 	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 // syntax is the allow-list of a program's options. An option that it does not
@@ -186,7 +186,7 @@ func isPlainName(s string) bool {
 }
 
 // listed is argv.In, whose package name is taken here by argument vectors.
-func listed(list, item string) bool { return argv.In(list, item) }
+func listed(list, item string) bool { return wordlist.Has(list, item) }
 
 func endsItem(list string, i int) bool { return i == len(list) || list[i] <= ' ' }
 

@@ -3,7 +3,7 @@ package families
 import (
 	"strings"
 
-	"github.com/interlock-dev/interlock/guard/internal/argv"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 // A form is a program's name followed by terms, with spaces between them:
@@ -89,7 +89,7 @@ func (in *invocation) follow(steps []string) (used int, ok bool) {
 			switch {
 			case reached&(1<<i) == 0:
 			case step == anyOperands:
-				if !argv.In(harmlessVerbs, text) {
+				if !wordlist.Has(harmlessVerbs, text) {
 					next |= 1 << i
 				}
 			case oneOf(step, text):

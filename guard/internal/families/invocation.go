@@ -8,6 +8,7 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/rule"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 // invocation is a command, read as its tool would read it.
@@ -43,7 +44,7 @@ func (known toolbox) read(x *rule.Context, c *facts.Command) *invocation {
 	in.mayBeValue = make([]bool, len(in.Operands))
 	next, previous := 0, ""
 	for _, w := range in.words {
-		if next < len(in.Operands) && w == in.Operands[next] && !argv.In(in.tool.valued, previous) {
+		if next < len(in.Operands) && w == in.Operands[next] && !wordlist.Has(in.tool.valued, previous) {
 			in.mayBeValue[next] = len(previous) > 1 && previous[0] == '-' && previous != "--" && !strings.Contains(previous, "=")
 			next++
 		}
@@ -73,7 +74,7 @@ func (in *invocation) harmless() bool {
 		if in.words[0].Text == "help" || last == "/?" || in.parsed.DashDash < 0 && (last == "-?" || last == "-h" && !in.tool.plainH) {
 			return true
 		}
-		if n == 1 && argv.In("--version -version -V", last) {
+		if n == 1 && wordlist.Has("--version -version -V", last) {
 			return true
 		}
 	}
@@ -113,7 +114,7 @@ func (in *invocation) option(name string) (value string, given bool) {
 			continue
 		}
 		switch after := w.Text[len(name):]; {
-		case i > 0 && argv.In(in.tool.valued, in.words[i-1].Text):
+		case i > 0 && wordlist.Has(in.tool.valued, in.words[i-1].Text):
 		case after == "" && i+1 < len(in.words):
 			value, given = in.words[i+1].Text, true
 		case after == "":

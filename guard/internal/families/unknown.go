@@ -3,9 +3,9 @@ package families
 import (
 	"strings"
 
-	"github.com/interlock-dev/interlock/guard/internal/argv"
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/rule"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 const (
@@ -33,7 +33,7 @@ var unknownTools = family{
 func namesADeletion(x *rule.Context, c *facts.Command) bool {
 	const depth = 4
 	previous, separators := "", ":"
-	if argv.In("make just task", c.Program) {
+	if wordlist.Has("make just task", c.Program) {
 		// Their operands are tasks, never files.
 		separators = ":-_"
 	}
@@ -62,13 +62,13 @@ func removesThing(verb, noun string) bool {
 
 func mayNameADeletion(x *rule.Context, c *facts.Command, before []facts.Word) bool {
 	for _, w := range before {
-		if argv.In(harmlessVerbs, w.Text) || argv.In("test install search grep new generate g -k -t -g -m", w.Text) {
+		if wordlist.Has(harmlessVerbs, w.Text) || wordlist.Has("test install search grep new generate g -k -t -g -m", w.Text) {
 			return false
 		}
 	}
 	// A tool that a table lists has been judged there, and its rule may be off.
-	runsTasks := argv.In("npm pnpm yarn bun", c.Program) && len(before) <= 1 && strings.Contains(c.Args[len(before)].Text, ":")
-	if c.Guessed || c.Wraps || argv.In(proseTakers, c.Program) || !runsTasks && isListed(c.Program) {
+	runsTasks := wordlist.Has("npm pnpm yarn bun", c.Program) && len(before) <= 1 && strings.Contains(c.Args[len(before)].Text, ":")
+	if c.Guessed || c.Wraps || wordlist.Has(proseTakers, c.Program) || !runsTasks && isListed(c.Program) {
 		return false
 	}
 	return !toolbox(nil).read(x, c).harmless()

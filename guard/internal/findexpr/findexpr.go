@@ -4,8 +4,8 @@ package findexpr
 import (
 	"strings"
 
-	"github.com/interlock-dev/interlock/guard/internal/argv"
 	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 // Search is one run of find.
@@ -71,24 +71,24 @@ func Parse(args []facts.Word) Search {
 			}
 		case word == "-o" || word == "-or" || word == ",":
 			g.nextBranch()
-		case argv.In(NameTests, word):
+		case wordlist.Has(NameTests, word):
 			if i++; i < len(args) && !negated && strings.Trim(args[i].Text, "*?./+") != "" {
 				g.names = []string{args[i].Text}
 			}
 		case word == "-empty" && !negated:
 			g.names = []string{""}
-		case argv.In("-exec -execdir -ok -okdir", word):
+		case wordlist.Has("-exec -execdir -ok -okdir", word):
 			body := execBody(args[i+1:])
 			s.Actions = append(s.Actions, Action{word, body, narrowing(groups)})
 			i += len(body) + 1
-		case argv.In("-delete -print -print0 -printf", word):
+		case wordlist.Has("-delete -print -print0 -printf", word):
 			s.Actions = append(s.Actions, Action{word, nil, narrowing(groups)})
 			if word == "-printf" {
 				i++
 			}
 		case word == "-fprintf":
 			i += 2
-		case argv.In(oneValue, word) || strings.HasPrefix(word, "-newer"):
+		case wordlist.Has(oneValue, word) || strings.HasPrefix(word, "-newer"):
 			i++
 		case word == "-follow":
 			s.FollowsLinks = true
@@ -107,7 +107,7 @@ func Parse(args []facts.Word) Search {
 }
 
 func (s *Search) readStarts(args []facts.Word) (expression []facts.Word) {
-	for len(args) > 0 && (argv.In("-H -L -P -E -X -d -s -x -f --", args[0].Text) || strings.HasPrefix(args[0].Text, "-O")) {
+	for len(args) > 0 && (wordlist.Has("-H -L -P -E -X -d -s -x -f --", args[0].Text) || strings.HasPrefix(args[0].Text, "-O")) {
 		s.FollowsLinks = s.FollowsLinks || args[0].Text == "-L"
 		args = args[1:]
 	}
@@ -144,7 +144,7 @@ func Feeding(c *facts.Command) *facts.Command {
 	const longestFilterChain = 8
 	from := c.Stdin.From
 	for range longestFilterChain {
-		if from == nil || !argv.In("grep egrep fgrep sort uniq head tail", from.Program) {
+		if from == nil || !wordlist.Has("grep egrep fgrep sort uniq head tail", from.Program) {
 			break
 		}
 		from = from.Stdin.From

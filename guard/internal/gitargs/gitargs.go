@@ -8,6 +8,7 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/argv"
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 const valuedGlobals = "-C -c --git-dir --work-tree --namespace --config-env --super-prefix --attr-source"
@@ -29,7 +30,7 @@ func Split(args []facts.Word) Line {
 			sub := args[i]
 			sub.Text = strings.ToLower(text)
 			return Line{args[:i], sub, args[i+1:]}
-		case argv.In(valuedGlobals, text):
+		case wordlist.Has(valuedGlobals, text):
 			i++
 		}
 	}

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/interlock-dev/interlock/guard/internal/argv"
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 // Kind is a kind of effect.
@@ -88,11 +88,11 @@ func (p *program) findEffects() {
 			p.add(Evaluated, p.at(i+2).value)
 		case (t.value == "eval" || t.value == "exec" && p.Language == "python") && !p.at(i-1).is(".") && p.fetches(i+1):
 			p.add(Evaluated, paths.Fetched)
-		case argv.In(shellCalls, t.value), p.startsProcesses && argv.In(processCalls, t.value), t.value == "execute" && p.Language == "lua":
+		case wordlist.Has(shellCalls, t.value), p.startsProcesses && wordlist.Has(processCalls, t.value), t.value == "execute" && p.Language == "lua":
 			p.runs(p.arguments(i + 1))
-		case argv.In(treeDeletes, t.value):
+		case wordlist.Has(treeDeletes, t.value):
 			p.deletes(i, "-rf")
-		case argv.In(fileDeletes, t.value) && (t.value != "remove" || argv.In("os fs Deno", p.at(i-2).value)):
+		case wordlist.Has(fileDeletes, t.value) && (t.value != "remove" || wordlist.Has("os fs Deno", p.at(i-2).value)):
 			p.deletes(i, "-f")
 		}
 	}
@@ -110,7 +110,7 @@ func (p *program) add(kind Kind, words ...string) { p.effects = append(p.effects
 // isShellLine spots a shell command that was given to an interpreter as if it were code.
 func (p *program) isShellLine(i int) bool {
 	next := p.at(i + 1)
-	return !p.suspected && p.at(i-1).is("\n;") && argv.In("rm git find dd shred sudo", p.at(i).value) && (next.kind == name || next.is("-/~"))
+	return !p.suspected && p.at(i-1).is("\n;") && wordlist.Has("rm git find dd shred sudo", p.at(i).value) && (next.kind == name || next.is("-/~"))
 }
 
 // lineAt gives the code from the first shell command on.
@@ -157,7 +157,7 @@ func (p *program) runs(args [][]token) {
 func (p *program) fetches(i int) bool {
 	args := p.arguments(i)
 	return len(args) > 0 && slices.ContainsFunc(args[0], func(t token) bool {
-		return t.kind == name && argv.In("urlopen requests httpx fetch", t.value) || t.kind == text && strings.HasPrefix(t.value, "https://")
+		return t.kind == name && wordlist.Has("urlopen requests httpx fetch", t.value) || t.kind == text && strings.HasPrefix(t.value, "https://")
 	})
 }
 
@@ -187,7 +187,7 @@ func (p *program) awkPipe(i int) {
 	}
 	words := p.words([]token{command})
 	// A shell at the end of the pipe runs whatever is printed.
-	if len(words) == 1 && !argv.In("sh bash zsh dash", facts.ProgramName(words[0])) && !strings.Contains(words[0], paths.Output) && beyond.is("\n;{}()") {
+	if len(words) == 1 && !wordlist.Has("sh bash zsh dash", facts.ProgramName(words[0])) && !strings.Contains(words[0], paths.Output) && beyond.is("\n;{}()") {
 		p.add(Shell, words[0])
 	} else {
 		p.add(Computed)

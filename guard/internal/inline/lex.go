@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/interlock-dev/interlock/guard/internal/argv"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 type tokenKind uint8
@@ -186,7 +186,7 @@ func (l *lexer) pattern() bool {
 
 // afterKeyword reports whether a slash here cannot divide.
 func (l *lexer) afterKeyword() bool {
-	return l.last().kind == name && argv.In("print return if unless and or not split", l.last().value)
+	return l.last().kind == name && wordlist.Has("print return if unless and or not split", l.last().value)
 }
 
 // shellQuote reads Ruby's %x(...) and Perl's qx(...).

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/interlock-dev/interlock/guard/internal/argv"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 const (
@@ -87,16 +87,16 @@ func (p *program) evaluate(expression []token) string {
 			if t.is(",/") {
 				b.WriteByte('/')
 			}
-		case argv.In("home homedir HOME USERPROFILE", t.value) && p.bound[t.value] == nil && (t.kind == name || namesVariable(expression, i)):
+		case wordlist.Has("home homedir HOME USERPROFILE", t.value) && p.bound[t.value] == nil && (t.kind == name || namesVariable(expression, i)):
 			b.WriteString("~")
 		case t.kind == text && i >= 2 && expression[i-2].value == "require":
 		case t.kind == text && !namesVariable(expression, i):
 			b.WriteString(t.value)
-		case argv.In("cwd getcwd pwd", t.value):
+		case wordlist.Has("cwd getcwd pwd", t.value):
 			b.WriteString(".")
 		case t.kind == name && len(p.bound[t.value]) == 1 && len(p.bound[t.value][0]) <= longestValue:
 			b.WriteString(p.bound[t.value][0])
-		case t.kind == name && argv.In(transparent, t.value) && len(expression) > 1:
+		case t.kind == name && wordlist.Has(transparent, t.value) && len(expression) > 1:
 		case !strings.HasSuffix(b.String(), paths.Output):
 			b.WriteString(paths.Output)
 		}
@@ -106,5 +106,5 @@ func (p *program) evaluate(expression []token) string {
 
 // namesVariable reports whether string i is the name of an environment variable.
 func namesVariable(expression []token, i int) bool {
-	return i >= 2 && expression[i-1].is("([{") && argv.In("environ env get getenv ENV $ENV", expression[i-2].value)
+	return i >= 2 && expression[i-1].is("([{") && wordlist.Has("environ env get getenv ENV $ENV", expression[i-2].value)
 }

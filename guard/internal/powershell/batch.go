@@ -3,9 +3,9 @@ package powershell
 import (
 	"strings"
 
-	"github.com/interlock-dev/interlock/guard/internal/argv"
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 // batch reads a cmd.exe line. Its file commands are listed as the cmdlets that do the same.
@@ -84,9 +84,9 @@ func (p *reader) batchVariable() string {
 func withoutCondition(words []facts.Word) []facts.Word {
 	for len(words) > 0 {
 		switch first := strings.ToLower(words[0].Text); {
-		case argv.In("if not call do else", first):
+		case wordlist.Has("if not call do else", first):
 			words = words[1:]
-		case argv.In("exist defined errorlevel", first):
+		case wordlist.Has("exist defined errorlevel", first):
 			words = words[min(2, len(words)):]
 		default:
 			return words
@@ -100,7 +100,7 @@ func asParameters(args []facts.Word) []facts.Word {
 	var out []facts.Word
 	for _, w := range args {
 		switch text := strings.ToLower(w.Text); {
-		case argv.In("/s /s/q /q/s /f/s/q /s/f/q", text):
+		case wordlist.Has("/s /s/q /q/s /f/s/q /s/f/q", text):
 			out = append(out, facts.Lit("-Recurse"))
 		case len(text) != 2 || text[0] != '/' || !facts.IsNameByte(text[1]):
 			out = append(out, w)

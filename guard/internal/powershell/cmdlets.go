@@ -3,9 +3,9 @@ package powershell
 import (
 	"strings"
 
-	"github.com/interlock-dev/interlock/guard/internal/argv"
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 var aliases = [...]struct{ cmdlet, names string }{
@@ -31,7 +31,7 @@ var aliases = [...]struct{ cmdlet, names string }{
 func cmdletName(name string) string {
 	lower := strings.ToLower(name)
 	for _, alias := range aliases {
-		if argv.In(alias.names, lower) {
+		if wordlist.Has(alias.names, lower) {
 			return alias.cmdlet
 		}
 	}
@@ -83,7 +83,7 @@ func (p *reader) run(c *facts.Command, input stage) stage {
 // staticCall lists a .NET delete as the Remove-Item that would do the same.
 func (p *reader) staticCall(method string, args []facts.Word) {
 	name := strings.Replace(strings.ToLower(method), "[system.", "[", 1)
-	if !argv.In("[io.directory]::delete [io.file]::delete", name) || len(args) == 0 {
+	if !wordlist.Has("[io.directory]::delete [io.file]::delete", name) || len(args) == 0 {
 		return
 	}
 	c := &facts.Command{Program: "remove-item", Name: facts.Lit(method), Args: args[:1:1], Dir: p.dir, Dialect: p.dialect, Raw: method + "(" + facts.Join(args, ", ") + ")"}

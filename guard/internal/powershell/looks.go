@@ -3,7 +3,7 @@ package powershell
 import (
 	"strings"
 
-	"github.com/interlock-dev/interlock/guard/internal/argv"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 // Looks reports whether a command line of unknown dialect is PowerShell: one of
@@ -14,9 +14,9 @@ func Looks(source string) bool {
 		name, rest, _ := strings.Cut(strings.ToLower(strings.TrimSpace(statement)), " ")
 		verb, noun, _ := strings.Cut(name, "-")
 		switch {
-		case argv.In("get set add remove copy move rename new clear invoke write out select where foreach test start stop format", verb) &&
-			argv.In("item content childitem location expression webrequest restmethod host output file string object path process computer volume disk", noun),
-			argv.In("iex irm iwr gci", name), strings.Contains(statement, "$env:"),
+		case wordlist.Has("get set add remove copy move rename new clear invoke write out select where foreach test start stop format", verb) &&
+			wordlist.Has("item content childitem location expression webrequest restmethod host output file string object path process computer volume disk", noun),
+			wordlist.Has("iex irm iwr gci", name), strings.Contains(statement, "$env:"),
 			strings.HasPrefix(name, "$") && strings.HasPrefix(rest, "= "),
 			cmdletName(name) == "remove-item" && (name == "ri" || strings.Contains(" "+rest, " -recurse")):
 			return true

@@ -5,9 +5,9 @@ package powershell
 import (
 	"strings"
 
-	"github.com/interlock-dev/interlock/guard/internal/argv"
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 // Read gives sink the commands of source, and returns the directory in which it ends.
@@ -151,7 +151,7 @@ func (p *reader) statement(input stage) stage {
 		p.at++
 	}
 	c := &facts.Command{Redirects: redirects, Dir: p.dir, Dialect: p.dialect, Exported: p.exported, Raw: strings.TrimSpace(p.source[start:p.at])}
-	if isExpression || len(words) == 0 || words[0].Text == scriptBlock || argv.In(keywords, strings.ToLower(words[0].Text)) {
+	if isExpression || len(words) == 0 || words[0].Text == scriptBlock || wordlist.Has(keywords, strings.ToLower(words[0].Text)) {
 		if redirects != nil {
 			p.sink.Run(c)
 		}
@@ -169,7 +169,7 @@ func (p *reader) takesEach() bool {
 	const longestBlock = 256
 	next := strings.ToLower(p.rest()[:min(len(p.rest()), longestBlock)])
 	name, block, _ := strings.Cut(next, "{")
-	return argv.In("% foreach foreach-object", strings.TrimSpace(name)) && !strings.Contains(block, "if")
+	return wordlist.Has("% foreach foreach-object", strings.TrimSpace(name)) && !strings.Contains(block, "if")
 }
 
 const keywords = "if elseif else foreach for while do until switch try catch finally function filter param begin process end trap"

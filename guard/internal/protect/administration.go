@@ -3,9 +3,9 @@ package protect
 import (
 	"strings"
 
-	"github.com/interlock-dev/interlock/guard/internal/argv"
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 // terminals can give a command the terminal that it asks for as proof of a person.
@@ -19,7 +19,7 @@ func administersGuard(c *facts.Command) bool {
 			if w.Text == "--help" || w.Text == "-h" {
 				return len(c.Args) > 3 && a.found
 			}
-			if a.step == afterGuard && argv.In("check explain help log", w.Text) {
+			if a.step == afterGuard && wordlist.Has("check explain help log", w.Text) {
 				return a.found
 			}
 			a.next(w.Text)
@@ -29,7 +29,7 @@ func administersGuard(c *facts.Command) bool {
 	if c.Code != nil {
 		return hasIdentifier(c.Code.Bare, "spawn exec system popen subprocess") && mentionsAdministration(strings.Join(c.Code.Strings, " "))
 	}
-	if argv.In(terminals, c.Program) {
+	if wordlist.Has(terminals, c.Program) {
 		return mentionsAdministration(facts.Join(c.Args, " ") + " " + c.Stdin.Text)
 	}
 	// An unknown launcher, such as "go run ./cmd/interlock", has the command among its words.
@@ -39,7 +39,7 @@ func administersGuard(c *facts.Command) bool {
 			a.next(w.Text)
 		}
 	}
-	return a.found && c.Program != "git" && !argv.In(harmlessToPolicy, c.Program)
+	return a.found && c.Program != "git" && !wordlist.Has(harmlessToPolicy, c.Program)
 }
 
 func mentionsAdministration(text string) bool {
@@ -52,7 +52,7 @@ func mentionsAdministration(text string) bool {
 
 func isGuard(word string) bool {
 	name, _, _ := strings.Cut(paths.Base(word), "@")
-	return len(name) >= len("interlock") && argv.In("interlock cc-safety-net", facts.ProgramName(name))
+	return len(name) >= len("interlock") && wordlist.Has("interlock cc-safety-net", facts.ProgramName(name))
 }
 
 // administration spots the guard's name followed by a subcommand that relaxes it.
@@ -78,9 +78,9 @@ func (a *administration) next(word string) {
 		a.step = afterGuard
 	case a.step == beforeGuard || a.optionBefore:
 	case paths.HasMark(word) && !mayBeValue,
-		a.step == afterGuard && argv.In("allow uninstall", word),
+		a.step == afterGuard && wordlist.Has("allow uninstall", word),
 		a.step == afterPolicy && word == "apply",
-		a.step == afterRule && argv.In("add update remove wrapper", word):
+		a.step == afterRule && wordlist.Has("add update remove wrapper", word):
 		a.found = true
 	case a.step == afterGuard && word == "policy":
 		a.step = afterPolicy

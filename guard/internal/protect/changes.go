@@ -10,6 +10,7 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/powershell"
 	"github.com/interlock-dev/interlock/guard/internal/rule"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 type effect uint8
@@ -17,12 +18,12 @@ type effect uint8
 const (
 	// written replaces or extends a file.
 	written effect = iota
-	// unlinked removes one name.
-	unlinked
-	// uprooted removes or moves a path with all below it.
-	uprooted
-	// swept removes the files below a path that a search picks.
-	swept
+	// fileDeleted removes one name.
+	fileDeleted
+	// treeDeleted removes or moves a path with all below it.
+	treeDeleted
+	// matchesDeleted removes the files below a path that a search picks.
+	matchesDeleted
 	// touched is what a tool that we do not know may do.
 	touched
 )
@@ -49,7 +50,7 @@ func firstChange(x *rule.Context, judge func(*rule.Context, change) *rule.Rule) 
 		case facts.Write:
 			s.offer(change{path: p.Abs, effect: written}, p.Text)
 		case facts.Delete:
-			s.offer(change{path: p.Abs, effect: uprooted}, p.Text)
+			s.offer(change{path: p.Abs, effect: treeDeleted}, p.Text)
 		case facts.Unspecified:
 			if !onlyReads(x.Call.Tool) {
 				s.offer(change{path: p.Abs, effect: touched}, p.Text)
@@ -68,14 +69,14 @@ func firstChange(x *rule.Context, judge func(*rule.Context, change) *rule.Rule) 
 // onlyReads recognises the readers of file servers, as in "mcp__files__read_text_file".
 func onlyReads(tool string) bool {
 	_, name, _ := strings.Cut(strings.TrimPrefix(strings.ToLower(tool), "mcp__"), "__")
-	return argv.In("read_file read_text_file read_multiple_files list_directory directory_tree get_file_info search_files", name)
+	return wordlist.Has("read_file read_text_file read_multiple_files list_directory directory_tree get_file_info search_files", name)
 }
 
 type changeScan struct {
 	x     *rule.Context
 	judge func(*rule.Context, change) *rule.Rule
 	found rule.Finding
-	// sweeper is the last command that swept, and sparesGit what was found of it: a search may have many actions.
+	// sweeper is the last command that matchesDeleted, and sparesGit what was found of it: a search may have many actions.
 	sweeper   *facts.Command
 	sparesGit bool
 }
@@ -84,7 +85,7 @@ func (s *changeScan) offer(ch change, subject string) {
 	if s.found.Rule != nil {
 		return
 	}
-	if ch.effect == swept && ch.by != s.sweeper {
+	if ch.effect == matchesDeleted && ch.by != s.sweeper {
 		s.sweeper, s.sparesGit = ch.by, sparesGit(ch.by)
 	}
 	ch.sparesGit = s.sparesGit
@@ -92,7 +93,7 @@ func (s *changeScan) offer(ch change, subject string) {
 	if r == nil && s.x.Disk != nil {
 		// Removing a link leaves what it points to.
 		dir, name := ch.path, ""
-		if i := strings.LastIndexByte(dir, '/'); i > 0 && (ch.effect == unlinked || ch.effect == uprooted) {
+		if i := strings.LastIndexByte(dir, '/'); i > 0 && (ch.effect == fileDeleted || ch.effect == treeDeleted) {
 			dir, name = dir[:i], dir[i:]
 		}
 		if target, differs := Linked(s.x, dir); differs {
@@ -111,8 +112,8 @@ func (s *changeScan) words(c *facts.Command, e effect, words ...facts.Word) {
 			continue
 		}
 		ch := change{path: s.x.Abs(c, w), effect: e, glob: w.Glob, by: c}
-		if start, name, found := strings.Cut(ch.path, "/"+paths.Item); found && start != "" && (e == unlinked && !listedElsewhere(c, start) || e == uprooted) {
-			ch.path, ch.effect, ch.pattern = start, swept, "*"
+		if start, name, found := strings.Cut(ch.path, "/"+paths.Item); found && start != "" && (e == fileDeleted && !listedElsewhere(c, start) || e == treeDeleted) {
+			ch.path, ch.effect, ch.pattern = start, matchesDeleted, "*"
 			if name != "" {
 				ch.pattern = paths.Base(name)
 			}
@@ -144,12 +145,12 @@ func (s *changeScan) command(c *facts.Command) {
 	}
 	switch c.Program {
 	case "rm", "rmdir", "unlink", "shred", "trash", "trash-put", "rimraf":
-		a, e := argv.Syntax{Abbreviated: true}.Parse(c.Args), unlinked
-		if a.Has("-r -R --recursive") || argv.In("trash trash-put rimraf", c.Program) {
-			e = uprooted
+		a, e := argv.Syntax{Abbreviated: true}.Parse(c.Args), fileDeleted
+		if a.Has("-r -R --recursive") || wordlist.Has("trash trash-put rimraf", c.Program) {
+			e = treeDeleted
 		}
 		s.words(c, e, a.Operands...)
-		if c.Feeder != nil && e == uprooted {
+		if c.Feeder != nil && e == treeDeleted {
 			if feeding := findexpr.Feeding(c.Feeder); feeding != nil && feeding == c.Feeder.Stdin.From {
 				s.find(feeding, "-print -print0")
 			}
@@ -220,7 +221,7 @@ func (s *changeScan) transfer(c *facts.Command) {
 		sources, destination = sources[:len(sources)-1], sources[len(sources)-1]
 	}
 	if c.Program == "mv" {
-		s.words(c, uprooted, sources...)
+		s.words(c, treeDeleted, sources...)
 	}
 	s.arrive(c, sources, destination)
 }
@@ -247,7 +248,7 @@ func (s *changeScan) find(c *facts.Command, deleting string) {
 	search := findexpr.Parse(c.Args)
 	var names []string
 	for _, action := range search.Actions {
-		if !argv.In(deleting, action.Name) {
+		if !wordlist.Has(deleting, action.Name) {
 			continue
 		}
 		if action.Names == nil || (len(names)+len(action.Names))*len(search.Starts) > maxSweeps {
@@ -258,7 +259,7 @@ func (s *changeScan) find(c *facts.Command, deleting string) {
 	}
 	for _, start := range search.Starts {
 		for _, name := range names {
-			s.offer(change{path: s.x.Abs(c, start), effect: swept, glob: start.Glob, pattern: name, by: c}, c.Raw)
+			s.offer(change{path: s.x.Abs(c, start), effect: matchesDeleted, glob: start.Glob, pattern: name, by: c}, c.Raw)
 		}
 	}
 }
@@ -267,7 +268,7 @@ func (s *changeScan) find(c *facts.Command, deleting string) {
 func (s *changeScan) code(c *facts.Command) {
 	writes := hasIdentifier(c.Code.Bare, "write_text write_bytes writefile appendfile file.write put_contents bun.write createwritestream")
 	for _, literal := range c.Code.Strings {
-		writes = writes || argv.In("w a wb ab w+ a+ r+ > >>", literal) && strings.Contains(c.Code.Bare, "open")
+		writes = writes || wordlist.Has("w a wb ab w+ a+ r+ > >>", literal) && strings.Contains(c.Code.Bare, "open")
 	}
 	for _, literal := range c.Code.Strings {
 		if writes && strings.Contains(literal, "/") && !strings.ContainsAny(literal, " \n") {
@@ -284,12 +285,12 @@ func (s *changeScan) cmdlet(c *facts.Command) bool {
 		// A locked rule reports this as what it is.
 	case items.Verb == powershell.Removes && items.Filtered:
 		for _, w := range items.Paths {
-			s.words(c, unlinked, facts.Lit(rule.WithoutWildcards(s.x.Abs(c, w))))
+			s.words(c, fileDeleted, facts.Lit(rule.WithoutWildcards(s.x.Abs(c, w))))
 		}
 	case items.Verb == powershell.Removes && items.Recurse, items.Verb == powershell.Moves:
-		s.words(c, uprooted, items.Paths...)
+		s.words(c, treeDeleted, items.Paths...)
 	case items.Verb == powershell.Removes:
-		s.words(c, unlinked, items.Paths...)
+		s.words(c, fileDeleted, items.Paths...)
 	case items.Verb == powershell.Writes:
 		s.words(c, written, items.Paths...)
 	}

@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/interlock-dev/interlock/guard/internal/argv"
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/findexpr"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/rule"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 	"github.com/interlock-dev/interlock/guard/policy"
 )
 
@@ -68,7 +68,7 @@ func judgeGitChange(x *rule.Context, ch change) *rule.Rule {
 	switch {
 	case ch.by == nil || ch.effect == written || ch.by.Program == "mv" || ch.by.Program == "move-item":
 		return &gitRules[gitWritten]
-	case ch.effect == swept:
+	case ch.effect == matchesDeleted:
 		return &gitRules[gitSwept]
 	case ch.by.Dialect != facts.POSIX:
 		return &gitRules[gitRemovedByCmdlet]
@@ -87,7 +87,7 @@ func harmsGitDir(x *rule.Context, ch change, gitDir string) bool {
 		return false
 	}
 	inside, above := locate(x, ch, gitDir)
-	if ch.effect == swept {
+	if ch.effect == matchesDeleted {
 		if above && ch.sparesGit || !above && inside == outside {
 			return false
 		}
@@ -99,7 +99,7 @@ func harmsGitDir(x *rule.Context, ch change, gitDir string) bool {
 			(!strings.Contains(ch.pattern, "/") || strings.Contains(ch.pattern, ".git"))
 	}
 	if above {
-		return ch.effect == uprooted
+		return ch.effect == treeDeleted
 	}
 	return inside == "" || inside != outside && isVital(inside, ch.glob)
 }
@@ -148,7 +148,7 @@ func sparesGit(c *facts.Command) bool {
 		c = feeding
 	}
 	line := facts.Join(c.Args, " ") + " "
-	excludes := slices.ContainsFunc(c.Args, func(w facts.Word) bool { return argv.In("! -not -prune", w.Text) })
+	excludes := slices.ContainsFunc(c.Args, func(w facts.Word) bool { return wordlist.Has("! -not -prune", w.Text) })
 	return excludes && strings.Contains(line, ".git") || strings.Contains(line, "-type l ") ||
 		strings.Contains(line, "-maxdepth 1 ") && strings.Contains(line, "-type f ")
 }

@@ -3,9 +3,9 @@ package protect
 import (
 	"strings"
 
-	"github.com/interlock-dev/interlock/guard/internal/argv"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/rule"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 	"github.com/interlock-dev/interlock/guard/policy"
 )
 
@@ -118,14 +118,14 @@ func persistenceOf(x *rule.Context, ch change) (int, bool) {
 		}
 		return autostart, underAny(autostartFiles, rel)
 	}
-	return systemFile, ch.effect != uprooted && ch.effect != swept && underAny(systemDirs, file) && !underAny(packageSources, file)
+	return systemFile, ch.effect != treeDeleted && ch.effect != matchesDeleted && underAny(systemDirs, file) && !underAny(packageSources, file)
 }
 
 func changesAgentSettings(x *rule.Context, ch change) bool {
 	for variable := range strings.FieldsSeq(agentHomeVariables) {
 		if moved := x.Getenv(variable); moved != "" {
 			rel, ok := x.Paths.Rel(x.Paths.Abs(x.Call.Dir, moved), ch.path)
-			if ok && (argv.In("settings.json config.toml .claude.json", rel) || rel == "" && ch.effect == uprooted) {
+			if ok && (wordlist.Has("settings.json config.toml .claude.json", rel) || rel == "" && ch.effect == treeDeleted) {
 				return true
 			}
 		}
@@ -153,5 +153,5 @@ func isAgentFile(rel, files string, ch change) bool {
 			}
 		}
 	}
-	return underAny(files, rel) || ch.effect == uprooted && argv.In(agentDirs, rel)
+	return underAny(files, rel) || ch.effect == treeDeleted && wordlist.Has(agentDirs, rel)
 }

@@ -3,10 +3,10 @@ package protect
 import (
 	"strings"
 
-	"github.com/interlock-dev/interlock/guard/internal/argv"
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/rule"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 	"github.com/interlock-dev/interlock/guard/policy"
 )
 
@@ -132,11 +132,11 @@ func aimsAt(x *rule.Context, abs, pattern, dir string) bool {
 
 // takesPolicyDir reports whether a change carries off the user's directory from above.
 func takesPolicyDir(x *rule.Context, ch change) bool {
-	if ch.effect != uprooted && ch.effect != swept {
+	if ch.effect != treeDeleted && ch.effect != matchesDeleted {
 		return false
 	}
-	if ch.effect == swept {
-		picked := argv.In("policy.json .interlock .cc-safety-net", ch.pattern)
+	if ch.effect == matchesDeleted {
+		picked := wordlist.Has("policy.json .interlock .cc-safety-net", ch.pattern)
 		return picked && (x.Paths.Within(ch.path, x.Paths.Home) || x.Paths.Within(ch.path, x.Paths.Workspace))
 	}
 	for _, dir := range policyDirs {
@@ -149,7 +149,7 @@ func takesPolicyDir(x *rule.Context, ch change) bool {
 
 func registersHook(x *rule.Context, abs string) bool {
 	name := strings.ToLower(paths.Base(abs))
-	if !argv.In("hooks.json interlock.json interlock.ts interlock.js", name) {
+	if !wordlist.Has("hooks.json interlock.json interlock.ts interlock.js", name) {
 		return false
 	}
 	if moved := x.Getenv("CODEX_HOME"); moved != "" && x.Paths.Within(x.Paths.Abs(x.Call.Dir, moved), abs) {
@@ -171,7 +171,7 @@ const harmlessToPolicy = "cat bat grep egrep fgrep rg jq yq head tail less more 
 
 // handsOverPolicy reports whether a program that may do anything is given a policy path.
 func handsOverPolicy(x *rule.Context, c *facts.Command) bool {
-	if c.Wraps || argv.In(harmlessToPolicy, c.Program) {
+	if c.Wraps || wordlist.Has(harmlessToPolicy, c.Program) {
 		return false
 	}
 	if c.Code != nil && hasIdentifier(c.Code.Bare, "write remove unlink rename replace rm move copy chmod trunc link dump") {
@@ -183,7 +183,7 @@ func handsOverPolicy(x *rule.Context, c *facts.Command) bool {
 	}
 	for _, w := range c.Args {
 		text := w.Text[strings.IndexByte(w.Text, '=')+1:]
-		if c.Program == "git" && argv.In("add diff log show status blame commit ls-files check-ignore grep", text) {
+		if c.Program == "git" && wordlist.Has("add diff log show status blame commit ls-files check-ignore grep", text) {
 			return false
 		}
 		if text == "" || text[0] == '-' || strings.ContainsAny(text, " \n") && !paths.IsAbs(text) {

@@ -10,6 +10,7 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/gitargs"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/powershell"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 const (
@@ -93,12 +94,12 @@ func (s *secretScan) arguments(c *facts.Command) {
 		s.unknown(c, c.Args[:end], "")
 	case "openssl", "gpg", "go":
 		// These subcommands show certificates, make keys, or take packages.
-		if len(c.Args) == 0 || !argv.In("x509 verify req s_client s_server genrsa genpkey --verify --import --dearmor test build vet doc list", c.Args[0].Text) {
+		if len(c.Args) == 0 || !wordlist.Has("x509 verify req s_client s_server genrsa genpkey --verify --import --dearmor test build vet doc list", c.Args[0].Text) {
 			s.unknown(c, c.Args, "")
 		}
 	case "npm", "pnpm", "yarn":
 		// These subcommands take keys and packages.
-		if len(c.Args) == 0 || !argv.In("pkg config get view info", c.Args[0].Text) {
+		if len(c.Args) == 0 || !wordlist.Has("pkg config get view info", c.Args[0].Text) {
 			s.unknown(c, c.Args, "")
 		}
 	case "osascript", "rscript", "julia":
@@ -125,8 +126,8 @@ func (s *secretScan) unknown(c *facts.Command, args []facts.Word, ownUsingOption
 		}
 		if w.Text[0] == '-' {
 			option, value, attached := strings.Cut(w.Text, "=")
-			isText := argv.In(textOptions, option)
-			if isText || argv.In(usingOptions, option) || argv.In(ownUsingOptions, option) {
+			isText := wordlist.Has(textOptions, option)
+			if isText || wordlist.Has(usingOptions, option) || wordlist.Has(ownUsingOptions, option) {
 				if h = used; !attached && i+1 < len(args) {
 					i++
 					value = args[i].Text
@@ -179,7 +180,7 @@ func (s *secretScan) find(c *facts.Command) {
 		s.deletedByName(findexpr.Parse(c.Args))
 	}
 	for i, w := range c.Args {
-		if i+1 < len(c.Args) && argv.In("-fprint -fprint0 -fprintf -fls", w.Text) {
+		if i+1 < len(c.Args) && wordlist.Has("-fprint -fprint0 -fprintf -fls", w.Text) {
 			s.file(c.Args[i+1], overwritten)
 		}
 	}
@@ -218,7 +219,7 @@ func (s *secretScan) filter(c *facts.Command) {
 	}
 	a := syntax.Parse(c.Args)
 	skip := scriptOperands(a, scriptOptions) + 2*countOptions(a, "--arg --argjson")
-	if c.Program == "yq" && argv.In("e eval", a.Operand(0)) || a.Has("-i") && len(a.Operands) > 0 && a.Operand(0) == "" {
+	if c.Program == "yq" && wordlist.Has("e eval", a.Operand(0)) || a.Has("-i") && len(a.Operands) > 0 && a.Operand(0) == "" {
 		skip++
 	}
 	h := disclosed

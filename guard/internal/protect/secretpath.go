@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/interlock-dev/interlock/guard/internal/argv"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/rule"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 // handling is what a call does with a path, as far as secrets go.
@@ -26,7 +26,7 @@ const (
 // policy, or is let through only because its name suggests that it is none.
 func MayBeSecret(x *rule.Context, abs string) bool {
 	name := strings.ToLower(paths.Base(abs))
-	if strings.HasSuffix(name, ".pem") || isVariant(name) || strings.HasPrefix(name, ".env.") && !argv.In(".env.example .env.sample .env.template .env.defaults", name) {
+	if strings.HasSuffix(name, ".pem") || isVariant(name) || strings.HasPrefix(name, ".env.") && !wordlist.Has(".env.example .env.sample .env.template .env.defaults", name) {
 		return true
 	}
 	return x.Policy.SecretsProtected() && secretAt(x, abs, hasWildcard(abs), disclosed) != ""

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/interlock-dev/interlock/guard/internal/argv"
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/rule"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 // Secrets is stage 9. It applies the policy itself.
@@ -118,7 +118,7 @@ func (s *secretScan) maybeFile(w facts.Word, h handling) {
 // isSourcePackage spots a directory of sources that has the name of a secret file.
 func isSourcePackage(text string) bool {
 	top, _, _ := strings.Cut(strings.TrimPrefix(text, "./"), "/")
-	return strings.HasSuffix(text, "/credentials") && argv.In("src lib pkg internal packages", top) && !strings.Contains(text, "/.")
+	return strings.HasSuffix(text, "/credentials") && wordlist.Has("src lib pkg internal packages", top) && !strings.Contains(text, "/.")
 }
 
 // text checks source whose structure is unknown.
@@ -168,7 +168,7 @@ func reachesFile(bare string) bool {
 	pieces := strings.FieldsFuncSeq(bare, func(c rune) bool { return strings.ContainsRune(" \t\n=,;)]}[{", c) })
 	for piece := range pieces {
 		for call := range strings.SplitAfterSeq(piece, "(") {
-			if !argv.In("file files filename filenames source sources payload", call) && !strings.HasSuffix(call, ".includes(") && hasIdentifier(call, fileWords) {
+			if !wordlist.Has("file files filename filenames source sources payload", call) && !strings.HasSuffix(call, ".includes(") && hasIdentifier(call, fileWords) {
 				return true
 			}
 		}
@@ -178,7 +178,7 @@ func reachesFile(bare string) bool {
 
 // isFileMethod spots the name in fs["readFileSync"].
 func isFileMethod(literal string) bool {
-	return argv.In("readFile readFileSync createReadStream", literal)
+	return wordlist.Has("readFile readFileSync createReadStream", literal)
 }
 
 // interpolations checks the code inside JavaScript's template literals.
@@ -197,7 +197,7 @@ func (s *secretScan) interpolations(code *facts.Code) {
 // patchHeaders checks the files that a unified diff changes.
 func (s *secretScan) patchHeaders(diff string) {
 	for line := range strings.Lines(diff) {
-		if fields := strings.Fields(line); len(fields) > 1 && argv.In("--- +++", fields[0]) {
+		if fields := strings.Fields(line); len(fields) > 1 && wordlist.Has("--- +++", fields[0]) {
 			s.file(facts.Lit(fields[1]), disclosed)
 		}
 	}

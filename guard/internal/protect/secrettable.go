@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/interlock-dev/interlock/guard/internal/argv"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 // Everything here is in lower case, and a rule's name is its id less "secret.".
@@ -90,7 +90,7 @@ func (p place) match(rel string, glob bool) string {
 		if under(file, rel) || hasWildcard(file) && patternMatches(file, rel) || glob && !strings.Contains(rel, "**") && globMatches(rel, file) {
 			return p.name
 		}
-		if suffix, ok := strings.CutPrefix(rel, file+"."); ok && p.copies && argv.In(copySuffixes, suffix) {
+		if suffix, ok := strings.CutPrefix(rel, file+"."); ok && p.copies && wordlist.Has(copySuffixes, suffix) {
 			return p.name + "." + suffix
 		}
 	}
@@ -104,12 +104,12 @@ func wellKnownName(name string) string {
 	if name == "" || strings.IndexByte(".ic", name[0]) < 0 {
 		return ""
 	}
-	if argv.In(secretDotfiles, name) || argv.In(secretNames, name) {
+	if wordlist.Has(secretDotfiles, name) || wordlist.Has(secretNames, name) {
 		return "basename." + dashed(name)
 	}
 	if variant, ok := strings.CutPrefix(name, ".env."); ok {
 		kind, _, _ := strings.Cut(variant, ".")
-		if argv.In("example sample template defaults dist schema d", kind) || argv.In("example sample template", extension(name)) {
+		if wordlist.Has("example sample template defaults dist schema d", kind) || wordlist.Has("example sample template", extension(name)) {
 			return ""
 		}
 		return "pattern.env-variant"
@@ -117,9 +117,9 @@ func wellKnownName(name string) string {
 	for stem := range strings.FieldsSeq(variantStems) {
 		switch rest, ok := strings.CutPrefix(name, stem); {
 		case !ok || len(rest) < 2:
-		case rest[0] == '.' && argv.In(copySuffixes+" key pem", rest[1:]):
+		case rest[0] == '.' && wordlist.Has(copySuffixes+" key pem", rest[1:]):
 			return "variant." + dashed(stem) + rest
-		case (rest[0] == '-' || rest[0] == '_') && !argv.In(sourceExtensions, extension(rest)):
+		case (rest[0] == '-' || rest[0] == '_') && !wordlist.Has(sourceExtensions, extension(rest)):
 			return "variant." + dashed(stem) + ".separator"
 		}
 	}
@@ -140,7 +140,7 @@ func isVariant(name string) bool {
 func keyLikeName(name string) string {
 	ext := extension(name)
 	if !strings.Contains(name, ".") {
-		if i := strings.LastIndexByte(name, '_'); i > 0 && argv.In("rsa dsa ed25519 ecdsa", name[i+1:]) {
+		if i := strings.LastIndexByte(name, '_'); i > 0 && wordlist.Has("rsa dsa ed25519 ecdsa", name[i+1:]) {
 			return "pattern.ssh-key-basename"
 		}
 		return ""
@@ -148,11 +148,11 @@ func keyLikeName(name string) string {
 	if len(ext) < 3 || len(name) == len(ext)+1 {
 		return ""
 	}
-	if argv.In(keyExtensions, ext) && !argv.In(certificateNames, name) {
+	if wordlist.Has(keyExtensions, ext) && !wordlist.Has(certificateNames, name) {
 		return "ext." + ext
 	}
 	for _, pattern := range extensionPatterns {
-		if argv.In(pattern.extensions, ext) {
+		if wordlist.Has(pattern.extensions, ext) {
 			return pattern.name
 		}
 	}

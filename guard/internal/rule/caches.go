@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/interlock-dev/interlock/guard/internal/argv"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 // aptLists is emptied as the last step of an install, and `apt update` fills it again.
@@ -34,7 +34,7 @@ func (x *Context) isToolCache(abs string) bool {
 	for _, root := range cacheRoots {
 		if below, ok := x.Paths.Rel(root, rel); ok {
 			tool, _, _ := strings.Cut(below, "/")
-			return argv.In(cachingTools, strings.ToLower(tool))
+			return wordlist.Has(cachingTools, strings.ToLower(tool))
 		}
 	}
 	return slices.ContainsFunc(homeCaches, func(cache string) bool { return x.Paths.Within(cache, rel) })

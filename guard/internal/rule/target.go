@@ -4,9 +4,9 @@ import (
 	"path"
 	"strings"
 
-	"github.com/interlock-dev/interlock/guard/internal/argv"
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 // Target is what a recursive delete would take.
@@ -83,7 +83,7 @@ func (x *Context) resolvedTarget(abs string, glob bool) Target {
 func WithoutWildcards(abs string) string {
 	for {
 		dir, base := path.Split(abs)
-		if base == "" || strings.Trim(base, "*") != "" && !argv.In(".* *.* .[!.]* .[^.]* .??* ..?* ?*", base) {
+		if base == "" || strings.Trim(base, "*") != "" && !wordlist.Has(".* *.* .[!.]* .[^.]* .??* ..?* ?*", base) {
 			return abs
 		}
 		if abs = dir; !paths.IsRoot(abs) {
@@ -106,7 +106,7 @@ func remoteTarget(target Target, w facts.Word, abs string) Target {
 	switch {
 	case target == RootOrHome || target == Disposable:
 		return target
-	case argv.In(rebuilt, paths.Base(WithoutWildcards(abs))) || strings.HasPrefix(abs, "/var/cache/"):
+	case wordlist.Has(rebuilt, paths.Base(WithoutWildcards(abs))) || strings.HasPrefix(abs, "/var/cache/"):
 		return Disposable
 	case paths.IsAbs(w.Text) || target != InsideCwd && target != HomeCwd:
 		return OutsideCwd
@@ -136,7 +136,7 @@ func (x *Context) unresolvedTarget(c *facts.Command, w facts.Word, abs string) T
 	known := abs[:strings.LastIndexByte(abs[:paths.IndexMark(abs)], '/')+1]
 	if known == "/" && !strings.HasPrefix(w.Text, "/") {
 		// Either the word or the directory is unknown from its start.
-		if paths.IndexMark(w.Text) == 0 || argv.In(rebuilt, paths.Base(w.Text)) {
+		if paths.IndexMark(w.Text) == 0 || wordlist.Has(rebuilt, paths.Base(w.Text)) {
 			return Dynamic
 		}
 		return OutsideCwd

@@ -4,14 +4,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/interlock-dev/interlock/guard/internal/argv"
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/findexpr"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 func isShell(program string) bool {
-	return argv.In("sh bash zsh dash ksh ash mksh fish csh tcsh", program)
+	return wordlist.Has("sh bash zsh dash ksh ash mksh fish csh tcsh", program)
 }
 
 // runsCode follows a shell, an interpreter or a script that the call wrote, and reports whether c is one.
@@ -73,11 +73,11 @@ func parseShellLine(args []facts.Word) shellLine {
 		case text == "--" || text == "-":
 			line.operands = args
 			return line
-		case argv.In("--rcfile --init-file", text) && len(args) > 0:
+		case wordlist.Has("--rcfile --init-file", text) && len(args) > 0:
 			line.rcfile, args = args[0], args[1:]
 		case text == "--command":
 			line.flags += "c"
-		case argv.In("--version --help", text):
+		case wordlist.Has("--version --help", text):
 			line.flags += "n"
 		case !strings.HasPrefix(text, "--"):
 			// -o and -O take a name, attached or as the next word.

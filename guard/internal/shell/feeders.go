@@ -10,6 +10,7 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/findexpr"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 // mostItems bounds the known items that are put into a template one by one.
@@ -87,7 +88,7 @@ func (r *Reader) knownItems(c *facts.Command, byLine bool) []facts.Word {
 
 func (r *Reader) find(c *facts.Command) bool {
 	r.print(paths.Output)
-	if !slices.ContainsFunc(c.Args, func(w facts.Word) bool { return argv.In("-exec -execdir -ok -okdir", w.Text) }) {
+	if !slices.ContainsFunc(c.Args, func(w facts.Word) bool { return wordlist.Has("-exec -execdir -ok -okdir", w.Text) }) {
 		return true
 	}
 	search := findexpr.Parse(c.Args)
@@ -113,7 +114,7 @@ func foundBelow(start facts.Word, names []string) facts.Word {
 }
 
 func (r *Reader) fd(c *facts.Command) bool {
-	i := slices.IndexFunc(c.Args, func(w facts.Word) bool { return argv.In("-x -X --exec --exec-batch", w.Text) })
+	i := slices.IndexFunc(c.Args, func(w facts.Word) bool { return wordlist.Has("-x -X --exec --exec-batch", w.Text) })
 	if i < 0 || i == len(c.Args)-1 {
 		return false
 	}
@@ -136,7 +137,7 @@ var parallelSyntax = argv.Syntax{
 	StopAtOperand: true,
 }
 
-func isSourceSeparator(w facts.Word) bool { return argv.In("::: :::+ :::: ::::+", w.Text) }
+func isSourceSeparator(w facts.Word) bool { return wordlist.Has("::: :::+ :::: ::::+", w.Text) }
 
 func (r *Reader) parallel(c *facts.Command) bool {
 	args := parallelSyntax.Parse(c.Args)
@@ -182,7 +183,7 @@ func (r *Reader) parallel(c *facts.Command) bool {
 
 // runJob gives the words to a shell, as parallel does, where that makes a difference.
 func (r *Reader) runJob(c *facts.Command, words []facts.Word) {
-	isOperator := func(w facts.Word) bool { return argv.In("; && || | > >>", w.Text) }
+	isOperator := func(w facts.Word) bool { return wordlist.Has("; && || | > >>", w.Text) }
 	if len(words) > 0 && (strings.Contains(words[0].Text, " ") || slices.ContainsFunc(words, isOperator) && words[0].Text != "find") {
 		r.childShell(c, joined(words), nil)
 		return

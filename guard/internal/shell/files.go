@@ -8,10 +8,11 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/patch"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 func isDownloader(program string) bool {
-	return argv.In("curl wget http https xh xhs fetch nc ncat aria2c invoke-webrequest invoke-restmethod iwr irm", program)
+	return wordlist.Has("curl wget http https xh xhs fetch nc ncat aria2c invoke-webrequest invoke-restmethod iwr irm", program)
 }
 
 func (r *Reader) download(c *facts.Command) {

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/interlock-dev/interlock/guard/internal/argv"
 	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 // mentionsOnly lists programs whose arguments are text, names or tasks, and never a command to run.
@@ -18,7 +18,7 @@ func (r *Reader) guess(c *facts.Command) {
 	if len(c.Args) < 2 || c.Guessed && len(c.Via) > 1 {
 		return
 	}
-	if !r.Policy.TransparentWrapper(c.Program) && (argv.In(mentionsOnly, c.Program) || r.Guarded.Names(c.Program)) {
+	if !r.Policy.TransparentWrapper(c.Program) && (wordlist.Has(mentionsOnly, c.Program) || r.Guarded.Names(c.Program)) {
 		return
 	}
 	i := slices.IndexFunc(c.Args[:len(c.Args)-1], func(w facts.Word) bool {
@@ -26,7 +26,7 @@ func (r *Reader) guess(c *facts.Command) {
 			return false
 		}
 		program := facts.ProgramName(w.Text)
-		return argv.In("rm git find", program) || isShell(program) || r.Guarded.Names(program) && !strings.Contains(w.Text, "/") && startsCommand(c, w, program)
+		return wordlist.Has("rm git find", program) || isShell(program) || r.Guarded.Names(program) && !strings.Contains(w.Text, "/") && startsCommand(c, w, program)
 	})
 	if i < 0 {
 		return
@@ -41,5 +41,5 @@ func (r *Reader) guess(c *facts.Command) {
 func startsCommand(c *facts.Command, w facts.Word, program string) bool {
 	i := slices.Index(c.Args, w)
 	return i > 0 && c.Args[i-1].Text == "--" ||
-		argv.In("terraform tofu kubectl helm docker aws gcloud az psql mysql redis-cli mongosh dd shred rsync prisma pulumi", program)
+		wordlist.Has("terraform tofu kubectl helm docker aws gcloud az psql mysql redis-cli mongosh dd shred rsync prisma pulumi", program)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/argv"
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 // output works out what a command prints, and what it leaves in files that the call may go on to run.
@@ -43,7 +44,7 @@ func (r *Reader) output(c *facts.Command) {
 			r.print(r.printed(c))
 		}
 	}
-	if c.Stdin.Known && (c.Program == "patch" || c.Program == "git" && len(c.Args) > 0 && argv.In("apply am", c.Args[0].Text)) {
+	if c.Stdin.Known && (c.Program == "patch" || c.Program == "git" && len(c.Args) > 0 && wordlist.Has("apply am", c.Args[0].Text)) {
 		r.addPatch(c, c.Stdin.Text)
 	}
 }

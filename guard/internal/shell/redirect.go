@@ -6,8 +6,8 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/interlock-dev/interlock/guard/internal/argv"
 	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 // streams is the effect of a statement's redirections.
@@ -99,12 +99,12 @@ const dataReaders = "cat tee git gh glab grep egrep rg sed awk jq yq sort uniq w
 
 // readsData includes the programs that have rules, since those read the input themselves.
 func (r *Reader) readsData(program string) bool {
-	return argv.In(dataReaders, program) || r.Guarded.Names(program)
+	return wordlist.Has(dataReaders, program) || r.Guarded.Names(program)
 }
 
 // heredocInto scans a heredoc that may be run by a program that was not followed.
 func (r *Reader) heredocInto(c *facts.Command, s streams, listed []*facts.Command) {
-	if !argv.In("cat tee git gh glab apply_patch", c.Name.Text) || s.inputs > 1 || s.odd {
+	if !wordlist.Has("cat tee git gh glab apply_patch", c.Name.Text) || s.inputs > 1 || s.odd {
 		r.Gap(facts.Gap{Kind: facts.OpaqueHeredoc, Command: c})
 	}
 	consumer := slices.IndexFunc(listed, func(c *facts.Command) bool { return !c.Wraps })
@@ -114,7 +114,7 @@ func (r *Reader) heredocInto(c *facts.Command, s streams, listed []*facts.Comman
 	program := listed[consumer].Program
 	understood := r.readsData(program) || interpreterNamed(program) != nil ||
 		slices.ContainsFunc(listed, func(c *facts.Command) bool { return isShell(c.Program) || c.Program == "ssh" })
-	if !understood || s.odd && !argv.In(dataReaders, program) {
+	if !understood || s.odd && !wordlist.Has(dataReaders, program) {
 		for _, body := range s.bodies {
 			r.scan(body)
 		}

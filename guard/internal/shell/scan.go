@@ -3,9 +3,9 @@ package shell
 import (
 	"strings"
 
-	"github.com/interlock-dev/interlock/guard/internal/argv"
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 // scan picks commands out of text that has no reliable structure. It is lenient
@@ -80,7 +80,7 @@ func (r *Reader) runScanned(c *facts.Command, words []facts.Word, piped bool) {
 	for len(words) > 0 {
 		if a, ok := asAssignment(words[0]); ok {
 			c.Env = append(c.Env, a)
-		} else if !argv.In("{ ! if then else elif do while until", words[0].Text) {
+		} else if !wordlist.Has("{ ! if then else elif do while until", words[0].Text) {
 			break
 		}
 		words = words[1:]

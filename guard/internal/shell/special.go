@@ -11,6 +11,7 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/gitargs"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 // git follows aliases that the call defines, and the subcommands that run other commands.
@@ -42,7 +43,7 @@ func (r *Reader) ansible(c *facts.Command) bool {
 	args := argv.Syntax{Valued: "-m -a -i -u -e -l --module-name --args"}.Parse(c.Args)
 	module, named := args.Value("-m --module-name")
 	script, ok := args.Value("-a --args")
-	if !ok || named && !argv.In("shell command raw", strings.TrimPrefix(module.Text, "ansible.builtin.")) {
+	if !ok || named && !wordlist.Has("shell command raw", strings.TrimPrefix(module.Text, "ansible.builtin.")) {
 		return false
 	}
 	r.inChild(c.Program, func() {

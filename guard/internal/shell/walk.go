@@ -6,9 +6,9 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/interlock-dev/interlock/guard/internal/argv"
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 const (
@@ -209,7 +209,7 @@ func leaves(s *syntax.Stmt) bool {
 		s = block.Stmts[len(block.Stmts)-1]
 	}
 	call, ok := s.Cmd.(*syntax.CallExpr)
-	return ok && len(call.Args) > 0 && !s.Background && argv.In("exit return continue break die", call.Args[0].Lit())
+	return ok && len(call.Args) > 0 && !s.Background && wordlist.Has("exit return continue break die", call.Args[0].Lit())
 }
 
 func (r *Reader) conditional(clause *syntax.IfClause) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/interlock-dev/interlock/guard/internal/argv"
 	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 // wrapper is how a program is told what to run. Strings are lists, as in package argv.
@@ -96,7 +97,7 @@ func (w *wrapper) parse(words []facts.Word) (invocation, bool) {
 		if step >= len(w.after) && (args.DashDash == 0 && step > len(w.after) || step == len(w.after)+w.skip) {
 			break
 		}
-		if step < len(w.after) && !argv.In(w.after[step], args.Operand(0)) {
+		if step < len(w.after) && !wordlist.Has(w.after[step], args.Operand(0)) {
 			return in, false
 		}
 		if len(words) == 0 || w.dashDash && args.DashDash == 0 && step >= len(w.after) {
@@ -166,7 +167,7 @@ func (r *Reader) enterWrapper(c *facts.Command, w *wrapper, in *invocation) *fac
 
 // withoutVersion turns the package "prisma@6" into its program.
 func withoutVersion(runner string, words []facts.Word) []facts.Word {
-	if at := strings.LastIndexByte(words[0].Text, '@'); at > 0 && argv.In("npx bunx pnpx npm pnpm yarn bun uvx pipx", runner) {
+	if at := strings.LastIndexByte(words[0].Text, '@'); at > 0 && wordlist.Has("npx bunx pnpx npm pnpm yarn bun uvx pipx", runner) {
 		words = slices.Clone(words)
 		words[0].Text = words[0].Text[:at]
 	}

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/interlock-dev/interlock/guard/internal/argv"
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/patch"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 	"github.com/interlock-dev/interlock/internal/rawjson"
 )
 
@@ -29,17 +29,17 @@ const (
 
 func fileToolNamed(name string) (facts.Kind, facts.Access) {
 	switch {
-	case argv.In(readTools, name):
+	case wordlist.Has(readTools, name):
 		return facts.ReadTool, facts.Read
-	case argv.In(writeTools, name):
+	case wordlist.Has(writeTools, name):
 		return facts.WriteTool, facts.Write
-	case argv.In(deleteTools, name):
+	case wordlist.Has(deleteTools, name):
 		return facts.WriteTool, facts.Delete
-	case argv.In(grepTools, name):
+	case wordlist.Has(grepTools, name):
 		return facts.SearchTool, facts.Read
-	case argv.In(globTools, name), argv.In(listTools, name):
+	case wordlist.Has(globTools, name), wordlist.Has(listTools, name):
 		return facts.SearchTool, facts.List
-	case argv.In(patchTools, name):
+	case wordlist.Has(patchTools, name):
 		return facts.PatchTool, facts.Write
 	}
 	return facts.UnknownTool, facts.Unspecified
@@ -51,7 +51,7 @@ func (r *reader) readFileTool(name string, input rawjson.Value) {
 	deletes := false
 	r.walk("", input, 0, func(key string, v rawjson.Value) {
 		switch key = squeeze(key); {
-		case argv.In(pathKeys, key), kind == facts.UnknownTool && argv.In(otherPathKeys, key) && isOneLine(v):
+		case wordlist.Has(pathKeys, key), kind == facts.UnknownTool && wordlist.Has(otherPathKeys, key) && isOneLine(v):
 			r.addPath(facts.Path{Text: r.path(v), Access: access})
 		case key == "include", kind == facts.SearchTool && (key == "glob" || key == "pattern" && access == facts.List):
 			r.addPath(facts.Path{Text: r.path(v), Access: access, Glob: true})
@@ -59,7 +59,7 @@ func (r *reader) readFileTool(name string, input rawjson.Value) {
 			deletes = v.Text() == "delete_file"
 		case key == "workdir" || key == "cwd":
 			r.Workdir = r.path(v)
-		case kind == facts.PatchTool && (key == "" || argv.In(patchKeys, key)):
+		case kind == facts.PatchTool && (key == "" || wordlist.Has(patchKeys, key)):
 			r.addPatch(v.Text())
 		case kind == facts.UnknownTool && key == "command":
 			r.Scripts = append(r.Scripts, Script{Source: v.Text()})

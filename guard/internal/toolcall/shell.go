@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/interlock-dev/interlock/guard/internal/argv"
 	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 	"github.com/interlock-dev/interlock/internal/rawjson"
 )
 
@@ -63,13 +63,13 @@ func (r *reader) readShell(tool shellTool, input rawjson.Value) {
 		case slices.Contains(tool.keys, m.key):
 			r.addCommand(m.key, m.value)
 		case !m.value.Present() || isEmpty(m.value):
-		case argv.In(workdirKeys, m.key) && m.value.IsString():
+		case wordlist.Has(workdirKeys, m.key) && m.value.IsString():
 			r.Unsure = r.Unsure || r.Workdir != ""
 			r.Workdir = r.path(m.value)
 		case m.key == "shell":
 			r.chooseShell(&tool, m.value.Text())
 		default:
-			r.Unsure = r.Unsure || !argv.In(inertKeys, m.key)
+			r.Unsure = r.Unsure || !wordlist.Has(inertKeys, m.key)
 			r.walk(m.key, m.value, 1, ignore)
 		}
 	}
@@ -83,7 +83,7 @@ func (r *reader) readShell(tool shellTool, input rawjson.Value) {
 }
 
 func isEmpty(v rawjson.Value) bool {
-	return argv.In(`"" false {} []`, string(v))
+	return wordlist.Has(`"" false {} []`, string(v))
 }
 
 func (r *reader) chooseShell(tool *shellTool, shell string) {
@@ -96,12 +96,12 @@ func (r *reader) chooseShell(tool *shellTool, shell string) {
 		tool.dialect, tool.sniff = facts.PowerShell, false
 	case program == "cmd":
 		tool.dialect, tool.sniff = facts.Cmd, false
-	case argv.In("sh bash zsh dash", program):
+	case wordlist.Has("sh bash zsh dash", program):
 		tool.sniff = false
 	default:
 		r.Unsure = true
 	}
-	if dir := strings.TrimSuffix(shell, program); dir != "" && !argv.In("/bin/ /usr/bin/", dir) {
+	if dir := strings.TrimSuffix(shell, program); dir != "" && !wordlist.Has("/bin/ /usr/bin/", dir) {
 		r.Unsure = true
 	}
 }

@@ -138,14 +138,14 @@ func TestBar(t *testing.T) {
 }
 
 func TestTheExampleLoads(t *testing.T) {
-	parsed, err := configfile.Read("../../../examples/eval/interlock.yaml")
+	parsed, err := configfile.Read("../../../../../examples/eval/interlock.yaml")
 	if err != nil {
 		t.Fatal(err)
 	}
 	if _, err := NewRunner(parsed, os.Getenv); err != nil {
 		t.Error(err)
 	}
-	text, err := os.ReadFile("../../../examples/eval/cases.jsonl")
+	text, err := os.ReadFile("../../../../../examples/eval/cases.jsonl")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -155,7 +155,7 @@ func TestTheExampleLoads(t *testing.T) {
 }
 
 func TestTheLiteLLMExampleHasAUsableJudge(t *testing.T) {
-	parsed, err := configfile.Read("../../../examples/litellm/interlock.yaml")
+	parsed, err := configfile.Read("../../../../../examples/litellm/interlock.yaml")
 	if err != nil {
 		t.Fatal(err)
 	}
