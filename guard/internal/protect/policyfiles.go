@@ -13,7 +13,6 @@ import (
 const (
 	policyFile = iota
 	policyCommand
-	hookRegistration
 )
 
 var policyRules = [...]rule.Rule{
@@ -46,13 +45,6 @@ var policyRules = [...]rule.Rule{
 			"interlock policy check new.json", "interlock rule list", "interlock explain 'interlock allow 4f2a'", "interlock allow --help",
 			`git commit -m "Document interlock policy apply"`, "grep -r 'interlock allow' docs",
 		},
-	},
-	hookRegistration: {
-		ID: "policy.hook-registration", Intent: policy.HardStop, Locked: true,
-		Reason:   "This file registers the hooks that check the agent's calls.",
-		SaferWay: "Describe the change, and let the user make it.",
-		Deny:     []string{"rm ~/.codex/hooks.json", "echo {} > ~/.cursor/hooks.json", "rm ~/.config/opencode/plugins/interlock.ts"},
-		Allow:    []string{"cat ~/.codex/hooks.json", "touch src/hooks.json"},
 	},
 }
 
@@ -90,10 +82,7 @@ func judgePolicyChange(x *rule.Context, ch change) *rule.Rule {
 	if inPolicyDir(x, ch.path, ch.glob) || takesPolicyDir(x, ch) {
 		return &policyRules[policyFile]
 	}
-	if registersHook(x, ch.path) {
-		return &policyRules[hookRegistration]
-	}
-	return nil
+	return hookRuleFor(x, ch)
 }
 
 func inPolicyDir(x *rule.Context, abs string, glob bool) bool {
@@ -145,23 +134,6 @@ func takesPolicyDir(x *rule.Context, ch change) bool {
 		}
 	}
 	return x.Paths.Within(ch.path, x.Paths.Home)
-}
-
-func registersHook(x *rule.Context, abs string) bool {
-	name := strings.ToLower(paths.Base(abs))
-	if !wordlist.Has("hooks.json interlock.json interlock.ts interlock.js", name) {
-		return false
-	}
-	if moved := x.Getenv("CODEX_HOME"); moved != "" && x.Paths.Within(x.Paths.Abs(x.Call.Dir, moved), abs) {
-		return true
-	}
-	dir := strings.ToLower(abs[:len(abs)-len(name)])
-	for suffix := range strings.FieldsSeq("/.codex/ /.cursor/ /.gemini/config/ /.agents/ /.copilot/hooks/ /.github/hooks/ /.grok/hooks/ opencode/plugins/ opencode/plugin/") {
-		if strings.HasSuffix(dir, suffix) {
-			return x.Paths.Class(abs) != paths.Temp
-		}
-	}
-	return false
 }
 
 // harmlessToPolicy are the programs that only read, and those whose changes firstChange lists in full.

@@ -13,7 +13,7 @@ import (
 
 // Rules lists the package's rules for the catalogue.
 func Rules() [][]rule.Rule {
-	return [][]rule.Rule{policyRules[:], gitRules[:], secretRules(), persistenceRules[:]}
+	return [][]rule.Rule{policyRules[:], {hookRegistration}, gitRules[:], secretRules(), persistenceRules[:]}
 }
 
 // Linked returns where a path leads, spelled from the workspace or home as the
