@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"log"
 	"net/http"
 	"net/http/httptest"
+	"net/http/httputil"
 	"net/url"
 	"os"
 	"slices"
@@ -15,7 +17,6 @@ import (
 	"time"
 
 	"github.com/interlock-dev/interlock/host"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/relay"
 	"github.com/interlock-dev/interlock/internal/build/buildtest"
 )
 
@@ -62,8 +63,8 @@ func start(tb testing.TB, upstream http.HandlerFunc, adjust ...func(*rig)) *rig 
 	for _, f := range adjust {
 		f(r)
 	}
-	transport := relay.NewTransport()
-	next := relay.New(serve(tb, upstream), transport, func(string) {})
+	transport := &http.Transport{DisableCompression: true, MaxIdleConnsPerHost: 1024}
+	next := relay(serve(tb, upstream), transport)
 	var err error
 	if r.host, err = host.New(buildtest.Module(tb, r.module), next, r.config, r.options); err != nil {
 		tb.Fatal(err)
@@ -81,6 +82,19 @@ func start(tb testing.TB, upstream http.HandlerFunc, adjust ...func(*rig)) *rig 
 		}
 	})
 	return r
+}
+
+// relay forwards each request to upstream, and each part of the answer as soon as it arrives.
+func relay(upstream *url.URL, transport http.RoundTripper) http.Handler {
+	return &httputil.ReverseProxy{
+		Rewrite: func(r *httputil.ProxyRequest) {
+			r.SetURL(upstream)
+			r.Out.Trailer = r.In.Trailer // The server fills this map in once the body has been read.
+		},
+		Transport:     transport,
+		FlushInterval: -1,
+		ErrorLog:      log.New(io.Discard, "", 0),
+	}
 }
 
 func serve(tb testing.TB, handler http.HandlerFunc) *url.URL {
