@@ -9,7 +9,8 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 # Everything that goes into the wasm module.
 WASM_PACKAGES := ./plugin/... ./guard/... ./evaluator/...
 
-.PHONY: build install demo test race vet lint e2e browser soak check-examples bench microbench fuzz corpus real-model screenshot dist push clean
+.PHONY: build install demo test race vet lint e2e browser soak check-examples bench microbench fuzz
+.PHONY: corpus corpus-check corpus-record real-model screenshot dist push clean
 
 build:
 	go run ./internal/cmd/build -o bin -version '$(VERSION)'
@@ -68,6 +69,11 @@ fuzz:
 corpus: build
 	$(if $(CORPUS),,$(error name the corpus: make corpus CORPUS=DIR))
 	python3 '$(CORPUS)/score.py' --cmd 'bin/$(EXE) check --batch' $(SCOREFLAGS) '$(CORPUS)'/*.jsonl
+
+# The check fails if a file of the corpus scores worse than it did at the last record.
+corpus-check corpus-record:
+	$(if $(CORPUS),,$(error name the corpus: make $@ CORPUS=DIR))
+	go test -count=1 -v -run TestFullCorpus ./guard -corpus '$(abspath $(CORPUS))' $(if $(filter %-record,$@),-record)
 
 # MODEL is the GGUF file of an instruct model. Needs llama.cpp's llama-server, on PATH or in LLAMA_SERVER.
 real-model:
