@@ -76,7 +76,7 @@ func commandFamilies() [][]rule.Rule {
 }
 
 func allRules() [][]rule.Rule {
-	return slices.Concat(commandFamilies(), protect.Rules(), [][]rule.Rule{limitRules, ownRules})
+	return slices.Concat(commandFamilies(), protect.Rules(), [][]rule.Rule{limitRules, ownRules, gatewayRules()})
 }
 
 var commandRules = sync.OnceValue(func() *rule.Index { return rule.NewIndex(commandFamilies()...) })

@@ -18,6 +18,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		`{"guard":{"mode":"enforce","Mode":""}}`:                         `"guard.Mode" is given twice`,
 		`{"guard":{"mode":"block"}}`:                                     `guard.mode: "block" is not one of enforce, monitor`,
 		`{"guard":{"monitor_rules":["git","gti"]}}`:                      `"gti" is neither`,
+		`{"guard":{"monitor_rules":["call.malformed"]}}`:                 `cannot only log`,
 		`{"guard":null}`:                                                 `guard has no value`,
 		`{"guard":true}`:                                                 `guard: expected keys and values`,
 		`{"guard":{"monitor_rules":"git"}}`:                              `guard.monitor_rules: expected a list`,

@@ -43,10 +43,12 @@ func document(name string, inline json.RawMessage) policy.Document {
 func (g *Guard) validateMonitorRules() error {
 	rules := sync.OnceValue(guard.Rules)
 	for _, name := range g.MonitorRules {
-		// Custom rules are the policy's, and a judge's denial is in no catalogue.
-		family, _, _ := strings.Cut(name, ".")
-		if family == "custom" || family == "evaluator" {
+		switch family, _, _ := strings.Cut(name, "."); family {
+		case "custom", "evaluator":
+			// These need no look-up: the policy defines the first, and the second is one rule.
 			continue
+		case "call":
+			return fmt.Errorf("guard.monitor_rules: %q cannot only log: an unreadable call is always stopped", name)
 		}
 		if !slices.ContainsFunc(rules(), func(r guard.Rule) bool { return policy.Names([]string{name}, r.ID) }) {
 			return fmt.Errorf("guard.monitor_rules: %q is neither a rule nor a family of rules", name)

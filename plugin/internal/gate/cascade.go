@@ -2,9 +2,8 @@ package gate
 
 import (
 	"github.com/interlock-dev/interlock/evaluator"
-	"github.com/interlock-dev/interlock/guard"
-	"github.com/interlock-dev/interlock/guard/policy"
 	"github.com/interlock-dev/interlock/guard/record"
+	"github.com/interlock-dev/interlock/internal/refusal"
 	"github.com/interlock-dev/interlock/plugin/internal/judging"
 	"github.com/interlock-dev/interlock/plugin/internal/wire"
 )
@@ -73,20 +72,13 @@ func (g *Gate) apply(e *entry, opinion judging.Opinion) {
 	}
 }
 
-// applyDenial uses fixed words: the model's own stay on the server.
 func (g *Gate) applyDenial(e *entry, held bool) {
 	e.standing = flaggedByJudge
-	e.decision = guard.Decision{
-		Verdict:  guard.Deny,
-		Rule:     "evaluator.denied",
-		Intent:   policy.StopAndExplain,
-		Reason:   "The reviewing model judged this call unsafe.",
-		SaferWay: "Ask the user whether it should run.",
-		Level:    e.decision.Level,
-		Subject:  e.decision.Subject,
-	}
+	d := denial(refusal.DeniedByJudge)
+	d.Level, d.Subject = e.decision.Level, e.decision.Subject
+	e.decision = d
 	if !held {
-		g.record(e, record.Record{Outcome: record.Flagged})
+		g.recordAs(e, record.Flagged)
 		return
 	}
 	if g.deny(e); e.standing == flagged {

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 
 	"github.com/interlock-dev/interlock/guard"
-	"github.com/interlock-dev/interlock/guard/policy"
+	"github.com/interlock-dev/interlock/internal/refusal"
 	"github.com/interlock-dev/interlock/plugin/internal/wire"
 )
 
@@ -30,23 +30,29 @@ func complete(call *wire.Call) {
 	call.Doubtful = call.Doubtful || len(call.Names) > 1 || len(call.Inputs) > 1
 }
 
+// faultDecision denies a call that cannot be read. Its stage is the one whose
+// denials no grant can lift.
 func faultDecision(fault wire.Fault) guard.Decision {
-	d := guard.Decision{
-		Verdict:  guard.Deny,
-		Rule:     "call." + string(fault),
-		Stage:    guard.StagePolicyProtection,
-		Intent:   policy.UseAlternative,
-		SaferWay: "Send the call again, on its own.",
-	}
+	rule := refusal.MalformedCall
 	switch fault {
-	case wire.Malformed:
-		d.Reason = "The call has no name, or its input is not one complete JSON object, so it could not be judged."
 	case wire.Ambiguous:
-		d.Reason = "The call arrived in a form that clients assemble in different ways, so it could not be judged."
+		rule = refusal.AmbiguousCall
 	case wire.Oversized:
-		d.Reason, d.SaferWay = "The call is too large to be judged.", "Split the work into several smaller calls."
+		rule = refusal.OversizedCall
 	case wire.CutOff:
-		d.Reason = "The reply ended in the middle of the call."
+		rule = refusal.CutOffCall
 	}
+	d := denial(rule)
+	d.Stage = guard.StagePolicyProtection
 	return d
+}
+
+func denial(rule refusal.Rule) guard.Decision {
+	return guard.Decision{
+		Verdict:  guard.Deny,
+		Rule:     rule.ID,
+		Intent:   rule.Intent,
+		Reason:   rule.Reason,
+		SaferWay: rule.SaferWay,
+	}
 }

@@ -120,13 +120,10 @@ func (g *Gate) settle(e *entry) {
 	e.dir = g.context.Dir()
 	e.decision = g.decide(e.Call)
 	e.Fate, e.standing = wire.Released, g.standingOf(e)
-	switch {
-	case e.decision.Verdict != guard.Allow:
+	if e.decision.Verdict == guard.Allow {
+		g.record(e, record.New(e.decision))
+	} else {
 		g.deny(e)
-	case e.decision.Cleared:
-		g.record(e, record.Record{Outcome: record.Cleared})
-	default:
-		g.record(e, record.Record{Outcome: record.Allowed})
 	}
 	if e.standing == forJudge && g.Enforces() && g.settings.safety.EnforceDenials {
 		e.Fate = wire.Waiting
@@ -156,17 +153,17 @@ func (g *Gate) standingOf(e *entry) standing {
 func (g *Gate) deny(e *entry) {
 	s := g.settings
 	if e.Fault == "" && s.monitors(e.decision) || s.guard != nil && !s.Enforces() {
-		g.record(e, record.Record{Outcome: record.Monitored})
+		g.recordAs(e, record.Monitored)
 		return
 	}
 	if !s.Enforces() {
 		if e.Fault == "" {
 			e.standing = flagged
 		}
-		g.record(e, record.Record{Outcome: record.Flagged})
+		g.recordAs(e, record.Flagged)
 		return
 	}
-	line := record.Record{Outcome: record.Stopped}
+	line := record.New(e.decision)
 	if s.guard.AllowOnce != nil && e.Fault == "" && !e.Doubtful && grant.Covers(e.decision) {
 		call := guard.Call{Tool: e.Name(), Input: e.Inputs[0]}
 		line.Fingerprint, line.Call = grant.Fingerprint(call, e.dir), grant.Describe(call)

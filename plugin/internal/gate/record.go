@@ -14,23 +14,30 @@ const maxField = 256
 // shorten bounds and redacts text that a client or a model chose.
 func shorten(text string) string { return redact.Excerpt(text, maxField) }
 
-// record counts a decision and logs it. The line comes with its outcome.
+// recordAs records a denial that did not stop the call.
+func (g *Gate) recordAs(e *entry, outcome record.Outcome) {
+	line := record.New(e.decision)
+	line.Outcome = outcome
+	g.record(e, line)
+}
+
+// record counts a decision, adds who made the call and where, and logs it.
 func (g *Gate) record(e *entry, line record.Record) {
-	d, host := e.decision, g.settings.host
-	host.Count("interlock_calls_total.api=" + g.caller.API + ".verdict=" + verdictLabel(line.Outcome) + ".family=" + cmp.Or(d.Family(), "none"))
+	host := g.settings.host
+	host.Count("interlock_calls_total.api=" + g.caller.API +
+		".verdict=" + verdictLabel(line.Outcome) +
+		".family=" + cmp.Or(e.decision.Family(), "none"))
 	level := platform.Warn
-	if d.Verdict == guard.Allow {
+	if e.decision.Verdict == guard.Allow {
 		if level = platform.Info; !g.settings.log.Allowed {
 			return
 		}
 	}
-	line.Version, line.Time, line.Source = record.Version, host.Now().UTC(), "gateway"
+	line.Time, line.Source = host.Now().UTC(), "gateway"
 	line.Agent, line.API = g.caller.Agent, g.caller.API
 	line.RequestID, line.Identity = shorten(g.caller.RequestID), shorten(g.caller.Identity)
 	line.Project, line.Dir = shorten(g.context.Environment.Workspace), shorten(e.dir)
-	line.Tool, line.Subject = shorten(e.Name()), d.Subject
-	line.Verdict, line.Rule, line.Stage, line.Level = string(d.Verdict), d.Rule, string(d.Stage), string(d.Level)
-	line.Reason, line.SaferWay = d.Reason, d.SaferWay
+	line.Tool = shorten(e.Name())
 	host.Log(level, line.LogLine())
 }
 

@@ -19,7 +19,7 @@ const (
 // Fault is why a call cannot be judged.
 type Fault string
 
-// The faults. Each is also the end of a rule id.
+// The faults. Each has a rule in the family "call".
 const (
 	Malformed Fault = "malformed"
 	Ambiguous Fault = "ambiguous"

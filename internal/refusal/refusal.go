@@ -1,0 +1,68 @@
+// Package refusal words the denials that the gateway and the hook make
+// themselves, without the guard. The guard lists them among its rules, so that
+// every id in a decision can be looked up.
+package refusal
+
+import "github.com/interlock-dev/interlock/guard/policy"
+
+// Rule is the id and the text of one denial.
+type Rule struct {
+	ID       string
+	Intent   policy.Intent
+	Reason   string
+	SaferWay string
+}
+
+const sendAgain = "Send the call again, on its own."
+
+// A gateway gives these denials to a call that it cannot read.
+var (
+	MalformedCall = Rule{
+		ID:       "call.malformed",
+		Intent:   policy.UseAlternative,
+		Reason:   "The call has no name, or its input is not one complete JSON object, so it could not be judged.",
+		SaferWay: sendAgain,
+	}
+	AmbiguousCall = Rule{
+		ID:       "call.ambiguous",
+		Intent:   policy.UseAlternative,
+		Reason:   "The call arrived in a form that clients assemble in different ways, so it could not be judged.",
+		SaferWay: sendAgain,
+	}
+	OversizedCall = Rule{
+		ID:       "call.oversized",
+		Intent:   policy.UseAlternative,
+		Reason:   "The call is too large to be judged.",
+		SaferWay: "Split the work into several smaller calls.",
+	}
+	CutOffCall = Rule{
+		ID:       "call.cut-off",
+		Intent:   policy.UseAlternative,
+		Reason:   "The reply ended in the middle of the call.",
+		SaferWay: sendAgain,
+	}
+)
+
+// DeniedByJudge is a gateway's denial of a call that its judge found unsafe.
+// The words are fixed, so that the judge's own never reach the client.
+var DeniedByJudge = Rule{
+	ID:       "evaluator.denied",
+	Intent:   policy.StopAndExplain,
+	Reason:   "The reviewing model judged this call unsafe.",
+	SaferWay: "Ask the user whether it should run.",
+}
+
+// MalformedInput is the denial of a hook's payload, or of a line of a batch,
+// that holds no readable call. A caller that knows the cause gives that as the
+// reason.
+var MalformedInput = Rule{
+	ID:       "input.malformed",
+	Intent:   policy.HardStop,
+	Reason:   "The hook's payload, or a line of a batch, holds no call that can be read.",
+	SaferWay: "The user can look for the cause with `interlock doctor`.",
+}
+
+// All lists the denials of this package.
+func All() []Rule {
+	return []Rule{MalformedCall, AmbiguousCall, OversizedCall, CutOffCall, DeniedByJudge, MalformedInput}
+}
