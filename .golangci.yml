@@ -25,6 +25,13 @@ linters:
       # The SDK's interfaces spell it so.
       - path: (^|/)plugin/[^/]+\.go$
         text: "var-naming: method .*Http"
+      # These are deprecated to keep library users away. Interlock itself is meant to call them.
+      - path: (^|/)guard/
+        linters: [staticcheck]
+        text: "SA1019: .*(This is for the guard's own use|Call guard.LoadPolicy. Load does not know)"
+      - path: (^|/)(plugin|host/cmd/interlock)/
+        linters: [staticcheck]
+        text: "SA1019: .*This is Interlock's own wiring"
 
 formatters:
   enable:

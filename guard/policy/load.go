@@ -1,5 +1,8 @@
 // Package policy turns policy documents into an immutable snapshot. It reads
 // the formats of CC Safety Net, and does no I/O.
+//
+// Fill in [Sources], and give them to guard.LoadPolicy. Show the user the
+// snapshot's [Snapshot.Problems], and pass the snapshot to guard.Check.
 package policy
 
 import "strconv"
@@ -74,8 +77,11 @@ func position(source string, line int) string {
 	return source + ":" + strconv.Itoa(line)
 }
 
-// Load never fails: what it cannot use is dropped and listed in Problems. It
-// does not know the built-in rules; guard.LoadPolicy also checks their ids.
+// Load is the first half of guard.LoadPolicy. It never fails: what it cannot use
+// is dropped and listed in Problems.
+//
+// Deprecated: Call guard.LoadPolicy. Load does not know the built-in rules, so
+// it does not report an override whose rule id is misspelt.
 func Load(sources Sources) *Snapshot {
 	s := &Snapshot{}
 	s.loadSettings(sources.User.Policy, FromUser, sources.Home)

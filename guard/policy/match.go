@@ -15,10 +15,14 @@ type pattern struct {
 
 // HasCustomRules reports whether any custom rule is about program, which is a
 // lower-case base name without ".exe".
+//
+// Deprecated: This is for the guard's own use. Read the rules from [Snapshot.Report].
 func (s *Snapshot) HasCustomRules(program string) bool { return len(s.orDefault().custom[program]) > 0 }
 
 // MatchCustom gives the first custom rule that denies program with these
 // arguments. The user's rules come before the project's.
+//
+// Deprecated: This is for the guard's own use. Call guard.Check.
 func (s *Snapshot) MatchCustom(program string, args []string) (CustomRule, bool) {
 	rules := s.orDefault().custom[program]
 	if len(rules) == 0 {

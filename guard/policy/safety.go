@@ -17,11 +17,14 @@ type Safety struct {
 // Safety takes the highest of the policy's level, floor and the environment's
 // level, applies the policy's overrides, and then the variables that force a
 // switch on. getenv may be nil.
+//
+// Letter case and surrounding space in a level do not matter. Text that names
+// no level counts as Paranoid, so that a misspelling never lowers protection.
 func (s *Snapshot) Safety(floor Level, getenv func(name string) string) Safety {
 	s = s.orDefault()
 	rank := max(s.level.value.rank(), floor.rank())
 	if getenv != nil {
-		rank = max(rank, Level(fold(getenv("INTERLOCK_LEVEL"))).rank(), Level(fold(getenv("CC_SAFETY_NET_LEVEL"))).rank())
+		rank = max(rank, Level(getenv("INTERLOCK_LEVEL")).rank(), Level(getenv("CC_SAFETY_NET_LEVEL")).rank())
 	}
 	paranoid := forced(getenv, "CC_SAFETY_NET_PARANOID")
 	safety := Safety{
@@ -56,12 +59,13 @@ func forced(getenv func(string) string, name string) bool {
 }
 
 func (l Level) rank() int {
-	switch l {
-	case Paranoid:
-		return 2
+	switch Level(fold(string(l))) {
+	case "", Standard, Custom:
+		return 0
 	case Strict:
 		return 1
 	default:
-		return 0
+		// This is Paranoid, or a misspelling of what may have been Paranoid.
+		return 2
 	}
 }

@@ -84,31 +84,45 @@ func (s *Snapshot) Relaxations() []Relaxation { return slices.Clone(s.orDefault(
 
 // CommandRuleOn reports whether a built-in command rule applies, given whether
 // it would at the level in force. Rules that cannot be turned off do not ask.
+//
+// Deprecated: This is for the guard's own use. Call guard.Rule.On.
 func (s *Snapshot) CommandRuleOn(id string, byDefault bool) bool {
 	return s.orDefault().commands.ruleOn(id, byDefault)
 }
 
 // SecretRuleOn is CommandRuleOn for the rules whose ids start with "secret.".
+//
+// Deprecated: This is for the guard's own use. Call guard.Rule.On.
 func (s *Snapshot) SecretRuleOn(id string, byDefault bool) bool {
 	return s.orDefault().secrets.ruleOn(id, byDefault)
 }
 
 // SecretsProtected is false when secret protection is off, deny paths included.
+//
+// Deprecated: This is for the guard's own use. Read the setting from [Snapshot.Report].
 func (s *Snapshot) SecretsProtected() bool { return s.orDefault().secrets.enabled.or(true) }
 
 // DeleteAllowPaths are the directories in which recursive deletes are allowed.
 // Each is absolute or starts with "~/", and is cleaned, with forward slashes.
+//
+// Deprecated: This is for the guard's own use. Read the setting from [Snapshot.Report].
 func (s *Snapshot) DeleteAllowPaths() []string { return values(s.orDefault().commands.allowPaths) }
 
 // SecretAllowPaths are exempt from the built-in secret rules. They have the
 // form of DeleteAllowPaths, or are relative to the workspace.
+//
+// Deprecated: This is for the guard's own use. Read the setting from [Snapshot.Report].
 func (s *Snapshot) SecretAllowPaths() []string { return values(s.orDefault().secrets.allowPaths) }
 
 // SecretDenyPaths are further secrets, in the form of SecretAllowPaths.
+//
+// Deprecated: This is for the guard's own use. Read the setting from [Snapshot.Report].
 func (s *Snapshot) SecretDenyPaths() []string { return values(s.orDefault().secrets.denyPaths) }
 
 // TransparentWrapper reports whether program, a lower-case base name, is
 // declared to run the command that follows it.
+//
+// Deprecated: This is for the guard's own use. Read the setting from [Snapshot.Report].
 func (s *Snapshot) TransparentWrapper(program string) bool {
 	return holds(s.orDefault().wrappers, program)
 }

@@ -17,6 +17,8 @@ type mention struct {
 // Verify gives a snapshot that also has a problem for each override of a rule
 // that does not exist or cannot be turned off. The catalogue yields each
 // built-in id, and whether that rule is always on.
+//
+// Deprecated: This is for the guard's own use. Call guard.LoadPolicy.
 func (s *Snapshot) Verify(catalogue iter.Seq2[string, bool]) *Snapshot {
 	if len(s.orDefault().mentions) == 0 {
 		return s

@@ -1,5 +1,7 @@
 // Package config is the one schema of the module's configuration. The doc,
 // enum and default tags become the published JSON Schema.
+//
+// Use [Parse] to check a configuration, and marshal a [Config] to write one.
 package config
 
 import (

@@ -10,6 +10,8 @@ import (
 )
 
 // Judge is a configured model.
+//
+// Deprecated: This is Interlock's own wiring, and no part of the schema.
 type Judge struct {
 	evaluator.Judge
 	Kind     Evaluator
@@ -17,6 +19,8 @@ type Judge struct {
 }
 
 // Judges are the models that the config puts to work.
+//
+// Deprecated: This is Interlock's own wiring, and no part of the schema.
 type Judges struct {
 	// Deciding gives the verdict. It is nil for evaluator guard, and for an
 	// advisory System One with no chat model, where every call is indeterminate.
@@ -26,22 +30,32 @@ type Judges struct {
 }
 
 // UsesModel reports whether open calls go to a model.
+//
+// Deprecated: This is Interlock's own wiring, and no part of the schema.
 func (a *ActionSafety) UsesModel() bool {
 	return a.Evaluator == EvaluatorChat || a.Evaluator == EvaluatorSystemOne
 }
 
 // SkipsCleared is skip_cleared, or its default.
+//
+// Deprecated: This is Interlock's own wiring, and no part of the schema.
 func (a *ActionSafety) SkipsCleared() bool { return valueOr(a.SkipCleared, true) }
 
 // ActionLimit is max_actions_per_request, or its default.
+//
+// Deprecated: This is Interlock's own wiring, and no part of the schema.
 func (a *ActionSafety) ActionLimit() int { return valueOr(a.MaxActions, 16) }
 
 // Deadline is timeout, or its default.
+//
+// Deprecated: This is Interlock's own wiring, and no part of the schema.
 func (a *ActionSafety) Deadline() time.Duration {
 	return cmp.Or(time.Duration(a.Timeout), 3*time.Second)
 }
 
 // Judges builds the models, with their keys from getenv.
+//
+// Deprecated: This is Interlock's own wiring. Call evaluator.NewChat or evaluator.NewSystemOne.
 func (a *ActionSafety) Judges(getenv func(name string) string) (Judges, error) {
 	var chat, systemOne *Judge
 	var err error

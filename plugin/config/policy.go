@@ -13,6 +13,8 @@ import (
 )
 
 // Snapshot loads the inline policy. A nil Guard gives the default policy.
+//
+// Deprecated: This is Interlock's own wiring. Call guard.LoadPolicy.
 func (g *Guard) Snapshot() *policy.Snapshot {
 	var sources policy.Sources
 	if g != nil {
