@@ -92,18 +92,25 @@ func exportABI(env wazero.HostModuleBuilder) {
 		{"proxy_grpc_cancel", i32s(1), always(statusUnimplemented)},
 		{"proxy_grpc_close", i32s(1), always(statusUnimplemented)},
 	} {
-		env.NewFunctionBuilder().WithGoFunction(c, c.params, i32s(1)).Export(c.name)
+		env.NewFunctionBuilder().WithGoModuleFunction(c, c.params, i32s(1)).Export(c.name)
 	}
 }
 
-// Call implements api.GoFunction.
-func (c hostCall) Call(ctx context.Context, stack []uint64) {
+// Call implements api.GoModuleFunction.
+func (c hostCall) Call(ctx context.Context, caller api.Module, stack []uint64) {
+	in := instanceOf(ctx)
+	if in.module == nil {
+		// The module is calling from its own initialisation, before wazero has handed it to us.
+		if err := in.bind(caller); err != nil {
+			panic(err)
+		}
+	}
 	for i, kind := range c.params {
 		if kind == api.ValueTypeI32 { // wazero leaves the upper half undefined
 			stack[i] = uint64(uint32(stack[i]))
 		}
 	}
-	stack[0] = uint64(c.run(instanceOf(ctx), stack))
+	stack[0] = uint64(c.run(in, stack))
 }
 
 func always(result status) func(*instance, []uint64) status {

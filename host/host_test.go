@@ -209,6 +209,18 @@ func TestStrictModeIsAsStrictAsEnvoy(t *testing.T) {
 	r.faulted("trapped")
 }
 
+func TestAModuleMayLogInItsInit(t *testing.T) {
+	r := start(t, echo, func(r *rig) { r.config.Env = map[string]string{"IN_INIT": "log"} })
+	r.logged("hello from init")
+	r.want(r.post("", "body"), http.StatusOK, "body")
+
+	// Go sleeps before it prints a panic, which strict mode does not let it do.
+	err := start(t, echo, lenient).host.Reconfigure(host.Config{Env: map[string]string{"IN_INIT": "panic"}})
+	if err == nil || !strings.Contains(err.Error(), "broken in init") {
+		t.Errorf("a panic in init gave %v", err)
+	}
+}
+
 func TestRefusesModulesThatCannotRun(t *testing.T) {
 	for want, wasm := range map[string][]byte{
 		"compiling the module":   []byte("<html>"),

@@ -133,10 +133,19 @@ func (in *instance) instantiate() error {
 	module, err := in.host.engine.runtime.InstantiateModule(ctx, in.host.engine.module, config)
 	in.initializing = false
 	if err != nil {
+		if reason := errorText(in.logs); reason != "" {
+			err = fmt.Errorf("%w\n%s", err, reason)
+		}
 		return fmt.Errorf("starting the module: %w", err)
 	}
+	return in.bind(module)
+}
+
+// bind looks up the module's exports.
+func (in *instance) bind(module api.Module) error {
 	in.module, in.memory = module, module.ExportedMemory("memory")
-	in.allocator = cmp.Or(module.ExportedFunction("malloc"), module.ExportedFunction("proxy_on_memory_allocate")) // Envoy's order
+	// Envoy looks for an allocator in this order.
+	in.allocator = cmp.Or(module.ExportedFunction("malloc"), module.ExportedFunction("proxy_on_memory_allocate"))
 	if in.memory == nil || in.allocator == nil {
 		return errors.New("the module exports no memory or no allocator")
 	}

@@ -17,6 +17,12 @@ import (
 func main() {}
 
 func init() {
+	switch os.Getenv("IN_INIT") {
+	case "log":
+		proxywasm.LogInfo("hello from init")
+	case "panic":
+		panic("broken in init")
+	}
 	proxywasm.SetPluginContext(func(uint32) types.PluginContext { return &plugin{} })
 }
 
