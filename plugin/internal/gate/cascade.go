@@ -28,6 +28,11 @@ func (g *Gate) Consult(reporting bool, done func()) {
 		for i, e := range entries {
 			g.apply(e, opinions[i])
 		}
+		for _, e := range entries {
+			if g.stopIfMerged(e) {
+				g.record(e)
+			}
+		}
 		done()
 	})
 }
@@ -76,12 +81,11 @@ func (g *Gate) applyDenial(e *entry, held bool) {
 	e.standing = flaggedByJudge
 	d := denial(refusal.DeniedByJudge)
 	d.Level, d.Subject = e.decision.Level, e.decision.Subject
-	e.decision = d
+	e.setDecision(d)
 	if !held {
-		g.recordAs(e, record.Flagged)
-		return
-	}
-	if g.deny(e); e.standing == flagged {
+		e.line.Outcome = record.Flagged
+	} else if g.deny(e); e.standing == flagged {
 		e.standing = flaggedByJudge
 	}
+	g.record(e)
 }

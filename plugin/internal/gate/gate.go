@@ -35,7 +35,11 @@ type entry struct {
 	decision guard.Decision
 	dir      string
 	standing standing
+	// line is the record of the latest decision.
+	line record.Record
 }
+
+func (e *entry) setDecision(d guard.Decision) { e.decision, e.line = d, record.New(d) }
 
 // Gate implements wire.Ledger for one reply.
 type Gate struct {
@@ -79,16 +83,40 @@ func (g *Gate) Open() *wire.Call {
 }
 
 // Close implements wire.Ledger.
-func (g *Gate) Close(call *wire.Call) {
-	if call.Fate != wire.Arriving {
-		return
-	}
-	for _, e := range slices.Backward(g.entries) {
-		if e.Call == call {
+func (g *Gate) Close(calls ...*wire.Call) {
+	var closed []*entry
+	for _, call := range calls {
+		if e := g.entryOf(call); e != nil && e.Fate == wire.Arriving {
 			g.settle(e)
-			return
+			closed = append(closed, e)
 		}
 	}
+	// A later call can change what becomes of an earlier one, so none is recorded until now.
+	for _, e := range closed {
+		g.stopIfMerged(e)
+		g.record(e)
+	}
+}
+
+func (g *Gate) entryOf(call *wire.Call) *entry {
+	for _, e := range slices.Backward(g.entries) {
+		if e.Call == call {
+			return e
+		}
+	}
+	return nil
+}
+
+// stopIfMerged stops a call that a client would merge with a replacement, since
+// nothing has checked what the two make together. It reports whether it did so.
+func (g *Gate) stopIfMerged(e *entry) bool {
+	isReplaced := func(call *wire.Call) bool { return call.Fate == wire.Replaced }
+	if e.Fate != wire.Released && e.Fate != wire.Waiting || !slices.ContainsFunc(e.MergesWith, isReplaced) {
+		return false
+	}
+	e.Fail(wire.Ambiguous)
+	g.settle(e)
+	return true
 }
 
 // FailArriving gives every incomplete call a fault.
@@ -106,6 +134,7 @@ func (g *Gate) CloseArriving(fault wire.Fault) {
 		if e.Fate == wire.Arriving {
 			e.Fault = fault
 			g.settle(e)
+			g.record(e)
 		}
 	}
 }
@@ -118,11 +147,9 @@ func (g *Gate) settle(e *entry) {
 		e.Fail(wire.Ambiguous) // it would run on another call's verdict
 	}
 	e.dir = g.context.Dir()
-	e.decision = g.decide(e.Call)
+	e.setDecision(g.decide(e.Call))
 	e.Fate, e.standing = wire.Released, g.standingOf(e)
-	if e.decision.Verdict == guard.Allow {
-		g.record(e, record.New(e.decision))
-	} else {
+	if e.decision.Verdict != guard.Allow {
 		g.deny(e)
 	}
 	if e.standing == forJudge && g.Enforces() && g.settings.safety.EnforceDenials {
@@ -153,23 +180,22 @@ func (g *Gate) standingOf(e *entry) standing {
 func (g *Gate) deny(e *entry) {
 	s := g.settings
 	if e.Fault == "" && s.monitors(e.decision) || s.guard != nil && !s.Enforces() {
-		g.recordAs(e, record.Monitored)
+		e.line.Outcome = record.Monitored
 		return
 	}
 	if !s.Enforces() {
 		if e.Fault == "" {
 			e.standing = flagged
 		}
-		g.recordAs(e, record.Flagged)
+		e.line.Outcome = record.Flagged
 		return
 	}
-	line := record.New(e.decision)
+	line := &e.line
 	if s.guard.AllowOnce != nil && e.Fault == "" && !e.Doubtful && grant.Covers(e.decision) {
 		call := guard.Call{Tool: e.Name(), Input: e.Inputs[0]}
 		line.Fingerprint, line.Call = grant.Fingerprint(call, e.dir), grant.Describe(call)
 		if line.Grant = s.claimGrant(line.Fingerprint); line.Grant != "" {
 			line.Outcome, e.standing = record.Granted, approved
-			g.record(e, line)
 			return
 		}
 	}
@@ -177,7 +203,6 @@ func (g *Gate) deny(e *entry) {
 	if e.Fault != wire.CutOff {
 		e.Fate, e.Substitute = wire.Replaced, g.substitute(e, line.Fingerprint)
 	}
-	g.record(e, line)
 }
 
 // follow notes where a call may leave the shell. Only Claude Code's outlives a call.

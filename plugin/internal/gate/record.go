@@ -14,16 +14,9 @@ const maxField = 256
 // shorten bounds and redacts text that a client or a model chose.
 func shorten(text string) string { return redact.Excerpt(text, maxField) }
 
-// recordAs records a denial that did not stop the call.
-func (g *Gate) recordAs(e *entry, outcome record.Outcome) {
-	line := record.New(e.decision)
-	line.Outcome = outcome
-	g.record(e, line)
-}
-
 // record counts a decision, adds who made the call and where, and logs it.
-func (g *Gate) record(e *entry, line record.Record) {
-	host := g.settings.host
+func (g *Gate) record(e *entry) {
+	line, host := e.line, g.settings.host
 	host.Count("interlock_calls_total.api=" + g.caller.API +
 		".verdict=" + verdictLabel(line.Outcome) +
 		".family=" + cmp.Or(e.decision.Family(), "none"))

@@ -62,6 +62,9 @@ type Call struct {
 	// that it could run.
 	Doubtful bool
 	Fault    Fault
+	// MergesWith lists the calls that some client would join into one, this one
+	// included. If one of them is replaced, all are.
+	MergesWith []*Call
 
 	Fate       Fate
 	Substitute Substitute

@@ -50,8 +50,9 @@ type TextSkipper interface {
 type Ledger interface {
 	// Open starts a call.
 	Open() *Call
-	// Close judges a call. It does nothing to one that is not Arriving.
-	Close(call *Call)
+	// Close checks complete calls, in order, and skips any that is not Arriving.
+	// Calls that merge with each other must be closed together.
+	Close(calls ...*Call)
 	// SeveralChoices reports whether the client asked for more than one answer.
 	SeveralChoices() bool
 }

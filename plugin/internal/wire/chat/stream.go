@@ -214,23 +214,20 @@ func (s *stream) End() bool {
 	for _, a := range s.all {
 		a.call.JoinFragments()
 	}
-	for at, sharing := range s.slots {
+	for _, sharing := range s.slots {
 		if slices.ContainsFunc(sharing, (*assembly).canMerge) {
 			markShared(sharing)
-		} else {
-			delete(s.slots, at)
 		}
 	}
+	var complete []*wire.Call
 	for _, a := range s.all {
 		a.call.AddName(a.joinedName)
 		a.call.AddName(a.lastName)
 		if s.finished || looksWhole(a.call) {
-			s.ledger.Close(a.call)
+			complete = append(complete, a.call)
 		}
 	}
-	for _, a := range s.all {
-		s.shareFate(a.call, s.slots[a.slot])
-	}
+	s.ledger.Close(complete...)
 	s.all, s.slots = nil, nil
 	return s.finished
 }
@@ -241,14 +238,6 @@ func (a *assembly) canMerge() bool { return a.indexed || a.call.FreeText || a.is
 
 func (a *assembly) isEmpty() bool { return len(a.call.Inputs) == 0 }
 
-// shareFate stops a call that a client would merge with one that was stopped.
-func (s *stream) shareFate(call *wire.Call, sharing []*assembly) {
-	if call.Fate == wire.Released && slices.ContainsFunc(sharing, func(a *assembly) bool { return a.call.Fate == wire.Replaced }) {
-		call.Fate, call.Fault = wire.Arriving, wire.Ambiguous
-		s.ledger.Close(call)
-	}
-}
-
 // markShared covers a client that merges the calls at one index. Two objects
 // run together are not JSON, so it can run something new only if an input is
 // empty or is free text.
@@ -257,8 +246,10 @@ func markShared(sharing []*assembly) {
 		return
 	}
 	mergeable := slices.ContainsFunc(sharing, func(a *assembly) bool { return a.call.FreeText })
-	for _, a := range sharing {
-		a.call.Doubtful = true
+	calls := make([]*wire.Call, len(sharing))
+	for i, a := range sharing {
+		calls[i] = a.call
+		a.call.Doubtful, a.call.MergesWith = true, calls
 		if mergeable {
 			a.call.Fail(wire.Ambiguous)
 		}
