@@ -8,6 +8,10 @@ import (
 	"github.com/interlock-dev/interlock/plugin/internal/exchange"
 )
 
+// pollerPatched is set at link time by internal/build, which also patches the
+// runtime's poller. Without that patch the module loads, and then dies under load.
+var pollerPatched string
+
 // The module is a reactor: its host runs init, and never main.
 func main() {}
 
@@ -23,6 +27,10 @@ type plugin struct {
 
 func (p *plugin) OnPluginStart(size int) types.OnPluginStartStatus {
 	heap.takeOver()
+	if pollerPatched == "" {
+		proxywasm.LogWarn("this module comes from a plain `go build`, and will crash under load " +
+			"in Envoy 1.33 to 1.38: build it with `make build`")
+	}
 	var configuration []byte
 	var err error
 	if size > 0 {

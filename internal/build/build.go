@@ -12,8 +12,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-
-	"github.com/interlock-dev/interlock/internal/build/jumps"
 )
 
 const (
@@ -72,15 +70,20 @@ func Module(pkg string) ([]byte, error) {
 	}
 	out := filepath.Join(scratch, "module.wasm")
 	env := append(Wasm.Env(), "GOWASM=", "GOROOT="+goroot, "GOTOOLCHAIN=local")
-	args := buildArgs(overlay, out, "", "-buildmode=c-shared", pkg)
-	if _, err := run(filepath.Join(goroot, "bin", "go"), env, args...); err != nil {
+	goCommand := filepath.Join(goroot, "bin", "go")
+	args := buildArgs(overlay, out, markPatched, "-buildmode=c-shared", pkg)
+	if _, err := run(goCommand, env, args...); err != nil {
+		return nil, err
+	}
+	goVersion, err := run(goCommand, env, "env", "GOVERSION")
+	if err != nil {
 		return nil, err
 	}
 	module, err := os.ReadFile(out)
 	if err != nil {
 		return nil, err
 	}
-	return jumps.Straighten(module)
+	return straighten(module, goVersion), nil
 }
 
 // Binary writes the interlock command, with the module inside, to out. The

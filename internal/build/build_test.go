@@ -18,25 +18,18 @@ import (
 
 const collector = "./testdata/collector"
 
-// What Envoy 1.33 offers, of the calls that Go or the SDK can import. Any
-// other import fails the load there.
-var envoyImports = map[string][]string{
-	"wasi_snapshot_preview1": {
-		"args_get", "args_sizes_get", "clock_time_get", "environ_get", "environ_sizes_get", "fd_close",
-		"fd_fdstat_get", "fd_fdstat_set_flags", "fd_prestat_dir_name", "fd_prestat_get", "fd_read", "fd_seek",
-		"fd_write", "path_open", "poll_oneoff", "proc_exit", "random_get", "sched_yield",
-	},
-	"env": {
-		"proxy_add_header_map_value", "proxy_call_foreign_function", "proxy_close_stream", "proxy_continue_stream",
-		"proxy_define_metric", "proxy_dequeue_shared_queue", "proxy_done", "proxy_enqueue_shared_queue",
-		"proxy_get_buffer_bytes", "proxy_get_current_time_nanoseconds", "proxy_get_header_map_pairs",
-		"proxy_get_header_map_value", "proxy_get_log_level", "proxy_get_metric", "proxy_get_property",
-		"proxy_get_shared_data", "proxy_http_call", "proxy_increment_metric", "proxy_log", "proxy_record_metric",
-		"proxy_register_shared_queue", "proxy_remove_header_map_value", "proxy_replace_header_map_value",
-		"proxy_resolve_shared_queue", "proxy_send_local_response", "proxy_set_buffer_bytes",
-		"proxy_set_effective_context", "proxy_set_header_map_pairs", "proxy_set_property", "proxy_set_shared_data",
-		"proxy_set_tick_period_milliseconds",
-	},
+// envoyABI is the proxy-wasm calls that Envoy 1.33 offers, of those that the SDK
+// can import. Any other fails the load there. TestPlugin checks the WASI imports.
+var envoyABI = []string{
+	"proxy_add_header_map_value", "proxy_call_foreign_function", "proxy_close_stream", "proxy_continue_stream",
+	"proxy_define_metric", "proxy_dequeue_shared_queue", "proxy_done", "proxy_enqueue_shared_queue",
+	"proxy_get_buffer_bytes", "proxy_get_current_time_nanoseconds", "proxy_get_header_map_pairs",
+	"proxy_get_header_map_value", "proxy_get_log_level", "proxy_get_metric", "proxy_get_property",
+	"proxy_get_shared_data", "proxy_http_call", "proxy_increment_metric", "proxy_log", "proxy_record_metric",
+	"proxy_register_shared_queue", "proxy_remove_header_map_value", "proxy_replace_header_map_value",
+	"proxy_resolve_shared_queue", "proxy_send_local_response", "proxy_set_buffer_bytes",
+	"proxy_set_effective_context", "proxy_set_header_map_pairs", "proxy_set_property", "proxy_set_shared_data",
+	"proxy_set_tick_period_milliseconds",
 }
 
 func interpreter(t *testing.T) wazero.Runtime {
@@ -52,7 +45,8 @@ func TestModuleFitsEnvoy(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, function := range compiled.ImportedFunctions() {
-		if from, name, _ := function.Import(); !slices.Contains(envoyImports[from], name) {
+		from, name, _ := function.Import()
+		if from != wasi_snapshot_preview1.ModuleName && (from != "env" || !slices.Contains(envoyABI, name)) {
 			t.Errorf("Envoy 1.33 does not offer %s.%s", from, name)
 		}
 	}

@@ -17,6 +17,9 @@ const (
 	skipIdlePoll = "\tif len(subs) <= 1 {\n\t\treturn gList{}, 0\n\t}\n"
 )
 
+// markPatched is a linker flag. The plugin warns at start-up if it was linked without it.
+const markPatched = " -X main.pollerPatched=yes"
+
 // withoutIdlePoll returns the runtime's poller, patched never to call the host.
 func withoutIdlePoll(path string) ([]byte, error) {
 	source, err := os.ReadFile(path)

@@ -10,6 +10,9 @@ package jumps
 import (
 	"encoding/binary"
 	"fmt"
+	"slices"
+	"strconv"
+	"strings"
 )
 
 const (
@@ -17,15 +20,38 @@ const (
 	codeSection = 10
 )
 
+// checkedReleases are the Go releases that the rewrite is known to fit. It relies
+// on where the runtime resumes a function, which Go does not document, and a
+// change there would give wrong code rather than an error. To add a release,
+// compare findEntries with its cmd/internal/obj/wasm, list it here, and run the
+// tests of internal/build and e2e.
+var checkedReleases = []string{"go1.26"}
+
+// Supports reports whether Straighten may be used on the output of a Go version,
+// as `go env GOVERSION` prints it. It is false for release candidates, and for
+// development and experimental toolchains.
+func Supports(goVersion string) bool {
+	return slices.ContainsFunc(checkedReleases, func(release string) bool {
+		patch, found := strings.CutPrefix(goVersion, release+".")
+		_, err := strconv.Atoi(patch)
+		return found && err == nil
+	})
+}
+
 // Straighten returns an equivalent module. A function that lacks the compiler's
-// usual shape is left as it is.
-func Straighten(module []byte) ([]byte, error) {
+// usual shape is left as it is. An instruction that it does not know is an error.
+func Straighten(module []byte) (_ []byte, err error) {
+	defer func() {
+		// A body can look like the compiler's and still branch in a way that the rewrite cannot follow.
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("a function has an unexpected shape: %v", cause)
+		}
+	}()
 	r := &reader{rest: module}
 	out := append([]byte(nil), r.bytes(headerSize)...)
 	for r.more() {
 		id, section := r.byte(), r.sized()
 		if id == codeSection {
-			var err error
 			if section, err = straightenAll(section); err != nil {
 				return nil, err
 			}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -16,6 +17,9 @@ import (
 )
 
 func TestAStraightenedModuleComputesTheSame(t *testing.T) {
+	if !jumps.Supports(runtime.Version()) {
+		t.Skipf("the build does not rewrite jumps under %s", runtime.Version())
+	}
 	path := filepath.Join(t.TempDir(), "flow.wasm")
 	if _, err := build.Go(build.Wasm.Env(), "build", "-buildmode=c-shared", "-o", path, "./testdata/flow"); err != nil {
 		t.Fatal(err)
