@@ -1,6 +1,11 @@
 // Package host runs a proxy-wasm module (ABI 0.2.0 or 0.2.1) as an HTTP filter
 // in front of an http.Handler, with Envoy's rules for buffering, pausing and
 // local replies. Shared queues, gRPC callouts and TCP streams are not provided.
+//
+// The package holds no module. Interlock's own is the file interlock.wasm of a
+// release. In a checkout of Interlock, this writes it to DIR:
+//
+//	go run ./internal/cmd/build -module-only -o DIR
 package host
 
 import (

@@ -1,0 +1,43 @@
+package host_test
+
+import (
+	"log"
+	"net/http"
+	"net/http/httputil"
+	"net/url"
+	"os"
+
+	"github.com/interlock-dev/interlock/guard/record"
+	"github.com/interlock-dev/interlock/host"
+)
+
+// This puts Interlock's module in front of a local model server.
+func Example() {
+	module, err := os.ReadFile("interlock.wasm")
+	if err != nil {
+		log.Fatal(err)
+	}
+	upstream := &httputil.ReverseProxy{
+		Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(&url.URL{Scheme: "http", Host: "127.0.0.1:8080"}) },
+		// Each event of a streamed reply is passed on as soon as it arrives.
+		FlushInterval: -1,
+	}
+	config := host.Config{Plugin: []byte(`{"guard": {"mode": "enforce"}}`)}
+	options := host.Options{
+		Log: func(level host.Level, line string) {
+			if decision, ok := record.FromLogLine([]byte(line)); ok {
+				log.Println(decision.Outcome, decision.Rule, decision.Subject)
+			} else if level >= host.Warn {
+				log.Println(line)
+			}
+		},
+		Fault: func(err error) { log.Println(err) },
+	}
+
+	gateway, err := host.New(module, upstream, config, options)
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer gateway.Close()
+	log.Println(http.ListenAndServe("127.0.0.1:8787", gateway))
+}
