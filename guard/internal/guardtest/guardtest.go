@@ -30,7 +30,9 @@ func Call(line string) guard.Call {
 	return guard.Call{Tool: tool, Input: input}
 }
 
-// Expect checks one call. Want is "cleared", "open" (not cleared), "allow", or the start of a rule id.
+// Expect checks one call. Want is "cleared", "open" (allowed and not cleared),
+// "allow" (either of those), or the start of the id of the rule that stops it.
+// "open without its rule" is stopped, and is open under a policy that turns that rule off.
 func Expect(t *testing.T, want, line string, env guard.Environment, snapshot *policy.Snapshot) {
 	t.Helper()
 	d := guard.Check(Call(line), env, snapshot)
@@ -39,7 +41,12 @@ func Expect(t *testing.T, want, line string, env guard.Environment, snapshot *po
 	case "cleared":
 		ok = d.Cleared
 	case "open":
-		ok = !d.Cleared && d.Rule != "guard.internal-error"
+		ok = d.Verdict == guard.Allow && !d.Cleared
+	case "open without its rule":
+		if ok = d.Verdict != guard.Allow; ok {
+			off := `{"version":1,"destructive_command_protection":{"overrides":{"` + d.Rule + `":"off"}}}`
+			Expect(t, "open", line, env, Policy(t, off))
+		}
 	case "allow":
 		ok = d.Verdict == guard.Allow
 	default:
@@ -71,7 +78,8 @@ func RunFile(t *testing.T, name string) {
 // Policy loads the text of a user's policy.json.
 func Policy(t *testing.T, text string) *policy.Snapshot {
 	t.Helper()
-	s := policy.Load(policy.Sources{Home: "/home/dev", User: policy.Scope{Policy: policy.Document{Name: "policy.json", Data: []byte(text)}}})
+	document := policy.Document{Name: "policy.json", Data: []byte(text)}
+	s := policy.Load(policy.Sources{Home: "/home/dev", User: policy.Scope{Policy: document}})
 	if problems := s.Problems(); len(problems) > 0 {
 		t.Fatal(problems)
 	}
