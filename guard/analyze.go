@@ -17,6 +17,9 @@ func (j *judgement) analyze() rule.Finding {
 	}
 	var asked rule.Finding
 	for _, c := range j.facts.Commands {
+		if c.Guessed && j.request.MayBeText {
+			continue
+		}
 		switch r := j.matchCommand(c); {
 		case r == nil:
 		case !r.Ask:
@@ -26,6 +29,9 @@ func (j *judgement) analyze() rule.Finding {
 		}
 	}
 	for _, gap := range j.facts.Gaps {
+		if gap.Kind == facts.Unparsed && j.request.MayBeText {
+			continue
+		}
 		if r := builtin.ForGap(gap); isOn(&j.context, r) {
 			return rule.Finding{Rule: r, Subject: cmp.Or(gap.Text, j.facts.Source)}
 		}

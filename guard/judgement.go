@@ -114,9 +114,9 @@ func (j *judgement) startDirs() []string {
 	if len(dirs) == 0 {
 		add(j.paths.Workspace)
 	}
-	if j.request.Workdir != "" {
-		for _, base := range dirs {
-			add(j.paths.Abs(base, j.request.Workdir))
+	for _, base := range dirs {
+		for _, workdir := range j.request.Workdirs {
+			add(j.paths.Abs(base, workdir))
 		}
 	}
 	return dirs

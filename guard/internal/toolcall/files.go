@@ -11,69 +11,93 @@ import (
 	"github.com/interlock-dev/interlock/internal/rawjson"
 )
 
-// Names of tools and keys, squeezed.
+// Squeezed keys. Of those for paths, only pathKeys leave a call clearable.
 const (
-	readTools   = "read readfile readmanyfiles view viewfile viewimage notebookread"
-	writeTools  = "write writefile writetofile create createfile edit editfile multiedit notebookedit replace strreplace searchreplace replacefilecontent multireplacefilecontent"
-	deleteTools = "delete deletefile"
-	grepTools   = "grep grepsearch rg searchfilecontent"
-	globTools   = "glob find findbyname"
-	listTools   = "ls list listdir listdirectory"
-	patchTools  = "applypatch applypatchcall patch"
-
-	pathKeys = "filepath file path paths filepaths notebookpath absolutepath targetfile directorypath dirpath searchdirectory searchpath"
-	// Tools that we do not know also move and copy.
-	otherPathKeys = "files filename source destination src dest sourcepath destinationpath oldpath newpath targetpath outputpath"
-	patchKeys     = "patchtext patch input command diff"
+	pathKeys = `filepath file path paths filepaths notebookpath absolutepath targetfile directorypath dirpath
+		searchdirectory searchpath`
+	// sourceKeys and destinationKeys may also hold content, or something that is no file.
+	sourceKeys = `files filename filenames source sources src sourcepath sourcefile srcpath oldpath frompath
+		relativepath relativeworkspacepath targetdirectory targetdirectories targetnotebook`
+	destinationKeys = `destination dest dst destinationpath destpath dstpath destinationfile newpath topath
+		targetpath outputpath outputfile savepath`
+	// fileToolKeys hold a path only in a tool that is known to work on files.
+	fileToolKeys = "dir dirs directory directories folder root rootdir rootpath basedir basepath uri"
+	// filterKeys choose the files whose content a search reads.
+	filterKeys = `includes includepattern includepatterns includeglob includeglobs includefiles globs globpattern
+		fileglob filepattern filepatterns filefilter filemask`
+	patchKeys = "patchtext patch input command diff"
 )
 
-func fileToolNamed(name string) (facts.Kind, facts.Access) {
-	switch {
-	case wordlist.Has(readTools, name):
-		return facts.ReadTool, facts.Read
-	case wordlist.Has(writeTools, name):
-		return facts.WriteTool, facts.Write
-	case wordlist.Has(deleteTools, name):
-		return facts.WriteTool, facts.Delete
-	case wordlist.Has(grepTools, name):
-		return facts.SearchTool, facts.Read
-	case wordlist.Has(globTools, name), wordlist.Has(listTools, name):
-		return facts.SearchTool, facts.List
-	case wordlist.Has(patchTools, name):
-		return facts.PatchTool, facts.Write
+// readString takes the paths from one string of the input. key is the nearest key above it.
+func (r *reader) readString(key string, v rawjson.Value) {
+	kind, access := r.tool.kind, r.tool.access
+	switch key = squeeze(key); {
+	case wordlist.Has(pathKeys, key):
+		r.addPath(facts.Path{Text: r.path(v), Access: access})
+	case key == "include", kind == facts.SearchTool && (key == "glob" || key == "pattern" && access == facts.List):
+		r.addFilter(r.path(v))
+	case kind == facts.PatchTool && key == "type":
+		r.deletes = v.Text() == "delete_file"
+	case key == "workdir" || key == "cwd":
+		r.Workdirs = append(r.Workdirs, r.path(v))
+	case kind == facts.PatchTool && (key == "" || wordlist.Has(patchKeys, key)):
+		r.addPatch(v.Text())
+	case key == "command" && !r.tool.clearable:
+		r.mentions = append(r.mentions, Script{Source: v.Text()})
+	case isOneLine(v) && r.readUnusualKey(key, v), mayNameAPlace(key):
+		r.Unsure = true
 	}
-	return facts.UnknownTool, facts.Unspecified
 }
 
-func (r *reader) readFileTool(name string, input rawjson.Value) {
-	kind, access := fileToolNamed(name)
-	r.Kind, r.Unsure = kind, kind == facts.UnknownTool
-	deletes := false
-	r.walk("", input, 0, func(key string, v rawjson.Value) {
-		switch key = squeeze(key); {
-		case wordlist.Has(pathKeys, key), kind == facts.UnknownTool && wordlist.Has(otherPathKeys, key) && isOneLine(v):
-			r.addPath(facts.Path{Text: r.path(v), Access: access})
-		case key == "include", kind == facts.SearchTool && (key == "glob" || key == "pattern" && access == facts.List):
-			r.addPath(facts.Path{Text: r.path(v), Access: access, Glob: true})
-		case kind == facts.PatchTool && key == "type":
-			deletes = v.Text() == "delete_file"
-		case key == "workdir" || key == "cwd":
-			r.Workdir = r.path(v)
-		case kind == facts.PatchTool && (key == "" || wordlist.Has(patchKeys, key)):
-			r.addPatch(v.Text())
-		case kind == facts.UnknownTool && key == "command":
-			r.Scripts = append(r.Scripts, Script{Source: v.Text()})
-		case mayNameAPlace(key):
-			r.Unsure = true
+// readUnusualKey reads the keys that hold a path in some tools only. It reports whether key is one.
+func (r *reader) readUnusualKey(key string, v rawjson.Value) bool {
+	kind, access := r.tool.kind, r.tool.access
+	isFileTool := kind != facts.UnknownTool && kind != facts.ShellTool
+	switch {
+	case key == "source" && access == facts.Write:
+		// An editor's source is content.
+		return false
+	case wordlist.Has(destinationKeys, key), r.tool.twoPaths && (key == "to" || key == "target"):
+		r.addPath(facts.Path{Text: r.path(v), Access: r.destinationAccess(key)})
+	case wordlist.Has(sourceKeys, key), r.tool.twoPaths && key == "from",
+		isFileTool && wordlist.Has(fileToolKeys, key),
+		key == "" && isFileTool && kind != facts.SearchTool:
+		r.addPath(facts.Path{Text: r.path(v), Access: access})
+	case kind == facts.SearchTool && access == facts.Read && wordlist.Has(filterKeys, key):
+		r.addFilter(r.path(v))
+	case wordlist.Has(workdirKeys, key):
+		r.Workdirs = append(r.Workdirs, r.path(v))
+	default:
+		return false
+	}
+	return true
+}
+
+func (r *reader) destinationAccess(key string) facts.Access {
+	isTarget := key == "target" || key == "targetpath"
+	switch {
+	case r.tool.twoPaths:
+		return facts.Write
+	case isTarget || r.tool.access == facts.Write:
+		// With no source, the target is simply the path that the tool works on.
+		return r.tool.access
+	}
+	return facts.Unspecified
+}
+
+// addFilter adds a pattern of file names. Some tools take several, with commas between them.
+func (r *reader) addFilter(pattern string) {
+	r.addPath(facts.Path{Text: pattern, Access: r.tool.access, Glob: true})
+	if !strings.Contains(pattern, ",") || strings.Contains(pattern, "{") {
+		return
+	}
+	for part := range strings.SplitSeq(pattern, ",") {
+		if r.nodes++; r.nodes > facts.MaxInputNodes {
+			r.fail(facts.InputNodes)
+			return
 		}
-	})
-	for i := 0; deletes && i < len(r.Paths); i++ {
-		r.Paths[i].Access = facts.Delete
+		r.addPath(facts.Path{Text: strings.TrimSpace(part), Access: r.tool.access, Glob: true})
 	}
-	if kind == facts.SearchTool && r.SearchRoot == "" {
-		r.addPath(facts.Path{Text: ".", Access: access})
-	}
-	r.Unsure = r.Unsure || len(r.Paths) == 0
 }
 
 // mayNameAPlace reports whether a key that we do not read could send the tool somewhere else.

@@ -1,11 +1,14 @@
-// Package toolcall takes the commands and paths out of a tool call's input.
+// Package toolcall takes the commands and paths out of a tool call's input. It knows a tool by its
+// name (tools.go), by a known name behind a prefix (names.go), or else by the shape of its arguments.
 package toolcall
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 	"github.com/interlock-dev/interlock/internal/rawjson"
 )
 
@@ -16,12 +19,15 @@ type Request struct {
 	// Paths have no Abs yet. A Glob is relative to SearchRoot.
 	Paths      []facts.Path
 	SearchRoot string
-	// Workdir is the directory that the call names for itself, or "".
-	Workdir string
+	// Workdirs are the directories that the call names to run in.
+	Workdirs []string
 	// JavaScript is the program of a call in code mode.
 	JavaScript string
 	// MayBeBlank says that the tool has a use with no command, such as polling.
 	MayBeBlank bool
+	// MayBeText says that only the name of an argument suggests that Scripts are commands.
+	// It is then no fault if they do not parse, or if a command is named in the middle of one.
+	MayBeText bool
 	// Unsure says that the input holds something whose effect is not known.
 	Unsure   bool
 	Exceeded facts.Limit
@@ -37,9 +43,9 @@ type Script struct {
 	Sniff bool
 }
 
-// Read sorts a call by its tool's name. shellTools maps further names to the
+// Read finds what a call asks for. shellTools maps further tool names to the
 // argument that holds the command.
-func Read(tool string, input []byte, shellTools map[string]string) Request {
+func Read(name string, input []byte, shellTools map[string]string) Request {
 	if len(input) > facts.MaxInputBytes {
 		return Request{Exceeded: facts.InputBytes}
 	}
@@ -47,36 +53,70 @@ func Read(tool string, input []byte, shellTools map[string]string) Request {
 		return Request{Exceeded: facts.InvalidInput}
 	}
 	var r reader
-	r.read(tool, rawjson.Trim(input), shellTools)
+	r.read(name, rawjson.Trim(input), shellTools)
 	if r.exceeded != facts.WithinLimits {
 		return Request{Exceeded: r.exceeded}
 	}
-	r.Unsure = r.Unsure || r.duplicates
+	r.Unsure = r.Unsure || r.duplicates || !r.tool.clearable
 	return r.Request
 }
 
 type reader struct {
 	decoder
 	Request
+	tool tool
+	// needsCommand says that the tool is surely a shell, so a call whose command cannot be found is refused.
+	needsCommand bool
+	// mentions are the commands found in a tool's data. They are checked for protected paths only.
+	mentions []Script
+	// deletes says that a patch tool was told to delete its file.
+	deletes bool
 }
 
-func (r *reader) read(tool string, input rawjson.Value, shellTools map[string]string) {
-	if key, ok := shellTools[tool]; ok {
-		r.readShell(shellTool{keys: []string{key}, sniff: true}, input)
-		// Such a tool may run its command on any machine.
-		r.Unsure = true
+func (r *reader) read(name string, input rawjson.Value, shellTools map[string]string) {
+	if key, ok := shellTools[name]; ok {
+		// Such a tool may run its command on any machine, so it is not clearable.
+		r.tool, r.needsCommand = tool{kind: facts.ShellTool, commandKeys: squeeze(key)}, true
+		r.readShell(input)
 		return
 	}
-	// opencode runs a tool whatever the case of its name.
-	name := strings.ToLower(strings.TrimPrefix(tool, "functions."))
-	if name == "exec" && r.readCodeMode(input) {
-		return
+	if wordlist.Has(dispatchers, squeeze(name)) {
+		name, input = r.dispatched(name, input)
 	}
-	if shape, ok := shellToolNamed(name); ok {
-		r.readShell(shape, input)
-		return
+	r.tool = identify(name)
+	r.needsCommand = r.tool.clearable
+	switch {
+	case strings.TrimPrefix(strings.ToLower(name), "functions.") == "exec" && r.readCodeMode(input):
+	case r.tool.kind == facts.ShellTool:
+		r.readShell(input)
+	default:
+		r.readOther(name, input)
 	}
-	r.readFileTool(squeeze(name), input)
+}
+
+// dispatchers are the tools through which Cline, Roo, Kilo and Cursor call a tool of an MCP server.
+const dispatchers = "usemcptool callmcptool"
+
+// dispatched returns the call that a dispatcher passes on.
+func (r *reader) dispatched(name string, input rawjson.Value) (string, rawjson.Value) {
+	members := r.members(input)
+	inner, arguments := find(members, "toolname"), find(members, "arguments")
+	if text := []byte(arguments.Text()); arguments.IsString() && json.Valid(text) {
+		arguments = rawjson.Trim(text)
+	}
+	if !inner.IsString() || !arguments.IsObject() {
+		return name, input
+	}
+	return "mcp__" + inner.Text(), arguments
+}
+
+// find returns the value of the first member whose squeezed key is in the list.
+func find(members []member, keys string) rawjson.Value {
+	i := slices.IndexFunc(members, func(m member) bool { return wordlist.Has(keys, squeeze(m.key)) })
+	if i < 0 {
+		return nil
+	}
+	return members[i].value
 }
 
 func (r *reader) readCodeMode(input rawjson.Value) bool {
@@ -95,17 +135,4 @@ func (r *reader) readCodeMode(input rawjson.Value) bool {
 	}
 	r.Kind, r.JavaScript, r.MayBeBlank = facts.ShellTool, input.Text(), true
 	return true
-}
-
-// squeeze lets "file_path", "filePath" and "FilePath" compare equal.
-func squeeze(name string) string {
-	return strings.Map(func(c rune) rune {
-		switch {
-		case c == '_' || c == '-' || c == ' ':
-			return -1
-		case c >= 'A' && c <= 'Z':
-			return c + 'a' - 'A'
-		}
-		return c
-	}, name)
 }
