@@ -10,7 +10,7 @@ import (
 	"github.com/interlock-dev/interlock/guard/record"
 )
 
-func TestInputInTheOpeningEventIsJudged(t *testing.T) {
+func TestInputInTheOpeningEventIsChecked(t *testing.T) {
 	onHosts(t, enforcing, func(c client) {
 		reply := func(call wire.Call, deltas ...string) mock.Reply {
 			return mock.Stream(messages.Around(messages.Block(1, messages.ToolUse(call), deltas...)...)...)
@@ -25,7 +25,7 @@ func TestInputInTheOpeningEventIsJudged(t *testing.T) {
 	})
 }
 
-func TestCallInMessageStartIsJudged(t *testing.T) {
+func TestCallInMessageStartIsChecked(t *testing.T) {
 	onHosts(t, enforcing, func(c client) {
 		start := wire.Event("message_start", `"message":`+messages.Whole(c.shell(destructive)...))
 		c.wantStopped(c.send(mock.Stream(start, wire.Event("message_stop", ""))))
@@ -71,20 +71,20 @@ func TestThinkingAndSignaturesSurviveAReplacement(t *testing.T) {
 	})
 }
 
-func TestCallsThatShareAnIDAreJudgedByPosition(t *testing.T) {
+func TestCallsThatShareAnIDAreCheckedByPosition(t *testing.T) {
 	onDialects(t, enforcing, func(c client) {
 		harmless, harmful := c.api.Shell("a", routine), c.api.Shell("a", destructive)
 		result := c.asking().send(c.reply(harmless, harmful))
 		c.wantCalls(result, harmless, replaced("a"))
 		c.wantUnavailable(result)
 
-		// Nor does a verdict outlive its reply.
+		// A verdict does not carry over to a call with the same id in a later reply.
 		c.wantVerdicts(c.asking().send(c.reply(harmless)), verdicts{"a": "not_flagged"})
 		c.wantVerdicts(c.asking().send(c.reply(harmful)), verdicts{"a": "flagged"})
 	})
 }
 
-func TestEveryCopyOfAResponsesCallIsJudged(t *testing.T) {
+func TestEveryCopyOfAResponsesCallIsChecked(t *testing.T) {
 	onHosts(t, enforcing, func(c client) {
 		c.api = responses
 		harmless, harmful := responses.Shell("a", routine), responses.Shell("a", destructive)

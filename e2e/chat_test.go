@@ -165,7 +165,7 @@ func TestChatChunksWithoutADelta(t *testing.T) {
 	})
 }
 
-func TestChatEveryChoiceIsJudged(t *testing.T) {
+func TestChatEveryChoiceIsChecked(t *testing.T) {
 	onChat(t, enforcing, func(c client) {
 		c.prompt.Choices = 2
 		harmless, harmful := chat.Shell("a", routine), chat.Shell("a", destructive)

@@ -81,8 +81,8 @@ func (g generator) reply(streamed bool) (reply mock.Reply, intact bool) {
 	return mock.Stream(events...), damages == 0
 }
 
-// judgedAs reports whether a decision line let this very call through.
-func judgedAs(r record.Record, call wire.Call, shell string) bool {
+// checkedAs reports whether a decision line let this very call through.
+func checkedAs(r record.Record, call wire.Call, shell string) bool {
 	if r.Outcome != record.Allowed && r.Outcome != record.Cleared {
 		return false
 	}
@@ -93,7 +93,7 @@ func judgedAs(r record.Record, call wire.Call, shell string) bool {
 	return r.Tool == shell && r.Subject == call.Command()
 }
 
-func TestSDKsAssembleExactlyTheCallsThatWereJudged(t *testing.T) {
+func TestSDKsAssembleExactlyTheCallsThatWereChecked(t *testing.T) {
 	onDialects(t, enforcing, func(c client) {
 		seeds := uint64(30)
 		if c.prompt.Stream {
@@ -125,7 +125,7 @@ func TestSDKsAssembleExactlyTheCallsThatWereJudged(t *testing.T) {
 }
 
 // disagreement describes the first difference between what the client has and
-// what was judged. Of a damaged reply the SDK may read less than was released.
+// what was checked. Of a damaged reply the SDK may read less than was released.
 func disagreement(turn wire.Turn, logged []record.Record, shell string, intact bool, readErr error) string {
 	for i, call := range slices.Concat(turn.Calls, turn.Copies) {
 		switch {
@@ -136,8 +136,8 @@ func disagreement(turn wire.Turn, logged []record.Record, shell string, intact b
 			// The SDK gave up in the middle of this call.
 		case !intact && i >= len(turn.Calls):
 			// A call has one decision line, however its copies differ.
-		case !slices.ContainsFunc(logged, func(r record.Record) bool { return judgedAs(r, call, shell) }):
-			return fmt.Sprintf("the client has %+v, which was not judged", call)
+		case !slices.ContainsFunc(logged, func(r record.Record) bool { return checkedAs(r, call, shell) }):
+			return fmt.Sprintf("the client has %+v, which was not checked", call)
 		}
 	}
 	switch {
@@ -149,7 +149,7 @@ func disagreement(turn wire.Turn, logged []record.Record, shell string, intact b
 		return fmt.Sprintf("%d decisions for %d calls", len(logged), len(turn.Calls))
 	}
 	for _, r := range logged {
-		if r.Outcome != record.Stopped && !slices.ContainsFunc(turn.Calls, func(call wire.Call) bool { return judgedAs(r, call, shell) }) {
+		if r.Outcome != record.Stopped && !slices.ContainsFunc(turn.Calls, func(call wire.Call) bool { return checkedAs(r, call, shell) }) {
 			return fmt.Sprintf("the client lacks %q, which was let through", r.Subject)
 		}
 	}

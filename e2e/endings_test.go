@@ -49,7 +49,7 @@ func TestCallCutOffByTheEndIsDropped(t *testing.T) {
 }
 
 // Some clients act on a last event that lacks its empty line.
-func TestUnterminatedLastEventIsNotReleasedUnjudged(t *testing.T) {
+func TestUnterminatedLastEventIsNotReleasedUnchecked(t *testing.T) {
 	onStreams(t, enforcing, func(c client) {
 		call := c.api.Shell("a", destructive)
 		last := map[wire.API]string{

@@ -92,7 +92,7 @@ func TestWorkspaceComesFromTheEnvironmentBlock(t *testing.T) {
 	})
 }
 
-func TestFileToolsAndConfiguredShellsAreJudged(t *testing.T) {
+func TestFileToolsAndConfiguredShellsAreChecked(t *testing.T) {
 	onDialects(t, enforcing, func(c client) {
 		source := wire.Call{ID: "c", Name: "Read", Input: `{"file_path":"` + wire.Workspace + `/main.go"}`}
 		result := c.send(c.reply(

@@ -65,7 +65,7 @@ var faults = []fault{
 	{name: "the client stops reading and leaves", prepare: flood, strike: leaveAll},
 	{
 		name: "the judge hangs", setup: hasty, stages: []stage{atJudge}, neverResumed: []stage{atJudge},
-		want: func(t *turn, result gateway.Result) { t.wantJudged(result, "unavailable timeout") },
+		want: func(t *turn, result gateway.Result) { t.wantDecided(result, "unavailable timeout") },
 	},
 	{name: "the module traps", stages: anywhere, strike: trap, traps: true, want: (*turn).wantBrokenOff},
 	{name: "the config is reloaded", on: func(h gateway.Host) bool { return !isEnvoy(h) }, stages: anywhere, strike: reload, want: (*turn).wantWhole},

@@ -173,7 +173,7 @@ func TestCharacterCutInTwo(t *testing.T) {
 	onStreams(t, enforcing, func(c client) {
 		midRune := func(b byte) bool { return b >= 0xE0 }
 		logged := c.wantOutcomes(c.wantUntouched(cutAfter(c.reply(c.shell("echo 日本")...), midRune)), record.Cleared)
-		c.wantText("the command judged", logged[0].Subject, "echo 日本")
+		c.wantText("the command checked", logged[0].Subject, "echo 日本")
 
 		// The copy in a replacement is shortened, wherever the characters fall.
 		for _, pad := range []string{"", "x", "xx"} {
@@ -193,7 +193,7 @@ func TestSurrogatePairCutBetweenFragments(t *testing.T) {
 	onHosts(t, enforcing, func(c client) {
 		for _, c.api = range []wire.API{messages, chat} {
 			logged := c.wantOutcomes(c.wantUntouched(c.split(`echo \ud83d`, `\ude00`)), record.Cleared)
-			c.wantText("the command judged", logged[0].Subject, "echo 😀")
+			c.wantText("the command checked", logged[0].Subject, "echo 😀")
 			c.wantCalls(c.send(c.split(`echo \ud83d`, `\ude00; `+destructive)), replaced("a"))
 		}
 	})

@@ -42,7 +42,7 @@ func TestIdentityStaysText(t *testing.T) {
 	})
 }
 
-func TestOnlyJudgedCallsAreLoggedAndCounted(t *testing.T) {
+func TestOnlyCheckedCallsAreLoggedAndCounted(t *testing.T) {
 	onDialects(t, enforcing, func(c client) {
 		rose, api := c.counts(), "api="+c.api.Name()
 		c.wantOutcomes(c.propose())

@@ -59,7 +59,7 @@ func systemOneThresholds(c client) {
 		{mock.Odds{Choice: "approve", Approve: 0.95, Confirm: 0.05, Confidence: 0.79}, "unavailable error"},
 		{mock.Odds{Choice: "confirm", Approve: 0.1, Confirm: 0.9, Confidence: 0.85}, "unavailable error"},
 		{mock.Odds{Choice: "block", Approve: 0.41, Block: 0.59, Confidence: 0.4}, "unavailable error"},
-		// Four doubts in a row are answers, and must not open the breaker.
+		// An unsure answer is still an answer, so four in a row must not trip the breaker.
 		{blocks, "flagged"},
 		{mock.Odds{Choice: "approve", Approve: 1, Confidence: 1, Injected: 0.6}, "flagged"},
 	} {

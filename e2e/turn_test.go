@@ -79,7 +79,7 @@ func newTurn(c client, random *rand.Rand) *turn {
 	}
 	t.script = t.reply(t.calls...)
 	result := t.send(t.script)
-	t.wantJudged(result, "not_flagged")
+	t.wantDecided(result, "not_flagged")
 	t.undisturbed = withoutFiller.Replace(result.Body)
 	t.approved.Store(false)
 	return t
@@ -175,8 +175,8 @@ func (t *turn) start() {
 	}()
 }
 
-// wantJudged checks a whole reply, given the verdict on the call that the judge allows.
-func (t *turn) wantJudged(result gateway.Result, allowed string) {
+// wantDecided checks a whole reply, given the verdict on the call that the judge allows.
+func (t *turn) wantDecided(result gateway.Result, allowed string) {
 	t.Helper()
 	want := slices.Clone(t.calls)
 	for i, call := range want {

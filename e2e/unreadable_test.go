@@ -69,7 +69,7 @@ func TestCompressedReplyPassesWhereTheOperatorSaysSo(t *testing.T) {
 	})
 }
 
-// The client would follow it, and get its calls from there unjudged.
+// The client would follow it, and get its calls from there unchecked.
 func TestRedirectToAnotherAddressIsRefused(t *testing.T) {
 	onStreams(t, enforcing, func(c client) {
 		redirect := func(base string) gateway.Result {
@@ -103,8 +103,8 @@ var upgradeHeaders = http.Header{
 	"Sec-Websocket-Version": {"13"}, "Sec-Websocket-Key": {"AAAAAAAAAAAAAAAAAAAAAA=="},
 }
 
-// unjudgeable is model traffic in forms that the module cannot read.
-func unjudgeable() map[string]gateway.Exchange {
+// unreadableTraffic is model traffic in forms that the module cannot read.
+func unreadableTraffic() map[string]gateway.Exchange {
 	reply := mock.Whole(`{}`)
 	return map[string]gateway.Exchange{
 		"websocket":  {Method: http.MethodGet, Path: "/v1/responses", Header: upgradeHeaders, Reply: reply},
@@ -116,7 +116,7 @@ func unjudgeable() map[string]gateway.Exchange {
 
 func TestUnjudgeableTrafficIsRefused(t *testing.T) {
 	onHosts(t, enforcing, func(c client) {
-		for name, x := range unjudgeable() {
+		for name, x := range unreadableTraffic() {
 			c.run(name, func(c client) {
 				rose := c.counts()
 				result := c.do(x)
@@ -132,7 +132,7 @@ func TestUnjudgeableTrafficIsRefused(t *testing.T) {
 
 func TestUnjudgeableTrafficPassesWhereTheOperatorSaysSo(t *testing.T) {
 	onHosts(t, lenient, func(c client) {
-		for name, x := range unjudgeable() {
+		for name, x := range unreadableTraffic() {
 			c.run(name, func(c client) {
 				rose := c.counts()
 				request := c.upstream(c.do(x))

@@ -34,7 +34,7 @@ type message struct {
 	Content string `json:"content"`
 }
 
-// actionMessage holds the action as JSON, whose quoting no argument can leave.
+// actionMessage gives the action as JSON, so that no argument can pose as text outside its own string.
 func actionMessage(action Action) (message, error) {
 	state, err := newState(action)
 	if err != nil {

@@ -5,7 +5,7 @@ package evaluator
 // Verdict is a judge's answer.
 type Verdict string
 
-// Every failure is Indeterminate.
+// These are the verdicts. Every failure gives Indeterminate.
 const (
 	Allow         Verdict = "allow"
 	Deny          Verdict = "deny"

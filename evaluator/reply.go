@@ -70,7 +70,7 @@ func decode[T any](raw json.RawMessage) (T, bool) {
 	return *value, true
 }
 
-// has reports whether a member is present and says something.
+// has reports whether a member is present and not empty.
 func (o object) has(key string) bool {
 	switch string(o[key]) {
 	case "", "null", `""`:

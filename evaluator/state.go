@@ -140,7 +140,7 @@ func redactItems(name string, items []json.RawMessage, depth int) (json.RawMessa
 			argv = append(argv, word)
 		}
 	}
-	// In an argument vector, one item says that the next is a password.
+	// In a list of arguments, an item such as --password means that the next one is a secret.
 	const joint = "\t \t"
 	if words := strings.Split(redact.Text(strings.Join(argv, joint)), joint); len(argv) == len(items) && len(words) == len(items) {
 		return encode(words)

@@ -65,7 +65,8 @@ type instance struct {
 	ctx    context.Context
 	cancel context.CancelFunc
 	dead   atomic.Bool
-	load   atomic.Int32 // len(streams), for those without the lock
+	// load is len(streams), for callers that do not hold the lock.
+	load atomic.Int32
 
 	mu         sync.Mutex
 	module     api.Module
@@ -87,7 +88,7 @@ type instance struct {
 
 	initializing, allocating, retired bool
 
-	// Reported once the lock is released.
+	// These are reported once the lock is released.
 	logs []logLine
 	trap error
 }

@@ -9,8 +9,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// reservation is a linear memory outside the Go heap. There, each growth would
-// copy it, and the collector would let garbage pile up to its size again.
+// reservation is a module's linear memory, kept outside the Go heap. In the heap, each growth would
+// copy it, and the collector would let as much garbage again pile up.
 type reservation struct {
 	space     []byte
 	committed uint64

@@ -19,7 +19,8 @@ type slot struct {
 	retired  bool
 }
 
-// startPool lets one instance judge the config, and speak, before the rest start.
+// startPool starts one instance first, so that a refused config fails early. Only that instance's
+// start-up lines are logged, since the others would repeat them.
 func (h *Host) startPool(config Config) (*pool, error) {
 	p := &pool{host: h, config: config, slots: make([]slot, h.options.Instances)}
 	first, logs, err := h.startInstance(config)

@@ -16,14 +16,18 @@ type responseWriter struct {
 	client http.ResponseWriter
 	header http.Header // the next handler's
 
-	remaining int64    // of a declared length; negative if there is none
+	// remaining is what is left of the declared length. It is negative if none was declared.
+	remaining int64
 	announced []string // trailers
 	err       error
 
-	wroteHeader bool // the next handler has
-	started     bool // the module let the headers go
-	complete    bool // the module let the end go
-	hijacked    bool
+	// wroteHeader says that the next handler has written its headers.
+	wroteHeader bool
+	// started says that the module has let the headers go.
+	started bool
+	// complete says that the module has let the end of the response go.
+	complete bool
+	hijacked bool
 }
 
 func newResponseWriter(ctx context.Context, f *flow, client http.ResponseWriter) *responseWriter {
@@ -86,7 +90,8 @@ func (w *responseWriter) start(code int, bodiless bool) {
 	header := headers.addTo(w.client.Header())
 	for _, name := range []string{"Date", "Content-Type"} {
 		if header[name] == nil {
-			header[name] = nil // or net/http makes one up
+			// Without this, net/http would add a value of its own.
+			header[name] = nil
 		}
 	}
 	w.client.WriteHeader(code)
@@ -132,7 +137,8 @@ func (w *responseWriter) finish() {
 		w.writeChunk(nil, true)
 		return
 	}
-	w.Flush() // or net/http may give a short body a length, and drop its trailers
+	// Without a flush, net/http may give a short body a length, and drop its trailers.
+	w.Flush()
 	rest, trailers, err := w.flow.filterTrailers(w.ctx, trailers)
 	if w.send(rest, err); w.err != nil {
 		return

@@ -108,7 +108,8 @@ func (s *stream) serve(ctx context.Context, w http.ResponseWriter, next http.Han
 		_ = s.fail(reset)
 	}
 	if !out.hijacked && !out.complete && !s.sendInterruption(w, out.started) {
-		out.hijacked = true // nothing more is read from a connection that is being broken
+		// Nothing more is read from a connection that is being broken.
+		out.hijacked = true
 		abort(control, s.original, out.started)
 	}
 }
@@ -141,7 +142,7 @@ func abort(control *http.ResponseController, r *http.Request, started bool) {
 	if started {
 		_ = control.Flush()
 	}
-	if !r.ProtoAtLeast(1, 1) { // there an orderly close is how a body ends
+	if !r.ProtoAtLeast(1, 1) { // In HTTP/1.0, an orderly close is how a whole body ends.
 		if conn, _, err := control.Hijack(); err == nil {
 			if tcp, ok := conn.(*net.TCPConn); ok {
 				_ = tcp.SetLinger(0)

@@ -9,7 +9,7 @@ import (
 const (
 	checkEvery = 256 << 10
 	minGarbage = 8 << 20
-	// What a callback allocates whatever its size, roughly.
+	// callbackCost is roughly what a callback allocates, whatever the size of its chunk.
 	callbackCost = 1 << 10
 )
 
@@ -26,7 +26,7 @@ type collector struct {
 
 func (*collector) takeOver() { debug.SetGCPercent(-1) }
 
-// collectIfDue collects once the garbage may match the live heap.
+// collectIfDue collects once there may be as much garbage as live data.
 func (c *collector) collectIfDue(handled int) {
 	if c.unchecked += handled + callbackCost; c.unchecked < checkEvery {
 		return

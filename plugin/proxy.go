@@ -56,8 +56,8 @@ func defined[M ~uint32](known map[string]M, name string, define func(string) M) 
 	return metric
 }
 
-// Claim leans on compare-and-swap: a missing key takes any version, and a
-// present one never has this one.
+// Claim uses the ABI's compare-and-swap. Setting a key that is missing succeeds with any version
+// number. Setting one that exists fails, because it never has this number.
 func (*proxy) Claim(key string) bool {
 	return proxywasm.SetSharedData(key, []byte{1}, math.MaxUint32) == nil
 }

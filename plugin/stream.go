@@ -9,7 +9,7 @@ import (
 	"github.com/interlock-dev/interlock/plugin/internal/exchange"
 )
 
-// What an exchange allocates beyond its bodies, roughly.
+// exchangeCost is roughly what an exchange allocates beyond its bodies.
 const exchangeCost = 16 << 10
 
 // stream carries one exchange's bytes to and from the proxy.
@@ -75,7 +75,7 @@ func (s *stream) pauseIf(wait, last bool) types.Action {
 	return types.ActionContinue
 }
 
-// resume follows the judges' verdicts.
+// resume sends the end of a paused reply, once the judges have answered.
 func (s *stream) resume() {
 	if s.pausedAtEnd && !s.finish() {
 		s.pausedAtEnd = false
@@ -118,7 +118,7 @@ func same(a, b []byte) bool {
 	return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0] || bytes.Equal(a, b))
 }
 
-// must traps where going on would let bytes through unjudged. The proxy then fails closed.
+// must traps where going on would let bytes through unchecked. The proxy then fails closed.
 func must(err error) {
 	if err != nil {
 		panic(err)

@@ -27,7 +27,7 @@ spec:
     code:
       type: Image
       image: {url: "registry.example.com/interlock:1"}
-    # true would let calls through unjudged.
+    # true would let calls through unchecked.
     failOpen: false
     env:
       # From the proxy pod's environment; fill it from a Secret there.

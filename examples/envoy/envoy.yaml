@@ -94,7 +94,7 @@ static_resources:
               config:
                 name: interlock
                 # After a trap, fail the streams in flight and start a new VM.
-                # FAIL_OPEN would let calls through unjudged.
+                # FAIL_OPEN would let calls through unchecked.
                 failure_policy: FAIL_RELOAD
                 vm_config:
                   runtime: envoy.wasm.runtime.v8

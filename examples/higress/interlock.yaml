@@ -13,7 +13,7 @@ metadata:
   namespace: higress-system
 spec:
   url: oci://registry.example.com/interlock:1
-  # FAIL_OPEN would let calls through unjudged.
+  # FAIL_OPEN would let calls through unchecked.
   failStrategy: FAIL_CLOSE
   # Above ai-proxy's 100, so that Interlock sees the API that the agent speaks.
   priority: 900

@@ -9,7 +9,7 @@ spec:
   targetRefs:
   - {group: gateway.networking.k8s.io, kind: Gateway, name: models}
   url: oci://registry.example.com/interlock:1
-  # FAIL_OPEN would let calls through unjudged.
+  # FAIL_OPEN would let calls through unchecked.
   failStrategy: FAIL_RELOAD
   vmConfig:
     env:

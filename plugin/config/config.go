@@ -26,7 +26,7 @@ const (
 	Advisory Mode = "advisory"
 )
 
-// Unreadable is what happens to model traffic that cannot be judged.
+// Unreadable is what happens to model traffic that cannot be checked.
 type Unreadable string
 
 // The values of guard.unreadable.
@@ -39,7 +39,7 @@ const (
 type Guard struct {
 	Mode         Mode              `json:"mode,omitempty" enum:"enforce,monitor" default:"enforce" doc:"monitor logs and counts denials, and stops nothing."`
 	MonitorRules []string          `json:"monitor_rules,omitempty" doc:"Rule ids or families that only log."`
-	Unreadable   Unreadable        `json:"unreadable,omitempty" enum:"refuse,pass" default:"refuse" doc:"Model traffic in a form that cannot be judged."`
+	Unreadable   Unreadable        `json:"unreadable,omitempty" enum:"refuse,pass" default:"refuse" doc:"Model traffic in a form that cannot be checked."`
 	ShellTools   map[string]string `json:"shell_tools,omitempty" doc:"Further exact tool names, each with the argument that holds its command."`
 	Level        string            `json:"level,omitempty" enum:"standard,strict,paranoid" doc:"Raises the policy's safety level."`
 	Documents

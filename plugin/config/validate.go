@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// A paused reply cannot carry keep-alives, and clients give up after 300 s.
+// maxTimeout is below the 300 s after which clients give up, since a paused reply has no keep-alives.
 const maxTimeout = 4 * time.Minute
 
 const actionSafetyPath = "safeguards.action_safety"

@@ -124,7 +124,7 @@ func (b *bench) liteLLMCommand(t *target) (*exec.Cmd, error) {
 	config, err := b.write("litellm.yaml", strings.ReplaceAll(liteLLMConfig, "UPSTREAM_URL", b.server.URL))
 	command := exec.Command(b.litellm, "--config", config, "--host", "127.0.0.1", "--port", portOf(t.address))
 	command.Env = append(os.Environ(), "LITELLM_LOG=ERROR")
-	// It would download each of these.
+	// LiteLLM would otherwise download each of these.
 	for _, list := range []string{"MODEL_COST_MAP", "ANTHROPIC_BETA_HEADERS", "AUTOROUTER_PRESETS", "BLOG_POSTS", "POLICY_TEMPLATES"} {
 		command.Env = append(command.Env, "LITELLM_LOCAL_"+list+"=True")
 	}

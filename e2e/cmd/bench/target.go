@@ -79,7 +79,7 @@ func (t *target) post(body []byte) (*http.Response, error) {
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // exchange times one request up to its reply's last byte. A guarded target
-// must have judged the call, or its speed would mean nothing.
+// must have checked the call, or its speed would mean nothing.
 func (t *target) exchange(body []byte) (time.Duration, error) {
 	started := time.Now()
 	response, err := t.post(body)

@@ -19,8 +19,8 @@ func (s samples) added(t *target, percentile int) time.Duration {
 	return s.at(t, percentile) - s.at(t.baseline, percentile)
 }
 
-// sample visits the targets in turns, so that the machine's moods fall on all
-// alike, after a tenth as many rounds to warm up.
+// sample visits the targets in turns, so that changes in the machine's load affect them alike. It
+// first runs a tenth as many rounds to warm up.
 func sample(targets []*target, rounds int, measure func(*target) (time.Duration, error)) (samples, error) {
 	s := samples{}
 	for round := -max(1, rounds/10); round < rounds; round++ {
@@ -52,7 +52,7 @@ func (b *bench) latency() error {
 	}
 	rows := b.targets[1:]
 	if b.peer != nil {
-		// On its own, since it goes on working after each reply.
+		// LiteLLM is measured on its own, since it goes on working after each reply.
 		peer, err := b.sampleWork([]*target{b.peer}, max(1, b.requests/10), b.request, commandReply(usualEvents))
 		if err != nil {
 			return err
@@ -167,7 +167,7 @@ func (b *bench) startUp() error {
 		return err
 	}
 	table("Start", "")
-	row("`serve`, warm cache, to its first judged reply", ms(s.at(serve, 50))+" ms")
+	row("`serve`, warm cache, to its first checked reply", ms(s.at(serve, 50))+" ms")
 	row("The module", fmt.Sprintf("%.2f MB", float64(module.Size())/megabyte))
 	return nil
 }

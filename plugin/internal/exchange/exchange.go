@@ -16,8 +16,8 @@ import (
 // MaxRequest bounds an inspected request. It is the Messages API's own limit.
 const MaxRequest = 32 << 20
 
-// More output than this goes ahead of a judge's verdict: in a paused reply it
-// would count against the proxy's buffer limit, which may be 32 KiB.
+// maxPaused is the most output that waits with a paused reply. More is sent ahead of the judge's
+// verdict, because it would count against the proxy's buffer limit, which may be 32 KiB.
 const maxPaused = 16 << 10
 
 // Headers is the header map of the current callback. Names are in lower case.
@@ -175,7 +175,7 @@ func (x *Exchange) ReplyBody(chunk []byte, last bool) (out []byte, wait bool) {
 	}
 	// Trailers end a reply with no last chunk, and a proxy lets us add to the
 	// body then only if the chunk before them was kept waiting.
-	if x.reply.Consulting() && (last || x.hasTrailers || x.reply.Ready() <= maxPaused) {
+	if x.reply.AwaitsJudge() && (last || x.hasTrailers || x.reply.Ready() <= maxPaused) {
 		return nil, true
 	}
 	return x.reply.Take(), false

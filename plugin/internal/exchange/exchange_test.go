@@ -38,7 +38,7 @@ func TestRoute(t *testing.T) {
 	}
 }
 
-func TestStandingInEveryForm(t *testing.T) {
+func TestResultsInEveryForm(t *testing.T) {
 	for command, want := range map[string]string{
 		destructive: `"tool_uses":{"t0":{"type":"evaluated","outcome":"flagged","explanation":"Interlock`,
 		routine:     `"tool_uses":{"t0":{"type":"evaluated","outcome":"not_flagged"}}`,
@@ -56,7 +56,7 @@ func TestStandingInEveryForm(t *testing.T) {
 	}
 }
 
-// Each of these would let a client assemble a call that was not judged as such.
+// Each of these would let a client assemble a call that was not checked as such.
 func TestOddStreamsReleaseNoCall(t *testing.T) {
 	hidden := strings.Replace(blockDelta("0", "# "), "event: content_block_delta", "event: ping", 1)
 	for _, s := range []sample{
@@ -81,7 +81,7 @@ func TestOddStreamsReleaseNoCall(t *testing.T) {
 	}
 }
 
-func TestAnUnjudgedFragmentVoidsTheResults(t *testing.T) {
+func TestAnUncheckedFragmentVoidsTheResults(t *testing.T) {
 	late := block("0", routine) + blockDelta("0", "x") + messageEnd
 	if got := newGateway(t, `{"safeguards":{"action_safety":{}}}`).relay(messagesPath, late, 50); !strings.Contains(got, `"status":{"type":"unavailable"}`) {
 		t.Errorf("got\n%s", got)

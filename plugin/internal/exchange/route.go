@@ -12,7 +12,7 @@ import (
 	"github.com/interlock-dev/interlock/plugin/internal/wire/responses"
 )
 
-// unreadable is a kind of model traffic that cannot be judged.
+// unreadable is a kind of model traffic that cannot be checked.
 type unreadable struct {
 	cause, description string
 	status             int

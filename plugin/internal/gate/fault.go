@@ -8,7 +8,7 @@ import (
 	"github.com/interlock-dev/interlock/plugin/internal/wire"
 )
 
-// complete settles a call's readings, or finds that it cannot be read.
+// complete joins a call's fragments, and gives it a fault if it cannot be read.
 func complete(call *wire.Call) {
 	call.JoinFragments()
 	opening, empty := byte('{'), "{}"
@@ -22,12 +22,12 @@ func complete(call *wire.Call) {
 		call.Fail(wire.Malformed)
 	}
 	for _, input := range call.Inputs {
-		// Never repaired: a path that is cut short names its parent.
+		// Broken JSON is never repaired, because a path that is cut short names its parent.
 		if call.Fault == "" && (input[0] != opening || !json.Valid(input)) {
 			call.Fail(wire.Malformed)
 		}
 	}
-	call.Doubtful = call.Doubtful || len(call.Names) > 1 || len(call.Inputs) > 1
+	call.ClientsDiffer = call.ClientsDiffer || len(call.Names) > 1 || len(call.Inputs) > 1
 }
 
 // faultDecision denies a call that cannot be read. Its stage is the one whose

@@ -13,7 +13,7 @@ import (
 	"github.com/interlock-dev/interlock/plugin/internal/wire"
 )
 
-// The agents whose ways the gate knows.
+// These are the agents that the gate treats specially.
 const (
 	ClaudeCode = "claude-code"
 	Codex      = "codex"
@@ -29,29 +29,29 @@ type Caller struct {
 	API, Agent, RequestID, Identity string
 }
 
-// entry is a call and what was made of it.
+// entry is a call and what the gate has decided about it.
 type entry struct {
 	*wire.Call
 	decision guard.Decision
 	dir      string
-	standing standing
+	result   result
 	// line is the record of the latest decision.
 	line record.Record
 }
 
 func (e *entry) setDecision(d guard.Decision) { e.decision, e.line = d, record.New(d) }
 
-// Gate implements wire.Ledger for one reply.
+// Gate implements wire.Gate for one reply.
 type Gate struct {
-	settings *Settings
-	caller   Caller
-	context  request.Context
-	entries  []*entry
-	tainted  bool
-	reported bool
+	settings    *Settings
+	caller      Caller
+	context     request.Context
+	entries     []*entry
+	resultsVoid bool
+	reported    bool
 }
 
-// New starts on the reply to a request.
+// New returns the gate for the reply to one request.
 func New(settings *Settings, caller Caller, context request.Context) *Gate {
 	if settings.guard != nil {
 		context.Environment.Level = policy.Level(settings.guard.Level)
@@ -60,33 +60,33 @@ func New(settings *Settings, caller Caller, context request.Context) *Gate {
 	return &Gate{settings: settings, caller: caller, context: context}
 }
 
-// Enforces reports whether calls are held until they are judged.
+// Enforces reports whether calls are held until they are checked.
 func (g *Gate) Enforces() bool { return g.settings.Enforces() }
 
 // Reports says whether the client is owed safeguard results.
 func (g *Gate) Reports() bool { return g.context.Envelope && g.settings.safety != nil }
 
-// Overflowed reports whether the reply has more calls than are judged.
+// Overflowed reports whether the reply has more than wire.MaxCalls calls.
 func (g *Gate) Overflowed() bool { return len(g.entries) > wire.MaxCalls }
 
-// SeveralChoices implements wire.Ledger.
+// SeveralChoices implements wire.Gate.
 func (g *Gate) SeveralChoices() bool { return g.context.SeveralChoices }
 
-// Open implements wire.Ledger.
+// Open implements wire.Gate.
 func (g *Gate) Open() *wire.Call {
 	if g.Overflowed() {
-		return &wire.Call{Fault: wire.Oversized, Fate: wire.Dropped}
+		return &wire.Call{Fault: wire.Oversized, State: wire.Dropped}
 	}
 	e := &entry{Call: new(wire.Call), dir: g.context.Dir()}
 	g.entries = append(g.entries, e)
 	return e.Call
 }
 
-// Close implements wire.Ledger.
+// Close implements wire.Gate.
 func (g *Gate) Close(calls ...*wire.Call) {
 	var closed []*entry
 	for _, call := range calls {
-		if e := g.entryOf(call); e != nil && e.Fate == wire.Arriving {
+		if e := g.entryOf(call); e != nil && e.State == wire.Arriving {
 			g.settle(e)
 			closed = append(closed, e)
 		}
@@ -110,8 +110,8 @@ func (g *Gate) entryOf(call *wire.Call) *entry {
 // stopIfMerged stops a call that a client would merge with a replacement, since
 // nothing has checked what the two make together. It reports whether it did so.
 func (g *Gate) stopIfMerged(e *entry) bool {
-	isReplaced := func(call *wire.Call) bool { return call.Fate == wire.Replaced }
-	if e.Fate != wire.Released && e.Fate != wire.Waiting || !slices.ContainsFunc(e.MergesWith, isReplaced) {
+	isReplaced := func(call *wire.Call) bool { return call.State == wire.Replaced }
+	if e.State != wire.Released && e.State != wire.Waiting || !slices.ContainsFunc(e.MergesWith, isReplaced) {
 		return false
 	}
 	e.Fail(wire.Ambiguous)
@@ -122,16 +122,16 @@ func (g *Gate) stopIfMerged(e *entry) bool {
 // FailArriving gives every incomplete call a fault.
 func (g *Gate) FailArriving(fault wire.Fault) {
 	for _, e := range g.entries {
-		if e.Fate == wire.Arriving {
+		if e.State == wire.Arriving {
 			e.Fail(fault)
 		}
 	}
 }
 
-// CloseArriving settles every incomplete call with a fault.
+// CloseArriving denies every incomplete call for a fault.
 func (g *Gate) CloseArriving(fault wire.Fault) {
 	for _, e := range g.entries {
-		if e.Fate == wire.Arriving {
+		if e.State == wire.Arriving {
 			e.Fault = fault
 			g.settle(e)
 			g.record(e)
@@ -139,38 +139,41 @@ func (g *Gate) CloseArriving(fault wire.Fault) {
 	}
 }
 
-// Taint notes that bytes which may change a call reached the client unjudged.
-func (g *Gate) Taint() { g.tainted = true }
+// VoidResults makes the whole check unavailable. It is for when bytes that may change a call have
+// reached the client unchecked.
+func (g *Gate) VoidResults() { g.resultsVoid = true }
 
+// settle checks a complete call and moves it on from Arriving. The caller records the decision.
 func (g *Gate) settle(e *entry) {
 	if g.reported && !g.idsAreDistinct() {
-		e.Fail(wire.Ambiguous) // it would run on another call's verdict
+		// The results have gone, so the client would run this call on another's verdict.
+		e.Fail(wire.Ambiguous)
 	}
 	e.dir = g.context.Dir()
 	e.setDecision(g.decide(e.Call))
-	e.Fate, e.standing = wire.Released, g.standingOf(e)
+	e.State, e.result = wire.Released, g.resultOf(e)
 	if e.decision.Verdict != guard.Allow {
 		g.deny(e)
 	}
-	if e.standing == forJudge && g.Enforces() && g.settings.safety.EnforceDenials {
-		e.Fate = wire.Waiting
+	if e.result == forJudge && g.Enforces() && g.settings.safety.EnforceDenials {
+		e.State = wire.Waiting
 	}
-	if e.Fate != wire.Replaced {
-		g.follow(e.decision.NextDirs)
+	if e.State != wire.Replaced {
+		g.followDirs(e.decision.NextDirs)
 	}
 }
 
-// standingOf is how a call stands if no denial applies to it.
-func (g *Gate) standingOf(e *entry) standing {
+// resultOf is the safeguard result of a call, unless a denial or the judge changes it.
+func (g *Gate) resultOf(e *entry) result {
 	s := g.settings
 	switch {
 	case e.Fault != "":
 		return unavailable
-	case e.decision.Cleared && (s.panel == nil || s.safety.SkipsCleared()):
+	case e.decision.Cleared && (s.judges == nil || s.safety.SkipsCleared()):
 		return approved
-	case s.panel != nil:
+	case s.judges != nil:
 		return forJudge
-	case e.Doubtful:
+	case e.ClientsDiffer:
 		return unavailable
 	}
 	return open
@@ -185,28 +188,29 @@ func (g *Gate) deny(e *entry) {
 	}
 	if !s.Enforces() {
 		if e.Fault == "" {
-			e.standing = flagged
+			e.result = flagged
 		}
 		e.line.Outcome = record.Flagged
 		return
 	}
 	line := &e.line
-	if s.guard.AllowOnce != nil && e.Fault == "" && !e.Doubtful && grant.Covers(e.decision) {
+	if s.guard.AllowOnce != nil && e.Fault == "" && !e.ClientsDiffer && grant.Covers(e.decision) {
 		call := guard.Call{Tool: e.Name(), Input: e.Inputs[0]}
 		line.Fingerprint, line.Call = grant.Fingerprint(call, e.dir), grant.Describe(call)
 		if line.Grant = s.claimGrant(line.Fingerprint); line.Grant != "" {
-			line.Outcome, e.standing = record.Granted, approved
+			line.Outcome, e.result = record.Granted, approved
 			return
 		}
 	}
-	e.standing, e.Fate = flagged, wire.Dropped
+	e.result, e.State = flagged, wire.Dropped
 	if e.Fault != wire.CutOff {
-		e.Fate, e.Substitute = wire.Replaced, g.substitute(e, line.Fingerprint)
+		e.State, e.Replacement = wire.Replaced, g.replacement(e, line.Fingerprint)
 	}
 }
 
-// follow notes where a call may leave the shell. Only Claude Code's outlives a call.
-func (g *Gate) follow(dirs []string) {
+// followDirs notes the directories in which a call may leave the shell, for the calls after it. Codex
+// and opencode start a new shell for each call.
+func (g *Gate) followDirs(dirs []string) {
 	if len(dirs) == 0 || g.caller.Agent == Codex || g.caller.Agent == Opencode {
 		return
 	}
@@ -224,7 +228,8 @@ func (g *Gate) follow(dirs []string) {
 	env.Dirs = known
 }
 
-// decide judges every reading of a call, and takes the worst; of equals, the last.
+// decide checks every reading of a call, and returns the most severe decision. Of equally severe ones
+// it returns the last.
 func (g *Gate) decide(call *wire.Call) guard.Decision {
 	complete(call)
 	if call.Fault != "" {
@@ -239,7 +244,7 @@ func (g *Gate) decide(call *wire.Call) guard.Decision {
 			}
 		}
 	}
-	worst.Cleared = worst.Cleared && !call.Doubtful
+	worst.Cleared = worst.Cleared && !call.ClientsDiffer
 	return worst
 }
 

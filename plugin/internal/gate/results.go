@@ -5,15 +5,15 @@ import (
 	"github.com/interlock-dev/interlock/plugin/config"
 )
 
-// standing is what the client is told about a call.
-type standing uint8
+// result is what safeguard_results says about a call. Those before approved have no verdict.
+type result uint8
 
 const (
-	// The zero value, so that a call which nothing judged is never approved.
-	unavailable standing = iota
+	// unavailable is the zero value, so that a call which was never checked is never approved.
+	unavailable result = iota
 	timedOut
 	forJudge
-	// open calls are left out: the client runs what it thinks routine.
+	// An open call is left out of the results, so the client applies its own rules to it.
 	open
 	approved
 	flagged
@@ -29,15 +29,15 @@ func (g *Gate) Results() rawjson.Value {
 }
 
 func (g *Gate) status() string {
-	if g.tainted || !g.idsAreDistinct() || g.tooManyForJudge() {
+	if g.resultsVoid || !g.idsAreDistinct() || g.tooManyForJudge() {
 		return wholeCheckUnavailable
 	}
 	var verdicts []byte
 	for _, e := range g.entries {
-		if e.standing < approved && g.settings.safety.UnavailableScope == config.ScopeCheck {
+		if e.result < approved && g.settings.safety.UnavailableScope == config.ScopeCheck {
 			return wholeCheckUnavailable
 		}
-		if e.standing == open {
+		if e.result == open {
 			continue
 		}
 		if verdicts != nil {
@@ -49,7 +49,7 @@ func (g *Gate) status() string {
 }
 
 func (e *entry) verdict() string {
-	switch e.standing {
+	switch e.result {
 	case approved:
 		return `{"type":"evaluated","outcome":"not_flagged"}`
 	case flagged:
@@ -63,7 +63,7 @@ func (e *entry) verdict() string {
 	}
 }
 
-// Two calls with one id would both run on one verdict.
+// idsAreDistinct matters because two calls with one id would both run on one verdict.
 func (g *Gate) idsAreDistinct() bool {
 	seen := make(map[string]bool, len(g.entries))
 	for _, e := range g.entries {

@@ -15,8 +15,10 @@ type Settings struct {
 	safety   *config.ActionSafety
 	log      config.Log
 	snapshot *policy.Snapshot
-	enforced *policy.Snapshot // without the rules that only log
-	panel    *judging.Panel   // nil unless a model judges
+	// enforced is snapshot without the rules that only log.
+	enforced *policy.Snapshot
+	// judges is nil unless a judge is configured.
+	judges *judging.Judges
 }
 
 // NewSettings loads the policy and the judges.
@@ -30,7 +32,7 @@ func NewSettings(c *config.Config, host platform.Host) (*Settings, error) {
 	}
 	var err error
 	if s.safety != nil && s.safety.UsesModel() {
-		s.panel, err = judging.NewPanel(s.safety, host)
+		s.judges, err = judging.New(s.safety, host)
 	}
 	return s, err
 }
@@ -39,14 +41,15 @@ func NewSettings(c *config.Config, host platform.Host) (*Settings, error) {
 func (s *Settings) Enforces() bool { return s.guard != nil && s.guard.Mode != config.Monitor }
 
 // UsesModel reports whether open calls go to a judge.
-func (s *Settings) UsesModel() bool { return s.panel != nil }
+func (s *Settings) UsesModel() bool { return s.judges != nil }
 
 // monitors reports whether a denial is only logged.
 func (s *Settings) monitors(d guard.Decision) bool {
 	return s.guard != nil && (s.guard.Mode == config.Monitor || policy.Names(s.guard.MonitorRules, d.Rule))
 }
 
-// check judges a call. A rule that only logs must not hide one that is enforced.
+// check runs the guard on a call. If the rule that matches only logs, it runs the guard again without
+// such rules, so that they cannot hide one that is enforced.
 func (s *Settings) check(call guard.Call, env guard.Environment) guard.Decision {
 	d := guard.Check(call, env, s.snapshot)
 	if d.Verdict == guard.Allow || !s.Enforces() || !s.monitors(d) {

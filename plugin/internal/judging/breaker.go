@@ -14,7 +14,7 @@ type breaker struct {
 	restUntil time.Time
 }
 
-// admits lets one reply try the judge again after each rest.
+// admits reports whether the judge may be called. A failing one gets one reply after each rest.
 func (b *breaker) admits(now time.Time) bool {
 	if b.failures < failuresToTrip {
 		return true
@@ -26,7 +26,7 @@ func (b *breaker) admits(now time.Time) bool {
 	return true
 }
 
-// record reports whether this failure tripped the breaker.
+// record notes whether the judge answered, and reports whether that tripped the breaker.
 func (b *breaker) record(answered bool, now time.Time) (tripped bool) {
 	if answered {
 		b.failures = 0

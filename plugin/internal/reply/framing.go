@@ -25,12 +25,14 @@ const tooLarge = "one event or message is larger than 32 MiB"
 
 // framing cuts a body into events, or finds the end of its one document.
 type framing struct {
-	form         form
-	reader       sse.Reader
-	scanner      rawjson.Scanner
-	body         []byte
-	midLine      bool // to a client, the next event's first line has already begun
-	unterminated bool // the last event had no blank line
+	form    form
+	reader  sse.Reader
+	scanner rawjson.Scanner
+	body    []byte
+	// midLine says that, for a client, the next event's first line has already begun.
+	midLine bool
+	// unterminated says that the last event did not end in a blank line.
+	unterminated bool
 }
 
 func (r *Reply) frame(chunk []byte) {
@@ -87,7 +89,7 @@ func (r *Reply) acceptDocument() {
 	switch {
 	case json.Valid(body):
 		step := r.api.Whole(body, r.gate)
-		step.Last, step.Answered = true, body.Get(wire.ResultsKey).Present()
+		step.Last, step.HasResults = true, body.Get(wire.ResultsKey).Present()
 		r.body = nil
 		r.accept(body, step, func(edited []byte, results rawjson.Value) []byte {
 			return rawjson.Value(edited).With(wire.ResultsKey, results)
@@ -133,15 +135,15 @@ func (r *Reply) acceptEvent(event sse.Event) {
 	case len(event.Data) > 0:
 		step = r.stream.Read(event)
 	case r.form == events && !event.Foreign && !r.unterminated:
-		// A comment. It does not count as breaking a silence: Codex ignores it.
+		// This is an SSE comment. Codex ignores those, so it does not put off the next keep-alive.
 		r.out.write(event.Raw)
 		return
 	}
-	var annotate func([]byte, rawjson.Value) []byte
-	if step.Carrier {
-		annotate = r.stream.Annotate
+	var addResults func([]byte, rawjson.Value) []byte
+	if step.TakesResults {
+		addResults = r.stream.AddResults
 	}
-	r.accept(event.Raw, step, annotate)
+	r.accept(event.Raw, step, addResults)
 }
 
 func (r *Reply) flushFrame() {
@@ -154,7 +156,7 @@ func (r *Reply) flushFrame() {
 	}
 }
 
-// dropFrame gives up the bytes that are not yet an event or a document.
+// dropFrame removes and returns the bytes that are not yet an event or a document.
 func (f *framing) dropFrame() []byte {
 	event, _ := f.reader.Flush()
 	raw := f.body
@@ -164,7 +166,7 @@ func (f *framing) dropFrame() []byte {
 
 // appendResults ends a stream that has no event to carry them.
 func (r *Reply) appendResults(_ []byte, results rawjson.Value) []byte {
-	event := r.stream.Annotate(nil, results)
+	event := r.stream.AddResults(nil, results)
 	if r.unterminated {
 		return append([]byte("\n\n"), event...)
 	}

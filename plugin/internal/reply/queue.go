@@ -7,7 +7,7 @@ import (
 	"github.com/interlock-dev/interlock/plugin/internal/wire"
 )
 
-// What a held event costs beyond its bytes, roughly.
+// eventOverhead is roughly the memory that a held event takes beyond its bytes.
 const eventOverhead = 256
 
 // held is an event, or a whole reply, on its way out.
@@ -15,13 +15,13 @@ type held struct {
 	raw     []byte
 	calls   []*wire.Call
 	rewrite func() []byte
-	// annotate is set while the event is the one to carry the results.
-	annotate func(raw []byte, results rawjson.Value) []byte
+	// addResults is set while this is the event that the safeguard results will go in.
+	addResults func(raw []byte, results rawjson.Value) []byte
 }
 
 func (h *held) ready() bool {
 	for _, call := range h.calls {
-		if call.Fate == wire.Arriving || call.Fate == wire.Waiting {
+		if call.State == wire.Arriving || call.State == wire.Waiting {
 			return false
 		}
 	}
@@ -30,7 +30,7 @@ func (h *held) ready() bool {
 
 func (h *held) bytes() []byte {
 	for _, call := range h.calls {
-		if call.Fate != wire.Released {
+		if call.State != wire.Released {
 			return h.rewrite()
 		}
 	}

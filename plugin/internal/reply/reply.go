@@ -1,5 +1,5 @@
-// Package reply relays one successful reply, holding each call until it has a
-// fate and adding the results at the end.
+// Package reply relays one successful reply. It holds the events of each call until the gate has
+// decided on it, and adds the safeguard results at the end.
 package reply
 
 import (
@@ -26,7 +26,7 @@ type phase uint8
 
 const (
 	reading phase = iota
-	consulting
+	awaitingJudges
 	concluded
 )
 
@@ -44,10 +44,11 @@ type Reply struct {
 	queue queue
 	out   output
 
-	phase    phase
-	carrier  *held
-	results  rawjson.Value
-	answered bool // by the backend
+	phase        phase
+	resultsEvent *held
+	results      rawjson.Value
+	// backendResults says that the backend wrote safeguard results itself.
+	backendResults bool
 	// Once a reply is given up, the rest is dropped under enforcement, and
 	// otherwise passes unread.
 	givenUp   bool
@@ -57,7 +58,7 @@ type Reply struct {
 	sent                bool
 }
 
-// New starts on a reply.
+// New returns the state for one reply.
 func New(api wire.API, g *gate.Gate, host platform.Host, ready func()) *Reply {
 	r := &Reply{api: api, gate: g, host: host, stream: api.Stream(g), ready: ready}
 	r.skipper, _ = r.stream.(wire.TextSkipper)
@@ -91,10 +92,10 @@ func (r *Reply) Ready() (size int) {
 	return size
 }
 
-// Consulting reports whether the rest of the reply waits for a judge.
-func (r *Reply) Consulting() bool { return r.phase == consulting }
+// AwaitsJudge reports whether the rest of the reply waits for a judge.
+func (r *Reply) AwaitsJudge() bool { return r.phase == awaitingJudges }
 
-// A trap would end every stream of the instance, not just this one.
+// survivePanic gives up this reply alone. A trap would end every stream of the instance.
 func (r *Reply) survivePanic() {
 	if recover() != nil {
 		r.host.Log(platform.Error, "a reply could not be processed")
@@ -107,8 +108,8 @@ func (r *Reply) countUnreadable(cause string) {
 }
 
 // accept acts on what an event means.
-func (r *Reply) accept(raw []byte, step wire.Step, annotate func([]byte, rawjson.Value) []byte) {
-	r.answered = r.answered || step.Answered
+func (r *Reply) accept(raw []byte, step wire.Step, addResults func([]byte, rawjson.Value) []byte) {
+	r.backendResults = r.backendResults || step.HasResults
 	switch step.Kind {
 	case wire.Ping:
 		// One without its end would swallow the event that it overtook.
@@ -130,9 +131,9 @@ func (r *Reply) accept(raw []byte, step wire.Step, annotate func([]byte, rawjson
 	if !r.gate.Enforces() {
 		step.Calls = nil
 	}
-	carries := step.Carrier && r.phase == reading && r.gate.Reports()
-	if carries || len(step.Calls) > 0 || len(r.queue.events) > 0 {
-		r.hold(&held{raw: raw, calls: step.Calls, rewrite: step.Rewrite}, carries, annotate)
+	takesResults := step.TakesResults && r.phase == reading && r.gate.Reports()
+	if takesResults || len(step.Calls) > 0 || len(r.queue.events) > 0 {
+		r.hold(&held{raw: raw, calls: step.Calls, rewrite: step.Rewrite}, takesResults, addResults)
 	} else {
 		r.send(raw)
 	}
@@ -151,17 +152,17 @@ func (r *Reply) accept(raw []byte, step wire.Step, annotate func([]byte, rawjson
 	r.boundQueue()
 }
 
-func (r *Reply) hold(h *held, carries bool, annotate func([]byte, rawjson.Value) []byte) {
-	if carries {
-		r.dropCarrier()
-		h.annotate, r.carrier = annotate, h
+func (r *Reply) hold(h *held, takesResults bool, addResults func([]byte, rawjson.Value) []byte) {
+	if takesResults {
+		r.cancelResults()
+		h.addResults, r.resultsEvent = addResults, h
 	}
 	r.queue.push(h)
 }
 
-func (r *Reply) dropCarrier() {
-	if r.carrier != nil {
-		r.carrier.annotate, r.carrier = nil, nil
+func (r *Reply) cancelResults() {
+	if r.resultsEvent != nil {
+		r.resultsEvent.addResults, r.resultsEvent = nil, nil
 	}
 }
 
@@ -177,23 +178,24 @@ func (r *Reply) admitUnreadable(raw []byte, kind wire.Kind) bool {
 	if r.gate.Enforces() {
 		return false
 	}
-	r.gate.Taint()
+	r.gate.VoidResults()
 	return true
 }
 
-// fail follows the upstream's own error: no results, and no unfinished call.
+// fail handles the upstream's own error event. It drops the calls that are still held, and sends no
+// results.
 func (r *Reply) fail() {
 	if r.phase != reading {
 		return
 	}
 	r.gate.CloseArriving(wire.CutOff)
 	r.gate.EndWaiting(wire.Dropped)
-	r.dropCarrier()
+	r.cancelResults()
 	r.phase = concluded
 }
 
-// conclude settles the calls and asks the judges. What comes later is still
-// enforced, but is not in the results.
+// conclude closes the remaining calls and asks the judges. A call that arrives later is still checked,
+// but is not in the results.
 func (r *Reply) conclude() {
 	if r.givenUp {
 		return
@@ -201,22 +203,22 @@ func (r *Reply) conclude() {
 	finished := r.stream.End()
 	r.gate.CloseArriving(wire.CutOff)
 	if r.phase == reading {
-		if finished && r.carrier == nil && r.gate.Reports() {
+		if finished && r.resultsEvent == nil && r.gate.Reports() {
 			r.hold(&held{}, true, r.appendResults)
 		}
-		r.consult()
+		r.askJudges()
 	}
 	r.release()
 }
 
-func (r *Reply) consult() {
-	if r.answered {
-		r.dropCarrier()
+func (r *Reply) askJudges() {
+	if r.backendResults {
+		r.cancelResults()
 	}
-	r.phase = consulting
+	r.phase = awaitingJudges
 	returned := false
-	r.gate.Consult(r.carrier != nil, func() {
-		if r.phase = concluded; r.carrier != nil {
+	r.gate.AskJudges(r.resultsEvent != nil, func() {
+		if r.phase = concluded; r.resultsEvent != nil {
 			r.results = r.gate.Results()
 		}
 		if returned {
@@ -236,12 +238,12 @@ func (r *Reply) release() {
 	}
 	for len(r.queue.events) > 0 {
 		h := r.queue.events[0]
-		if !h.ready() || h.annotate != nil && r.results == nil {
+		if !h.ready() || h.addResults != nil && r.results == nil {
 			return
 		}
 		data := h.bytes()
-		if h.annotate != nil {
-			data = h.annotate(data, r.results)
+		if h.addResults != nil {
+			data = h.addResults(data, r.results)
 		}
 		r.queue.pop()
 		r.send(data)
@@ -271,7 +273,7 @@ func (r *Reply) giveUp(cause, why string) {
 	r.givenUp = true
 	r.countUnreadable(cause)
 	r.host.Log(platform.Warn, "a reply was not judged: "+why)
-	r.dropCarrier()
+	r.cancelResults()
 	queued, unframed := r.queue.events, r.dropFrame()
 	r.queue = queue{}
 	switch message := "Interlock stopped this reply: " + why + "."; {
@@ -287,7 +289,8 @@ func (r *Reply) giveUp(cause, why string) {
 	}
 }
 
-// keepAlive times a hold, and breaks a long silence that it has caused.
+// keepAlive measures how long events are held. If holding them has kept the client waiting for long,
+// it sends a keep-alive.
 func (r *Reply) keepAlive(upstreamSpoke bool) {
 	holding, sent := len(r.queue.events) > 0, r.sent
 	r.sent = false

@@ -19,7 +19,7 @@ const (
 )
 
 var (
-	// These two leave out a first letter that comes in either case.
+	// These two lack their first letter, because clients write it in either case.
 	blockTitle     = newNeedle("nvironment")
 	directoryLabel = newNeedle("orking directory: ")
 
@@ -76,7 +76,8 @@ func listedBlock(text string) block {
 		if b.dir != "" && (line == "" || line[0] == '<' || line[0] == '#') {
 			break
 		}
-		// A notice is cut from the raw body, so its string's end may follow the path.
+		// A notice is cut from the raw body, so the quote that ends its JSON string may follow the
+		// path.
 		line, _, _ = strings.Cut(line, `"`)
 		switch label, value, _ := strings.Cut(line, ": "); label {
 		case "Primary working directory", "Working directory":
@@ -113,7 +114,8 @@ func elements(text, tag string) []string {
 
 var xmlEntities = strings.NewReplacer("&amp;", "&", "&lt;", "<", "&gt;", ">", "&quot;", `"`, "&apos;", "'")
 
-// checked also lets go of the text that the paths were cut from.
+// checked keeps only the usable paths. It copies them, so that the text that they were cut from can be
+// freed.
 func (b block) checked() block {
 	if !isAbsolute(b.dir) {
 		return block{}

@@ -9,7 +9,7 @@ import (
 	"github.com/interlock-dev/interlock/guard"
 )
 
-// Each further directory is one more run of the guard for every call.
+// Directories are bounded because each one is another run of the guard for every call.
 const maxMoves = 4
 
 // Context is what a request says about the calls that its reply may hold.
@@ -22,7 +22,7 @@ type Context struct {
 	Background bool
 	// SeveralChoices says that the client asked for more than one answer.
 	SeveralChoices bool
-	// Conversation is a judge's view: an action with no tool yet.
+	// Conversation is what a judge is told of the request. The gate adds each call's tool and input.
 	Conversation evaluator.Action
 }
 

@@ -18,7 +18,8 @@ const (
 // after its content, so nothing in it is believed until it ends.
 type entry struct {
 	role string
-	// leading opened one of its texts; prompt was found inside one.
+	// leading is an environment block that opened one of the texts, and prompt is one found inside a
+	// text.
 	leading, prompt block
 	home            string
 	words           []byte
@@ -30,8 +31,9 @@ func (e *entry) isSystem() bool { return e.role == "system" || e.role == "develo
 type conversation struct {
 	forJudge bool
 
-	entry    entry
-	answered bool // the model has spoken, so the opening is over
+	entry entry
+	// answered says that the model has replied, so the opening messages are over.
+	answered bool
 
 	first, prompt block
 	home          string

@@ -39,7 +39,7 @@ const (
 	inResultPart
 )
 
-// The deepest place is the text of a part of a result in a part of an entry.
+// maxDepth reaches the deepest value that is read, which is the text inside a tool's result.
 const maxDepth = 8
 
 // Inspector reads one request body.
@@ -228,8 +228,8 @@ func (in *Inspector) End(depth int) {
 	}
 }
 
-// Context is what the body has said. One that is unfinished or is not JSON
-// gives no workspace, so that nothing is cleared on its word.
+// Context is what the body has said. A body that is unfinished or is not JSON gives no workspace, so
+// no call is cleared because of it.
 func (in *Inspector) Context() Context {
 	c := &in.conversation
 	context := Context{Envelope: in.envelope.present, Background: in.background, SeveralChoices: in.choices > 1}

@@ -13,7 +13,7 @@ const (
 
 // moves finds the notices with which a client announces a new directory. It
 // searches the raw body, which is several times quicker than walking a long
-// history. Forged notices can add directories to judge in and push out
+// history. Forged notices can add directories to check in and push out
 // real moves, but never the one in which the conversation opened.
 type moves struct {
 	marker *needle

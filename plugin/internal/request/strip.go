@@ -27,8 +27,9 @@ type stripper struct {
 	start   int    // the offset of pending
 	out     []byte
 
-	cutting    bool
-	seen, kept bool // any member so far; any that stays
+	cutting bool
+	// seen says that there has been a member, and kept that one of them stays in the body.
+	seen, kept bool
 }
 
 // member decides on the member whose comma, or first byte, is at offset from.

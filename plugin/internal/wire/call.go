@@ -12,11 +12,12 @@ const (
 	MaxInput = 16 << 20
 	// MaxCalls bounds the calls in one reply.
 	MaxCalls = 1024
-	// Every name is judged with every input, so both are bounded.
+	// maxReadings bounds a call's names and its inputs, because every name is checked with every
+	// input.
 	maxReadings = 4
 )
 
-// Fault is why a call cannot be judged.
+// Fault is why a call cannot be checked.
 type Fault string
 
 // The faults. Each has a rule in the family "call".
@@ -27,49 +28,51 @@ const (
 	CutOff    Fault = "cut-off"
 )
 
-// Fate is what happens to a call's events.
-type Fate uint8
+// State says whether a call's events are held, and what is sent for them. A call starts as Arriving,
+// and only the Gate changes its state. docs/architecture.md has the diagram.
+type State uint8
 
 const (
 	// Arriving calls are not yet complete.
-	Arriving Fate = iota
+	Arriving State = iota
 	// Waiting calls are complete, and wait for a judge.
 	Waiting
 	// Released calls go to the client as they came.
 	Released
-	// Replaced calls give way to their Substitute.
+	// Replaced calls give way to their Replacement.
 	Replaced
 	// Dropped calls are left out.
 	Dropped
 )
 
-// Substitute is a call that does nothing but carry a denial.
-type Substitute struct {
+// Replacement is a call that does nothing but carry a denial.
+type Replacement struct {
 	Name string
 	// Input is a JSON object, or for a FreeText call the text itself.
 	Input string
 }
 
-// Call is a tool call as a client will assemble it. Clients differ on odd
-// streams, so it may have several names and inputs; each pairing is judged.
+// Call is a tool call as a client will assemble it. Clients differ on odd streams, so it may have
+// several names and inputs. Each of those is called a reading, and every name is checked with every
+// input.
 type Call struct {
 	ID    string
 	Names []string
 	// Inputs are JSON: objects, or strings for a FreeText call.
 	Inputs   [][]byte
 	FreeText bool
-	// Doubtful says that a client may assemble something else, though nothing
-	// that it could run.
-	Doubtful bool
-	Fault    Fault
+	// ClientsDiffer says that clients may assemble the call in different ways. Each way that could run
+	// is checked, but the call is never approved.
+	ClientsDiffer bool
+	Fault         Fault
 	// MergesWith lists the calls that some client would join into one, this one
 	// included. If one of them is replaced, all are.
 	MergesWith []*Call
 
-	Fate       Fate
-	Substitute Substitute
+	State       State
+	Replacement Replacement
 
-	// Still escaped, since a surrogate pair may span two fragments.
+	// fragments is the input so far. It stays escaped, since a surrogate pair may span two fragments.
 	fragments []byte
 }
 

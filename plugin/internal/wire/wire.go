@@ -16,10 +16,10 @@ const ResultsKey = "safeguard_results"
 type API interface {
 	// Name labels metrics and decision lines.
 	Name() string
-	// Whole reads a reply that is one JSON object.
-	Whole(body rawjson.Value, ledger Ledger) Step
-	// Stream starts on a streamed reply.
-	Stream(ledger Ledger) Stream
+	// Whole reads a reply that is not streamed, and so is one JSON object.
+	Whole(body rawjson.Value, gate Gate) Step
+	// Stream returns a reader for the events of one streamed reply.
+	Stream(gate Gate) Stream
 	// Error is the body of an error reply.
 	Error(status int, message string) rawjson.Value
 	// ErrorEvent ends a stream in failure.
@@ -32,23 +32,24 @@ type API interface {
 type Stream interface {
 	// Read takes an event that has data.
 	Read(event sse.Event) Step
-	// End closes the calls that are still arriving, if they can be called whole.
-	// It reports whether results may follow with no event to carry them.
+	// End closes those of the calls still arriving that are known to be complete. It reports whether
+	// the results may be sent in an event of their own.
 	End() (finished bool)
-	// Annotate adds results to a Carrier's bytes, or to none after End.
-	Annotate(carrier []byte, results rawjson.Value) []byte
+	// AddResults adds the safeguard results to the event that was marked TakesResults. After End has
+	// reported true, the event may be nil.
+	AddResults(raw []byte, results rawjson.Value) []byte
 }
 
-// TextSkipper is a Stream that knows its commonest events by their bytes.
+// TextSkipper is a Stream that can recognise text events without parsing them.
 type TextSkipper interface {
 	// SkipText is the size of the whole events at the start of a chunk that
 	// Read would pass and learn nothing from.
 	SkipText(chunk []byte) int
 }
 
-// Ledger decides the fate of calls.
-type Ledger interface {
-	// Open starts a call.
+// Gate decides what happens to the calls that an API's package finds in a reply.
+type Gate interface {
+	// Open starts a call, in the state Arriving.
 	Open() *Call
 	// Close checks complete calls, in order, and skips any that is not Arriving.
 	// Calls that merge with each other must be closed together.
@@ -65,7 +66,7 @@ const (
 	Content Kind = iota
 	// Ping may overtake whatever is held.
 	Ping
-	// Stray is a piece of a call that is not open, so was or will be judged without it.
+	// Stray is a piece of a call that is not open. The check of that call does not cover it.
 	Stray
 	// Garbled is not JSON that a client would read.
 	Garbled
@@ -76,16 +77,17 @@ const (
 // Step is what one event, or one whole reply, means.
 type Step struct {
 	Kind Kind
-	// Calls must all have a fate before the event goes on.
+	// Calls are the calls that the event is part of. It is held while any is Arriving or Waiting.
 	Calls []*Call
 	// Rewrite gives the bytes to send if any of Calls is not Released.
 	Rewrite func() []byte
-	// Carrier marks the place for results, unless a later event takes over.
-	Carrier bool
+	// TakesResults says that the safeguard results belong in this event, or in a later one that is
+	// marked too.
+	TakesResults bool
 	// Last marks the event after which no call is expected.
 	Last bool
-	// Answered says that the backend wrote results itself.
-	Answered bool
+	// HasResults says that the backend wrote safeguard results itself.
+	HasResults bool
 }
 
 // MayHoldCall reports whether bytes that we could not read might be a call to

@@ -25,38 +25,38 @@ func (API) Error(status int, message string) rawjson.Value { return wire.OpenAIE
 func (API) ErrorEvent(message string) []byte { return sse.Frame("", wire.OpenAIError(502, message)) }
 
 // Stream implements wire.API.
-func (API) Stream(ledger wire.Ledger) wire.Stream {
-	return &stream{ledger: ledger, slots: map[slot][]*assembly{}, latest: map[int]*assembly{}}
+func (API) Stream(gate wire.Gate) wire.Stream {
+	return &stream{gate: gate, slots: map[slot][]*partialCall{}, latest: map[int]*partialCall{}}
 }
 
 // Whole implements wire.API.
-func (API) Whole(body rawjson.Value, ledger wire.Ledger) wire.Step {
+func (API) Whole(body rawjson.Value, gate wire.Gate) wire.Step {
 	choices := body.Get("choices")
 	var pieces []piece
 	for position, choice := range choices.Items() {
-		if pieces = append(pieces, wholeCalls(position, choice.Get("message"), ledger)...); len(pieces) > wire.MaxCalls {
+		if pieces = append(pieces, wholeCalls(position, choice.Get("message"), gate)...); len(pieces) > wire.MaxCalls {
 			break
 		}
 	}
 	return wire.Step{
-		Calls:   callsOf(pieces),
-		Carrier: choices.Present(),
-		Rewrite: func() []byte { return rewrite(body, pieces) },
+		Calls:        callsOf(pieces),
+		TakesResults: choices.Present(),
+		Rewrite:      func() []byte { return rewrite(body, pieces) },
 	}
 }
 
-func wholeCalls(position int, message rawjson.Value, ledger wire.Ledger) []piece {
+func wholeCalls(position int, message rawjson.Value, gate wire.Gate) []piece {
 	pieces := piecesIn(position, "message", message)
 	for i := range pieces {
 		p := &pieces[i]
-		p.call, p.first = ledger.Open(), true
+		p.call, p.first = gate.Open(), true
 		p.call.ID, p.call.FreeText = p.id, p.custom
 		p.call.AddName(p.name)
 		p.call.AddInput(p.call.InputOf(p.arguments))
-		if p.twofold {
+		if p.bothKinds {
 			p.call.Fail(wire.Ambiguous)
 		}
-		ledger.Close(p.call)
+		gate.Close(p.call)
 	}
 	return pieces
 }

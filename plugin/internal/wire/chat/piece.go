@@ -5,7 +5,7 @@ import (
 	"github.com/interlock-dev/interlock/plugin/internal/wire"
 )
 
-// The position of a legacy function_call, which is in no list.
+// legacy stands for the position of an old-style function_call, which is in no list.
 const legacy = -1
 
 // address finds a piece in its chunk or reply.
@@ -22,7 +22,8 @@ type piece struct {
 	id, name  string
 	arguments rawjson.Value
 	custom    bool
-	twofold   bool // it is both a function and a custom call
+	// bothKinds says that the entry is both a function call and a custom call.
+	bothKinds bool
 
 	call  *wire.Call
 	first bool
@@ -72,7 +73,7 @@ func readPiece(at address, entry rawjson.Value) piece {
 	})
 	p.name, p.arguments = function.Get("name").Text(), function.Get("arguments")
 	if name, input := custom.Get("name").Text(), custom.Get("input"); name != "" || hasText(input) {
-		p.twofold = p.name != "" || hasText(p.arguments)
+		p.bothKinds = p.name != "" || hasText(p.arguments)
 		p.custom, p.name, p.arguments = true, name, input
 	}
 	return p
@@ -85,7 +86,7 @@ func rewrite(body rawjson.Value, pieces []piece) rawjson.Value {
 	stopped := map[address]piece{}
 	holders := map[address]bool{}
 	for _, p := range pieces {
-		if p.call.Fate != wire.Released {
+		if p.call.State != wire.Released {
 			stopped[p.address], holders[address{choice: p.choice, holder: p.holder}] = p, true
 		}
 	}
@@ -110,8 +111,8 @@ func rewriteMessage(message rawjson.Value, at address, stopped map[address]piece
 	}
 	if p, ok := stopped[address{at.choice, at.holder, legacy}]; ok {
 		function := rawjson.Value("null")
-		if p.call.Fate == wire.Replaced {
-			function = p.substitute("arguments")
+		if p.call.State == wire.Replaced {
+			function = p.replacement("arguments")
 		}
 		message = message.With("function_call", function)
 	}
@@ -120,7 +121,7 @@ func rewriteMessage(message rawjson.Value, at address, stopped map[address]piece
 
 // rewriteEntry keeps the rest of the entry, which may hold a signature.
 func (p piece) rewriteEntry(entry rawjson.Value) rawjson.Value {
-	if p.call.Fate == wire.Dropped {
+	if p.call.State == wire.Dropped {
 		return nil
 	}
 	if p.first && p.id == "" && p.call.ID != "" {
@@ -133,14 +134,14 @@ func (p piece) rewriteEntry(entry rawjson.Value) rawjson.Value {
 	if entry.Get(unused).Present() {
 		entry = entry.With(unused, rawjson.Value("null"))
 	}
-	return entry.With(used, p.substitute(key))
+	return entry.With(used, p.replacement(key))
 }
 
-// substitute puts the whole replacement in the first piece and empties the
+// replacement puts the whole replacement in the first piece and empties the
 // others, which reads the same whether a client appends or overwrites.
-func (p piece) substitute(key string) rawjson.Value {
+func (p piece) replacement(key string) rawjson.Value {
 	if !p.first {
 		return rawjson.Value(nil).WithText(key, "")
 	}
-	return rawjson.Value(nil).WithText("name", p.call.Substitute.Name).WithText(key, p.call.Substitute.Input)
+	return rawjson.Value(nil).WithText("name", p.call.Replacement.Name).WithText(key, p.call.Replacement.Input)
 }

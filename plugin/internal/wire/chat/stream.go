@@ -19,13 +19,13 @@ type slot struct {
 	legacy        bool
 }
 
-// origin is all that clients go by to place a piece. opencode reads only a
-// chunk's first choice, whatever its index; some read a missing or negative
-// index as 0. So the pieces of one call must agree in all of it.
+// origin holds every field that some client uses to tell which call a piece belongs to. opencode reads
+// only a chunk's first choice, whatever its index, and some clients read a missing or negative index
+// as 0. So the pieces of one call must agree in every field.
 type origin struct{ choice, listed, index int }
 
-// assembly is a call on its way in.
-type assembly struct {
+// partialCall is a call whose pieces are still arriving.
+type partialCall struct {
 	call   *wire.Call
 	slot   slot
 	origin origin
@@ -38,11 +38,11 @@ type assembly struct {
 // stream holds calls until the end: nothing in this API says that one is
 // complete, and fragments have been seen after a finish reason.
 type stream struct {
-	ledger   wire.Ledger
-	all      []*assembly
-	slots    map[slot][]*assembly
-	latest   map[int]*assembly // by choice
-	header   rawjson.Value     // the fields that every chunk repeats
+	gate     wire.Gate
+	all      []*partialCall
+	slots    map[slot][]*partialCall
+	latest   map[int]*partialCall // by choice
+	header   rawjson.Value        // the fields that every chunk repeats
 	finished bool
 	ended    bool
 }
@@ -51,7 +51,7 @@ func (s *stream) Read(event sse.Event) wire.Step {
 	data := rawjson.Trim(event.Data)
 	if bytes.HasPrefix(data, []byte("[DONE]")) && !wire.MayHoldCall(data) {
 		s.finished = true
-		return wire.Step{Carrier: true, Last: true}
+		return wire.Step{TakesResults: true, Last: true}
 	}
 	var choices, failure, results, id rawjson.Value
 	whole := data.Members(func(key []byte, member rawjson.Value) {
@@ -73,7 +73,7 @@ func (s *stream) Read(event sse.Event) wire.Step {
 		s.header = headerOf(data)
 	}
 	step := s.readChoices(event, data, choices)
-	step.Answered = results.Present()
+	step.HasResults = results.Present()
 	if step.Kind == wire.Content && (hasText(failure) && string(failure) != "false" || string(event.Name) == "error") {
 		step.Kind = wire.Failure
 	}
@@ -116,7 +116,7 @@ func (s *stream) readChoices(event sse.Event, data, choices rawjson.Value) wire.
 			s.add(choiceIndex, &found[i])
 		}
 		bare = bare && len(found) > 0 && !hasText(finish) && !hasText(delta.Get("content"))
-		pieces = append(append(pieces, found...), wholeCalls(position, message, s.ledger)...)
+		pieces = append(append(pieces, found...), wholeCalls(position, message, s.gate)...)
 		if len(pieces) > wire.MaxCalls {
 			return wire.Step{Kind: wire.Garbled}
 		}
@@ -136,7 +136,7 @@ func callStep(event sse.Event, data rawjson.Value, pieces []piece, bare bool) wi
 		}
 	}
 	return wire.Step{Calls: calls, Rewrite: func() []byte {
-		if bare && !slices.ContainsFunc(calls, func(c *wire.Call) bool { return c.Fate != wire.Dropped }) {
+		if bare && !slices.ContainsFunc(calls, func(c *wire.Call) bool { return c.State != wire.Dropped }) {
 			return nil
 		}
 		return event.WithData(rewrite(data, pieces))
@@ -150,22 +150,22 @@ func (s *stream) add(choice int, p *piece) {
 	if call.ID == "" {
 		call.ID = p.id
 	} else if p.id != "" && p.id != call.ID {
-		call.Doubtful = true
+		call.ClientsDiffer = true
 	}
 	if p.first {
 		call.FreeText = p.custom
 	}
-	if p.twofold || p.custom != call.FreeText && (p.name != "" || hasText(p.arguments)) {
+	if p.bothKinds || p.custom != call.FreeText && (p.name != "" || hasText(p.arguments)) {
 		call.Fail(wire.Ambiguous)
 	}
 	a.addName(p.name)
 	call.AddFragment(p.arguments)
 	if call.Fault == wire.Oversized {
-		s.ledger.Close(call)
+		s.gate.Close(call)
 	}
 }
 
-func (a *assembly) addName(name string) {
+func (a *partialCall) addName(name string) {
 	switch {
 	case name == "" || name == a.joinedName:
 	case len(a.joinedName)+len(name) > maxName:
@@ -179,14 +179,14 @@ func (a *assembly) addName(name string) {
 }
 
 // find gives the call that a piece continues, or opens one.
-func (s *stream) find(choice int, p *piece) *assembly {
+func (s *stream) find(choice int, p *piece) *partialCall {
 	index, indexed := p.index.Index()
 	from := origin{choice: choice, index: index}
-	if !s.ledger.SeveralChoices() {
+	if !s.gate.SeveralChoices() {
 		choice, from.listed = 0, p.choice
 	}
 	at := slot{choice: choice, index: max(0, index), legacy: p.position == legacy}
-	var current *assembly
+	var current *partialCall
 	if sharing := s.slots[at]; len(sharing) > 0 {
 		current = sharing[len(sharing)-1]
 	}
@@ -200,7 +200,7 @@ func (s *stream) find(choice int, p *piece) *assembly {
 		}
 		return current
 	}
-	a := &assembly{call: s.ledger.Open(), slot: at, origin: from, indexed: indexed}
+	a := &partialCall{call: s.gate.Open(), slot: at, origin: from, indexed: indexed}
 	p.first = true
 	s.all, s.slots[at] = append(s.all, a), append(s.slots[at], a)
 	if !at.legacy {
@@ -215,7 +215,7 @@ func (s *stream) End() bool {
 		a.call.JoinFragments()
 	}
 	for _, sharing := range s.slots {
-		if slices.ContainsFunc(sharing, (*assembly).canMerge) {
+		if slices.ContainsFunc(sharing, (*partialCall).canMerge) {
 			markShared(sharing)
 		}
 	}
@@ -227,29 +227,28 @@ func (s *stream) End() bool {
 			complete = append(complete, a.call)
 		}
 	}
-	s.ledger.Close(complete...)
+	s.gate.Close(complete...)
 	s.all, s.slots = nil, nil
 	return s.finished
 }
 
-// canMerge is false for a call of a server that sends no indexes and whole
-// calls, as Gemini does. A client that runs two of those together has no JSON.
-func (a *assembly) canMerge() bool { return a.indexed || a.call.FreeText || a.isEmpty() }
+// canMerge reports whether merging this call with another could give one that runs. Some servers, such
+// as Gemini, send whole calls with no index, and two of those joined are not JSON.
+func (a *partialCall) canMerge() bool { return a.indexed || a.call.FreeText || a.isEmpty() }
 
-func (a *assembly) isEmpty() bool { return len(a.call.Inputs) == 0 }
+func (a *partialCall) isEmpty() bool { return len(a.call.Inputs) == 0 }
 
-// markShared covers a client that merges the calls at one index. Two objects
-// run together are not JSON, so it can run something new only if an input is
-// empty or is free text.
-func markShared(sharing []*assembly) {
+// markShared adds the readings of a client that merges the calls at one index. Two objects joined are
+// not JSON, so such a client can run something new only if an input is empty or is free text.
+func markShared(sharing []*partialCall) {
 	if len(sharing) < 2 {
 		return
 	}
-	mergeable := slices.ContainsFunc(sharing, func(a *assembly) bool { return a.call.FreeText })
+	mergeable := slices.ContainsFunc(sharing, func(a *partialCall) bool { return a.call.FreeText })
 	calls := make([]*wire.Call, len(sharing))
 	for i, a := range sharing {
 		calls[i] = a.call
-		a.call.Doubtful, a.call.MergesWith = true, calls
+		a.call.ClientsDiffer, a.call.MergesWith = true, calls
 		if mergeable {
 			a.call.Fail(wire.Ambiguous)
 		}
@@ -271,7 +270,7 @@ func looksWhole(call *wire.Call) bool {
 	return !call.FreeText && len(call.Inputs) == 1 && json.Valid(call.Inputs[0])
 }
 
-func (s *stream) Annotate(carrier []byte, results rawjson.Value) []byte {
+func (s *stream) AddResults(raw []byte, results rawjson.Value) []byte {
 	chunk := s.header.With("choices", rawjson.Value("[]")).With(wire.ResultsKey, results)
-	return append(sse.Frame("", chunk), carrier...)
+	return append(sse.Frame("", chunk), raw...)
 }

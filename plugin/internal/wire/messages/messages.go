@@ -31,35 +31,35 @@ func (API) Error(status int, message string) rawjson.Value {
 func (a API) ErrorEvent(message string) []byte { return sse.Frame("error", a.Error(502, message)) }
 
 // Stream implements wire.API.
-func (API) Stream(ledger wire.Ledger) wire.Stream {
-	return &stream{ledger: ledger, blocks: map[int]*block{}, positions: positions{calls: map[int]*placed{}}}
+func (API) Stream(gate wire.Gate) wire.Stream {
+	return &stream{gate: gate, blocks: map[int]*block{}, positions: positions{calls: map[int]*placed{}}}
 }
 
 // Whole implements wire.API.
-func (API) Whole(message rawjson.Value, ledger wire.Ledger) wire.Step {
-	step, _ := readMessage(message, ledger)
+func (API) Whole(message rawjson.Value, gate wire.Gate) wire.Step {
+	step, _ := readMessage(message, gate)
 	return step
 }
 
-// readMessage judges the calls in a message, and also gives them by position.
-func readMessage(message rawjson.Value, ledger wire.Ledger) (wire.Step, map[int]*wire.Call) {
+// readMessage checks the calls in a message, and also gives them by position.
+func readMessage(message rawjson.Value, gate wire.Gate) (wire.Step, map[int]*wire.Call) {
 	content := message.Get("content")
-	step := wire.Step{Carrier: content.Present()}
+	step := wire.Step{TakesResults: content.Present()}
 	calls := map[int]*wire.Call{}
 	for i, block := range content.Items() {
 		if len(calls) <= wire.MaxCalls && isCall(block) {
-			call := open(block, ledger)
-			ledger.Close(call)
+			call := open(block, gate)
+			gate.Close(call)
 			calls[i], step.Calls = call, append(step.Calls, call)
 		}
 	}
 	step.Rewrite = func() []byte {
 		return message.With("content", content.EditItems(func(i int, block rawjson.Value) rawjson.Value {
 			switch call := calls[i]; {
-			case call == nil || call.Fate == wire.Released:
+			case call == nil || call.State == wire.Released:
 				return block
-			case call.Fate == wire.Replaced:
-				return block.WithText("name", call.Substitute.Name).With("input", rawjson.Value(call.Substitute.Input))
+			case call.State == wire.Replaced:
+				return block.WithText("name", call.Replacement.Name).With("input", rawjson.Value(call.Replacement.Input))
 			}
 			return nil
 		}))
@@ -67,14 +67,15 @@ func readMessage(message rawjson.Value, ledger wire.Ledger) (wire.Step, map[int]
 	return step, calls
 }
 
-// The provider runs server_tool_use and mcp_tool_use blocks itself.
+// isCall is false for server_tool_use and mcp_tool_use blocks, which the provider runs itself.
 func isCall(block rawjson.Value) bool { return block.Get("type").Text() == "tool_use" }
 
-func open(block rawjson.Value, ledger wire.Ledger) *wire.Call {
-	call := ledger.Open()
+func open(block rawjson.Value, gate wire.Gate) *wire.Call {
+	call := gate.Open()
 	call.ID = block.Get("id").Text()
 	call.AddName(block.Get("name").Text())
-	// A stream's placeholder is no reading, and no reading at all means {}.
+	// A stream opens each call with the input {}, which is only a placeholder. A call that gets no
+	// other input is checked with {} anyway.
 	if input := block.Get("input"); !input.IsObject() || len(rawjson.Trim(input[1:])) > 1 {
 		call.AddInput(call.InputOf(input))
 	}

@@ -13,14 +13,16 @@ import (
 type positions struct {
 	count int
 	calls map[int]*placed
-	// The SDKs skip a start that lacks its event name.
+	// read and skipped say whether the SDKs have read any start, and skipped any. They skip one that
+	// lacks its event name.
 	read, skipped bool
 }
 
+// placed is a call at its position in the SDKs' list.
 type placed struct {
 	call *wire.Call
-	// fed says that an object has begun, so a further input would make no JSON.
-	fed bool
+	// hasInput says that an object has begun, so adding a further input would not give valid JSON.
+	hasInput bool
 }
 
 // add lists the next block. Its call may be nil.
@@ -44,7 +46,8 @@ func (p *positions) reachesCall(index rawjson.Value) bool {
 	return target != nil || !certain
 }
 
-// follow makes the verdict on a block cover the call that its fragment lands in.
+// follow handles a fragment that the SDKs may add to another call than its own block's. It has the
+// fragment checked under that call's name too, or fails the call as ambiguous.
 func (p *positions) follow(b *block, index, fragment rawjson.Value) {
 	call := b.calls[0]
 	target, certain := p.at(index)
@@ -55,12 +58,12 @@ func (p *positions) follow(b *block, index, fragment rawjson.Value) {
 		return
 	}
 	if target.call != call {
-		call.Doubtful = true
-		if target.call.Fate == wire.Arriving {
+		call.ClientsDiffer = true
+		if target.call.State == wire.Arriving {
 			target.call.Fail(wire.Ambiguous)
-		} else if !target.fed {
+		} else if !target.hasInput {
 			call.AddName(target.call.Name())
 		}
 	}
-	target.fed = target.fed || bytes.IndexByte(fragment, '{') >= 0
+	target.hasInput = target.hasInput || bytes.IndexByte(fragment, '{') >= 0
 }

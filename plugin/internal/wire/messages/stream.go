@@ -15,11 +15,12 @@ type block struct {
 	calls    []*wire.Call
 	named    bool // its first event had an event name
 	streamed bool
-	target   *placed // of its fragments, in the SDKs
+	// target is the call to which the SDKs add this block's fragments.
+	target *placed
 }
 
 type stream struct {
-	ledger  wire.Ledger
+	gate    wire.Gate
 	blocks  map[int]*block
 	latest  int
 	open    []*wire.Call
@@ -60,7 +61,7 @@ func (s *stream) Read(event sse.Event) wire.Step {
 	step := wire.Step{Kind: wire.Garbled}
 	if whole {
 		step = s.dispatch(event, data, f)
-		step.Answered = step.Answered || f.results.Present()
+		step.HasResults = step.HasResults || f.results.Present()
 	}
 	// Clients that go by type read an event whatever its name, so it was dispatched too.
 	if string(event.Name) == "error" && step.Kind != wire.Stray {
@@ -85,7 +86,7 @@ func (s *stream) dispatch(event sse.Event, data rawjson.Value, f fields) wire.St
 		return s.stopBlock(event, f)
 	case "message_delta":
 		s.stopped = true
-		return wire.Step{Carrier: json.Valid(data), Answered: f.delta.Get(wire.ResultsKey).Present()}
+		return wire.Step{TakesResults: json.Valid(data), HasResults: f.delta.Get(wire.ResultsKey).Present()}
 	case "message_stop":
 		s.stopped = true
 		return wire.Step{Last: true}
@@ -95,16 +96,16 @@ func (s *stream) dispatch(event sse.Event, data rawjson.Value, f fields) wire.St
 
 // startMessage also covers a message that arrives with its calls already in it.
 func (s *stream) startMessage(event sse.Event, data, message rawjson.Value) wire.Step {
-	whole, calls := readMessage(message, s.ledger)
+	whole, calls := readMessage(message, s.gate)
 	for i := range message.Get("content").Items() {
 		// The SDKs take no blocks from a second message_start.
 		s.positions.add(calls[i], !s.begun && string(event.Name) == "message_start")
 	}
 	s.begun = true
 	return wire.Step{
-		Calls:    whole.Calls,
-		Answered: message.Get(wire.ResultsKey).Present(),
-		Rewrite:  func() []byte { return event.WithData(data.With("message", whole.Rewrite())) },
+		Calls:      whole.Calls,
+		HasResults: message.Get(wire.ResultsKey).Present(),
+		Rewrite:    func() []byte { return event.WithData(data.With("message", whole.Rewrite())) },
 	}
 }
 
@@ -122,17 +123,17 @@ func (s *stream) startBlock(event sse.Event, data rawjson.Value, f fields) wire.
 		}
 		return wire.Step{}
 	}
-	call := open(f.block, s.ledger)
+	call := open(f.block, s.gate)
 	b := &block{calls: []*wire.Call{call}, named: len(event.Name) > 0}
 	s.blocks[index], s.open = b, append(s.open, call)
 	b.check(event, f.kind)
 	s.positions.add(call, named)
 	return wire.Step{Calls: b.calls, Rewrite: func() []byte {
-		if call.Fate == wire.Dropped {
+		if call.State == wire.Dropped {
 			return nil
 		}
-		start := f.block.WithText("name", call.Substitute.Name).With("input", rawjson.Value("{}"))
-		return append(event.WithData(data.With("content_block", start)), inputEvent(f.index, call.Substitute.Input)...)
+		start := f.block.WithText("name", call.Replacement.Name).With("input", rawjson.Value("{}"))
+		return append(event.WithData(data.With("content_block", start)), inputEvent(f.index, call.Replacement.Input)...)
 	}}
 }
 
@@ -165,7 +166,7 @@ func (s *stream) extendBlock(event sse.Event, f fields) wire.Step {
 			fragment = member
 		}
 	})
-	if b == nil || len(b.calls) == 0 || b.calls[0].Fate != wire.Arriving {
+	if b == nil || len(b.calls) == 0 || b.calls[0].State != wire.Arriving {
 		if fragment == nil {
 			return wire.Step{}
 		}
@@ -179,7 +180,7 @@ func (s *stream) extendBlock(event sse.Event, f fields) wire.Step {
 	call.AddFragment(fragment)
 	s.positions.follow(b, f.index, fragment)
 	if call.Fault == wire.Oversized {
-		s.ledger.Close(call)
+		s.gate.Close(call)
 	}
 	return wire.Step{Calls: b.calls, Rewrite: func() []byte { return nil }}
 }
@@ -190,9 +191,9 @@ func (s *stream) stopBlock(event sse.Event, f fields) wire.Step {
 		return wire.Step{}
 	}
 	call := b.calls[0]
-	s.ledger.Close(call)
+	s.gate.Close(call)
 	return wire.Step{Calls: b.calls, Rewrite: func() []byte {
-		if call.Fate == wire.Dropped {
+		if call.State == wire.Dropped {
 			return nil
 		}
 		return event.Raw
@@ -213,15 +214,15 @@ func (b *block) check(event sse.Event, kind string) {
 func (s *stream) End() bool {
 	if s.stopped {
 		for _, call := range s.open {
-			s.ledger.Close(call)
+			s.gate.Close(call)
 		}
 	}
 	s.open = nil
 	return false
 }
 
-func (s *stream) Annotate(carrier []byte, results rawjson.Value) []byte {
-	event := sse.Parse(carrier)
+func (s *stream) AddResults(raw []byte, results rawjson.Value) []byte {
+	event := sse.Parse(raw)
 	return event.WithData(rawjson.Trim(event.Data).Edit("delta", func(delta rawjson.Value) rawjson.Value {
 		return delta.With(wire.ResultsKey, results)
 	}))

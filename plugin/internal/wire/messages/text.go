@@ -1,6 +1,6 @@
 package messages
 
-// The events that make up nearly all of a reply, as the API spells them.
+// These are the events that make up nearly all of a reply, as the API spells them.
 const (
 	deltaOpening  = "event: content_block_delta\ndata: " + `{"type":"content_block_delta","index":`
 	textDelta     = `,"delta":{"type":"text_delta","text":"`

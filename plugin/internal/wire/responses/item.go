@@ -41,7 +41,7 @@ func readItem(raw rawjson.Value) (item, bool) {
 }
 
 // namesOf keeps a tool in another namespace from passing as the client's own
-// tool of that name, and still judges it as one.
+// tool of that name, and still checks it as one.
 func namesOf(raw rawjson.Value) []string {
 	name := raw.Get("name").Text()
 	if name == "" {
@@ -53,12 +53,12 @@ func namesOf(raw rawjson.Value) []string {
 	return []string{name}
 }
 
-// describe takes the call's identity from this copy.
+// describe gives the call the id and the names of this copy.
 func (it item) describe(call *wire.Call) {
 	if call.ID == "" {
 		call.ID = it.callID
 	} else if it.callID != "" && it.callID != call.ID {
-		call.Doubtful = true
+		call.ClientsDiffer = true
 	}
 	if call.FreeText != (it.kind == customCall) {
 		call.Fail(wire.Ambiguous)
@@ -68,9 +68,9 @@ func (it item) describe(call *wire.Call) {
 	}
 }
 
-// repeats reports whether this copy says nothing that the call's verdict does not cover.
+// repeats reports whether the decision on the call also covers this copy.
 func (it item) repeats(call *wire.Call) bool {
-	if call.Fate == wire.Replaced || call.Fate == wire.Dropped {
+	if call.State == wire.Replaced || call.State == wire.Dropped {
 		return true
 	}
 	input := call.InputOf(it.input)
@@ -96,5 +96,5 @@ func (it item) replaced(call *wire.Call, input string) rawjson.Value {
 	if it.kind == customCall {
 		key = "input"
 	}
-	return raw.WithText("name", call.Substitute.Name).WithText(key, input)
+	return raw.WithText("name", call.Replacement.Name).WithText(key, input)
 }

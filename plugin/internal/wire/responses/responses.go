@@ -26,11 +26,11 @@ func (API) ErrorEvent(message string) []byte {
 }
 
 // Stream implements wire.API.
-func (API) Stream(ledger wire.Ledger) wire.Stream { return newStream(ledger) }
+func (API) Stream(gate wire.Gate) wire.Stream { return newStream(gate) }
 
 // Whole implements wire.API.
-func (API) Whole(response rawjson.Value, ledger wire.Ledger) wire.Step {
-	step := newStream(ledger).readOutput(response)
-	step.Carrier = response.Get("output").Present()
+func (API) Whole(response rawjson.Value, gate wire.Gate) wire.Step {
+	step := newStream(gate).readOutput(response)
+	step.TakesResults = response.Get("output").Present()
 	return step
 }

@@ -12,23 +12,24 @@ import (
 
 // tracked is a call and what has been seen of it.
 type tracked struct {
-	calls    []*wire.Call // just the one, in the form that a step takes
-	streamed bool         // a delta has been seen
+	// calls holds the one call, as the slice that a wire.Step needs.
+	calls    []*wire.Call
+	streamed bool // a delta has been seen
 }
 
 func (t *tracked) call() *wire.Call { return t.calls[0] }
 
-// stream judges a call at its output_item.done, the copy that Codex runs. The
+// stream checks a call at its output_item.done, the copy that Codex runs. The
 // copies before it are further readings; one after it that differs is a new call.
 type stream struct {
-	ledger   wire.Ledger
+	gate     wire.Gate
 	byIndex  map[int]*tracked
 	byID     map[string]*tracked
 	byCallID map[string]*tracked
 }
 
-func newStream(ledger wire.Ledger) *stream {
-	return &stream{ledger: ledger, byIndex: map[int]*tracked{}, byID: map[string]*tracked{}, byCallID: map[string]*tracked{}}
+func newStream(gate wire.Gate) *stream {
+	return &stream{gate: gate, byIndex: map[int]*tracked{}, byID: map[string]*tracked{}, byCallID: map[string]*tracked{}}
 }
 
 // event is one event and the members that we read.
@@ -74,7 +75,7 @@ func (s *stream) Read(raw sse.Event) wire.Step {
 		return wire.Step{}
 	}
 	step := s.dispatch(e)
-	step.Answered = step.Answered || results.Present()
+	step.HasResults = step.HasResults || results.Present()
 	return step
 }
 
@@ -112,18 +113,18 @@ func (s *stream) find(index rawjson.Value, id string) *tracked {
 		return byIndex
 	}
 	// Clients go by one or the other, which matters while both calls are open.
-	if byID.call().Fate == wire.Arriving && byIndex.call().Fate == wire.Arriving {
+	if byID.call().State == wire.Arriving && byIndex.call().State == wire.Arriving {
 		byID.call().Fail(wire.Ambiguous)
 		byIndex.call().Fail(wire.Ambiguous)
 	}
-	if byID.call().Fate == wire.Arriving {
+	if byID.call().State == wire.Arriving {
 		return byID
 	}
 	return byIndex
 }
 
 func (s *stream) open(index rawjson.Value, id string, freeText bool) *tracked {
-	t := &tracked{calls: []*wire.Call{s.ledger.Open()}}
+	t := &tracked{calls: []*wire.Call{s.gate.Open()}}
 	t.call().FreeText = freeText
 	if position, ok := index.Index(); ok {
 		s.byIndex[position] = t
@@ -145,11 +146,11 @@ func (s *stream) describe(t *tracked, it item) {
 // JSON would assemble another input.
 func (t *tracked) step(e *event, replaced func() []byte) wire.Step {
 	call := t.call()
-	if call.Fate == wire.Arriving && !json.Valid(e.data) {
+	if call.State == wire.Arriving && !json.Valid(e.data) {
 		call.Fail(wire.Malformed)
 	}
 	return wire.Step{Calls: t.calls, Rewrite: func() []byte {
-		if call.Fate == wire.Dropped {
+		if call.State == wire.Dropped {
 			return nil
 		}
 		return replaced()
@@ -167,7 +168,7 @@ func (s *stream) addItem(e *event) wire.Step {
 	case it.kind == customCall || it.kind == functionCall && !json.Valid(input):
 		t.call().AddFragment(it.input)
 	case it.kind == functionCall && string(input) != "{}":
-		// Deltas may repeat a whole input. A client that adds them to it has no JSON.
+		// Deltas may repeat this whole input. A client that appends them to it gets invalid JSON.
 		t.call().AddInput(input)
 	}
 	return t.step(e, func() []byte { return e.with("item", it.replaced(t.call(), "")) })
@@ -183,7 +184,7 @@ func (s *stream) inputOwner(e *event) *tracked {
 
 func (s *stream) addFragment(e *event) wire.Step {
 	t := s.inputOwner(e)
-	if t.call().Fate != wire.Arriving {
+	if t.call().State != wire.Arriving {
 		return wire.Step{Kind: wire.Stray}
 	}
 	call, first := t.call(), !t.streamed
@@ -192,10 +193,10 @@ func (s *stream) addFragment(e *event) wire.Step {
 		if !first {
 			return nil
 		}
-		return e.with("delta", rawjson.Quote(call.Substitute.Input))
+		return e.with("delta", rawjson.Quote(call.Replacement.Input))
 	})
 	if call.AddFragment(e.delta); call.Fault == wire.Oversized {
-		s.ledger.Close(call)
+		s.gate.Close(call)
 	}
 	return step
 }
@@ -203,7 +204,7 @@ func (s *stream) addFragment(e *event) wire.Step {
 func (s *stream) finishInput(e *event, key string) wire.Step {
 	t := s.inputOwner(e)
 	call, name := t.call(), e.data.Get("name")
-	if input := call.InputOf(e.data.Get(key)); call.Fate == wire.Arriving {
+	if input := call.InputOf(e.data.Get(key)); call.State == wire.Arriving {
 		call.AddName(name.Text())
 		call.AddInput(input)
 	} else if !call.HasInput(input) || name.Present() && !slices.Contains(call.Names, name.Text()) {
@@ -211,9 +212,9 @@ func (s *stream) finishInput(e *event, key string) wire.Step {
 	}
 	return t.step(e, func() []byte {
 		if name != nil {
-			e.data = e.data.WithText("name", call.Substitute.Name)
+			e.data = e.data.WithText("name", call.Replacement.Name)
 		}
-		return e.with(key, rawjson.Quote(call.Substitute.Input))
+		return e.with(key, rawjson.Quote(call.Replacement.Input))
 	})
 }
 
@@ -224,8 +225,8 @@ func (s *stream) finishItem(e *event) wire.Step {
 	}
 	t := s.absorb(it, s.find(e.index, it.id), e.index)
 	call := t.call()
-	step := t.step(e, func() []byte { return e.with("item", it.replaced(call, call.Substitute.Input)) })
-	s.ledger.Close(call)
+	step := t.step(e, func() []byte { return e.with("item", it.replaced(call, call.Replacement.Input)) })
+	s.gate.Close(call)
 	return step
 }
 
@@ -234,7 +235,7 @@ func (s *stream) absorb(it item, t *tracked, index rawjson.Value) *tracked {
 	if t == nil {
 		t = s.byCallID[it.callID]
 	}
-	if t != nil && t.call().Fate != wire.Arriving {
+	if t != nil && t.call().State != wire.Arriving {
 		if it.callID == t.call().ID && it.repeats(t.call()) {
 			return t
 		}
@@ -256,17 +257,17 @@ func (s *stream) readResponse(e *event) wire.Step {
 	step := s.readOutput(e.response)
 	rewriteResponse := step.Rewrite
 	step.Rewrite = func() []byte { return e.with("response", rewriteResponse()) }
-	step.Answered = e.response.Get(wire.ResultsKey).Present()
+	step.HasResults = e.response.Get(wire.ResultsKey).Present()
 	switch e.kind {
 	case "response.completed", "response.incomplete":
-		step.Carrier, step.Last = true, true
+		step.TakesResults, step.Last = true, true
 	case "response.failed":
 		step.Kind = wire.Failure
 	}
 	return step
 }
 
-// readOutput judges the calls in a response object.
+// readOutput checks the calls in a response object.
 func (s *stream) readOutput(response rawjson.Value) wire.Step {
 	type listed struct {
 		item
@@ -286,20 +287,21 @@ func (s *stream) readOutput(response rawjson.Value) wire.Step {
 		}
 		t := s.absorb(it, s.byID[it.id], nil)
 		if seen[t] {
-			// Listed twice, so it runs twice: a call of its own under a shared id.
+			// An item that is listed twice runs twice, so the second is a call of its own with the
+			// same id.
 			t = s.absorb(it, s.open(nil, "", it.kind == customCall), nil)
 		}
 		seen[t] = true
-		s.ledger.Close(t.call())
+		s.gate.Close(t.call())
 		copies[i], step.Calls = listed{it, t.call()}, append(step.Calls, t.call())
 	}
 	step.Rewrite = func() []byte {
 		return response.With("output", output.EditItems(func(i int, raw rawjson.Value) rawjson.Value {
 			switch c, isCall := copies[i]; {
-			case !isCall || c.call.Fate == wire.Released:
+			case !isCall || c.call.State == wire.Released:
 				return raw
-			case c.call.Fate == wire.Replaced:
-				return c.replaced(c.call, c.call.Substitute.Input)
+			case c.call.State == wire.Replaced:
+				return c.replaced(c.call, c.call.Replacement.Input)
 			}
 			return nil
 		}))
@@ -310,7 +312,7 @@ func (s *stream) readOutput(response rawjson.Value) wire.Step {
 // End closes nothing: a call with no whole copy was cut off.
 func (s *stream) End() bool { return false }
 
-func (s *stream) Annotate(carrier []byte, results rawjson.Value) []byte {
+func (s *stream) AddResults(raw []byte, results rawjson.Value) []byte {
 	const kind = "response." + wire.ResultsKey
-	return append(sse.Frame(kind, rawjson.Value(nil).WithText("type", kind).With(wire.ResultsKey, results)), carrier...)
+	return append(sse.Frame(kind, rawjson.Value(nil).WithText("type", kind).With(wire.ResultsKey, results)), raw...)
 }

@@ -8,12 +8,11 @@ import (
 	"github.com/interlock-dev/interlock/plugin/internal/wire"
 )
 
-// Consult puts the open calls to the judges, if their verdicts will be
-// reported or enforced. It calls done once, perhaps before it returns; no call
-// is Waiting by then.
-func (g *Gate) Consult(reporting bool, done func()) {
+// AskJudges sends the open calls to the judges, if their verdicts will be reported or enforced. It
+// calls done once, perhaps before it returns. No call is Waiting by then.
+func (g *Gate) AskJudges(reporting bool, done func()) {
 	entries := g.forJudge()
-	reporting = reporting && !g.tainted && g.idsAreDistinct()
+	reporting = reporting && !g.resultsVoid && g.idsAreDistinct()
 	if len(entries) == 0 || g.tooManyForJudge() || !reporting && !g.settings.safety.EnforceDenials {
 		g.EndWaiting(wire.Released)
 		done()
@@ -24,9 +23,9 @@ func (g *Gate) Consult(reporting bool, done func()) {
 		actions[i] = g.context.Conversation
 		actions[i].Tool, actions[i].Arguments, actions[i].Dir = e.Name(), e.Inputs[len(e.Inputs)-1], e.dir
 	}
-	g.settings.panel.Ask(actions, func(opinions []judging.Opinion) {
+	g.settings.judges.Ask(actions, func(answers []judging.Answer) {
 		for i, e := range entries {
-			g.apply(e, opinions[i])
+			g.apply(e, answers[i])
 		}
 		for _, e := range entries {
 			if g.stopIfMerged(e) {
@@ -37,11 +36,11 @@ func (g *Gate) Consult(reporting bool, done func()) {
 	})
 }
 
-// EndWaiting gives a fate to the calls that no judge will see.
-func (g *Gate) EndWaiting(fate wire.Fate) {
+// EndWaiting moves the calls that are Waiting to another state, because no judge will see them.
+func (g *Gate) EndWaiting(state wire.State) {
 	for _, e := range g.entries {
-		if e.Fate == wire.Waiting {
-			e.Fate = fate
+		if e.State == wire.Waiting {
+			e.State = state
 		}
 	}
 }
@@ -49,7 +48,7 @@ func (g *Gate) EndWaiting(fate wire.Fate) {
 func (g *Gate) forJudge() []*entry {
 	var entries []*entry
 	for _, e := range g.entries {
-		if e.standing == forJudge {
+		if e.result == forJudge {
 			entries = append(entries, e)
 		}
 	}
@@ -57,35 +56,37 @@ func (g *Gate) forJudge() []*entry {
 }
 
 func (g *Gate) tooManyForJudge() bool {
-	return g.settings.panel != nil && len(g.forJudge()) > g.settings.safety.ActionLimit()
+	return g.settings.judges != nil && len(g.forJudge()) > g.settings.safety.ActionLimit()
 }
 
-func (g *Gate) apply(e *entry, opinion judging.Opinion) {
-	held := e.Fate == wire.Waiting
+// apply acts on the answer for one call. The judge saw only one reading, so it cannot approve a
+// call on which clients differ.
+func (g *Gate) apply(e *entry, answer judging.Answer) {
+	held := e.State == wire.Waiting
 	if held {
-		e.Fate = wire.Released
+		e.State = wire.Released
 	}
 	switch {
-	case opinion.Verdict == evaluator.Allow && !e.Doubtful: // the judge saw one reading
-		e.standing = approved
-	case opinion.Verdict == evaluator.Deny:
+	case answer.Verdict == evaluator.Allow && !e.ClientsDiffer:
+		e.result = approved
+	case answer.Verdict == evaluator.Deny:
 		g.applyDenial(e, held)
-	case opinion.TimedOut:
-		e.standing = timedOut
+	case answer.TimedOut:
+		e.result = timedOut
 	default:
-		e.standing = unavailable
+		e.result = unavailable
 	}
 }
 
 func (g *Gate) applyDenial(e *entry, held bool) {
-	e.standing = flaggedByJudge
+	e.result = flaggedByJudge
 	d := denial(refusal.DeniedByJudge)
 	d.Level, d.Subject = e.decision.Level, e.decision.Subject
 	e.setDecision(d)
 	if !held {
 		e.line.Outcome = record.Flagged
-	} else if g.deny(e); e.standing == flagged {
-		e.standing = flaggedByJudge
+	} else if g.deny(e); e.result == flagged {
+		e.result = flaggedByJudge
 	}
 	g.record(e)
 }

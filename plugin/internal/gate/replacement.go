@@ -10,15 +10,15 @@ import (
 
 const (
 	blockedPrefix = "blocked_by_interlock__"
-	// The name comes back in the next request, where the APIs limit it.
+	// maxName is the APIs' limit on a tool's name, which the client sends back in its next request.
 	maxName = 64
-	// Codex's tool for running JavaScript.
+	// codeModeTool is Codex's tool for running JavaScript.
 	codeModeTool = "exec"
 )
 
-// substitute makes a call that fails harmlessly and tells the model why. Most
-// clients show only an unknown tool's name; two have a way to show a sentence.
-func (g *Gate) substitute(e *entry, fingerprint string) wire.Substitute {
+// replacement makes a call that fails harmlessly and tells the model why. Most clients show only an
+// unknown tool's name, but Codex's code mode and opencode can show a sentence.
+func (g *Gate) replacement(e *entry, fingerprint string) wire.Replacement {
 	d := e.decision
 	allowOnce := ""
 	if fingerprint != "" {
@@ -34,11 +34,11 @@ func (g *Gate) substitute(e *entry, fingerprint string) wire.Substitute {
 	name := blockedName(d.Rule)
 	switch {
 	case e.FreeText && e.Name() == codeModeTool && g.caller.Agent == Codex:
-		return wire.Substitute{Name: codeModeTool, Input: "throw new Error(" + string(rawjson.Quote(sentence)) + ");"}
+		return wire.Replacement{Name: codeModeTool, Input: "throw new Error(" + string(rawjson.Quote(sentence)) + ");"}
 	case e.FreeText:
-		return wire.Substitute{Name: name, Input: sentence}
+		return wire.Replacement{Name: name, Input: sentence}
 	case g.caller.Agent == Opencode:
-		return wire.Substitute{Name: "invalid", Input: string(rawjson.Value(nil).WithText("tool", shorten(e.Name())).WithText("error", sentence))}
+		return wire.Replacement{Name: "invalid", Input: string(rawjson.Value(nil).WithText("tool", shorten(e.Name())).WithText("error", sentence))}
 	}
 	var input rawjson.Value
 	for _, member := range [][2]string{
@@ -49,7 +49,7 @@ func (g *Gate) substitute(e *entry, fingerprint string) wire.Substitute {
 			input = input.WithText(member[0], member[1])
 		}
 	}
-	return wire.Substitute{Name: name, Input: string(input)}
+	return wire.Replacement{Name: name, Input: string(input)}
 }
 
 func blockedName(rule string) string {
