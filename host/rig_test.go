@@ -88,6 +88,11 @@ func start(tb testing.TB, upstream http.HandlerFunc, adjust ...func(*rig)) *rig 
 func relay(upstream *url.URL, transport http.RoundTripper) http.Handler {
 	return &httputil.ReverseProxy{
 		Rewrite: func(r *httputil.ProxyRequest) {
+			// ReverseProxy drops these, and the tests check that the host does not.
+			r.Out.URL.RawQuery = r.In.URL.RawQuery
+			if forwarded, ok := r.In.Header["X-Forwarded-For"]; ok {
+				r.Out.Header["X-Forwarded-For"] = forwarded
+			}
 			r.SetURL(upstream)
 			r.Out.Trailer = r.In.Trailer // The server fills this map in once the body has been read.
 		},
