@@ -41,8 +41,13 @@ func (r Rule) Family() string { return Decision{Rule: r.ID}.Family() }
 
 // On reports whether a rule from Rules applies under a policy, at no less than the given level.
 func (r Rule) On(snapshot *policy.Snapshot, level policy.Level) bool {
+	return r.OnWith(snapshot, snapshot.Safety(level, nil))
+}
+
+// OnWith is On for an exact set of switches, such as Snapshot.Safety gives for an agent's environment.
+func (r Rule) OnWith(snapshot *policy.Snapshot, safety policy.Safety) bool {
 	x := rule.Context{Policy: snapshot}
-	applySafety(&x, snapshot.Safety(level, nil))
+	applySafety(&x, safety)
 	return r.definition != nil && isOn(&x, r.definition)
 }
 

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard"
-	"github.com/interlock-dev/interlock/guard/policy"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/policyfiles"
 )
 
@@ -25,18 +24,19 @@ type Rule struct {
 // ("custom.NAME").
 func (s Site) Rules(name string) []Rule {
 	safety := s.Policy.Safety(s.Env.Level, s.Env.Getenv)
-	switches := map[string]bool{"fail_closed": safety.FailClosed, "paranoid_rm": safety.ParanoidRM, "paranoid_interpreters": safety.ParanoidInterpreters}
 	var rules []Rule
 	for _, r := range guard.Rules() {
-		level := policy.Standard
-		if switches[r.Switch] {
-			level = r.Level
-		}
-		rules = append(rules, Rule{r.ID, r.Verdict, r.On(s.Policy, level), r.Locked, r.Reason, r.SaferWay, "built-in"})
+		rules = append(rules, Rule{
+			ID: r.ID, Verdict: r.Verdict, On: r.OnWith(s.Policy, safety), Locked: r.Locked,
+			Reason: r.Reason, SaferWay: r.SaferWay, Source: "built-in",
+		})
 	}
 	for _, book := range s.Policy.Report().Rulebooks {
 		for _, r := range book.Rules {
-			rules = append(rules, Rule{ID: r.ID, Verdict: guard.Deny, On: !r.Off, Reason: r.Reason, Source: policyfiles.Position(r.Source, r.Line)})
+			rules = append(rules, Rule{
+				ID: r.ID, Verdict: guard.Deny, On: !r.Off,
+				Reason: r.Reason, Source: policyfiles.Position(r.Source, r.Line),
+			})
 		}
 	}
 	slices.SortFunc(rules, func(a, b Rule) int { return strings.Compare(a.ID, b.ID) })
