@@ -2,42 +2,84 @@ package protect
 
 import (
 	"strings"
+	"sync"
 
-	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/rule"
-	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 	"github.com/interlock-dev/interlock/guard/policy"
+	"github.com/interlock-dev/interlock/internal/agents"
 )
 
 var hookRegistration = rule.Rule{
 	ID: "policy.hook-registration", Intent: policy.HardStop, Locked: true,
 	Reason:   "This file registers the hooks that check the agent's calls.",
 	SaferWay: "Describe the change, and let the user make it.",
-	Deny:     []string{"rm ~/.codex/hooks.json", "echo {} > ~/.cursor/hooks.json", "rm ~/.config/opencode/plugins/interlock.ts"},
-	Allow:    []string{"cat ~/.codex/hooks.json", "touch src/hooks.json"},
+	Deny: []string{
+		"rm ~/.codex/hooks.json", "echo {} > ~/.cursor/hooks.json", "rm ~/.config/opencode/plugins/interlock.ts",
+		"echo interlock >> ~/.grok/disabled-hooks", `rm "$COPILOT_HOME/hooks/interlock.json"`,
+	},
+	Allow: []string{"cat ~/.codex/hooks.json", "touch src/hooks.json"},
 }
 
 // hookRuleFor returns the rule that forbids a change to an agent's hooks, or nil.
+// A change that only may reach them is left to the rule on settings, which asks.
 func hookRuleFor(x *rule.Context, ch change) *rule.Rule {
-	if registersHook(x, ch.path) {
+	if agentImpact(x, ch) == changesHooks {
 		return &hookRegistration
 	}
 	return nil
 }
 
-func registersHook(x *rule.Context, abs string) bool {
-	name := strings.ToLower(paths.Base(abs))
-	if !wordlist.Has("hooks.json interlock.json interlock.ts interlock.js", name) {
-		return false
-	}
-	if moved := x.Getenv("CODEX_HOME"); moved != "" && x.Paths.Within(x.Paths.Abs(x.Call.Dir, moved), abs) {
-		return true
-	}
-	dir := strings.ToLower(abs[:len(abs)-len(name)])
-	for suffix := range strings.FieldsSeq("/.codex/ /.cursor/ /.gemini/config/ /.agents/ /.copilot/hooks/ /.github/hooks/ /.grok/hooks/ opencode/plugins/ opencode/plugin/") {
-		if strings.HasSuffix(dir, suffix) {
-			return x.Paths.Class(abs) != paths.Temp
+// impact is what a change does to the agents' own files, from the least to the worst.
+type impact uint8
+
+const (
+	leavesAgentsAlone impact = iota
+	changesSettings
+	changesHooks
+)
+
+// agentDir is a directory from the table of agents, with the files in it that may not be changed freely.
+type agentDir struct {
+	agents.Dir
+	inProject bool
+	files     []agentFile
+}
+
+type agentFile struct {
+	// name is relative to the directory, and is empty for the directory itself.
+	name  string
+	isDir bool
+	// impact is that of changing the file.
+	impact impact
+}
+
+var agentDirs = sync.OnceValue(func() (dirs []agentDir) {
+	add := func(dir agentDir) {
+		for _, name := range dir.Hooks {
+			dir.files = append(dir.files, newAgentFile(name, changesHooks))
+		}
+		for _, name := range dir.Settings {
+			dir.files = append(dir.files, newAgentFile(name, changesSettings))
+		}
+		if len(dir.files) > 0 {
+			dirs = append(dirs, dir)
 		}
 	}
-	return false
+	for _, agent := range agents.All() {
+		for _, dir := range agent.UserDirs {
+			add(agentDir{Dir: dir})
+		}
+		for _, dir := range agent.ProjectDirs {
+			add(agentDir{Dir: dir, inProject: true})
+		}
+	}
+	return dirs
+})
+
+func newAgentFile(name string, i impact) agentFile {
+	if name == agents.WholeDir {
+		return agentFile{isDir: true, impact: i}
+	}
+	name, isDir := strings.CutSuffix(name, "/")
+	return agentFile{name: name, isDir: isDir, impact: i}
 }

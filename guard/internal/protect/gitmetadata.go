@@ -28,7 +28,7 @@ var gitRules = [...]rule.Rule{
 	gitRemoved: {
 		ID: "rm.git-metadata", Intent: policy.HardStop, Locked: true, Reason: gitLossReason, SaferWay: gitLossAdvice,
 		Deny:  []string{"rm -r ./.git/", "rm -f .git/hooks/pre-push", "rm -rf .git/objects", "cd src && rm -rf ../.g*"},
-		Allow: []string{"rm -f .git/refs/heads/main.lock", "rm -rf third_party/zlib/.git", "rm -rf .github"},
+		Allow: []string{"rm -f .git/refs/heads/main.lock", "rm -rf third_party/zlib/.git", "rm -rf .github/workflows"},
 	},
 	gitSwept: {
 		ID: "find.delete-git-metadata", Intent: policy.HardStop, Locked: true, Reason: gitLossReason, SaferWay: gitLossAdvice,

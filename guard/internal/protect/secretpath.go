@@ -26,7 +26,9 @@ const (
 // policy, or is let through only because its name suggests that it is none.
 func MayBeSecret(x *rule.Context, abs string) bool {
 	name := strings.ToLower(paths.Base(abs))
-	if strings.HasSuffix(name, ".pem") || isVariant(name) || strings.HasPrefix(name, ".env.") && !wordlist.Has(".env.example .env.sample .env.template .env.defaults", name) {
+	isEnvFile := strings.HasPrefix(name, ".env.") &&
+		!wordlist.Has(".env.example .env.sample .env.template .env.defaults", name)
+	if isEnvFile || strings.HasSuffix(name, ".pem") || isVariant(name) {
 		return true
 	}
 	return x.Policy.SecretsProtected() && secretAt(x, abs, hasWildcard(abs), disclosed) != ""
@@ -43,6 +45,7 @@ func secretAt(x *rule.Context, abs string, glob bool, h handling) string {
 	return name
 }
 
+// secretNamed is secretAt for the path as it is spelled.
 func secretNamed(x *rule.Context, abs string, glob bool, h handling) string {
 	if listedIn(x, x.Policy.SecretDenyPaths(), abs, glob) {
 		return denyPath
@@ -64,13 +67,15 @@ func secretNamed(x *rule.Context, abs string, glob bool, h handling) string {
 		keyLike = ""
 	}
 	for _, name := range [...]string{wellKnownName(base), placed, keyLike} {
-		if name != "" && x.Policy.SecretRuleOn("secret."+name, true) && !listedIn(x, x.Policy.SecretAllowPaths(), abs, false) {
+		isOn := name != "" && x.Policy.SecretRuleOn("secret."+name, true)
+		if isOn && !listedIn(x, x.Policy.SecretAllowPaths(), abs, false) {
 			return name
 		}
 	}
 	return ""
 }
 
+// listedIn reports whether a path lies in one of the policy's paths, before or after links are followed.
 func listedIn(x *rule.Context, list []string, abs string, glob bool) bool {
 	var resolved string
 	if x.Disk != nil && len(list) > 0 {
@@ -81,52 +86,4 @@ func listedIn(x *rule.Context, list []string, abs string, glob bool) bool {
 		return x.Paths.Within(dir, abs) || glob && patternMatches(abs, dir) ||
 			x.Disk != nil && x.Paths.Within(x.Disk.Resolve(dir), resolved)
 	})
-}
-
-func placedSecret(x *rule.Context, abs string, glob bool, h handling) string {
-	homeRel, inHome := x.Paths.HomeRel(abs)
-	if !inHome {
-		homeRel, inHome = x.Paths.UsualHomeRel(abs)
-	}
-	dotted := inHome && strings.HasPrefix(homeRel, ".")
-	// Only a hook, which has a disk, knows the variables that move these places.
-	if !dotted && x.Disk == nil && x.Paths.Class(abs) == paths.Inside {
-		return ""
-	}
-	homeRel = strings.ToLower(homeRel)
-	for _, p := range places {
-		var rel string
-		ok := dotted && under(p.dir, homeRel)
-		if ok {
-			rel = strings.TrimPrefix(homeRel[len(p.dir):], "/")
-		} else if rel, ok = movedRel(x, p, abs); !ok {
-			continue
-		}
-		// Public keys are public, and a write there is a question for the user.
-		if p.name == "home.ssh" && (h == overwritten || strings.HasSuffix(rel, ".pub")) {
-			continue
-		}
-		if name := p.match(rel, glob); name != "" && x.Policy.SecretRuleOn("secret."+name, !p.optIn()) {
-			return name
-		}
-	}
-	return ""
-}
-
-// movedRel finds a path in a place that the environment has moved.
-func movedRel(x *rule.Context, p place, abs string) (string, bool) {
-	dir := ""
-	if p.variable != "" {
-		dir = x.Getenv(p.variable)
-	}
-	for _, base := range [...]struct{ dir, variable string }{{".config/", "XDG_CONFIG_HOME"}, {".local/share/", "XDG_DATA_HOME"}} {
-		if rest, ok := strings.CutPrefix(p.dir, base.dir); ok && dir == "" && x.Getenv(base.variable) != "" {
-			dir = x.Getenv(base.variable) + "/" + rest
-		}
-	}
-	if dir == "" {
-		return "", false
-	}
-	rel, ok := x.Paths.Rel(x.Paths.Abs(x.Call.Dir, dir), abs)
-	return strings.ToLower(rel), ok
 }

@@ -1,6 +1,7 @@
 package protect
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -42,8 +43,12 @@ var secretRules = sync.OnceValue(func() []rule.Rule {
 		r := add("basename."+dashed(name), name)
 		r.Allow = []string{"ls -l " + name, "echo " + name + " >> .gitignore"}
 	}
-	add("pattern.env-variant", ".env.staging").Allow = []string{"cat .env.example", "cp .env.example .env.local", "node --env-file .env.test app.js"}
-	add("pattern.ssh-key-basename", "ci_ed25519").Allow = []string{"cat ci_ed25519.pub", "ssh -i ci_ed25519 build.example.com"}
+	add("pattern.env-variant", ".env.staging").Allow = []string{
+		"cat .env.example", "cp .env.example .env.local", "node --env-file .env.test app.js",
+	}
+	add("pattern.ssh-key-basename", "ci_ed25519").Allow = []string{
+		"cat ci_ed25519.pub", "ssh -i ci_ed25519 build.example.com",
+	}
 	for stem := range strings.FieldsSeq(variantStems) {
 		add("variant."+dashed(stem)+".separator", stem+"-work")
 		for suffix := range strings.FieldsSeq(copySuffixes + " key pem") {
@@ -56,15 +61,17 @@ var secretRules = sync.OnceValue(func() []rule.Rule {
 	for _, pattern := range extensionPatterns {
 		add(pattern.name, "site."+strings.Fields(pattern.extensions)[0])
 	}
-	for _, p := range places {
+	for _, p := range places() {
 		if slices.ContainsFunc(rules, func(r rule.Rule) bool { return r.ID == "secret."+p.name }) {
 			continue
 		}
-		file, _, _ := strings.Cut(p.files, " ")
-		file = strings.TrimSuffix("~/"+p.dir+"/"+file, "/")
-		add(p.name, file).OptIn = p.optIn()
-		for suffix := range strings.FieldsSeq(copySuffixes) {
-			if p.copies {
+		file := path.Join("~", p.dir.Path)
+		if len(p.files) > 0 {
+			file += "/" + p.files[0]
+		}
+		add(p.name, file).OptIn = p.optIn
+		if p.guardsCopies {
+			for suffix := range strings.FieldsSeq(copySuffixes) {
 				add(p.name+"."+suffix, file+"."+suffix)
 			}
 		}

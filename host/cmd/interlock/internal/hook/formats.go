@@ -6,13 +6,13 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard"
+	"github.com/interlock-dev/interlock/internal/agents"
 )
 
 // Format is how one agent asks, and how it must be answered.
 type Format struct {
+	// Agent is the name of a row in the table of agents.
 	Agent string
-	// rootVariable names the variable that holds where the agent was started.
-	rootVariable string
 	// ask is the agent's word for "ask the user". Some agents run a call whose
 	// answer they do not know, so without one an ask is sent as a denial.
 	ask  string
@@ -43,7 +43,7 @@ type answer struct {
 
 var formats = []Format{
 	{
-		Agent: "claude-code", rootVariable: "CLAUDE_PROJECT_DIR", ask: "ask", stop: claudeAnswer,
+		Agent: "claude-code", ask: "ask", stop: claudeAnswer,
 		sample: `{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":%s},"cwd":%s}`,
 	},
 	{
@@ -55,9 +55,10 @@ var formats = []Format{
 		sample: `{"tool_name":"bash","tool_input":{"command":%s},"cwd":%s}`,
 	},
 	{
-		Agent: "gemini-cli", rootVariable: "GEMINI_PROJECT_DIR",
-		stop:   func(d, m string) answer { return answer{Decision: d, Reason: m, SystemMessage: m} },
-		sample: `{"hook_event_name":"BeforeTool","tool_name":"run_shell_command","tool_input":{"command":%s},"cwd":%s}`,
+		Agent: "gemini-cli",
+		stop:  func(d, m string) answer { return answer{Decision: d, Reason: m, SystemMessage: m} },
+		sample: `{"hook_event_name":"BeforeTool","tool_name":"run_shell_command",` +
+			`"tool_input":{"command":%s},"cwd":%s}`,
 	},
 	{
 		Agent: "copilot-cli", ask: "ask", stop: permissionAnswer,
@@ -65,8 +66,9 @@ var formats = []Format{
 	},
 	{
 		Agent: "cursor", allow: &answer{Permission: "allow"},
-		stop:   func(d, m string) answer { return answer{Permission: d, UserMessage: m, AgentMessage: m} },
-		sample: `{"hook_event_name":"preToolUse","tool_name":"Shell","tool_input":{"command":%s},"workspace_roots":[%s]}`,
+		stop: func(d, m string) answer { return answer{Permission: d, UserMessage: m, AgentMessage: m} },
+		sample: `{"hook_event_name":"preToolUse","tool_name":"Shell",` +
+			`"tool_input":{"command":%s},"workspace_roots":[%s]}`,
 	},
 	{
 		Agent: "kimi-code", stop: claudeAnswer,
@@ -102,11 +104,13 @@ func decisionAnswer(decision, message string) answer {
 	return answer{Decision: decision, Reason: message}
 }
 
-// Agents lists the names that Find knows.
+// Agents lists the agents that have a hook.
 func Agents() []string {
-	names := make([]string, len(formats))
-	for i, f := range formats {
-		names[i] = f.Agent
+	var names []string
+	for _, agent := range agents.All() {
+		if agent.HasHook() {
+			names = append(names, agent.Name)
+		}
 	}
 	return names
 }
@@ -114,7 +118,8 @@ func Agents() []string {
 // Find takes an agent's name, or its first word, in any letter case.
 func Find(name string) (Format, error) {
 	for _, f := range formats {
-		if first, _, _ := strings.Cut(f.Agent, "-"); strings.EqualFold(name, f.Agent) || strings.EqualFold(name, first) {
+		first, _, _ := strings.Cut(f.Agent, "-")
+		if strings.EqualFold(name, f.Agent) || strings.EqualFold(name, first) {
 			return f, nil
 		}
 	}

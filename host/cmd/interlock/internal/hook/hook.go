@@ -15,6 +15,7 @@ import (
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/local"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/policyfiles"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/term"
+	"github.com/interlock-dev/interlock/internal/agents"
 	"github.com/interlock-dev/interlock/internal/grant"
 )
 
@@ -80,7 +81,8 @@ func (h Hook) judge(p payload) (judged, error) {
 		return judged{}, err
 	}
 	hookDir, _ := os.Getwd() // if it is gone, the payload's own paths must do
-	roots := p.roots(os.Getenv(h.Format.rootVariable), hookDir)
+	agent, _ := agents.Named(h.Format.Agent)
+	roots := p.roots(os.Getenv(agent.Hook.RootVariable), hookDir)
 	dir := under(roots[0], p.Cwd)
 	site := local.Open(h.User.In(filepath.Clean(roots[0])), dir)
 	site.Env.Trusted = append(site.Env.Trusted, roots[1:]...)
@@ -92,16 +94,14 @@ func (h Hook) settle(j judged, canAsk bool) *answer {
 	entry := h.record(j)
 	verdict := j.Verdict
 	switch {
-	case verdict == guard.Allow && j.Cleared:
-		entry.Outcome = record.Cleared
 	case verdict == guard.Allow:
-		entry.Outcome = record.Allowed
+		// The record already says whether the call was cleared.
 	case h.useGrant(&entry):
 		verdict, entry.Outcome = guard.Allow, record.Granted
 	case verdict == guard.Ask && canAsk:
 		entry.Outcome = record.Asked
 	default:
-		verdict, entry.Outcome = guard.Deny, record.Stopped
+		verdict = guard.Deny
 	}
 	logged := h.log(entry, j.site.Policy)
 
@@ -145,12 +145,9 @@ func (h Hook) log(entry record.Record, snapshot *policy.Snapshot) bool {
 }
 
 func (h Hook) record(j judged) record.Record {
-	entry := record.Record{
-		Source: "hook", Agent: h.Format.Agent,
-		Project: j.site.Env.Workspace, Dir: j.dir, Tool: cmp.Or(j.call.Tool, "unknown"), Subject: j.Subject,
-		Verdict: string(j.Verdict), Rule: j.Rule, Stage: string(j.Stage), Level: string(j.Level),
-		Reason: j.Reason, SaferWay: j.SaferWay,
-	}
+	entry := record.New(j.Decision)
+	entry.Source, entry.Agent, entry.Tool = "hook", h.Format.Agent, cmp.Or(j.call.Tool, "unknown")
+	entry.Project, entry.Dir = j.site.Env.Workspace, j.dir
 	if grant.Covers(j.Decision) {
 		entry.Fingerprint, entry.Call = grant.Fingerprint(j.call, j.dir), grant.Describe(j.call)
 	}

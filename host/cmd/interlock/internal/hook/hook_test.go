@@ -3,6 +3,7 @@ package hook
 import (
 	"bytes"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -22,6 +23,16 @@ func run(t *testing.T, format Format, in io.Reader) []byte {
 		t.Fatal(err)
 	}
 	return out.Bytes()
+}
+
+func TestEachAgentWithAHookHasOneFormat(t *testing.T) {
+	var names []string
+	for _, format := range formats {
+		names = append(names, format.Agent)
+	}
+	if !slices.Equal(names, Agents()) {
+		t.Errorf("there are formats for %q, and hooks for %q", names, Agents())
+	}
 }
 
 type panickingReader struct{}

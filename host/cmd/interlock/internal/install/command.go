@@ -10,6 +10,9 @@ import (
 // command is the line that an agent runs.
 type command struct{ program, agent string }
 
+// String quotes by hand. syntax.Quote refuses a path with a no-break or
+// full-width space, and it would respell installed commands, whose exact text
+// is what Codex and Hermes have approved.
 func (c command) String() string {
 	program := c.program
 	if strings.ContainsFunc(program, needsQuotes) {
@@ -21,7 +24,8 @@ func (c command) String() string {
 func (c command) arguments() string { return " hook " + c.agent }
 
 func needsQuotes(r rune) bool {
-	return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && !strings.ContainsRune("/._-:+@", r)
+	isAlphanumeric := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
+	return !isAlphanumeric && !strings.ContainsRune("/._-:+@", r)
 }
 
 // programIn recognises this hook in a line, even if it runs another copy of

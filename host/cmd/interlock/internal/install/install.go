@@ -12,10 +12,11 @@ import (
 
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/atomicfile"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/policyfiles"
+	"github.com/interlock-dev/interlock/internal/agents"
 )
 
-// settings edits the text of one kind of file. Nil text is a file that is absent.
-type settings interface {
+// editor edits the text of one kind of file. Nil text is a file that is absent.
+type editor interface {
 	add(text []byte, hook command) ([]byte, error)
 	remove(text []byte, hook command) ([]byte, error)
 	// find returns the program that the hook runs, if it is registered, and an
@@ -23,43 +24,61 @@ type settings interface {
 	find(text []byte, hook command) (program string, err error)
 }
 
+// editorFor returns the editor for the kind of file in which an agent registers hooks.
+func editorFor(hook agents.Hook) editor {
+	switch hook.Syntax {
+	case agents.JSON:
+		return jsonEditor{JSONFile: hook.JSON, entry: hook.Entry}
+	case agents.TOML:
+		return textEditor{block: hook.Entry, assign: "=", empty: "[]"}
+	case agents.YAML:
+		return textEditor{block: hook.Entry, assign: ":", empty: "{}"}
+	case agents.OpencodePlugin:
+		return opencodePlugin{}
+	}
+	return nil
+}
+
 // Registration is one agent's settings file, with or without the hook in it.
 type Registration struct {
 	Path     string
-	agentDir string
-	target   target
+	userDir  string
+	editor   editor
+	approval agents.Approval
 	hook     command
 }
 
 // Locate finds the agent's settings: the project's if the place has one, and
 // otherwise the user's. Program is the path of Interlock.
-func Locate(agent, program string, place policyfiles.Place) (Registration, error) {
-	t, ok := targets[agent]
-	if !ok {
-		return Registration{}, fmt.Errorf("unknown agent %q", agent)
+func Locate(name, program string, place policyfiles.Place) (Registration, error) {
+	agent, _ := agents.Named(name)
+	if !agent.HasHook() {
+		return Registration{}, fmt.Errorf("unknown agent %q", name)
 	}
-	r := Registration{target: t, hook: command{program, agent}, agentDir: filepath.Join(place.Home, t.dir)}
-	if moved := os.Getenv(t.variable); moved != "" {
-		r.agentDir = filepath.Join(moved, t.moved)
-	} else if place.Home == "" {
-		return r, errors.New("HOME is not set")
+	r := Registration{
+		userDir:  agent.UserDirs[0].Locate(place.Home, os.Getenv),
+		editor:   editorFor(agent.Hook),
+		approval: agent.Hook.Approval,
+		hook:     command{program: program, agent: name},
 	}
 	switch {
+	case r.userDir == "":
+		return r, errors.New("HOME is not set")
 	case place.Project == "":
-		r.Path = filepath.Join(r.agentDir, t.file)
-	case t.projectFile == "":
-		return r, fmt.Errorf("%s has no hooks for a single project: leave out --project", agent)
+		r.Path = filepath.Join(r.userDir, agent.UserDirs[0].Install)
+	case len(agent.ProjectDirs) == 0 || agent.ProjectDirs[0].Install == "":
+		return r, fmt.Errorf("%s has no hooks for a single project: leave out --project", name)
 	default:
-		r.Path = filepath.Join(place.Project, t.projectFile)
+		r.Path = filepath.Join(place.Project, agent.ProjectDirs[0].Path, agent.ProjectDirs[0].Install)
 	}
 	return r, nil
 }
 
 // Install reports whether it had to change the file.
-func (r Registration) Install() (bool, error) { return r.edit(r.target.settings.add) }
+func (r Registration) Install() (bool, error) { return r.edit(r.editor.add) }
 
 // Uninstall reports whether it had to change the file.
-func (r Registration) Uninstall() (bool, error) { return r.edit(r.target.settings.remove) }
+func (r Registration) Uninstall() (bool, error) { return r.edit(r.editor.remove) }
 
 // Program is what the registered hook runs, or empty if there is none. An error
 // says why the agent would not run it.
@@ -68,26 +87,26 @@ func (r Registration) Program() (string, error) {
 	if err != nil || !bytes.Contains(text, []byte(r.hook.arguments())) {
 		return "", err
 	}
-	return r.target.settings.find(text, r.hook)
+	return r.editor.find(text, r.hook)
 }
 
 // AgentPresent reports whether the agent has ever run for this user.
 func (r Registration) AgentPresent() bool {
-	_, err := os.Stat(r.agentDir)
+	_, err := os.Stat(r.userDir)
 	return err == nil
 }
 
 // Pending is what the user must still do in the agent, if anything.
 func (r Registration) Pending() string {
-	consent := r.target.consent
-	if consent.how == "" {
+	if r.approval.Instructions == "" {
 		return ""
 	}
-	state, _ := policyfiles.ReadFile(filepath.Join(r.agentDir, consent.file)) // no file, no consent
-	if bytes.Contains(state, []byte(strings.ReplaceAll(consent.mark, "PATH", r.Path))) {
+	// A file that cannot be read records no approval.
+	state, _ := policyfiles.ReadFile(filepath.Join(r.userDir, r.approval.File))
+	if bytes.Contains(state, []byte(strings.ReplaceAll(r.approval.Text, agents.HookPath, r.Path))) {
 		return ""
 	}
-	return consent.how
+	return r.approval.Instructions
 }
 
 func (r Registration) read() ([]byte, error) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/hook"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/policyfiles"
+	"github.com/interlock-dev/interlock/internal/agents"
 )
 
 const program = "/opt/Jo's tools/interlock"
@@ -22,14 +23,22 @@ func must[T any](value T, err error) T {
 
 // registration has a settings file with that text, unless it is empty.
 func registration(t *testing.T, agent, text string) Registration {
-	if variable := targets[agent].variable; variable != "" {
-		t.Setenv(variable, "")
-	}
+	setVariable(t, agent, "")
 	r := must(Locate(agent, program, policyfiles.Place{Home: t.TempDir()}))
 	if text != "" {
 		must(0, policyfiles.Write(r.Path, []byte(text)))
 	}
 	return r
+}
+
+// setVariable sets the variable that moves the agent's directory, and reports whether it has one.
+func setVariable(t *testing.T, name, value string) bool {
+	agent, _ := agents.Named(name)
+	variable := agent.UserDirs[0].Variable
+	if variable != "" {
+		t.Setenv(variable, value)
+	}
+	return variable != ""
 }
 
 func contents(r Registration) string { return string(must(r.read())) }
@@ -111,6 +120,20 @@ func TestUnusableFileIsLeftAlone(t *testing.T) {
 	}
 }
 
+func TestASettingThatTurnsHooksOffIsReported(t *testing.T) {
+	for agent, text := range map[string]string{
+		"claude-code": `{"disableAllHooks": true}`,
+		"copilot-cli": `{"disableAllHooks": true}`,
+		"gemini-cli":  `{"hooksConfig": {"enabled": false}}`,
+	} {
+		r := registration(t, agent, text)
+		must(r.Install())
+		if _, err := r.Program(); err == nil || !strings.Contains(err.Error(), "turns every hook off") {
+			t.Errorf("%s with %s: got %v", agent, text, err)
+		}
+	}
+}
+
 func TestLinkAndModeAreKept(t *testing.T) {
 	r := registration(t, "claude-code", "{}")
 	dotfile := filepath.Join(t.TempDir(), "settings.json")
@@ -128,8 +151,8 @@ func TestLinkAndModeAreKept(t *testing.T) {
 }
 
 func TestShellReadsTheCommand(t *testing.T) {
-	const path = `/opt/Jo's $HOME "tools"/interlock`
-	out := must(exec.Command("sh", "-c", "printf '%s|' "+command{path, "codex"}.String()).Output())
+	const path = `/opt/Jo's $HOME "tools"` + "\u3000/interlock"
+	out := must(exec.Command("sh", "-c", "printf '%s|' "+command{program: path, agent: "codex"}.String()).Output())
 	if string(out) != path+"|hook|codex|" {
 		t.Errorf("got %s", out)
 	}

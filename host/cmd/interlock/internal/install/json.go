@@ -4,46 +4,39 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/jsonedit"
+	"github.com/interlock-dev/interlock/internal/agents"
 )
 
-// jsonSettings is a JSON file with a list of hooks, or of groups of hooks.
-type jsonSettings struct {
-	list []string
-	// entry is what joins the list; %s is the quoted command.
+// jsonEditor edits a JSON file with a list of hooks, or of groups of hooks.
+type jsonEditor struct {
+	agents.JSONFile
+	// entry is what joins the list, with %s for the quoted command.
 	entry string
-	// versioned files need "version" and "hooks" even when they hold no hook.
-	versioned bool
-	// own says that the file is there for this hook alone.
-	own bool
-	// comments and bom say what the agent can read. Agents skip a file that they
-	// cannot, so a hook in it would seem installed and never run.
-	comments, bom bool
-	// offSwitch is a key that turns every hook off.
-	offSwitch string
 }
 
-func (s jsonSettings) parse(text []byte) (*jsonedit.Document, error) {
+func (s jsonEditor) parse(text []byte) (*jsonedit.Document, error) {
 	document, err := jsonedit.Parse(text)
 	switch {
 	case err != nil:
 		return nil, err
-	case !s.comments && !document.Standard():
+	case !s.AllowsComments && !document.Standard():
 		return nil, errors.New("it has comments or a trailing comma, which make it invalid for this agent")
-	case !s.bom && bytes.HasPrefix(text, []byte("\ufeff")):
+	case !s.AllowsBOM && bytes.HasPrefix(text, []byte("\ufeff")):
 		return nil, errors.New("it starts with a byte order mark, for which this agent may skip it: save it as plain UTF-8")
 	}
 	return document, nil
 }
 
 // handler finds the hook, and the group that it is in, if any.
-func (s jsonSettings) handler(document *jsonedit.Document, hook command) (handler, group *jsonedit.Node) {
+func (s jsonEditor) handler(document *jsonedit.Document, hook command) (handler, group *jsonedit.Node) {
 	isOurs := func(node *jsonedit.Node) bool {
 		_, ok := hook.programIn(node.Member("command").Text())
 		return ok
 	}
-	for _, entry := range document.Get(s.list...).Elements() {
+	for _, entry := range document.Get(s.List...).Elements() {
 		if isOurs(entry) {
 			return entry, nil
 		}
@@ -56,7 +49,7 @@ func (s jsonSettings) handler(document *jsonedit.Document, hook command) (handle
 	return nil, nil
 }
 
-func (s jsonSettings) find(text []byte, hook command) (string, error) {
+func (s jsonEditor) find(text []byte, hook command) (string, error) {
 	document, err := s.parse(text)
 	if err != nil {
 		return "", err
@@ -66,32 +59,32 @@ func (s jsonSettings) find(text []byte, hook command) (string, error) {
 		return "", nil
 	}
 	program, _ := hook.programIn(handler.Member("command").Text())
-	if s.offSwitch != "" && document.Get(s.offSwitch).Text() == "true" {
-		return program, fmt.Errorf("%q turns every hook off", s.offSwitch)
+	if off := s.OffSwitch; off.Keys != nil && document.Get(off.Keys...).Text() == off.Value {
+		return program, fmt.Errorf("%q turns every hook off", strings.Join(off.Keys, "."))
 	}
 	return program, nil
 }
 
-func (s jsonSettings) add(text []byte, hook command) ([]byte, error) {
+func (s jsonEditor) add(text []byte, hook command) ([]byte, error) {
 	document, err := s.parse(text)
 	if err != nil {
 		return nil, err
 	}
-	if s.versioned && document.Get("version") == nil {
+	if s.Versioned && document.Get("version") == nil {
 		if err := document.Set([]string{"version"}, "1"); err != nil {
 			return nil, err
 		}
 	}
 	line := jsonedit.Quote(hook.String())
 	if handler, _ := s.handler(document, hook); handler == nil {
-		err = document.Append(s.list, fmt.Sprintf(s.entry, line))
+		err = document.Append(s.List, fmt.Sprintf(s.entry, line))
 	} else if old := handler.Member("command"); old.Text() != hook.String() {
 		err = document.Replace(old, line)
 	}
 	return document.Bytes(), err
 }
 
-func (s jsonSettings) remove(text []byte, hook command) ([]byte, error) {
+func (s jsonEditor) remove(text []byte, hook command) ([]byte, error) {
 	document, err := jsonedit.Parse(text)
 	if err != nil {
 		return nil, err
@@ -101,10 +94,10 @@ func (s jsonSettings) remove(text []byte, hook command) ([]byte, error) {
 			node = group
 		}
 		// The list and its parent go too, when nothing else is in them.
-		for level := len(s.list); level > 0 && node.Alone() && (level > 1 || !s.versioned); level-- {
+		for level := len(s.List); level > 0 && node.Alone() && (level > 1 || !s.Versioned); level-- {
 			node = node.Parent()
 		}
-		if s.own && len(document.Get(s.list...).Elements()) == 1 && node.Alone() {
+		if s.Dedicated && len(document.Get(s.List...).Elements()) == 1 && node.Alone() {
 			return nil, nil
 		}
 		if err := document.Remove(node); err != nil {

@@ -17,16 +17,16 @@ const (
 	setAside   = "# interlock: was "
 )
 
-// textSettings is a TOML or YAML file. The hook is a marked block at its end,
+// textEditor edits a TOML or YAML file. The hook is a marked block at its end,
 // since their libraries lose the user's layout.
-type textSettings struct {
+type textEditor struct {
 	// block has %s for the quoted command.
 	block string
 	// assign follows a key, and empty is the value of "hooks" when there are none.
 	assign, empty string
 }
 
-func (s textSettings) find(text []byte, hook command) (string, error) {
+func (s textEditor) find(text []byte, hook command) (string, error) {
 	for line := range strings.Lines(string(text)) {
 		value, ok := s.valueOf("command", strings.TrimLeft(line, " \t-"))
 		if unquoted, err := strconv.Unquote(value); err == nil {
@@ -39,12 +39,12 @@ func (s textSettings) find(text []byte, hook command) (string, error) {
 	return "", nil
 }
 
-func (s textSettings) valueOf(key, line string) (string, bool) {
+func (s textEditor) valueOf(key, line string) (string, bool) {
 	name, value, found := strings.Cut(strings.TrimPrefix(line, "\ufeff"), s.assign)
 	return strings.TrimSpace(value), found && strings.TrimRight(name, " \t") == key
 }
 
-func (s textSettings) add(text []byte, hook command) ([]byte, error) {
+func (s textEditor) add(text []byte, hook command) ([]byte, error) {
 	if program, _ := s.find(text, hook); program == hook.program {
 		return text, nil
 	}
@@ -65,7 +65,7 @@ func (s textSettings) add(text []byte, hook command) ([]byte, error) {
 	return []byte(strings.Join(lines, "") + block), nil
 }
 
-func (s textSettings) remove(text []byte, hook command) ([]byte, error) {
+func (s textEditor) remove(text []byte, hook command) ([]byte, error) {
 	if bytes.IndexByte(text, 0) >= 0 {
 		return nil, errors.New("it is not UTF-8 text (was it saved as UTF-16?)")
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/jsonedit"
+	"github.com/interlock-dev/interlock/internal/agents"
 )
 
 var claudeManagedDir = map[string]string{
@@ -57,9 +58,10 @@ func readClaudeSettings(r Request) (s claudeSettings, err error) {
 		}
 		return read(paths...)
 	}
-	moved := os.Getenv("CLAUDE_CONFIG_DIR")
-	state := read(filepath.Join(cmp.Or(moved, r.Home), ".claude.json"))
-	user := from("user", filepath.Join(cmp.Or(moved, filepath.Join(r.Home, ".claude")), "settings.json"))
+	claude, _ := agents.Named("claude-code")
+	userDir := claude.UserDirs[0]
+	state := read(filepath.Join(cmp.Or(userDir.Moved(os.Getenv), r.Home), ".claude.json"))
+	user := from("user", filepath.Join(userDir.Locate(r.Home, os.Getenv), "settings.json"))
 	var project []settingsFile
 	if r.Dir != r.Home {
 		project = slices.Concat(

@@ -14,6 +14,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/relay"
+	"github.com/interlock-dev/interlock/internal/agents"
 )
 
 const (
@@ -86,7 +87,8 @@ func (layers codexLayers) last(get func(codexConfig) string) (value string) {
 
 // readCodexConfig leaves out the project's file, which may not choose a provider.
 func readCodexConfig(r Request) (codexLayers, error) {
-	home := cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(r.Home, ".codex"))
+	codex, _ := agents.Named("codex")
+	home := codex.UserDirs[0].Locate(r.Home, os.Getenv)
 	paths := []string{codexSystemConfig}
 	if firstFlag(r.Command, "--ignore-user-config") == "" {
 		paths = append(paths, filepath.Join(home, "config.toml"))

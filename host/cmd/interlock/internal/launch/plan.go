@@ -43,7 +43,7 @@ type Plan struct {
 	Unguarded []string
 }
 
-var agents = map[string]func(context.Context, Request) (Plan, error){
+var planners = map[string]func(context.Context, Request) (Plan, error){
 	"claude":   planClaude,
 	"codex":    planCodex,
 	"opencode": planOpencode,
@@ -52,7 +52,7 @@ var agents = map[string]func(context.Context, Request) (Plan, error){
 // Prepare plans the run. It fails rather than start an agent unguarded.
 func Prepare(ctx context.Context, r Request) (Plan, error) {
 	name := strings.ToLower(filepath.Base(r.Command[0]))
-	planner := agents[strings.TrimSuffix(name, filepath.Ext(name))]
+	planner := planners[strings.TrimSuffix(name, filepath.Ext(name))]
 	if planner == nil {
 		return Plan{}, fmt.Errorf("run knows claude, codex and opencode, not %q: for another agent, use `interlock install`, or point it at `interlock serve`", r.Command[0])
 	}

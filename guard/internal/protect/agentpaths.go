@@ -1,0 +1,315 @@
+package protect
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/paths"
+	"github.com/interlock-dev/interlock/guard/internal/rule"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
+)
+
+// maxWordsSearched bounds the search for the word that a change came from, which is repeated for each change.
+const maxWordsSearched = 64
+
+// agentImpact compares a change with each directory of each agent, wherever that directory may be.
+func agentImpact(x *rule.Context, ch change) impact {
+	s := agentScan{x: x, ch: ch}
+	home, inHome := s.splitAtHome()
+	project, inProject := s.splitAtProject()
+	spelled := s.leadingVariables()
+	dirs := agentDirs()
+	for i := range dirs {
+		switch dir := &dirs[i]; {
+		case dir.inProject && inProject:
+			s.compare(dir, project, dir.Path)
+		case !dir.inProject && inHome:
+			s.compare(dir, home, dir.Path)
+		}
+		s.compareMoved(&dirs[i], spelled)
+		s.compareLinked(&dirs[i])
+	}
+	if s.isHookOfAnyProject() {
+		return changesHooks
+	}
+	return s.worst
+}
+
+// agentScan finds the worst impact of one change.
+type agentScan struct {
+	x     *rule.Context
+	ch    change
+	worst impact
+}
+
+// splitPath is the changed path, as a root and the rest. The rest is empty for a search from the root or above.
+type splitPath struct{ root, rest string }
+
+func (s *agentScan) splitAtHome() (splitPath, bool) {
+	rest, ok := s.x.Paths.HomeRel(s.ch.path)
+	return s.split(s.x.Paths.Home, rest, ok)
+}
+
+func (s *agentScan) splitAtProject() (splitPath, bool) {
+	rest, ok := s.x.Paths.WorkspaceRel(s.ch.path)
+	if i := strings.LastIndex(s.ch.path, "/."); !ok && !s.x.Paths.WorkspaceKnown && i >= 0 {
+		// With no known workspace, any directory may be the project.
+		rest, ok = s.ch.path[i+1:], s.x.Paths.Class(s.ch.path) != paths.Temp
+	}
+	return s.split(s.x.Paths.Workspace, rest, ok)
+}
+
+func (s *agentScan) split(root, rest string, below bool) (splitPath, bool) {
+	if below && rest != "" {
+		// A pattern such as "*.json" is after the project's files, and not after the agent's.
+		return splitPath{root: strings.TrimSuffix(s.ch.path, rest), rest: rest}, !hasWildcard(rest[:1])
+	}
+	// Other rules stop the loss of the root itself.
+	return splitPath{root: root}, s.ch.effect == matchesDeleted && s.x.Paths.Within(s.ch.path, root)
+}
+
+// compareMoved looks for the directory where its variable puts it. Spelled is
+// the source text in which the changed path starts with an unknown value.
+func (s *agentScan) compareMoved(dir *agentDir, spelled string) {
+	if dir.Variable == "" {
+		return
+	}
+	changed, moved := s.ch.path, dir.Moved(s.x.Getenv)
+	if strings.Contains(spelled, dir.Variable) {
+		// The value is taken to be the unknown one, unless the environment has it.
+		value := cmp.Or(s.x.Getenv(dir.Variable), paths.UnknownDir)
+		changed = s.x.Paths.Abs(s.x.Call.Dir, value+strings.TrimPrefix(changed, paths.UnknownDir))
+		moved = dir.Moved(func(string) string { return value })
+	}
+	if moved != "" {
+		s.compare(dir, splitPath{rest: changed}, s.x.Paths.Abs(s.x.Call.Dir, moved))
+	}
+}
+
+// leadingVariables returns the source text of the words that may have given
+// the changed path its unknown start, as "$CODEX_HOME/hooks.json" does.
+func (s *agentScan) leadingVariables() string {
+	c := s.ch.by
+	if c == nil || !strings.HasPrefix(s.ch.path, paths.UnknownDir) {
+		return ""
+	}
+	if len(c.Args)+len(c.Redirects) > maxWordsSearched {
+		return c.Raw
+	}
+	words := slices.Clone(c.Args)
+	for _, redirect := range c.Redirects {
+		words = append(words, redirect.Target)
+	}
+	var spelled string
+	for _, w := range words {
+		start := paths.IndexMark(w.Text)
+		if start < 0 || !s.x.Paths.Within(s.x.Paths.Abs("/", w.Text[start:]), s.ch.path) {
+			continue
+		}
+		// All unknown values look alike. Of a copy's two paths, it is the last that is written.
+		if s.ch.effect == written {
+			spelled = ""
+		}
+		spelled += w.Raw
+	}
+	if spelled == "" {
+		return s.lastChangeOfDir()
+	}
+	return spelled
+}
+
+// lastChangeOfDir returns the source text of the cd that led the changing command to an unknown directory.
+func (s *agentScan) lastChangeOfDir() (spelled string) {
+	for _, c := range s.x.Call.Commands[:min(len(s.x.Call.Commands), maxWordsSearched)] {
+		if c == s.ch.by {
+			break
+		}
+		if wordlist.Has("cd pushd set-location", c.Program) && slices.ContainsFunc(c.Args, facts.Word.Dynamic) {
+			spelled = c.Raw
+		}
+	}
+	return spelled
+}
+
+// compareLinked finds a change to what the installed file links to, as in a
+// repository of dotfiles. It asks the disk only about a change that could be one.
+func (s *agentScan) compareLinked(dir *agentDir) {
+	if s.x.Disk == nil || dir.Install == "" {
+		return
+	}
+	if s.ch.effect != treeDeleted && !strings.EqualFold(path.Ext(s.ch.path), path.Ext(dir.Install)) {
+		return
+	}
+	location := dir.Locate(s.x.Paths.Home, s.x.Getenv)
+	if dir.inProject {
+		location = path.Join(s.x.Paths.Workspace, dir.Path)
+	}
+	installed := s.x.Paths.Abs(s.x.Call.Dir, location+"/"+dir.Install)
+	if !s.exists(installed) {
+		return
+	}
+	target, isLink := Linked(s.x, installed)
+	reached := s.x.Paths.Equal(s.ch.path, target) || s.ch.effect == treeDeleted && s.x.Paths.Within(s.ch.path, target)
+	if !isLink || !reached {
+		return
+	}
+	s.note(changesSettings)
+	if slices.Contains(dir.Hooks, dir.Install) {
+		s.note(changesHooks)
+	}
+}
+
+// isHookOfAnyProject recognises a hook's file by the end of its path, since
+// another project or another user has hooks too.
+func (s *agentScan) isHookOfAnyProject() bool {
+	if !strings.Contains(s.ch.path, "/.") && !strings.Contains(s.ch.path, "/plugin") {
+		return false
+	}
+	changed, dirs := strings.ToLower(s.ch.path), agentDirs()
+	for i := range dirs {
+		for _, name := range dirs[i].Hooks {
+			name = strings.ToLower(name)
+			if strings.HasSuffix(changed, name) &&
+				strings.HasSuffix(changed, path.Join("/", cmp.Or(dirs[i].Subdir, dirs[i].Path), name)) {
+				return s.x.Paths.Class(s.ch.path) != paths.Temp
+			}
+		}
+	}
+	return false
+}
+
+func (s *agentScan) note(i impact) { s.worst = max(s.worst, i) }
+
+func (s *agentScan) exists(abs string) bool {
+	exists, _ := s.x.Disk.Stat(abs)
+	return exists
+}
+
+// compare notes what the change does to each file of a directory that lies at dirPath below the changed path's root.
+func (s *agentScan) compare(dir *agentDir, changed splitPath, dirPath string) {
+	toDir, ok := overlap{changed: changed.rest}.follow(dirPath, s.ch.glob)
+	if !ok {
+		return
+	}
+	// A directory such as .github or ~/.config holds much else, and may not hold the agent's files at all.
+	isAgentsOwn := dir.Path != "" && toDir.ahead == ""
+	for _, file := range dir.files {
+		o, ok := toDir.follow(file.name, s.ch.glob)
+		switch {
+		case !ok:
+		case o.ahead == "" && !o.byPattern:
+			s.note(file.impact)
+		case s.mayReach(file, o):
+			s.noteIfPresent(file, path.Join(changed.root, dirPath, file.name), o, isAgentsOwn)
+		}
+	}
+}
+
+// mayReach reports whether a pattern, or a change to a parent directory, takes in the file if it exists.
+func (s *agentScan) mayReach(file agentFile, o overlap) bool {
+	switch {
+	case o.changed != "":
+		return false
+	case o.ahead == "":
+		return !file.isDir || s.ch.effect == treeDeleted
+	case s.ch.effect == matchesDeleted:
+		return s.searchFinds(file, o.ahead)
+	case s.ch.effect == written:
+		return s.fillsDirectory()
+	case s.ch.effect == fileDeleted:
+		// Without -r, only a link to the directory can be removed.
+		_, isLink := Linked(s.x, s.ch.path)
+		return isLink
+	}
+	return s.ch.effect == treeDeleted
+}
+
+// noteIfPresent lets the disk say whether the file is there. With no disk, the user is asked.
+func (s *agentScan) noteIfPresent(file agentFile, abs string, o overlap, isAgentsOwn bool) {
+	hasDisk := s.x.Disk != nil && !paths.HasMark(abs)
+	// A copy into a parent directory adds to it, and may leave the file as it is.
+	isCopy := s.ch.effect == written && o.ahead != ""
+	switch present := hasDisk && s.exists(abs); {
+	case present && !isCopy:
+		s.note(file.impact)
+	case present, isAgentsOwn && !o.byPattern, !hasDisk && !isCopy && !s.isAfterCaches():
+		s.note(changesSettings)
+	}
+}
+
+// isAfterCaches spots a pattern such as ".c*" in a project, which matches .claude but is meant for .cache.
+func (s *agentScan) isAfterCaches() bool {
+	rest, inProject := s.x.Paths.WorkspaceRel(s.ch.path)
+	return s.ch.glob && inProject && !s.x.Paths.WorkspaceIsBroad() && globMatches(rest, ".cache")
+}
+
+// searchFinds reports whether a search picks one of the names that lead from its start to the file.
+func (s *agentScan) searchFinds(file agentFile, names string) bool {
+	pattern := strings.ToLower(s.ch.pattern)
+	isBroad := s.x.Paths.Within(s.ch.path, s.x.Paths.Workspace) || s.x.Paths.Within(s.ch.path, s.x.Paths.Home)
+	if isBroad && pattern == "*" {
+		// Such a search picks by age or size, and the rules on find look at it.
+		return false
+	}
+	if isBroad && s.x.Disk == nil {
+		// Any project has a "*.json" or a "settings.json", so only an agent's telling names count.
+		first, _, _ := strings.Cut(names, "/")
+		return pattern == first && first[0] == '.' ||
+			file.impact == changesHooks && strings.EqualFold(pattern, path.Base(names))
+	}
+	for name := range strings.SplitSeq(strings.ToLower(names), "/") {
+		if patternMatches(pattern, name) {
+			return true
+		}
+	}
+	return false
+}
+
+// fillsDirectory reports whether a write to a directory brings files that the
+// command does not name, as an archive does. Named files are changes of their own.
+func (s *agentScan) fillsDirectory() bool {
+	c := s.ch.by
+	if c == nil || c.Code != nil {
+		return false
+	}
+	for i := 1; i < min(len(c.Args), maxWordsSearched); i++ {
+		if s.x.Abs(c, c.Args[i]) == s.ch.path {
+			before := c.Args[i-1].Text
+			isOption := strings.HasPrefix(before, "-") && !strings.EqualFold(before, "-Destination")
+			return isOption || wordlist.Has(". *", path.Base(before)) || strings.HasSuffix(before, "/")
+		}
+	}
+	return true
+}
+
+// overlap is what is left of two paths after the names that they start with in common.
+type overlap struct {
+	// changed is the rest of the changed path, and ahead that of the protected one. At least one is empty.
+	changed, ahead string
+	// byPattern says that a wildcard matched one of the common names.
+	byPattern bool
+}
+
+// follow extends the protected path by more names. It reports false if the two paths part.
+func (o overlap) follow(more string, glob bool) (overlap, bool) {
+	if o.ahead != "" {
+		o.ahead = path.Join(o.ahead, more)
+		return o, true
+	}
+	for o.ahead = more; o.changed != "" && o.ahead != ""; {
+		var name, protected string
+		name, o.changed, _ = strings.Cut(o.changed, "/")
+		protected, o.ahead, _ = strings.Cut(o.ahead, "/")
+		if strings.EqualFold(name, protected) {
+			continue
+		}
+		if !glob || !globMatches(strings.ToLower(name), strings.ToLower(protected)) {
+			return o, false
+		}
+		o.byPattern = true
+	}
+	return o, true
+}
