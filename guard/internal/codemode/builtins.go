@@ -13,7 +13,8 @@ func (m *machine) global(name string) *value {
 		return undefined
 	case "ALL_TOOLS":
 		return data
-	case "tools", "globalThis", "JSON", "Promise", "String", "Number", "Boolean", "Math", "Array", "Object", "Error", "console",
+	case "tools", "globalThis", "JSON", "Promise", "String", "Number", "Boolean", "Math", "Array", "Object",
+		"Error", "console",
 		"text", "image", "audio", "generatedImage", "notify", "exit", "yield_control", "store", "load":
 		return &value{kind: kindGlobal, text: name}
 	}
@@ -52,7 +53,7 @@ func (m *machine) callGlobal(name string, args []*value) *value {
 	return m.giveUp(args...)
 }
 
-// serialised blurs a value of which only a copy in JSON goes on.
+// serialised makes a value unknown when the program passes on only a JSON copy of it.
 func (m *machine) serialised(v *value) *value {
 	unsure := m.unsure
 	m.blur(v)
@@ -65,7 +66,7 @@ func (m *machine) method(owner, name *value, args []*value) *value {
 	if !m.spend(0, len(name.text)) || !name.known() {
 		return m.giveUp(append(args, owner)...)
 	}
-	// With a second argument, the callback could be a built-in that changes it.
+	// A second argument becomes the callback's "this", which a built-in callback could change.
 	m.unsure = m.unsure || takesCallback(name.text) && len(args) > 1
 	var result *value
 	switch {
@@ -102,7 +103,8 @@ func isPure(method string) bool {
 	switch method {
 	case "at", "catch", "concat", "endsWith", "entries", "finally", "flat",
 		"includes", "indexOf", "join", "match", "padEnd", "padStart", "repeat", "replace", "replaceAll", "slice",
-		"split", "startsWith", "substring", "test", "then", "toLowerCase", "toString", "toUpperCase", "trim", "trimEnd", "trimStart":
+		"split", "startsWith", "substring", "test", "then", "toLowerCase", "toString", "toUpperCase",
+		"trim", "trimEnd", "trimStart":
 		return true
 	}
 	return takesCallback(method)
@@ -116,7 +118,7 @@ func takesCallback(method string) bool {
 	return false
 }
 
-// arrayMethod is nil where it cannot work out the result.
+// arrayMethod returns the result of an array's method, or nil if it cannot be worked out.
 func (m *machine) arrayMethod(array *value, name string, args []*value) *value {
 	first := item(args, 0)
 	switch {
@@ -146,7 +148,7 @@ func (m *machine) arrayMethod(array *value, name string, args []*value) *value {
 
 func isNull(v *value) bool { return v.kind == kindScalar && v.text == "null" }
 
-// stringMethod is nil where it cannot work out the result.
+// stringMethod returns the result of a string's method, or nil if it cannot be worked out.
 func (m *machine) stringMethod(text *value, name string, args []*value) *value {
 	switch {
 	case name == "trim":

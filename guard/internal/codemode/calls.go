@@ -71,7 +71,7 @@ func (m *machine) callTool(tool string, args []*value) *value {
 	case input.kind == kindUndefined:
 		input = &value{kind: kindObject}
 	case tool == "write_stdin" && input.fields["session_id"] == data:
-		// Which session gets the keys is never known, even from a literal id.
+		// Even a literal id does not say which program gets the keystrokes.
 		input = &value{kind: kindObject, fields: maps.Clone(input.fields)}
 		input.fields["session_id"] = &value{kind: kindScalar, text: "0"}
 	}
@@ -122,7 +122,7 @@ func (m *machine) callBack(f *function) *value {
 	return m.blur(m.callFunction(f, slices.Repeat([]*value{data}, len(f.params.List))))
 }
 
-// construct knows only the errors, which a script throws to stop.
+// construct evaluates "new". It follows only the error types, which a script throws to stop.
 func (m *machine) construct(e *js.NewExpr) *value {
 	class := m.eval(e.X)
 	m.unsure = m.unsure || class.kind != kindGlobal || class.text != "Error"

@@ -2,6 +2,7 @@ package codemode
 
 import (
 	"encoding/json"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -39,17 +40,29 @@ var understood = [][2]string{
 	{"sh(String.raw`a\\n${'b'}`)", `a\nb`},
 	{`const f = ["-r", "-f"]; sh(["rm", ...f].join(" ")); sh(f.join()); sh(f[1])`, "rm -r -f | -r,-f | -f"},
 	{`for (const [a, b = "z"] of [["x", "y"], ["w"]]) await sh(a + b)`, "xy | wz"},
-	{`const all = await Promise.all("a b".split(" ").map(c => sh(c))); all.forEach(o => text(o.output.trim()))`, "a | b"},
+	{
+		`const all = await Promise.all("a b".split(" ").map(c => sh(c))); all.forEach(o => text(o.output.trim()))`,
+		"a | b",
+	},
 	{`await run("a"); async function run(cmd) { return await tools.exec_command({cmd}) }`, "a"},
 	{`const make = c => () => sh(c), a = make("a"), b = make("b"); a(); b()`, "a | b"},
 	{`const c = "a"; { const c = "b"; sh(c) } sh(c)`, "b | a"},
 	{`{ const tools = {exec_command: o => sh("other")}; tools.exec_command({cmd: "ls"}) }`, "other"},
-	{`try { if (r.exit_code !== 0) sh("a"); else throw new Error("x") } catch (e) { sh("b") } finally { sh("c") }`, "a | b | c"},
+	{
+		`try { if (r.exit_code !== 0) sh("a"); else throw new Error("x") } catch (e) { sh("b") } finally { sh("c") }`,
+		"a | b | c",
+	},
 	{`const out = []; for (let i = 0; i < 3; i++) out.push(await sh("a")); text(JSON.stringify({out}, null, 2))`, "a"},
 	{`sh(" cat ".trim() + " " + JSON.stringify('a "b"'))`, `cat "a \"b\""`},
-	{`const o = {workdir: "/w", cmd: "a"}; tools.exec_command({...o, cmd: "b", tty: true, x: undefined})`, `exec_command {"cmd":"b","tty":true,"workdir":"/w"}`},
+	{
+		`const o = {workdir: "/w", cmd: "a"}; tools.exec_command({...o, cmd: "b", tty: true, x: undefined})`,
+		`exec_command {"cmd":"b","tty":true,"workdir":"/w"}`,
+	},
 	{`tools.write_stdin({session_id: r.session_id, chars: "q"})`, `write_stdin {"chars":"q","session_id":0}`},
-	{"tools.apply_patch(`*** Begin Patch\r\n+rm -rf /`); tools.mcp__x__list()", `apply_patch "*** Begin Patch\n+rm -rf /" | mcp__x__list {}`},
+	{
+		"tools.apply_patch(`*** Begin Patch\r\n+rm -rf /`); tools.mcp__x__list()",
+		`apply_patch "*** Begin Patch\n+rm -rf /" | mcp__x__list {}`,
+	},
 	{`sh("a"` + strings.Repeat(` + ""`, 500) + `)`, "a"},
 }
 
@@ -137,7 +150,9 @@ func TestPastALimitLiteralsStillShow(t *testing.T) {
 		`/"/; let ` + strings.Repeat("[", 20_000) + `//"`,
 		"r" + strings.Repeat(".a", 900),
 	}
-	for _, unit := range []string{"(", "[", "{", "!", "`${", "a=", "a=>", "a?b:", "if(a)", "a:", "new ", "1+", "class a{b(){", "let [", "let {a:"} {
+	for _, unit := range []string{
+		"(", "[", "{", "!", "`${", "a=", "a=>", "a?b:", "if(a)", "a:", "new ", "1+", "class a{b(){", "let [", "let {a:",
+	} {
 		sources = append(sources, strings.Repeat(unit, 5000))
 	}
 	sources = append(sources, "let "+strings.Repeat("[", 5000))
@@ -160,17 +175,30 @@ func FuzzRead(f *testing.F) {
 	for _, row := range slices.Concat(understood, notUnderstood) {
 		f.Add(row[0])
 	}
-	f.Fuzz(func(t *testing.T, source string) {
-		p := Read(prelude + source)
-		for _, call := range p.Calls {
-			if !json.Valid(call.Input) {
-				t.Errorf("input %q", call.Input)
-			}
+	f.Fuzz(checkReadIsSound)
+}
+
+// Without -fuzz, FuzzRead runs only its seeds. This runs it on seeded splices of them.
+func TestSplicedPrograms(t *testing.T) {
+	rows := slices.Concat(understood, notUnderstood)
+	rng := rand.New(rand.NewPCG(1, 2))
+	for range 3000 {
+		a, b := rows[rng.IntN(len(rows))][0], rows[rng.IntN(len(rows))][0]
+		checkReadIsSound(t, a[:rng.IntN(len(a)+1)]+b[rng.IntN(len(b)+1):])
+		checkReadIsSound(t, strings.Replace(a, `"a"`, "(() => {"+b+"})()", 1)+";"+b)
+	}
+}
+
+func checkReadIsSound(t *testing.T, source string) {
+	p := Read(prelude + source)
+	for _, call := range p.Calls {
+		if !json.Valid(call.Input) {
+			t.Errorf("%q: input %q", source, call.Input)
 		}
-		if p.Understood && (len(p.Strings) > 0 || len(p.Calls) > maxCalls) {
-			t.Errorf("%+v", p)
-		}
-	})
+	}
+	if p.Understood && (len(p.Strings) > 0 || len(p.Calls) > maxCalls) {
+		t.Errorf("%q: %+v", source, p)
+	}
 }
 
 func BenchmarkRead(b *testing.B) {

@@ -22,7 +22,7 @@ func unquote(token []byte) string {
 	return text
 }
 
-// unescape decodes JavaScript's escapes. One that a module may not hold is unknown.
+// unescape decodes JavaScript's escapes. An escape that is illegal in a module gives an unknown value.
 func unescape(text string) string {
 	if !strings.Contains(text, `\`) {
 		return text
@@ -67,7 +67,7 @@ func decodeEscape(text string) (decoded string, size int) {
 	return text[:size], size
 }
 
-// codePoint reads xHH, uHHHH or u{H…}. It is negative for anything else.
+// codePoint reads xHH, uHHHH or u{H…}. It returns a negative number for anything else.
 func codePoint(text string) (r rune, size int) {
 	start, end := 1, len("uHHHH")
 	switch {

@@ -239,7 +239,8 @@ func (m *machine) binary(e *js.BinaryExpr) *value {
 		return m.assign(e.X, m.add([]*value{m.eval(e.X), m.eval(e.Y)}))
 	case js.AndToken, js.OrToken, js.NullishToken:
 		return m.blur(m.eval(e.X), m.eval(e.Y))
-	case js.EqEqToken, js.EqEqEqToken, js.NotEqToken, js.NotEqEqToken, js.LtToken, js.LtEqToken, js.GtToken, js.GtEqToken,
+	case js.EqEqToken, js.EqEqEqToken, js.NotEqToken, js.NotEqEqToken,
+		js.LtToken, js.LtEqToken, js.GtToken, js.GtEqToken,
 		js.SubToken, js.MulToken, js.DivToken, js.ModToken:
 		m.eval(e.X)
 		m.eval(e.Y)
@@ -265,7 +266,7 @@ func (m *machine) sum(e *js.BinaryExpr) *value {
 	return m.add(values)
 }
 
-// add concatenates. What comes before the first string may be arithmetic.
+// add joins the operands of "+" as strings. Those before the first string may be added as numbers.
 func (m *machine) add(values []*value) *value {
 	first := slices.IndexFunc(values, func(v *value) bool { return v.kind == kindString })
 	if first < 0 {

@@ -20,7 +20,7 @@ const (
 	maxCalls    = 256
 )
 
-// The parser has no other way to set its limits, which are 1,000 by default.
+// The parser's limits, 1,000 by default, can only be set through its global variables.
 func init() {
 	js.NestedExprLimit, js.NestedStmtLimit = maxNesting, maxNesting
 }

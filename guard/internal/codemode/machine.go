@@ -60,7 +60,7 @@ func (m *machine) spend(steps, bytes int) bool {
 	return true
 }
 
-// enter counts one level of recursion, until leave.
+// enter counts one more level of recursion. Call leave when that level ends.
 func (m *machine) enter() bool {
 	if m.depth == maxDepth {
 		m.unsure, m.exhausted = true, true
@@ -173,7 +173,7 @@ func (m *machine) unmodelled(node js.INode) *value {
 	return data
 }
 
-// explorer hands the parts of its root back to the machine.
+// explorer walks a construct that is not modelled, and has the machine evaluate each part of it.
 type explorer struct {
 	*machine
 	root js.INode

@@ -109,7 +109,7 @@ func (m *machine) forOf(loop *js.ForOfStmt) {
 	}
 }
 
-// elements is what iterating over v gives, with one unknown for any number.
+// elements returns what a loop over v yields. One unknown value stands for any number of them.
 func (m *machine) elements(v *value) []*value {
 	if v.kind == kindArray && m.spend(len(v.items), 0) {
 		return slices.Clone(v.items)

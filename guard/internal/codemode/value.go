@@ -63,7 +63,7 @@ func item(values []*value, i int) *value {
 	return undefined
 }
 
-// blur gives up following values, and notes the text that they hold.
+// blur stops following values. It keeps the text that they hold, which may still reach a tool.
 func (m *machine) blur(values ...*value) *value {
 	if !m.enter() {
 		return data

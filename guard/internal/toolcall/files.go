@@ -2,7 +2,6 @@ package toolcall
 
 import (
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
@@ -105,8 +104,7 @@ func mayNameAPlace(key string) bool {
 	if strings.HasSuffix(key, "text") || strings.HasSuffix(key, "content") {
 		return false
 	}
-	return slices.ContainsFunc([]string{"path", "dir", "folder", "file", "root", "dest", "url", "uri", "glob", "include"},
-		func(part string) bool { return strings.Contains(key, part) })
+	return wordlist.AnyWithin("path dir folder file root dest url uri glob include", key)
 }
 
 // isOneLine tells a path from content, under a key such as "source" that may hold either.

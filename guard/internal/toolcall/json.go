@@ -10,8 +10,8 @@ type member struct {
 	value rawjson.Value
 }
 
-// decoder reads valid JSON within the input bounds. After it has passed one,
-// it yields nothing.
+// decoder reads valid JSON within the input bounds. Once the input is past a
+// bound, its methods return nothing.
 type decoder struct {
 	nodes, keys, pathBytes int
 	exceeded               facts.Limit
@@ -61,7 +61,7 @@ func (d *decoder) elements(array rawjson.Value) []rawjson.Value {
 	return elements
 }
 
-// walk offers visit every string below v, with the nearest key above it.
+// walk calls visit for every string below v, with the nearest key above that string.
 func (d *decoder) walk(key string, v rawjson.Value, depth int, visit func(key string, v rawjson.Value)) {
 	switch {
 	case v.IsString():
