@@ -16,14 +16,14 @@ const (
 		searchdirectory searchpath`
 	// sourceKeys and destinationKeys may also hold content, or something that is no file.
 	sourceKeys = `files filename filenames source sources src sourcepath sourcefile srcpath oldpath frompath
-		relativepath relativeworkspacepath targetdirectory targetdirectories targetnotebook`
+		relativepath pathinproject relativeworkspacepath targetdirectory targetdirectories targetnotebook`
 	destinationKeys = `destination dest dst destinationpath destpath dstpath destinationfile newpath topath
 		targetpath outputpath outputfile savepath`
 	// fileToolKeys hold a path only in a tool that is known to work on files.
 	fileToolKeys = "dir dirs directory directories folder root rootdir rootpath basedir basepath uri"
 	// filterKeys choose the files whose content a search reads.
 	filterKeys = `includes includepattern includepatterns includeglob includeglobs includefiles globs globpattern
-		fileglob filepattern filepatterns filefilter filemask`
+		fileglob filepattern filepatterns filefilter filemask pathsincludeglob`
 	patchKeys = "patchtext patch input command diff"
 )
 
@@ -33,7 +33,8 @@ func (r *reader) readString(key string, v rawjson.Value) {
 	switch key = squeeze(key); {
 	case wordlist.Has(pathKeys, key):
 		r.addPath(facts.Path{Text: r.path(v), Access: access})
-	case key == "include", kind == facts.SearchTool && (key == "glob" || key == "pattern" && access == facts.List):
+	case key == "include", kind == facts.SearchTool && access == facts.Read && key == "glob",
+		access == facts.List && r.tool.clearable && (key == "glob" || key == "pattern"):
 		r.addFilter(r.path(v))
 	case kind == facts.PatchTool && key == "type":
 		r.deletes = v.Text() == "delete_file"
@@ -84,18 +85,22 @@ func (r *reader) destinationAccess(key string) facts.Access {
 	return facts.Unspecified
 }
 
-// addFilter adds a pattern of file names. Some tools take several, with commas between them.
+// addFilter adds a pattern of file names. A search of content also gets each choice in "a,b" or "*.{a,b}".
 func (r *reader) addFilter(pattern string) {
 	r.addPath(facts.Path{Text: pattern, Access: r.tool.access, Glob: true})
-	if !strings.Contains(pattern, ",") || strings.Contains(pattern, "{") {
+	before, choices, after := "", pattern, ""
+	if head, rest, braced := strings.Cut(pattern, "{"); braced {
+		before = head
+		choices, after, _ = strings.Cut(rest, "}")
+	}
+	if r.tool.access == facts.List || !strings.Contains(choices, ",") {
 		return
 	}
-	for part := range strings.SplitSeq(pattern, ",") {
-		if r.nodes++; r.nodes > facts.MaxInputNodes {
-			r.fail(facts.InputNodes)
+	for choice := range strings.SplitSeq(choices, ",") {
+		if r.exceeded != facts.WithinLimits {
 			return
 		}
-		r.addPath(facts.Path{Text: strings.TrimSpace(part), Access: r.tool.access, Glob: true})
+		r.addDerived(facts.Path{Text: before + strings.TrimSpace(choice) + after, Access: r.tool.access, Glob: true})
 	}
 }
 
@@ -153,12 +158,17 @@ func pathOfFileURL(address string) string {
 
 func (r *reader) addPatch(text string) {
 	for _, p := range patch.Files(text) {
-		if r.pathBytes += len(p.Text); r.pathBytes > facts.MaxPathBytes {
-			r.fail(facts.InputString)
-		}
-		if r.nodes++; r.nodes > facts.MaxInputNodes {
-			r.fail(facts.InputNodes)
-		}
-		r.addPath(p)
+		r.addDerived(p)
 	}
+}
+
+// addDerived adds a path that was found inside a string, and counts it towards the input's bounds.
+func (r *reader) addDerived(p facts.Path) {
+	if r.pathBytes += len(p.Text); r.pathBytes > facts.MaxPathBytes {
+		r.fail(facts.InputString)
+	}
+	if r.nodes++; r.nodes > facts.MaxInputNodes {
+		r.fail(facts.InputNodes)
+	}
+	r.addPath(p)
 }

@@ -71,13 +71,15 @@ func (r *reader) obeyVerb(verb string) {
 }
 
 const (
-	sqlVerbs = "select insert update delete create alter drop with explain show describe grant revoke begin pragma"
+	// textOpeners start an SQL statement or a request in English, and name no program.
+	textOpeners = `select insert update delete create alter drop with explain show describe grant revoke begin pragma
+		summarize summarise review tell`
 	// proseWords are common in a sentence, and rare among the first words of a command.
 	proseWords = `please the an this that these those is are was were why what how when whether about
 		you your our we not never don't doesn't should would could`
 )
 
-// isText reports whether what a tool calls a command is a verb, SQL or a sentence, and so no shell line.
+// isText reports whether what a tool calls a command is a verb, SQL, a slash command or a sentence.
 func isText(s Script) bool {
 	if s.Argv != nil {
 		return false
@@ -89,7 +91,7 @@ func isText(s Script) bool {
 	for word := range strings.FieldsSeq(s.Source) {
 		word = strings.ToLower(strings.TrimRight(word, ",:"))
 		switch {
-		case first && wordlist.Has(sqlVerbs, word), wordlist.Has(proseWords, word):
+		case first && wordlist.Has(textOpeners, word), first && isSlashCommand(word), wordlist.Has(proseWords, word):
 			return true
 		case first && wordlist.Has("echo printf", word), strings.ContainsAny(word, "-\"'#;&|<>$="):
 			// From here on, a command may hold a sentence too.
@@ -99,3 +101,6 @@ func isText(s Script) bool {
 	}
 	return false
 }
+
+// isSlashCommand tells an agent's "/review" from a program's path, such as "/bin/rm".
+func isSlashCommand(word string) bool { return strings.LastIndexByte(word, '/') == 0 }

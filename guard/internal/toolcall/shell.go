@@ -24,7 +24,7 @@ const (
 	placeKeys    = "dir directory dirpath directorypath folder path"
 	argumentKeys = "args arguments"
 	// envelopeKeys hold an object, or a list of them, with more of the tool's own arguments.
-	envelopeKeys = "action args arguments input params parameters request options task tasks step steps"
+	envelopeKeys = "action actionjson args arguments input params parameters request options task tasks step steps"
 	// restartKeys, when true, give a shell tool something to do without a command.
 	restartKeys = "restart reset isinput"
 )
@@ -140,6 +140,9 @@ func (r *reader) chooseShell(shell string) {
 
 // addCommands reads the value of a command key: a line, the words of one command, an object, or a list of these.
 func (r *reader) addCommands(key string, v, arguments rawjson.Value, depth int) {
+	if key == "commands" && r.tool.listsLines {
+		v = unquoteJSON(v)
+	}
 	switch {
 	case v.IsString():
 		r.addLine(v.Text(), arguments)
@@ -240,6 +243,8 @@ func (r *reader) addWords(words []string) {
 
 // typed gives the lines that a terminal would make of keystrokes.
 func typed(keys string) string {
+	// Copilot's tools spell the Enter key out.
+	keys = strings.ReplaceAll(keys, "{enter}", "\n")
 	const backspace, del, tab = 0x08, 0x7f, '\t'
 	line := make([]byte, 0, len(keys))
 	for _, c := range []byte(keys) {

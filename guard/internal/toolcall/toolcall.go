@@ -100,14 +100,19 @@ const dispatchers = "usemcptool callmcptool"
 // dispatched returns the call that a dispatcher passes on.
 func (r *reader) dispatched(name string, input rawjson.Value) (string, rawjson.Value) {
 	members := r.members(input)
-	inner, arguments := find(members, "toolname"), find(members, "arguments")
-	if text := []byte(arguments.Text()); arguments.IsString() && json.Valid(text) {
-		arguments = rawjson.Trim(text)
-	}
+	inner, arguments := find(members, "toolname"), unquoteJSON(find(members, "arguments"))
 	if !inner.IsString() || !arguments.IsObject() {
 		return name, input
 	}
 	return "mcp__" + inner.Text(), arguments
+}
+
+// unquoteJSON returns the list or object that a model wrote into a string. Any other value comes back as it is.
+func unquoteJSON(v rawjson.Value) rawjson.Value {
+	if inner := rawjson.Trim([]byte(v.Text())); (inner.IsArray() || inner.IsObject()) && json.Valid(inner) {
+		return inner
+	}
+	return v
 }
 
 // find returns the value of the first member whose squeezed key is in the list.
