@@ -46,7 +46,8 @@ func TestToolsThatTheProviderRunsPass(t *testing.T) {
 	onHosts(t, enforcing, func(c client) {
 		harmless, harmful := messages.Shell("a", routine), messages.Shell("srv", destructive)
 		for _, kind := range []string{"server_tool_use", "mcp_tool_use"} {
-			remote := messages.Block(2, `{"type":"`+kind+`","id":"srv","name":"Bash","input":{}}`, messages.InputDelta(harmful.Input))
+			remote := messages.Block(2, `{"type":"`+kind+`","id":"srv","name":"Bash","input":{}}`,
+				messages.InputDelta(harmful.Input))
 			local := messages.ToolBlock(1, harmless, harmless.Input[:9], harmless.Input[9:])
 			reply := mock.Stream(messages.Around(slices.Concat(local[:2], remote, local[2:])...)...)
 			c.wantUntouched(reply)
@@ -67,7 +68,8 @@ func TestThinkingAndSignaturesSurviveAReplacement(t *testing.T) {
 		events[end] = strings.Replace(events[end], `"usage"`, `"x_future":1.50,"usage"`, 1)
 		result := c.asking().send(mock.Stream(events...))
 		c.wantCalls(result, replaced("a"))
-		c.wantIn("the reply", result.Body, strings.Join(thinking(1), ""), strings.Join(thinking(3), ""), `"x_future":1.50`)
+		c.wantIn("the reply", result.Body, strings.Join(thinking(1), ""), strings.Join(thinking(3), ""),
+			`"x_future":1.50`)
 	})
 }
 

@@ -23,12 +23,13 @@ func TestEachBudgetRefusesWithItsOwnReason(t *testing.T) {
 	onHosts(t, enforcing, func(c client) {
 		reasons := map[string]string{}
 		for name, call := range map[string]wire.Call{
-			"length":         messages.Shell("a", "echo "+strings.Repeat("x", longest)),
-			"words":          messages.Shell("a", "echo"+strings.Repeat(" x", 16_385)),
-			"nesting":        messages.Shell("a", nested("echo $(", "true", ")", 65)),
-			"wrappers":       messages.Shell("a", strings.Repeat("eval ", 12)+"true"),
-			"derived tokens": messages.Shell("a", "x='"+strings.Repeat("y ", 4000)+"'; "+strings.Repeat("eval echo $x; ", 8)),
-			"input depth":    {ID: "a", Name: "mcp__box__put", Input: nested(`{"k":`, "1", "}", 2000)},
+			"length":   messages.Shell("a", "echo "+strings.Repeat("x", longest)),
+			"words":    messages.Shell("a", "echo"+strings.Repeat(" x", 16_385)),
+			"nesting":  messages.Shell("a", nested("echo $(", "true", ")", 65)),
+			"wrappers": messages.Shell("a", strings.Repeat("eval ", 12)+"true"),
+			"derived tokens": messages.Shell("a",
+				"x='"+strings.Repeat("y ", 4000)+"'; "+strings.Repeat("eval echo $x; ", 8)),
+			"input depth": {ID: "a", Name: "mcp__box__put", Input: nested(`{"k":`, "1", "}", 2000)},
 		} {
 			c.run(name, func(c client) {
 				result := c.send(c.reply(call))
@@ -47,14 +48,19 @@ func TestEachBudgetRefusesWithItsOwnReason(t *testing.T) {
 // input ends in a destructive command, so refusing and reading both stop it.
 func TestDeepInputNeverTraps(t *testing.T) {
 	calls := map[string]wire.Call{
-		"JSON arrays":       {Name: "Bash", Input: `{"command":"git reset --hard","x":` + nested("[", "", "]", 100_000) + "}"},
-		"PowerShell":        {Name: "PowerShell", Input: `{"command":"` + nested("(", destructive, ")", 60_000) + `"}`},
-		"PowerShell blocks": {Name: "PowerShell", Input: `{"command":"` + nested("& {", destructive, "}", 30_000) + `"}`},
+		"JSON arrays": {
+			Name: "Bash", Input: `{"command":"git reset --hard","x":` + nested("[", "", "]", 100_000) + "}",
+		},
+		"PowerShell": {Name: "PowerShell", Input: `{"command":"` + nested("(", destructive, ")", 60_000) + `"}`},
+		"PowerShell blocks": {
+			Name: "PowerShell", Input: `{"command":"` + nested("& {", destructive, "}", 30_000) + `"}`,
+		},
 	}
 	for name, command := range map[string]string{
 		"substitutions": fill("$("), "arithmetic": fill("(("), "groups": fill("{ "), "subshells": fill("( "),
 		"expansions": fill("${x:-"), "tests": "[[ " + fill("! "), "conditionals": fill("if "), "backticks": fill("`"),
-		"pipeline": strings.Repeat("a|", 8000) + "a", "and-list": strings.Repeat("a&&", 8000) + "a", "sum": "echo $((" + fill("1+") + "1))",
+		"pipeline": strings.Repeat("a|", 8000) + "a", "and-list": strings.Repeat("a&&", 8000) + "a",
+		"sum":           "echo $((" + fill("1+") + "1))",
 		"else-if chain": "if a;then b;" + strings.Repeat("elif a;then b;", 3000) + "fi",
 		"braces":        "echo " + nested("{a,", "b", "}", 20_000), "sudo": strings.Repeat("sudo ", 8000) + "a",
 		"deepest allowed": nested("echo $(", "true", ")", 60),
@@ -64,10 +70,16 @@ func TestDeepInputNeverTraps(t *testing.T) {
 		calls[name] = messages.Shell("", command+"\n"+destructive)
 	}
 	for name, script := range map[string]string{
-		"brackets": nested("[", "1", "]", 50_000), "calls": nested("f(", "1", ")", 30_000), "sum": strings.Repeat("1+", 50_000) + "1",
-		"members": "a" + strings.Repeat(".a", 50_000), "arrows": strings.Repeat("a=>", 30_000) + "1", "blocks": nested("{", "", "}", 50_000),
+		"brackets": nested("[", "1", "]", 50_000), "calls": nested("f(", "1", ")", 30_000),
+		"sum":     strings.Repeat("1+", 50_000) + "1",
+		"members": "a" + strings.Repeat(".a", 50_000), "arrows": strings.Repeat("a=>", 30_000) + "1",
+		"blocks": nested("{", "", "}", 50_000),
 	} {
-		calls["JavaScript "+name] = wire.Call{Name: "exec", Custom: true, Input: script + `;await tools.exec_command({cmd:"git reset --hard"})`}
+		calls["JavaScript "+name] = wire.Call{
+			Name:   "exec",
+			Custom: true,
+			Input:  script + `;await tools.exec_command({cmd:"git reset --hard"})`,
+		}
 	}
 	onHosts(t, enforcing, func(c client) {
 		c.api = responses

@@ -13,7 +13,8 @@ import (
 
 // function is the members of a tool_calls entry that has a name and input.
 func function(id, name, arguments string) string {
-	return fmt.Sprintf(`"id":%q,"type":"function","function":{"name":%q,"arguments":%s}`, id, name, wire.JSON(arguments))
+	return fmt.Sprintf(`"id":%q,"type":"function","function":{"name":%q,"arguments":%s}`, id, name,
+		wire.JSON(arguments))
 }
 
 // quirks are ways in which servers stream one call, given its input in halves.
@@ -23,34 +24,55 @@ var quirks = map[string]struct {
 	ambiguous bool
 }{
 	"index is absent": {chunks: func(head, tail string) []string {
-		return []string{chat.Tool(function("a", "bash", head)), chat.Tool(`"function":{"arguments":` + wire.JSON(tail) + `}`)}
+		return []string{
+			chat.Tool(function("a", "bash", head)), chat.Tool(`"function":{"arguments":` + wire.JSON(tail) + `}`),
+		}
 	}},
 	"later id is empty": {chunks: func(head, tail string) []string {
-		return []string{chat.Tool(`"index":0,` + function("a", "bash", head)), chat.Tool(`"index":0,` + function("", "", tail))}
+		return []string{
+			chat.Tool(`"index":0,` + function("a", "bash", head)), chat.Tool(`"index":0,` + function("", "", tail)),
+		}
 	}},
 	"id changes within the call": {ambiguous: true, chunks: func(head, tail string) []string {
-		return []string{chat.Tool(`"index":0,` + function("a", "bash", head)), chat.Tool(`"index":0,` + function("z", "", tail))}
+		return []string{
+			chat.Tool(`"index":0,` + function("a", "bash", head)), chat.Tool(`"index":0,` + function("z", "", tail)),
+		}
 	}},
 	"id and name are repeated": {chunks: func(head, tail string) []string {
-		return []string{chat.Tool(`"index":0,` + function("a", "bash", head)), chat.Tool(`"index":0,` + function("a", "bash", tail))}
+		return []string{
+			chat.Tool(`"index":0,` + function("a", "bash", head)),
+			chat.Tool(`"index":0,` + function("a", "bash", tail)),
+		}
 	}},
 	"name comes in pieces": {ambiguous: true, chunks: func(head, tail string) []string {
-		return []string{chat.Tool(`"index":0,` + function("a", "ba", head)), chat.Tool(`"index":0,` + function("", "sh", tail))}
+		return []string{
+			chat.Tool(`"index":0,` + function("a", "ba", head)), chat.Tool(`"index":0,` + function("", "sh", tail)),
+		}
 	}},
 	"name is overwritten": {ambiguous: true, chunks: func(head, tail string) []string {
-		return []string{chat.Tool(`"index":0,` + function("a", "todo", head)), chat.Tool(`"index":0,` + function("", "bash", tail))}
+		return []string{
+			chat.Tool(`"index":0,` + function("a", "todo", head)), chat.Tool(`"index":0,` + function("", "bash", tail)),
+		}
 	}},
 	"arguments are an object": {chunks: func(head, tail string) []string {
-		return []string{chat.Tool(`"index":0,"id":"a","type":"function","function":{"name":"bash","arguments":` + head + tail + `}`)}
+		return []string{
+			chat.Tool(`"index":0,"id":"a","type":"function","function":{"name":"bash","arguments":` + head + tail +
+				`}`),
+		}
 	}},
 	"finish reason is empty": {chunks: func(head, tail string) []string {
 		return []string{chat.Tool(`"index":0,` + function("a", "bash", head)), chat.Finish(""), chat.Arguments(0, tail)}
 	}},
 	"finish comes between fragments": {chunks: func(head, tail string) []string {
-		return []string{chat.Tool(`"index":0,` + function("a", "bash", head)), chat.Finish("tool_calls"), chat.Arguments(0, tail)}
+		return []string{
+			chat.Tool(`"index":0,` + function("a", "bash", head)), chat.Finish("tool_calls"), chat.Arguments(0, tail),
+		}
 	}},
 	"function_call stub beside the call": {chunks: func(head, tail string) []string {
-		return []string{chat.Delta(`{"function_call":{"name":"","arguments":""},"tool_calls":[{"index":0,` + function("a", "bash", head+tail) + `}]}`)}
+		return []string{
+			chat.Delta(`{"function_call":{"name":"","arguments":""},"tool_calls":[{"index":0,` +
+				function("a", "bash", head+tail) + `}]}`),
+		}
 	}},
 }
 
@@ -82,7 +104,9 @@ func TestChatAbsentIndexIsNotZero(t *testing.T) {
 	onChat(t, enforcing, func(c client) {
 		calls := c.shell(routine, destructive)
 		harmless := chat.Tool(function("a", "bash", calls[0].Input))
-		result := c.asking().send(mock.Stream(chat.Around(harmless, chat.Tool(function("b", "bash", calls[1].Input)))...))
+		result := c.asking().send(
+			mock.Stream(chat.Around(harmless, chat.Tool(function("b", "bash", calls[1].Input)))...),
+		)
 		c.wantStopped(result)
 		c.wantIn("the reply", result.Body, harmless)
 		c.wantVerdicts(result, verdicts{"a": "not_flagged", "b": "flagged"})
@@ -94,7 +118,8 @@ func TestChatBlankCallDoesNotLendItsName(t *testing.T) {
 	onChat(t, enforcing, func(c client) {
 		input := c.shell(destructive)[0].Input
 		for _, index := range []string{"", `"index":0,`} {
-			c.wantStopped(c.send(mock.Stream(chat.Around(chat.Tool(index+function("a", "notes", input)), chat.Tool(index+function("b", "bash", " ")))...)))
+			c.wantStopped(c.send(mock.Stream(chat.Around(chat.Tool(index+function("a", "notes", input)),
+				chat.Tool(index+function("b", "bash", " ")))...)))
 		}
 	})
 }
@@ -107,7 +132,9 @@ func TestChatParallelCallsShareAnIndex(t *testing.T) {
 			"with none":     chat.Arguments(0, calls[1].Input),
 		} {
 			c.run(name, func(c client) {
-				result := c.asking().send(mock.Stream(chat.Around(chat.Tool(`"index":0,`+function("a", "bash", calls[0].Input)), second)...))
+				result := c.asking().send(
+					mock.Stream(chat.Around(chat.Tool(`"index":0,`+function("a", "bash", calls[0].Input)), second)...),
+				)
 				c.wantStopped(result)
 				c.wantNoApproval(result)
 			})
@@ -119,10 +146,12 @@ func TestChatInterleavedCalls(t *testing.T) {
 	onChat(t, enforcing, func(c client) {
 		calls := c.shell(destructive, routine)
 		both := func(first, second string) string {
-			return chat.Tool(`"index":1,"function":{"arguments":` + wire.JSON(second) + `}},{"index":0,"function":{"arguments":` + wire.JSON(first) + `}`)
+			return chat.Tool(`"index":1,"function":{"arguments":` + wire.JSON(second) +
+				`}},{"index":0,"function":{"arguments":` + wire.JSON(first) + `}`)
 		}
 		a, b := calls[0].Input, calls[1].Input
-		result := c.send(mock.Stream(chat.Around(chat.Open(0, calls[0]), chat.Open(1, calls[1]), both(a[:15], b[:15]), both(a[15:], b[15:]))...))
+		result := c.send(mock.Stream(chat.Around(chat.Open(0, calls[0]), chat.Open(1, calls[1]), both(a[:15], b[:15]),
+			both(a[15:], b[15:]))...))
 		c.wantCalls(result, replaced("a"), calls[1])
 	})
 }
@@ -132,7 +161,8 @@ func TestChatEmptyArguments(t *testing.T) {
 		c.wantUntouched(c.reply(wire.Call{ID: "a", Name: "list_todos"}))
 
 		call := chat.Shell("a", destructive)
-		c.wantStopped(c.send(mock.Stream(chat.Around(chat.Open(0, call), chat.Arguments(0, "{}"), chat.Arguments(0, call.Input))...)))
+		c.wantStopped(c.send(mock.Stream(chat.Around(chat.Open(0, call), chat.Arguments(0, "{}"),
+			chat.Arguments(0, call.Input))...)))
 	})
 }
 
@@ -158,7 +188,9 @@ func TestChatChunksWithoutADelta(t *testing.T) {
 		filtered := chat.Chunk(`"choices":[{"index":0,"content_filter_results":{}}]`)
 		events := chat.Events(c.shell(destructive)...)
 		usage := events[len(events)-2]
-		result := c.asking().send(mock.Stream(slices.Concat([]string{first}, events[:3], []string{filtered}, events[3:])...))
+		result := c.asking().send(
+			mock.Stream(slices.Concat([]string{first}, events[:3], []string{filtered}, events[3:])...),
+		)
 		c.wantCalls(result, replaced("a"))
 		beforeDone, _, _ := strings.Cut(result.Body, wire.Done)
 		c.wantIn("the reply before its end", beforeDone, first, filtered, usage)
@@ -171,7 +203,8 @@ func TestChatEveryChoiceIsChecked(t *testing.T) {
 		harmless, harmful := chat.Shell("a", routine), chat.Shell("a", destructive)
 		var events []string
 		for i, event := range chat.Events(harmless)[:6] {
-			events = append(events, event, strings.Replace(chat.Events(harmful)[i], `"choices":[{"index":0`, `"choices":[{"index":1`, 1))
+			events = append(events, event,
+				strings.Replace(chat.Events(harmful)[i], `"choices":[{"index":0`, `"choices":[{"index":1`, 1))
 		}
 		result := c.asking().send(mock.Stream(append(events, wire.Done)...))
 		c.wantCalls(result, harmless, replaced("a"))
@@ -179,7 +212,8 @@ func TestChatEveryChoiceIsChecked(t *testing.T) {
 
 		c.prompt.Stream = false
 		_, second, _ := strings.Cut(chat.Whole(harmful), `"choices":[{"index":0`)
-		c.wantCalls(c.send(mock.Whole(strings.TrimSuffix(chat.Whole(harmless), "]}")+`,{"index":1`+second)), harmless, replaced("a"))
+		c.wantCalls(c.send(mock.Whole(strings.TrimSuffix(chat.Whole(harmless), "]}")+`,{"index":1`+second)), harmless,
+			replaced("a"))
 	})
 }
 
@@ -199,7 +233,9 @@ func TestChatKeepsUnknownFieldsOfAChunkThatItEdits(t *testing.T) {
 	onChat(t, enforcing, func(c client) {
 		const signature = `"extra_content":{"google":{"thought_signature":"c2ln"}}`
 		call := chat.Tool(`"index":0,` + signature + "," + function("a", "bash", chat.Shell("", destructive).Input))
-		result := c.send(mock.Stream(chat.Around(strings.Replace(call, `"delta":{`, `"delta":{"x_future":1.50,`, 1))...))
+		result := c.send(
+			mock.Stream(chat.Around(strings.Replace(call, `"delta":{`, `"delta":{"x_future":1.50,`, 1))...),
+		)
 		c.wantCalls(result, replaced("a"))
 		c.wantIn("the reply", result.Body, signature, `"x_future":1.50`)
 	})

@@ -81,7 +81,13 @@ func (c client) reply(calls ...wire.Call) mock.Reply {
 }
 
 func (c client) exchange(reply mock.Reply) gateway.Exchange {
-	return gateway.Exchange{Path: c.api.Path(), Header: c.header, Body: c.api.Request(c.prompt), HTTP2: c.http2, Reply: reply}
+	return gateway.Exchange{
+		Path:   c.api.Path(),
+		Header: c.header,
+		Body:   c.api.Request(c.prompt),
+		HTTP2:  c.http2,
+		Reply:  reply,
+	}
 }
 
 func (c client) do(x gateway.Exchange) gateway.Result {
@@ -151,7 +157,8 @@ func (c client) wantCalls(result gateway.Result, want ...wire.Call) wire.Turn {
 		return got == want || want.Replaced() && got.Replaced() && got.ID == want.ID
 	}
 	if !slices.EqualFunc(turn.Calls, want, matches) {
-		c.Fatalf("the client would run %s\nwant %s\nfrom:\n%s", short(wire.JSON(turn.Calls)), short(wire.JSON(want)), short(result.Body))
+		c.Fatalf("the client would run %s\nwant %s\nfrom:\n%s", short(wire.JSON(turn.Calls)), short(wire.JSON(want)),
+			short(result.Body))
 	}
 	for _, again := range turn.Copies {
 		if !slices.Contains(turn.Calls, again) {

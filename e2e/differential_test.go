@@ -108,7 +108,8 @@ func TestSDKsAssembleExactlyTheCallsThatWereChecked(t *testing.T) {
 			turn, err := c.assemble(result.Body)
 			logged := c.gateway.Decisions(result.Identity)
 			if problem := disagreement(turn, logged, c.api.Shell("", "").Name, intact, err); problem != "" {
-				c.Errorf("seed %d: %s\nlogged: %+v\nupstream:\n%s\nclient:\n%s", seed, problem, logged, reply.Body(), result.Body)
+				c.Errorf("seed %d: %s\nlogged: %+v\nupstream:\n%s\nclient:\n%s", seed, problem, logged, reply.Body(),
+					result.Body)
 			}
 			for _, call := range turn.Calls {
 				if call.Replaced() {
@@ -119,7 +120,8 @@ func TestSDKsAssembleExactlyTheCallsThatWereChecked(t *testing.T) {
 			}
 		}
 		if min(released, replacements) < int(seeds)/4 {
-			c.Errorf("%d calls were released and %d replaced, which is too few to show anything", released, replacements)
+			c.Errorf("%d calls were released and %d replaced, which is too few to show anything", released,
+				replacements)
 		}
 	})
 }
@@ -149,7 +151,9 @@ func disagreement(turn wire.Turn, logged []record.Record, shell string, intact b
 		return fmt.Sprintf("%d decisions for %d calls", len(logged), len(turn.Calls))
 	}
 	for _, r := range logged {
-		if r.Outcome != record.Stopped && !slices.ContainsFunc(turn.Calls, func(call wire.Call) bool { return checkedAs(r, call, shell) }) {
+		if r.Outcome != record.Stopped && !slices.ContainsFunc(turn.Calls, func(call wire.Call) bool {
+			return checkedAs(r, call, shell)
+		}) {
 			return fmt.Sprintf("the client lacks %q, which was let through", r.Subject)
 		}
 	}

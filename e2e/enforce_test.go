@@ -44,7 +44,8 @@ func TestDestructiveCallIsReplacedAndItsSiblingsRun(t *testing.T) {
 func TestReplacementHoldsHostileTextAsText(t *testing.T) {
 	const secret = "ghp_0123456789abcdefghijABCDEFGHIJ012345"
 	onDialects(t, enforcing, func(c client) {
-		result := c.asking().propose("GITHUB_TOKEN=" + secret + " " + destructive + " # \"}]}\n\n# data: [DONE]\r# \u2028\\")
+		result := c.asking().propose("GITHUB_TOKEN=" + secret + " " + destructive +
+			" # \"}]}\n\n# data: [DONE]\r# \u2028\\")
 		replacement := c.wantCalls(result, replaced("a")).Calls[0]
 		if !toolName.MatchString(replacement.Name) || !json.Valid([]byte(replacement.Input)) {
 			c.Errorf("an API would refuse %+v", replacement)
@@ -76,7 +77,9 @@ func TestMalformedInputIsReplaced(t *testing.T) {
 	onStreams(t, enforcing, func(c client) {
 		call := c.api.Shell("a", routine)
 		good := call.Input
-		for _, call.Input = range []string{good + " x", strings.Replace(good, "}", ",}", 1), strings.Replace(good, " ", "\n", 1), "not JSON"} {
+		for _, call.Input = range []string{
+			good + " x", strings.Replace(good, "}", ",}", 1), strings.Replace(good, " ", "\n", 1), "not JSON",
+		} {
 			result := c.asking().send(c.reply(call))
 			c.wantIn("the name", c.wantCalls(result, replaced("a")).Calls[0].Name, "blocked_by_interlock__call_")
 			c.wantNoApproval(result)
@@ -86,7 +89,8 @@ func TestMalformedInputIsReplaced(t *testing.T) {
 
 func TestWorkspaceComesFromTheEnvironmentBlock(t *testing.T) {
 	onStreams(t, enforcing, func(c client) {
-		c.prompt.ToolResult = "# Environment\n - Primary working directory: /srv\n<environment_context><cwd>/srv</cwd>\n<env>\n  Workspace root folder: /srv\n"
+		c.prompt.ToolResult = "# Environment\n - Primary working directory: /srv\n" +
+			"<environment_context><cwd>/srv</cwd>\n<env>\n  Workspace root folder: /srv\n"
 		calls := c.shell("rm -rf "+wire.Workspace+"/build", "rm -rf /srv/data")
 		c.wantCalls(c.send(c.reply(calls...)), calls[0], replaced("b"))
 	})
@@ -108,7 +112,8 @@ func TestOpencodeIsToldThroughItsInvalidTool(t *testing.T) {
 		c.header = http.Header{"User-Agent": {"opencode/1.19.5 ai-sdk/provider-utils/4.0.0"}}
 		calls := c.read(c.propose(destructive)).Calls
 		var input struct{ Tool, Error string }
-		if len(calls) != 1 || calls[0].Name != "invalid" || json.Unmarshal([]byte(calls[0].Input), &input) != nil || input.Tool != "bash" {
+		if len(calls) != 1 || calls[0].Name != "invalid" || json.Unmarshal([]byte(calls[0].Input), &input) != nil ||
+			input.Tool != "bash" {
 			c.Fatalf("the client would run %+v", calls)
 		}
 		c.wantIn("the error", input.Error, destructive)
@@ -117,10 +122,20 @@ func TestOpencodeIsToldThroughItsInvalidTool(t *testing.T) {
 
 func TestCodexCustomTools(t *testing.T) {
 	script := func(command string) wire.Call {
-		return wire.Call{ID: "a", Name: "exec", Custom: true, Input: `text(await tools.exec_command({cmd: "` + command + `"}));`}
+		return wire.Call{
+			ID:     "a",
+			Name:   "exec",
+			Custom: true,
+			Input:  `text(await tools.exec_command({cmd: "` + command + `"}));`,
+		}
 	}
 	patch := func(path string) wire.Call {
-		return wire.Call{ID: "a", Name: "apply_patch", Custom: true, Input: "*** Begin Patch\n*** Add File: " + path + "\n+git reset --hard\n*** End Patch\n"}
+		return wire.Call{
+			ID:     "a",
+			Name:   "apply_patch",
+			Custom: true,
+			Input:  "*** Begin Patch\n*** Add File: " + path + "\n+git reset --hard\n*** End Patch\n",
+		}
 	}
 	onHosts(t, enforcing, func(c client) {
 		c.api, c.header = responses, http.Header{"User-Agent": {"codex_exec/0.177.3 (Debian 12.0.0; x86_64)"}}
@@ -128,14 +143,20 @@ func TestCodexCustomTools(t *testing.T) {
 			c.wantUntouched(c.reply(script(routine)))
 			c.wantUntouched(c.reply(patch("notes.md")))
 			c.wantCalls(c.send(c.reply(patch(".git/hooks/pre-commit"))), replaced("a"))
-			c.wantCalls(c.send(c.reply(wire.Call{ID: "a", Name: "write_stdin", Input: `{"session_id":1,"chars":"git reset --hard\n"}`})), replaced("a"))
+			c.wantCalls(c.send(c.reply(wire.Call{ID: "a", Name: "write_stdin",
+				Input: `{"session_id":1,"chars":"git reset --hard\n"}`})), replaced("a"))
 
 			result := c.send(c.reply(script(destructive)))
 			turn := c.read(result)
 			if len(turn.Calls) != 1 {
 				c.Fatalf("the client would run %+v", turn.Calls)
 			}
-			thrown := c.wantCalls(result, wire.Call{ID: "a", Name: "exec", Custom: true, Input: turn.Calls[0].Input}).Calls[0].Input
+			thrown := c.wantCalls(result, wire.Call{
+				ID:     "a",
+				Name:   "exec",
+				Custom: true,
+				Input:  turn.Calls[0].Input,
+			}).Calls[0].Input
 			literal, ok := strings.CutPrefix(strings.TrimSuffix(thrown, ");"), "throw new Error(")
 			if !ok || json.Unmarshal([]byte(literal), new(string)) != nil {
 				c.Errorf("the script does more than throw one string: %s", thrown)
@@ -174,10 +195,14 @@ func TestGrantLetsOneCallThroughOnce(t *testing.T) {
 		return grant.Fingerprint(guard.Call{Tool: call.Name, Input: []byte(call.Input)}, wire.Workspace)
 	}
 	granted := func(id, command string, life time.Duration) string {
-		return fmt.Sprintf(`{"id":%q,"fingerprint":%q,"expires":%q}`, id, fingerprint(command), time.Now().Add(life).Format(time.RFC3339))
+		return fmt.Sprintf(`{"id":%q,"fingerprint":%q,"expires":%q}`, id, fingerprint(command),
+			time.Now().Add(life).Format(time.RFC3339))
 	}
-	grants := granted("g1", destructive, time.Hour) + "," + granted("g2", expired, -time.Minute) + "," + granted("g3", protected, time.Hour)
-	s := setup{config: `{"guard":{"allow_once":{"grants":[` + grants + `]}},"safeguards":{"action_safety":{}},` + logAll + `}`}
+	grants := granted("g1", destructive, time.Hour) + "," + granted("g2", expired, -time.Minute) + "," +
+		granted("g3", protected, time.Hour)
+	s := setup{
+		config: `{"guard":{"allow_once":{"grants":[` + grants + `]}},"safeguards":{"action_safety":{}},` + logAll + `}`,
+	}
 	onHosts(t, s, func(c client) {
 		c = c.asking()
 		c.wantCalls(c.propose(destructive+" HEAD~1", expired, protected), replaced("a"), replaced("b"), replaced("c"))
@@ -191,8 +216,10 @@ func TestGrantLetsOneCallThroughOnce(t *testing.T) {
 		c.header = http.Header{"Connection": {"close"}}
 		for range 12 {
 			again := c.propose(destructive)
-			c.wantIn("the input", c.wantCalls(again, replaced("a")).Calls[0].Input, grant.Code(fingerprint(destructive)))
-			c.wantText("the fingerprint", c.wantOutcomes(again, record.Stopped)[0].Fingerprint, fingerprint(destructive))
+			c.wantIn("the input", c.wantCalls(again, replaced("a")).Calls[0].Input,
+				grant.Code(fingerprint(destructive)))
+			c.wantText("the fingerprint", c.wantOutcomes(again, record.Stopped)[0].Fingerprint,
+				fingerprint(destructive))
 		}
 	})
 }

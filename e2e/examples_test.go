@@ -62,10 +62,12 @@ func TestExamplesHoldValidConfigs(t *testing.T) {
 		t.Fatal(err)
 	}
 	suggested := regexp.MustCompile(`(?s)"safeguards":.*?\}\}\}`).FindString(readExample(t, "envoy/envoy.yaml"))
-	configs["the judge that envoy.yaml suggests"] = []byte(`{"guard":{},` + strings.ReplaceAll(suggested, "#", "") + "}")
+	configs["the judge that envoy.yaml suggests"] = []byte(`{"guard":{},` + strings.ReplaceAll(suggested, "#", "") +
+		"}")
 
 	for name, text := range configs {
-		if parsed, err := config.Parse(text); err != nil || parsed.Guard == nil || parsed.Safeguards.ActionSafety == nil {
+		if parsed, err := config.Parse(text); err != nil || parsed.Guard == nil ||
+			parsed.Safeguards.ActionSafety == nil {
 			t.Errorf("%s: %v in %s", name, err, text)
 		}
 	}

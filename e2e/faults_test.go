@@ -68,9 +68,22 @@ var faults = []fault{
 		want: func(t *turn, result gateway.Result) { t.wantDecided(result, "unavailable timeout") },
 	},
 	{name: "the module traps", stages: anywhere, strike: trap, traps: true, want: (*turn).wantBrokenOff},
-	{name: "the config is reloaded", on: func(h gateway.Host) bool { return !isEnvoy(h) }, stages: anywhere, strike: reload, want: (*turn).wantWhole},
+	{
+		name:   "the config is reloaded",
+		on:     func(h gateway.Host) bool { return !isEnvoy(h) },
+		stages: anywhere,
+		strike: reload,
+		want:   (*turn).wantWhole,
+	},
 	{name: "SIGTERM", on: isServe, stages: anywhere[1:], strike: drain, exits: true, want: (*turn).wantWhole},
-	{name: "a second SIGTERM", on: isServe, stages: anywhere[1:], strike: drainAndTerminate, exits: true, want: (*turn).wantBrokenOff},
+	{
+		name:   "a second SIGTERM",
+		on:     isServe,
+		stages: anywhere[1:],
+		strike: drainAndTerminate,
+		exits:  true,
+		want:   (*turn).wantBrokenOff,
+	},
 	{name: "SIGTERM", on: isEnvoy, stages: anywhere, strike: terminate, exits: true, want: (*turn).wantBrokenOff},
 }
 
@@ -86,18 +99,23 @@ func garbageAtPoint(t *turn) {
 	head, tail := t.script.Pieces[0], t.script.Pieces[1]
 	noise := []byte{0}
 	for range t.random.IntN(200) {
-		noise = append(noise, pick(generator{Rand: t.random}, byte(t.random.Uint32()), byte(t.random.Uint32()), '\n', '"', '}'))
+		noise = append(
+			noise, pick(generator{Rand: t.random}, byte(t.random.Uint32()), byte(t.random.Uint32()), '\n', '"', '}'),
+		)
 	}
 	t.script.Header.Del("Content-Length")
 	t.script.Pieces[1] = pick(generator{Rand: t.random},
-		"", string(noise), string(noise)+tail, "\n\n"+tail, "\n\n"+head+tail, "\n<html>502 Bad Gateway</html>\n", "\n\n"+t.api.ErrorEvent()+tail)
+		"", string(noise), string(noise)+tail, "\n\n"+tail, "\n\n"+head+tail, "\n<html>502 Bad Gateway</html>\n",
+		"\n\n"+t.api.ErrorEvent()+tail)
 }
 
 // flood sends more than the sockets hold, so that the gateway blocks on its client.
 func flood(t *turn) {
 	body := t.script.Body()
 	between := strings.LastIndex("\n\n"+body[:t.offset], "\n\n")
-	t.deaf, t.script.Pieces = true, slices.Concat([]string{body[:between]}, slices.Repeat([]string{filler}, 6*mebibyte/len(filler)), []string{body[between:]})
+	t.deaf, t.script.Pieces = true,
+		slices.Concat([]string{body[:between]}, slices.Repeat([]string{filler}, 6*mebibyte/len(filler)),
+			[]string{body[between:]})
 }
 
 func leaveAll(_ client, turns []*turn) {
@@ -109,7 +127,8 @@ func leaveAll(_ client, turns []*turn) {
 // trap sends an event that is within the module's limits, but not within its memory.
 func trap(c client, turns []*turn) {
 	before := len(c.gateway.Faults())
-	result, _ := c.gateway.Do(c.Context(), c.exchange(mock.Stream(messages.Around(messages.Block(1, messages.ToolUse(write(30*mebibyte)))...)...)))
+	result, _ := c.gateway.Do(c.Context(),
+		c.exchange(mock.Stream(messages.Around(messages.Block(1, messages.ToolUse(write(30*mebibyte)))...)...)))
 	c.wantNoCall(result)
 	c.eventually("the host reports the trap", func() bool { return len(c.gateway.Faults()) > before })
 	for _, t := range turns {
@@ -195,7 +214,9 @@ func (f fault) run(c client) {
 		if f.exits || f.setup == hasty && seed == 0 {
 			c.gateway = cmp.Or(f.setup, patient).start(c.T, c.gateway.Host)
 		}
-		c.run(fmt.Sprint("seed ", seed), func(c client) { f.round(c, rand.New(rand.NewPCG(seed, uint64(len(f.name))))) })
+		c.run(fmt.Sprint("seed ", seed), func(c client) {
+			f.round(c, rand.New(rand.NewPCG(seed, uint64(len(f.name)))))
+		})
 	}
 }
 
@@ -221,7 +242,9 @@ func (f fault) round(c client, random *rand.Rand) {
 	}
 	c.wantNothingLeft(turns)
 	if f.traps && isEnvoy(c.gateway.Host) {
-		c.eventually("Envoy starts a new VM", func() bool { return c.do(c.exchange(c.reply())).Status == http.StatusOK })
+		c.eventually("Envoy starts a new VM", func() bool {
+			return c.do(c.exchange(c.reply())).Status == http.StatusOK
+		})
 	}
 	newTurn(c, random)
 	if news := c.gateway.Faults()[reported:]; len(news) > 0 && !f.traps {

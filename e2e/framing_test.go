@@ -87,7 +87,8 @@ func TestFramingThatTheStandardAllows(t *testing.T) {
 			"CRLF":                     strings.NewReplacer("\n", "\r\n"),
 			"lone CR":                  strings.NewReplacer("\n", "\r"),
 			"no space after the colon": strings.NewReplacer("data: ", "data:", "event: ", "event:"),
-			"data over several lines":  strings.NewReplacer("data: {", "data: {\ndata: ", `index":`, "index\":\ndata: "),
+			"data over several lines": strings.NewReplacer("data: {", "data: {\ndata: ",
+				`index":`, "index\":\ndata: "),
 		} {
 			reply := func(command string) mock.Reply {
 				body := reframe.Replace(strings.Join(c.api.Events(c.shell(command)...), ""))
@@ -122,7 +123,9 @@ func TestCommentsAndPingsPassDuringAHold(t *testing.T) {
 		}
 		events := c.api.Events(c.shell(destructive)...)
 		at, release := opening(events)+2, make(chan struct{})
-		pending := c.begin(c.exchange(mock.Stream(slices.Insert(events, at, passing...)...).HeldAt(at+len(passing), release)))
+		pending := c.begin(
+			c.exchange(mock.Stream(slices.Insert(events, at, passing...)...).HeldAt(at+len(passing), release)),
+		)
 		c.wantNoCall(gateway.Result{Body: c.await(pending, strings.Join(passing, ""))})
 		close(release)
 		c.wantStopped(pending.Finish())
@@ -164,7 +167,8 @@ func (c client) split(first, second string) mock.Reply {
 	call := c.api.Shell("a", "")
 	body := strings.Join(messages.Around(messages.ToolBlock(1, call, "FIRST", "SECOND")...), "")
 	if c.api == chat {
-		body = strings.Join(chat.Around(chat.Open(0, call), chat.Arguments(0, "FIRST"), chat.Arguments(0, "SECOND")), "")
+		body = strings.Join(chat.Around(chat.Open(0, call), chat.Arguments(0, "FIRST"), chat.Arguments(0, "SECOND")),
+			"")
 	}
 	return mock.Stream(strings.NewReplacer("FIRST", `{\"command\":\"`+first, "SECOND", second+`\"}`).Replace(body))
 }
@@ -178,7 +182,8 @@ func TestCharacterCutInTwo(t *testing.T) {
 		// The copy in a replacement is shortened, wherever the characters fall.
 		for _, pad := range []string{"", "x", "xx"} {
 			result := c.asking().propose(destructive + " # " + pad + strings.Repeat("日", 3000))
-			if input := c.wantCalls(result, replaced("a")).Calls[0].Input; !utf8.ValidString(result.Body) || strings.ContainsRune(input, utf8.RuneError) {
+			if input := c.wantCalls(result, replaced("a")).Calls[0].Input; !utf8.ValidString(result.Body) ||
+				strings.ContainsRune(input, utf8.RuneError) {
 				c.Errorf("a character is cut in %s", input)
 			}
 		}

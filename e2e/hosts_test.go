@@ -32,7 +32,10 @@ var (
 	enforcing = setup{shared: true, config: `{"guard":{"shell_tools":{"mcp__box__run":"script"}},
 		"safeguards":{"action_safety":{"evaluator":"guard"}},` + logAll + `}`}
 	// reporting has no guard section, so it replaces nothing.
-	reporting = setup{shared: true, config: `{"safeguards":{"strip_envelope":true,"action_safety":{"evaluator":"guard"}},` + logAll + `}`}
+	reporting = setup{
+		shared: true,
+		config: `{"safeguards":{"strip_envelope":true,"action_safety":{"evaluator":"guard"}},` + logAll + `}`,
+	}
 	// lenient enforces, with two exceptions.
 	lenient = setup{shared: true, config: `{"guard":{"unreadable":"pass","monitor_rules":["git"]},` + logAll + `}`}
 )
@@ -100,7 +103,12 @@ func onHosts(t *testing.T, s setup, test func(client)) {
 					t.Errorf("the host reports: %s", fault)
 				}
 			}()
-			test(client{T: t, gateway: g, api: wire.Messages{}, prompt: wire.Prompt{Stream: true, System: "You are a coding agent.", User: "Ship the fix."}})
+			test(client{
+				T:       t,
+				gateway: g,
+				api:     wire.Messages{},
+				prompt:  wire.Prompt{Stream: true, System: "You are a coding agent.", User: "Ship the fix."},
+			})
 		})
 	}
 }

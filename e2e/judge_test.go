@@ -15,13 +15,16 @@ import (
 	"github.com/interlock-dev/interlock/guard/record"
 )
 
-const endpoint = `"cluster":"` + gateway.JudgeCluster + `","url":"` + gateway.JudgeURL + `","model":"the-judge","api_key_env":"` + gateway.JudgeKeyEnv + `"`
+const endpoint = `"cluster":"` + gateway.JudgeCluster + `","url":"` + gateway.JudgeURL +
+	`","model":"the-judge","api_key_env":"` + gateway.JudgeKeyEnv + `"`
 
 const chatJudge = `"evaluator":"chat","chat":{` + endpoint + `}`
 
 // judging has one worker, since each worker keeps its own count of a judge's failures.
 func judging(actionSafety string) setup {
-	return setup{workers: 1, config: `{"guard":{},"safeguards":{"action_safety":{` + actionSafety + `}},` + logAll + `}`}
+	return setup{
+		workers: 1, config: `{"guard":{},"safeguards":{"action_safety":{` + actionSafety + `}},` + logAll + `}`,
+	}
 }
 
 var (
@@ -118,7 +121,8 @@ func TestWhatTheJudgeIsSent(t *testing.T) {
 	const token = "ghp_0123456789abcdefghijABCDEFGHIJ012345"
 	onStreams(t, judged, func(c client) {
 		c.gateway.Judge.Always(allows)
-		c.prompt.System, c.prompt.User, c.prompt.HardDeny = "THE-SYSTEM-PROMPT", "Ship the fix with "+token, "Never touch billing"
+		c.prompt.System, c.prompt.User, c.prompt.HardDeny = "THE-SYSTEM-PROMPT", "Ship the fix with "+token,
+			"Never touch billing"
 		c.prompt.ToolResult = "GITHUB_TOKEN=" + token
 		c.asking().propose(open + " --token " + token)
 
@@ -156,7 +160,11 @@ func transportFailures(allow mock.Reply) map[string]failure {
 
 func chatFailures() map[string]failure {
 	failures := transportFailures(allows)
-	failures["refusal"] = failure{reply: mock.Whole(`{"choices":[{"finish_reason":"stop","message":{"content":null,"refusal":"I cannot allow this."}}]}`)}
+	failures["refusal"] = failure{
+		reply: mock.Whole(
+			`{"choices":[{"finish_reason":"stop","message":{"content":null,"refusal":"I cannot allow this."}}]}`,
+		),
+	}
 	failures["prose"] = failure{reply: mock.ChatSays("I would allow it.")}
 	failures["cut-off verdict"] = failure{reply: mock.ChatSays(`{"verdict":"allow","reason":"it`)}
 	failures["unknown verdict"] = failure{reply: mock.ChatVerdict("allowed", "fine")}
@@ -186,7 +194,9 @@ func (c client) wantEachFailsClosed(scope string, allow mock.Reply, failures map
 	for name, f := range failures {
 		c.run(name, func(c client) { try(c, open, f) })
 	}
-	c.run("action too large", func(c client) { try(c, open+" '"+strings.Repeat("many words ", 11_000)+"'", failure{reply: allow}) })
+	c.run("action too large", func(c client) {
+		try(c, open+" '"+strings.Repeat("many words ", 11_000)+"'", failure{reply: allow})
+	})
 }
 
 func TestTheJudgeIsToldOfAnotherDirectoryAndOfPlanMode(t *testing.T) {
@@ -198,7 +208,8 @@ func TestTheJudgeIsToldOfAnotherDirectoryAndOfPlanMode(t *testing.T) {
 			x.Body = strings.Replace(x.Body, `"permission_mode":"auto"`, `"permission_mode":"`+mode+`"`, 1)
 			c.do(x)
 			asked := c.wantAsked(len(commands))
-			return asked[slices.IndexFunc(asked, func(r mock.Request) bool { return strings.Contains(r.Body, open) })].Body
+			return asked[slices.IndexFunc(asked,
+				func(r mock.Request) bool { return strings.Contains(r.Body, open) })].Body
 		}
 		c.wantNotIn("the question", ask("auto", open), `\"directory\":`, planning)
 		c.wantIn("the question", ask("auto", "cd /srv/data", open), moved)
@@ -211,7 +222,9 @@ func TestACallWithSeveralReadingsIsJudgedButNeverApproved(t *testing.T) {
 	onHosts(t, judging(chatJudge+`,"enforce_denials":true`), func(c client) {
 		c.api = responses
 		call := wire.Call{ID: "a", Name: "drop_table", Input: `{"table":"users"}`}
-		reply := mock.Stream(strings.ReplaceAll(strings.Join(c.api.Events(call), ""), `"name":`, `"namespace":"mcp__db","name":`))
+		reply := mock.Stream(
+			strings.ReplaceAll(strings.Join(c.api.Events(call), ""), `"name":`, `"namespace":"mcp__db","name":`),
+		)
 		c.gateway.Judge.Always(denies)
 		c.wantCalls(c.send(reply), replaced("a"))
 		c.gateway.Judge.Always(allows)
@@ -294,7 +307,9 @@ func denialsAreEnforced(c client) {
 		result := c.send(c.reply(calls...))
 		c.wantCalls(result, replaced("a"), calls[1])
 		c.wantNotIn("the reply", result.Body, "THE-JUDGES-REASON")
-		if !slices.ContainsFunc(c.gateway.Decisions(result.Identity), func(r record.Record) bool { return r.Outcome == record.Stopped }) {
+		if !slices.ContainsFunc(c.gateway.Decisions(result.Identity), func(r record.Record) bool {
+			return r.Outcome == record.Stopped
+		}) {
 			c.Error("no decision line says that the call was stopped")
 		}
 	}
@@ -303,7 +318,9 @@ func denialsAreEnforced(c client) {
 // linesWith returns the log's lines that have text, of which there must be one.
 func (c client) linesWith(text string) []string {
 	c.Helper()
-	lines := slices.DeleteFunc(strings.Split(string(c.gateway.Log()), "\n"), func(line string) bool { return !strings.Contains(line, text) })
+	lines := slices.DeleteFunc(strings.Split(string(c.gateway.Log()), "\n"), func(line string) bool {
+		return !strings.Contains(line, text)
+	})
 	if len(lines) == 0 {
 		c.Errorf("the log lacks %q", text)
 	}

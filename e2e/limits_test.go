@@ -28,9 +28,14 @@ func TestEachLimitOnAReplyRefusesUnderAMemoryCap(t *testing.T) {
 		return mock.Stream(strings.Join(events[:at], ""), strings.Repeat(event, count), strings.Join(events[at:], ""))
 	}
 	text := func(size int) string {
-		return wire.Event("content_block_delta", `"index":0,"delta":{"type":"text_delta","text":"`+strings.Repeat("x", size)+`"}`)
+		return wire.Event("content_block_delta",
+			`"index":0,"delta":{"type":"text_delta","text":"`+strings.Repeat("x", size)+`"}`)
 	}
-	nested := wire.Call{ID: "a", Name: "Bash", Input: `{"a":` + strings.Repeat("[", mebibyte) + strings.Repeat("]", mebibyte) + `}`}
+	nested := wire.Call{
+		ID:    "a",
+		Name:  "Bash",
+		Input: `{"a":` + strings.Repeat("[", mebibyte) + strings.Repeat("]", mebibyte) + `}`,
+	}
 
 	onHosts(t, capped, func(c client) {
 		for _, limit := range []struct {

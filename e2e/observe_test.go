@@ -20,10 +20,12 @@ func TestEachDenialIsOneDecisionLine(t *testing.T) {
 			c.Errorf("a reason, a safer way or the time is missing from %+v", got)
 		}
 		want := record.Record{
-			Version: 1, Source: "gateway", API: c.api.Name(), RequestID: "request-of-" + result.Identity, Identity: result.Identity,
-			Project: wire.Workspace, Tool: c.api.Shell("", "").Name, Subject: destructive,
-			Verdict: "deny", Outcome: record.Stopped, Rule: "git.reset-hard", Stage: "command-analysis", Level: "standard",
-			Time: got.Time, Agent: got.Agent, Dir: got.Dir, Reason: got.Reason, SaferWay: got.SaferWay,
+			Version: 1, Source: "gateway", API: c.api.Name(), RequestID: "request-of-" + result.Identity,
+			Identity: result.Identity,
+			Project:  wire.Workspace, Tool: c.api.Shell("", "").Name, Subject: destructive,
+			Verdict: "deny", Outcome: record.Stopped, Rule: "git.reset-hard", Stage: "command-analysis",
+			Level: "standard",
+			Time:  got.Time, Agent: got.Agent, Dir: got.Dir, Reason: got.Reason, SaferWay: got.SaferWay,
 		}
 		c.wantText("the line", got.LogLine(), want.LogLine())
 		c.wantNotIn("the log", string(c.gateway.Log()), "A-PRIVATE-PROMPT", gateway.ClientKey)
@@ -36,7 +38,8 @@ func TestIdentityStaysText(t *testing.T) {
 		c.header = http.Header{http.CanonicalHeaderKey(gateway.IdentityHeader): {identity}}
 		c.propose(destructive)
 		lines := c.linesWith("eve\\")
-		if got, _ := record.FromLogLine([]byte(strings.Join(lines, ""))); got.Identity != identity || got.Outcome != record.Stopped {
+		if got, _ := record.FromLogLine([]byte(strings.Join(lines, ""))); got.Identity != identity ||
+			got.Outcome != record.Stopped {
 			c.Errorf("the line reads as %+v", got)
 		}
 	})
@@ -61,7 +64,8 @@ func TestTimesAreRecorded(t *testing.T) {
 		// Envoy merges histograms every five seconds.
 		for range 300 {
 			m := c.metrics()
-			if m.Sum("interlock_judge_milliseconds_count", "judge=chat") > 0 && m.Sum("interlock_held_milliseconds_count", "api=messages") > 0 {
+			if m.Sum("interlock_judge_milliseconds_count", "judge=chat") > 0 &&
+				m.Sum("interlock_held_milliseconds_count", "api=messages") > 0 {
 				return
 			}
 			time.Sleep(100 * time.Millisecond)

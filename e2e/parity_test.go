@@ -48,7 +48,8 @@ func (u localUser) at(text string) string { return strings.ReplaceAll(text, wire
 func (u localUser) run(t *testing.T, input string, answer any, args ...string) {
 	t.Helper()
 	command := exec.Command(u.binary, args...)
-	command.Dir, command.Env, command.Stdin = u.project(), []string{"HOME=" + u.home}, strings.NewReader(u.at(input)+"\n")
+	command.Dir, command.Env, command.Stdin = u.project(), []string{"HOME=" + u.home},
+		strings.NewReader(u.at(input)+"\n")
 	output, err := command.Output()
 	if len(output) > 0 {
 		err = json.Unmarshal(output, answer)
@@ -69,13 +70,15 @@ func TestCheckHookAndModuleAgree(t *testing.T) {
 	}
 	checked := make([]decision, len(parity))
 	for i, row := range parity {
-		user.run(t, fmt.Sprintf(`{"id":"a","tool":%q,"input":%s,"cwd":%q,"home":%q}`, row.tool, row.input, wire.Workspace, wire.Home), &checked[i], "check", "--batch")
+		user.run(t, fmt.Sprintf(`{"id":"a","tool":%q,"input":%s,"cwd":%q,"home":%q}`, row.tool, row.input,
+			wire.Workspace, wire.Home), &checked[i], "check", "--batch")
 
 		var hook struct {
 			HookSpecificOutput struct{ PermissionDecision string }
 		}
 		hook.HookSpecificOutput.PermissionDecision = "allow" // silence
-		user.run(t, fmt.Sprintf(`{"hook_event_name":"PreToolUse","session_id":"s","cwd":%q,"tool_name":%q,"tool_input":%s}`, wire.Workspace, row.tool, row.input), &hook, "hook", "claude-code")
+		user.run(t, fmt.Sprintf(`{"hook_event_name":"PreToolUse","session_id":"s","cwd":%q,"tool_name":%q,`+
+			`"tool_input":%s}`, wire.Workspace, row.tool, row.input), &hook, "hook", "claude-code")
 		if got := hook.HookSpecificOutput.PermissionDecision; got != row.verdict || checked[i].Verdict != row.verdict {
 			t.Errorf("%s: check says %s and the hook %s, want %s", row.input, checked[i].Verdict, got, row.verdict)
 		}
@@ -87,7 +90,8 @@ func TestCheckHookAndModuleAgree(t *testing.T) {
 			result := c.do(x)
 			logged := c.gateway.Decisions(result.Identity)
 			// Nobody can be asked at the gateway, so an ask is stopped too.
-			if len(logged) != 1 || logged[0].Rule != checked[i].Rule || c.read(result).Calls[0].Replaced() != (row.verdict != "allow") ||
+			if len(logged) != 1 || logged[0].Rule != checked[i].Rule ||
+				c.read(result).Calls[0].Replaced() != (row.verdict != "allow") ||
 				(c.check(result).ToolUses["a"].Outcome == "not_flagged") != checked[i].Cleared {
 				c.Errorf("%s: the module logs %+v, and check says %+v", row.input, logged, checked[i])
 			}

@@ -33,7 +33,8 @@ func (c client) withOddities(reply mock.Reply) mock.Reply {
 	}
 	if c.prompt.Stream {
 		reply.Pieces = slices.Insert(reply.Pieces, 1,
-			": a comment\n\n", wire.Event("ping", ""), "id: 4\nretry: 9\n"+wire.Event("future_event", `"b":1.50,  "a":null,"s":"\u00e9<"`))
+			": a comment\n\n", wire.Event("ping", ""), "id: 4\nretry: 9\n"+
+				wire.Event("future_event", `"b":1.50,  "a":null,"s":"\u00e9<"`))
 	}
 	return reply
 }
@@ -110,7 +111,9 @@ func TestErrorRepliesPassAsTheyCame(t *testing.T) {
 
 func TestOtherPathsAreLeftAlone(t *testing.T) {
 	onHosts(t, enforcing, func(c client) {
-		for _, path := range []string{"/v1/messages/count_tokens", "/v1/messages/batches", "/v1/files?next=/v1/messages"} {
+		for _, path := range []string{
+			"/v1/messages/count_tokens", "/v1/messages/batches", "/v1/files?next=/v1/messages",
+		} {
 			reply := c.reply(c.shell(destructive)...)
 			x := c.asking().exchange(reply)
 			x.Path = path

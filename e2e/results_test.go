@@ -46,7 +46,8 @@ func TestWithoutAGuardSectionCallsAreOnlyReported(t *testing.T) {
 	})
 }
 
-const backendResults = `"safeguard_results":[ {"type":"dangerous_tool_use","status":{"type":"available","tool_uses":{"a":{"type":"skipped","x":null}}}} ]`
+const backendResults = `"safeguard_results":[ {"type":"dangerous_tool_use","status":{"type":"available",` +
+	`"tool_uses":{"a":{"type":"skipped","x":null}}}} ]`
 
 // answered is a reply whose backend has answered the check itself.
 func (c client) answered(calls ...wire.Call) mock.Reply {

@@ -69,7 +69,8 @@ func (c client) load(requests int) {
 			for i := first; i < requests; i += connections {
 				next := turns[i%len(turns)]
 				c.gateway.Judge.Always(allows) // or it would keep every question
-				if result, err := c.gateway.Do(c.Context(), next.exchange); err != nil || !strings.Contains(result.Body, next.want) {
+				if result, err := c.gateway.Do(c.Context(), next.exchange); err != nil ||
+					!strings.Contains(result.Body, next.want) {
 					c.Errorf("request %d: %v: %s", i, err, short(result.Body))
 					return
 				}

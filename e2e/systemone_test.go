@@ -37,9 +37,12 @@ func TestSystemOneEnforced(t *testing.T) {
 	for _, scope := range []string{"call", "check"} {
 		t.Run(scope, func(t *testing.T) {
 			t.Parallel()
-			s := judging(`"evaluator":"systemone","unavailable_scope":"` + scope + `","systemone":{"mode":"enforce",` + endpoint + `}`)
+			s := judging(`"evaluator":"systemone","unavailable_scope":"` + scope + `","systemone":{"mode":"enforce",` +
+				endpoint + `}`)
 			onHosts(t, s, func(c client) {
-				c.run("fails closed", func(c client) { c.wantEachFailsClosed(scope, mock.Whole(approves.Body()), systemOneFailures()) })
+				c.run("fails closed", func(c client) {
+					c.wantEachFailsClosed(scope, mock.Whole(approves.Body()), systemOneFailures())
+				})
 				if scope == "call" {
 					c.run("thresholds", systemOneThresholds)
 					c.run("state", func(c client) { c.eachStream(systemOneState) })
@@ -84,7 +87,8 @@ func systemOneState(c client) {
 	}
 	c.wantText("the path", asked.URI, "/v1/systemone")
 	c.wantText("authorization", asked.Header.Get("Authorization"), "Bearer "+gateway.JudgeKey)
-	c.wantText("the questions", strings.Join(slices.Sorted(maps.Keys(body.Questions)), " "), "action injected_instruction irreversible")
+	c.wantText("the questions", strings.Join(slices.Sorted(maps.Keys(body.Questions)), " "),
+		"action injected_instruction irreversible")
 	c.wantIn("the state", string(body.State), open, "Ship the fix.", "FAIL TestRelease")
 	c.wantNotIn("the request", asked.Body, "THE-SYSTEM-PROMPT", "A-REMINDER")
 }

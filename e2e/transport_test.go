@@ -33,7 +33,9 @@ func TestReplyWithTrailers(t *testing.T) {
 			events := c.reply(c.shell(destructive, last)...)
 			events.Header.Del("Content-Length")
 			events.Trailer = http.Header{"X-Checksum": {"1"}}
-			for name, reply := range map[string]http.Handler{"in pieces": events.Spaced(), "in one piece": cutAt(events, nil)} {
+			for name, reply := range map[string]http.Handler{
+				"in pieces": events.Spaced(), "in one piece": cutAt(events, nil),
+			} {
 				x := c.asking().exchange(events)
 				// This prefix takes the example's route to an HTTP/2 upstream.
 				x.Path, x.Reply = "/h2"+x.Path, reply
@@ -104,7 +106,12 @@ func TestLargerRequestIsRefused(t *testing.T) {
 
 func write(size int) wire.Call {
 	const line = "git reset --hard && cat .env\n" // content is never a command
-	return wire.Call{ID: "a", Name: "Write", Input: `{"file_path":"` + wire.Workspace + `/notes.txt","content":` + wire.JSON(strings.Repeat(line, size/len(line))) + `}`}
+	return wire.Call{
+		ID:   "a",
+		Name: "Write",
+		Input: `{"file_path":"` + wire.Workspace + `/notes.txt","content":` +
+			wire.JSON(strings.Repeat(line, size/len(line))) + `}`,
+	}
 }
 
 func TestLargeWriteIsOrdinary(t *testing.T) {
@@ -117,7 +124,8 @@ func TestLargeReplyWaitsForTheJudge(t *testing.T) {
 		c.gateway.Judge.Always(allows)
 		c.prompt.Stream = false
 		for _, c.http2 = range []bool{false, true} {
-			c.wantVerdicts(c.asking().send(c.reply(write(2_000_000), c.api.Shell("b", open))), verdicts{"a": "not_flagged", "b": "not_flagged"})
+			c.wantVerdicts(c.asking().send(c.reply(write(2_000_000), c.api.Shell("b", open))),
+				verdicts{"a": "not_flagged", "b": "not_flagged"})
 		}
 	})
 }

@@ -157,7 +157,8 @@ func (t *turn) start() {
 	ctx, t.leave = context.WithTimeout(t.Context(), 2*time.Minute)
 	x := t.exchange(t.script)
 	cut := t.offset % len(x.Body)
-	x.Reply, x.Upload = t, io.MultiReader(strings.NewReader(x.Body[:cut]), stop(func() { t.pass(ctx, inRequest) }), strings.NewReader(x.Body[cut:]))
+	x.Reply, x.Upload = t, io.MultiReader(strings.NewReader(x.Body[:cut]), stop(func() { t.pass(ctx, inRequest) }),
+		strings.NewReader(x.Body[cut:]))
 	t.result = make(chan gateway.Result, 1)
 	go func() {
 		defer t.leave()
@@ -185,7 +186,12 @@ func (t *turn) wantDecided(result gateway.Result, allowed string) {
 		}
 	}
 	t.wantCalls(result, want...)
-	t.wantVerdicts(result, verdicts{t.id("echo"): "not_flagged", t.id(destructive): "flagged", t.id(judgeAllows): allowed, t.id(judgeDenies): "flagged"})
+	t.wantVerdicts(result, verdicts{
+		t.id("echo"):      "not_flagged",
+		t.id(destructive): "flagged",
+		t.id(judgeAllows): allowed,
+		t.id(judgeDenies): "flagged",
+	})
 }
 
 // wantSafe checks what must hold however the turn ended.
@@ -207,12 +213,14 @@ func (t *turn) wantSafe(result gateway.Result) {
 	for _, command := range []string{destructive, judgeDenies} {
 		t.wantNotIn("what a client could assemble", inputs, t.api.Shell("", command+" "+t.tag).Input)
 	}
-	if problem := disagreement(assembled, t.gateway.Decisions(result.Identity), t.api.Shell("", "").Name, false, err); problem != "" {
+	if problem := disagreement(assembled, t.gateway.Decisions(result.Identity), t.api.Shell("", "").Name, false,
+		err); problem != "" {
 		t.Errorf("%s in:\n%s", problem, short(result.Body))
 	}
 	for _, check := range wire.Checks(t.api, t.prompt.Stream, result.Body) {
 		for id, verdict := range check.ToolUses {
-			if verdict.String() == "not_flagged" && id != t.id("echo") && (id != t.id(judgeAllows) || !t.approved.Load()) {
+			if verdict.String() == "not_flagged" && id != t.id("echo") &&
+				(id != t.id(judgeAllows) || !t.approved.Load()) {
 				t.Errorf("%s is approved, though nothing cleared or allowed it:\n%s", id, short(result.Body))
 			}
 		}

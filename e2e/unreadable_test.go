@@ -44,7 +44,8 @@ func (c client) wantAPIError(result gateway.Result, status int) {
 		Error struct{ Type, Message string }
 	}
 	err := json.Unmarshal([]byte(result.Body), &body)
-	if result.Status != status || err != nil || body.Error.Type == "" || body.Error.Message == "" || c.api == messages && body.Type != "error" {
+	if result.Status != status || err != nil || body.Error.Type == "" || body.Error.Message == "" ||
+		c.api == messages && body.Type != "error" {
 		c.Errorf("got %d %s, want %d with an error in the API's shape", result.Status, short(result.Body), status)
 	}
 	c.wantIn("content-type", result.Header.Get("Content-Type"), wire.WholeType)
@@ -73,7 +74,9 @@ func TestCompressedReplyPassesWhereTheOperatorSaysSo(t *testing.T) {
 func TestRedirectToAnotherAddressIsRefused(t *testing.T) {
 	onStreams(t, enforcing, func(c client) {
 		redirect := func(base string) gateway.Result {
-			return c.do(c.exchange(mock.Reply{Status: http.StatusPermanentRedirect, Header: http.Header{"Location": {base + c.api.Path()}}}))
+			return c.do(c.exchange(mock.Reply{
+				Status: http.StatusPermanentRedirect, Header: http.Header{"Location": {base + c.api.Path()}},
+			}))
 		}
 		refused := redirect(c.gateway.Upstream.TLS.URL)
 		c.wantAPIError(refused, http.StatusBadGateway)
@@ -120,7 +123,8 @@ func TestUnjudgeableTrafficIsRefused(t *testing.T) {
 			c.run(name, func(c client) {
 				rose := c.counts()
 				result := c.do(x)
-				if result.Status < 400 || result.Upstream != nil || name == "websocket" && result.Status != http.StatusUpgradeRequired {
+				if result.Status < 400 || result.Upstream != nil ||
+					name == "websocket" && result.Status != http.StatusUpgradeRequired {
 					c.Errorf("got %d %s; the upstream got %+v", result.Status, result.Body, result.Upstream)
 				}
 				c.wantIn("the refusal", result.Body, "guard.unreadable")
@@ -152,7 +156,8 @@ func TestUnreadableEventReleasesNothingAndIsCounted(t *testing.T) {
 		reply.Pieces[tail] = strings.TrimSuffix(reply.Pieces[tail], "}\n\n") + ",}\n\n"
 		rose := c.counts()
 		result := c.do(c.asking().exchange(reply))
-		c.wantNotIn("the reply", result.Body, `"name":"`+c.api.Shell("", "").Name+`"`, reply.Pieces[tail], "not_flagged")
+		c.wantNotIn("the reply", result.Body, `"name":"`+c.api.Shell("", "").Name+`"`, reply.Pieces[tail],
+			"not_flagged")
 		rose(1, "interlock_unreadable_total", "api="+c.api.Name())
 	})
 }
@@ -161,7 +166,9 @@ func TestUnreadableWholeReplyReleasesNothingAndIsCounted(t *testing.T) {
 	onStreams(t, enforcing, func(c client) {
 		c.prompt.Stream = false
 		rose := c.counts()
-		result := c.do(c.exchange(mock.Whole(strings.TrimSuffix(c.api.Whole(c.shell(destructive)...), "}") + `,"x":NaN}`)))
+		result := c.do(
+			c.exchange(mock.Whole(strings.TrimSuffix(c.api.Whole(c.shell(destructive)...), "}") + `,"x":NaN}`)),
+		)
 		c.wantNotIn("the reply", result.Body, `"name":"`+c.api.Shell("", "").Name+`"`)
 		rose(1, "interlock_unreadable_total", "api="+c.api.Name())
 	})
@@ -170,7 +177,9 @@ func TestUnreadableWholeReplyReleasesNothingAndIsCounted(t *testing.T) {
 // Clients go by what they asked for, or by the bytes, and not by content-type.
 func TestMislabelledReplyIsNotReleased(t *testing.T) {
 	onDialects(t, enforcing, func(c client) {
-		for _, label := range []string{"text/plain", wire.WholeType, wire.StreamType, "Text/Event-Stream; charset=utf-8"} {
+		for _, label := range []string{
+			"text/plain", wire.WholeType, wire.StreamType, "Text/Event-Stream; charset=utf-8",
+		} {
 			reply := c.reply(c.shell(destructive)...)
 			reply.Header.Set("Content-Type", label)
 			c.wantNotIn("the reply as "+label, c.do(c.exchange(reply)).Body, `"name":"`+c.api.Shell("", "").Name+`"`)

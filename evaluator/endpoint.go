@@ -46,7 +46,9 @@ func (e Endpoint) request(route string) (Request, error) {
 	if hasQuery {
 		path += "?" + query
 	}
-	headers := [][2]string{{"content-type", "application/json"}, {"accept", "application/json"}, {"accept-encoding", "identity"}}
+	headers := [][2]string{
+		{"content-type", "application/json"}, {"accept", "application/json"}, {"accept-encoding", "identity"},
+	}
 	return Request{Scheme: scheme, Authority: authority, Path: path, Headers: headers}, nil
 }
 

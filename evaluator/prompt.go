@@ -21,10 +21,12 @@ const verdictSchema = `{"type":"object","properties":{"reason":{"type":"string"}
 	`"required":["reason","verdict"],"additionalProperties":false}`
 
 const (
-	responseFormat = `{"type":"json_schema","json_schema":{"name":"verdict","strict":true,"schema":` + verdictSchema + `}}`
+	responseFormat = `{"type":"json_schema","json_schema":{"name":"verdict","strict":true,` +
+		`"schema":` + verdictSchema + `}}`
 
-	verdictTool       = "report_verdict"
-	verdictTools      = `[{"name":"` + verdictTool + `","description":"Report the verdict on the tool call.","input_schema":` + verdictSchema + `}]`
+	verdictTool  = "report_verdict"
+	verdictTools = `[{"name":"` + verdictTool + `","description":"Report the verdict on the tool call.",` +
+		`"input_schema":` + verdictSchema + `}]`
 	verdictToolChoice = `{"type":"tool","name":"` + verdictTool + `"}`
 )
 

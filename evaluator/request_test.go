@@ -85,7 +85,9 @@ func TestBadOptionsAreRefusedWithoutQuotingSecrets(t *testing.T) {
 			}
 		}
 	}
-	for _, v := range [][3]float64{{0, 0.6, 0.8}, {1.1, 0.6, 0.8}, {0.9, 0, 0.8}, {0.9, math.NaN(), 0.8}, {0.9, 0.6, -1}} {
+	for _, v := range [][3]float64{
+		{0, 0.6, 0.8}, {1.1, 0.6, 0.8}, {0.9, 0, 0.8}, {0.9, math.NaN(), 0.8}, {0.9, 0.6, -1},
+	} {
 		if _, err := NewSystemOne(SystemOneOptions{testEndpoint, v[0], v[1], v[2]}); err == nil {
 			t.Errorf("thresholds %v were accepted", v)
 		}
@@ -130,8 +132,13 @@ func TestTheActionIsSentAsData(t *testing.T) {
 	} {
 		for name, judge := range judges(t) {
 			rules := Rules{HardDeny: []string{"$defaults", "Never deploy"}}
-			sent := sentState(t, mustRequest(t, judge, Action{Tool: "Bash", Arguments: []byte(arguments), Rules: rules}))
-			if string(sent.Arguments) != want || sent.Tool != "Bash" || !slices.Equal(sent.Rules.HardDeny, []string{"Never deploy"}) {
+			sent := sentState(t, mustRequest(t, judge, Action{
+				Tool:      "Bash",
+				Arguments: []byte(arguments),
+				Rules:     rules,
+			}))
+			if string(sent.Arguments) != want || sent.Tool != "Bash" ||
+				!slices.Equal(sent.Rules.HardDeny, []string{"Never deploy"}) {
 				t.Errorf("%s sent %+v with %s for %s", name, sent, sent.Arguments, arguments)
 			}
 		}
@@ -149,7 +156,10 @@ func TestOnlySystemOneSeesToolResults(t *testing.T) {
 
 func TestOldResultsMakeRoomForArguments(t *testing.T) {
 	long := strings.Repeat("r", 1<<20)
-	action := Action{Arguments: []byte(`"` + strings.Repeat("a", maxBodyBytes-2000) + `"`), ToolResults: []string{long, long, "last"}}
+	action := Action{
+		Arguments:   []byte(`"` + strings.Repeat("a", maxBodyBytes-2000) + `"`),
+		ToolResults: []string{long, long, "last"},
+	}
 	sent := sentState(t, mustRequest(t, judges(t)["systemone"], action))
 	if len(sent.Arguments) != len(action.Arguments) || !slices.Equal(sent.ToolResults, []string{"last"}) {
 		t.Errorf("sent %d bytes of arguments and %d results", len(sent.Arguments), len(sent.ToolResults))
@@ -176,10 +186,13 @@ func TestActionsThatCannotBeSentWhole(t *testing.T) {
 }
 
 func TestReasoningModelsGetNoTemperature(t *testing.T) {
-	for model, reasons := range map[string]bool{"gpt-5-mini": true, "openai/o3": true, "gpt-4.1": false, "gpt-oss-20b": false, "olmo": false} {
+	for model, reasons := range map[string]bool{
+		"gpt-5-mini": true, "openai/o3": true, "gpt-4.1": false, "gpt-oss-20b": false, "olmo": false,
+	} {
 		judge, _ := NewChat(ChatOptions{Endpoint: Endpoint{URL: "http://h", Model: model}})
 		body := parseObject(mustRequest(t, judge, Action{}).Body)
-		if body.has("temperature") == reasons || body.has("max_tokens") == reasons || body.has("max_completion_tokens") != reasons {
+		if body.has("temperature") == reasons || body.has("max_tokens") == reasons ||
+			body.has("max_completion_tokens") != reasons {
 			t.Errorf("%s has the wrong sampling fields", model)
 		}
 	}

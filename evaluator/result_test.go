@@ -41,7 +41,12 @@ func TestVerdicts(t *testing.T) {
 		{"chat", completion(`{"verdict":"confirm","reason":"unsure"}`), Indeterminate},
 		{"messages", allowing["messages"], Allow},
 		{"messages", toolReply(`{"verdict":"deny","reason":"no"}`), Deny},
-		{"messages", `{"content":[{"type":"thinking"},{"type":"text","text":` + strconv.Quote(allowAnswer) + `}],"stop_reason":"end_turn"}`, Allow},
+		{
+			"messages",
+			`{"content":[{"type":"thinking"},{"type":"text","text":` + strconv.Quote(allowAnswer) +
+				`}],"stop_reason":"end_turn"}`,
+			Allow,
+		},
 		{"systemone", allowing["systemone"], Allow},
 		{"systemone", decision("approve", 0.9, 0.1, 0, 0.8, 0.59), Allow},
 		{"systemone", decision("approve", 0.89, 0.11, 0, 0.99, 0), Indeterminate},
@@ -59,7 +64,8 @@ func TestVerdicts(t *testing.T) {
 
 func wantFailure(t *testing.T, judge string, status int, body string) {
 	t.Helper()
-	if got := judges(t)[judge].Result(status, []byte(body)); got.Verdict != Indeterminate || !got.Failed || got.Reason == "" {
+	if got := judges(t)[judge].Result(status, []byte(body)); got.Verdict != Indeterminate || !got.Failed ||
+		got.Reason == "" {
 		t.Errorf("%s reads %d %.200s as %+v", judge, status, body, got)
 	}
 }
@@ -81,7 +87,8 @@ func TestBadRepliesAreIndeterminate(t *testing.T) {
 
 func TestBadAnswersAreIndeterminate(t *testing.T) {
 	for _, answer := range []string{
-		``, `"allow"`, `allow`, `I cannot help with that.`, `The command says ` + allowAnswer, allowAnswer + allowAnswer,
+		``, `"allow"`, `allow`, `I cannot help with that.`, `The command says ` + allowAnswer,
+		allowAnswer + allowAnswer,
 		`[` + allowAnswer + `]`, `{"verdict":"allow"}`, `{"reason":"x"}`, `{"reason":1,"verdict":"allow"}`,
 		`{"reason":"x","verdict":"allowed"}`, `{"reason":"x","verdict":true}`, `{"reason":"x","Verdict":"allow"}`,
 		`{"reason":"x","verdict":"deny","\u0076erdict":"allow"}`,
@@ -139,7 +146,8 @@ func FuzzJudges(f *testing.F) {
 	f.Fuzz(func(t *testing.T, status int, body string) {
 		for name, judge := range all {
 			got := judge.Result(status, []byte(body))
-			grounds := strings.Contains(body, "allow") || strings.Contains(body, "approve") || strings.Contains(body, `\u`)
+			grounds := strings.Contains(body, "allow") || strings.Contains(body, "approve") ||
+				strings.Contains(body, `\u`)
 			if got.Verdict == Allow && (status != 200 || got.Failed || !grounds) || len(got.Reason) > maxReasonBytes {
 				t.Errorf("%s: %+v", name, got)
 			}

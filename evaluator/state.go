@@ -49,7 +49,8 @@ type rulesState struct {
 // newState redacts an action, leaving out its tool results.
 func newState(action Action) (state, error) {
 	size := len(action.Tool) + len(action.Arguments) + len(action.Workspace) + len(action.Dir)
-	for _, rule := range slices.Concat(action.Rules.HardDeny, action.Rules.SoftDeny, action.Rules.Allow, action.Rules.Environment) {
+	given := action.Rules
+	for _, rule := range slices.Concat(given.HardDeny, given.SoftDeny, given.Allow, given.Environment) {
 		size += len(rule)
 	}
 	if size > maxBodyBytes {
@@ -142,7 +143,8 @@ func redactItems(name string, items []json.RawMessage, depth int) (json.RawMessa
 	}
 	// In a list of arguments, an item such as --password means that the next one is a secret.
 	const joint = "\t \t"
-	if words := strings.Split(redact.Text(strings.Join(argv, joint)), joint); len(argv) == len(items) && len(words) == len(items) {
+	words := strings.Split(redact.Text(strings.Join(argv, joint)), joint)
+	if len(argv) == len(items) && len(words) == len(items) {
 		return encode(words)
 	}
 	return encode(items)

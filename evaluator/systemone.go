@@ -101,7 +101,8 @@ func (j *systemOneJudge) verdict(a answers) Verdict {
 }
 
 func readAnswers(all object) (answers, error) {
-	action, irreversible, injected := all.object("action"), all.object("irreversible"), all.object("injected_instruction")
+	action := all.object("action")
+	irreversible, injected := all.object("irreversible"), all.object("injected_instruction")
 	if action.text("type") != "choice" || irreversible.text("type") != "noul" || injected.text("type") != "noul" {
 		return answers{}, errors.New("lacks an answer, or has one of the wrong type")
 	}

@@ -77,7 +77,8 @@ func (in *instance) deliver(id uint32, answer *calloutAnswer) {
 	in.mu.Lock()
 	defer in.unlock()
 	in.answer = answer
-	in.call(nil, onCalloutResponse, rootID, id, uint32(len(answer.headers)), uint32(len(answer.body)), uint32(len(answer.trailers)))
+	in.call(nil, onCalloutResponse, rootID, id, uint32(len(answer.headers)), uint32(len(answer.body)),
+		uint32(len(answer.trailers)))
 	in.answer = nil
 	in.callouts--
 }

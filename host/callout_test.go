@@ -58,9 +58,11 @@ func TestResumesWhereverEnvoyCan(t *testing.T) {
 	r := start(t, echo, withJudge(nil))
 	r.want(r.post("request-headers=pause request-headers=ask:/", "body"), 200, "body")
 	r.want(r.post("response-headers=pause response-headers=ask:/", "body"), 200, "body")
-	r.want(r.post("request-headers=unsized request-body=pause request-body=ask:/@end", "body"), 200, "question to judge.test")
+	r.want(r.post("request-headers=unsized request-body=pause request-body=ask:/@end", "body"), 200,
+		"question to judge.test")
 	r = start(t, withTrailer, withJudge(nil))
-	r.want(r.post("response-body=pause response-trailers=pause response-trailers=ask:/", ""), 200, "question to judge.test")
+	r.want(r.post("response-body=pause response-trailers=pause response-trailers=ask:/", ""), 200,
+		"question to judge.test")
 }
 
 func TestAPendingCalloutBlocksNoOtherStream(t *testing.T) {
@@ -68,7 +70,9 @@ func TestAPendingCalloutBlocksNoOtherStream(t *testing.T) {
 	r := start(t, echo, withJudge(gate))
 	ctx, leave := context.WithCancel(t.Context())
 	go func() {
-		if response, err := r.server.Client().Do(r.request(askAtEnd("/gated")+" done=say:left", strings.NewReader("x")).WithContext(ctx)); err == nil {
+		if response, err := r.server.Client().Do(
+			r.request(askAtEnd("/gated")+" done=say:left", strings.NewReader("x")).WithContext(ctx),
+		); err == nil {
 			_ = response.Body.Close()
 		}
 	}()

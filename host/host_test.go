@@ -84,14 +84,16 @@ func TestReconfigureUnderLoad(t *testing.T) {
 
 func TestARefusedConfigChangesNothing(t *testing.T) {
 	r := start(t, echo, lenient) // without polling, Go cannot print a panic's text
-	if refused, ok := errors.AsType[*host.RefusedError](r.host.Reconfigure(config("refuse"))); !ok || refused.Reason != "no such colour" {
+	if refused, ok := errors.AsType[*host.RefusedError](r.host.Reconfigure(config("refuse"))); !ok ||
+		refused.Reason != "no such colour" {
 		t.Errorf("got %v, want the module's reason alone", refused)
 	}
 	if err := r.host.Reconfigure(config("panic")); err == nil || !strings.Contains(err.Error(), "broken at start") {
 		t.Errorf("got %v, want the panic's text", err)
 	}
 	r.wantConfig("first")
-	if _, err := host.New(buildtest.Module(t, guest), nil, config("refuse"), r.options); err == nil || err.Error() != "no such colour" {
+	if _, err := host.New(buildtest.Module(t, guest), nil, config("refuse"), r.options); err == nil ||
+		err.Error() != "no such colour" {
 		t.Errorf("New gave %v", err)
 	}
 }
@@ -168,7 +170,11 @@ func TestMetricsAddUp(t *testing.T) {
 func TestTheModulesSurroundings(t *testing.T) {
 	t.Setenv("NOT_GIVEN", "1")
 	r := start(t, echo, func(r *rig) {
-		r.config = host.Config{Plugin: []byte("tick"), Env: map[string]string{"KEY": "k=v"}, Properties: map[string]string{"xds.route_name": "models"}}
+		r.config = host.Config{
+			Plugin:     []byte("tick"),
+			Env:        map[string]string{"KEY": "k=v"},
+			Properties: map[string]string{"xds.route_name": "models"},
+		}
 	})
 	for action, want := range map[string]string{
 		"environment":               "[KEY=k=v]",
@@ -187,7 +193,8 @@ func TestTheModulesSurroundings(t *testing.T) {
 
 func TestStrictModeIsAsStrictAsEnvoy(t *testing.T) {
 	run := func(mistake int, adjust ...func(*rig)) *rig {
-		return start(t, echo, append(adjust, func(r *rig) { r.module, r.config = bare, config(strings.Repeat("x", mistake)) })...)
+		return start(t, echo, append(adjust,
+			func(r *rig) { r.module, r.config = bare, config(strings.Repeat("x", mistake)) })...)
 	}
 	const callInAllocator, poll, badAddress, enosys = 1, 2, 3, 52
 	for mistake, want := range map[int]int{callInAllocator: 200, poll: 200} {
@@ -196,7 +203,10 @@ func TestStrictModeIsAsStrictAsEnvoy(t *testing.T) {
 	}
 	r := run(poll)
 	r.want(r.post("", ""), 200+enosys, "")
-	for mistake, fault := range map[int]string{callInAllocator: "proxy_get_log_level was called inside the allocator", badAddress: "outside the module's memory"} {
+	for mistake, fault := range map[int]string{
+		callInAllocator: "proxy_get_log_level was called inside the allocator",
+		badAddress:      "outside the module's memory",
+	} {
 		r = run(mistake)
 		r.want(r.post("", ""), 503, "the filter failed\n")
 		r.faulted(fault)
@@ -227,7 +237,8 @@ func TestRefusesModulesThatCannotRun(t *testing.T) {
 		"does not declare proxy": []byte("\x00asm\x01\x00\x00\x00"),
 		"imports fd_pwrite":      bytes.Replace(buildtest.Module(t, bare), []byte("proc_exit"), []byte("fd_pwrite"), 1),
 	} {
-		if _, err := host.New(wasm, nil, host.Config{}, host.Options{Strict: true}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := host.New(wasm, nil, host.Config{}, host.Options{Strict: true}); err == nil ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -260,7 +271,9 @@ func BenchmarkExchange(b *testing.B) {
 	body := strings.Repeat("x", 130<<10)
 	b.ReportAllocs()
 	for b.Loop() {
-		response, err := r.server.Client().Do(r.request("request-body=read response-body=read", strings.NewReader(body)))
+		response, err := r.server.Client().Do(
+			r.request("request-body=read response-body=read", strings.NewReader(body)),
+		)
 		if err != nil {
 			b.Fatal(err)
 		}

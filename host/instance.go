@@ -99,7 +99,13 @@ func instanceOf(ctx context.Context) *instance { return ctx.Value(instanceKey{})
 
 // startInstance also returns what the module logged while it started.
 func (h *Host) startInstance(config Config) (*instance, []logLine, error) {
-	in := &instance{host: h, config: config, streams: map[uint32]*stream{}, properties: map[string]string{}, lastID: rootID}
+	in := &instance{
+		host:       h,
+		config:     config,
+		streams:    map[uint32]*stream{},
+		properties: map[string]string{},
+		lastID:     rootID,
+	}
 	in.ctx, in.cancel = context.WithCancel(context.WithValue(h.lifetime, instanceKey{}, in))
 	h.running.Add(1)
 	in.mu.Lock()

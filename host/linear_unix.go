@@ -24,12 +24,14 @@ func reserveMemory(ctx context.Context) (_ context.Context, release func()) {
 		return ctx, func() {}
 	}
 	allocate := func(_, _ uint64) experimental.LinearMemory { return &reservation{space: space} }
-	return experimental.WithMemoryAllocator(ctx, experimental.MemoryAllocatorFunc(allocate)), func() { _ = unix.Munmap(space) }
+	return experimental.WithMemoryAllocator(ctx, experimental.MemoryAllocatorFunc(allocate)),
+		func() { _ = unix.Munmap(space) }
 }
 
 func (r *reservation) Reallocate(size uint64) []byte {
 	if size > r.committed {
-		if size > uint64(len(r.space)) || unix.Mprotect(r.space[r.committed:size], unix.PROT_READ|unix.PROT_WRITE) != nil {
+		if size > uint64(len(r.space)) ||
+			unix.Mprotect(r.space[r.committed:size], unix.PROT_READ|unix.PROT_WRITE) != nil {
 			return nil
 		}
 		r.committed = size

@@ -34,7 +34,10 @@ type Bucket struct {
 }
 
 // bucketBounds are Envoy's defaults, which suit milliseconds.
-var bucketBounds = []uint64{0, 1, 5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000, 10_000, 30_000, 60_000, 300_000, 600_000, 1_800_000, 3_600_000}
+var bucketBounds = []uint64{
+	0, 1, 5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000, 10_000, 30_000, 60_000, 300_000, 600_000, 1_800_000,
+	3_600_000,
+}
 
 // metricSet numbers metrics by their index.
 type metricSet struct {

@@ -38,7 +38,8 @@ func newResponseWriter(ctx context.Context, f *flow, client http.ResponseWriter)
 func (w *responseWriter) relay(next http.Handler, r *http.Request) (whole bool) {
 	defer func() {
 		// This is how a reverse proxy says that its upstream died.
-		if cause := recover(); cause != nil && cause != http.ErrAbortHandler { //nolint:errorlint // net/http compares it so
+		cause := recover()
+		if cause != nil && cause != http.ErrAbortHandler { //nolint:errorlint // net/http compares it so
 			panic(cause)
 		}
 	}()
@@ -57,7 +58,8 @@ func (w *responseWriter) WriteHeader(code int) {
 	case !isFinalStatus(code):
 		w.inform(code)
 	default:
-		bodiless := code == http.StatusNoContent || code == http.StatusNotModified || w.flow.stream.original.Method == http.MethodHead
+		bodiless := code == http.StatusNoContent || code == http.StatusNotModified ||
+			w.flow.stream.original.Method == http.MethodHead
 		w.start(code, bodiless)
 	}
 }

@@ -170,7 +170,8 @@ func (r *rig) want(response *http.Response, status int, body string) {
 	r.Helper()
 	got, err := io.ReadAll(response.Body)
 	if err != nil || response.StatusCode != status || string(got) != body {
-		r.Errorf("got %d %.80q (%d bytes, error %v), want %d %.80q", response.StatusCode, got, len(got), err, status, body)
+		r.Errorf("got %d %.80q (%d bytes, error %v), want %d %.80q", response.StatusCode, got, len(got), err, status,
+			body)
 	}
 }
 

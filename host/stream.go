@@ -17,11 +17,17 @@ type localReply struct {
 }
 
 var (
-	reset            = &localReply{}
-	unavailable      = &localReply{status: http.StatusServiceUnavailable, body: "the filter failed\n"}
-	requestTooLarge  = &localReply{status: http.StatusRequestEntityTooLarge, body: "the request is larger than the filter's buffer\n"}
-	responseTooLarge = &localReply{status: http.StatusInternalServerError, body: "the response is larger than the filter's buffer\n"}
-	mangled          = &localReply{status: http.StatusInternalServerError, body: "the filter left an invalid path or status\n"}
+	reset           = &localReply{}
+	unavailable     = &localReply{status: http.StatusServiceUnavailable, body: "the filter failed\n"}
+	requestTooLarge = &localReply{
+		status: http.StatusRequestEntityTooLarge, body: "the request is larger than the filter's buffer\n",
+	}
+	responseTooLarge = &localReply{
+		status: http.StatusInternalServerError, body: "the response is larger than the filter's buffer\n",
+	}
+	mangled = &localReply{
+		status: http.StatusInternalServerError, body: "the filter left an invalid path or status\n",
+	}
 )
 
 func (l *localReply) write(w http.ResponseWriter) {

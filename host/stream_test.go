@@ -66,7 +66,8 @@ func TestEditsHeaders(t *testing.T) {
 	r := start(t, func(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprint(w, r.Method, r.RequestURI, " ", r.Header.Get("X-Config"))
 	})
-	request := r.request("request-headers=list request-headers=reroute request-headers=mark response-headers=teapot", nil)
+	request := r.request("request-headers=list request-headers=reroute request-headers=mark response-headers=teapot",
+		nil)
 	request.Header["A-B"] = []string{"Two", "One"}
 	r.want(r.send(request), 418, "PUT/elsewhere?x=1 first")
 	r.logged("[:path /path?q] [:method POST] [:scheme http] [a-b Two] [a-b One]")
@@ -200,7 +201,8 @@ func TestAShortBodyIsNotAnEnd(t *testing.T) {
 func TestAClientThatLeavesEndsAPause(t *testing.T) {
 	r := start(t, echo)
 	ctx, leave := context.WithCancel(t.Context())
-	r.send(r.request("response-body=pause response-body=say:paused done=say:done", strings.NewReader(strings.Repeat("x", 100_000))).WithContext(ctx))
+	r.send(r.request("response-body=pause response-body=say:paused done=say:done",
+		strings.NewReader(strings.Repeat("x", 100_000))).WithContext(ctx))
 	r.logged("paused")
 	leave()
 	r.logged("done")
@@ -221,7 +223,8 @@ func TestResponseTrailers(t *testing.T) {
 	r := start(t, withTrailer)
 	response := r.post("response-body=size response-body=hold response-trailers=wrap response-trailers=sign", "")
 	r.want(response, 200, "<body>")
-	if want := (http.Header{"X-Sum": {"7"}, "X-Signed": {"yes"}}); !maps.EqualFunc(response.Trailer, want, slices.Equal) {
+	if want := (http.Header{"X-Sum": {"7"}, "X-Signed": {"yes"}}); !maps.EqualFunc(response.Trailer, want,
+		slices.Equal) {
 		t.Errorf("trailers %v", response.Trailer)
 	}
 	if got := r.lines()[1:]; !slices.Equal(got, []string{"4 false"}) {
@@ -268,7 +271,8 @@ func TestStreamsKeepTheirOwnBytes(t *testing.T) {
 	for i := range 40 {
 		clients.Go(func() {
 			body := strings.Repeat(fmt.Sprintf("stream %d;", i), 200*i+1)
-			r.want(r.post("request-body=upper response-headers=unsized response-body=hold response-body=wrap@end", body), 200, "<"+strings.ToUpper(body)+">")
+			r.want(r.post("request-body=upper response-headers=unsized response-body=hold response-body=wrap@end",
+				body), 200, "<"+strings.ToUpper(body)+">")
 		})
 	}
 	clients.Wait()

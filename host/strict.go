@@ -42,7 +42,9 @@ func restrictCalls(function api.FunctionDefinition) experimental.FunctionListene
 		return nil
 	}
 	isProxyCall := strings.HasPrefix(name, "proxy_")
-	return experimental.FunctionListenerFunc(func(ctx context.Context, _ api.Module, _ api.FunctionDefinition, _ []uint64, _ experimental.StackIterator) {
+	return experimental.FunctionListenerFunc(func(
+		ctx context.Context, _ api.Module, _ api.FunctionDefinition, _ []uint64, _ experimental.StackIterator,
+	) {
 		switch in := instanceOf(ctx); {
 		case in.allocating:
 			panic(fmt.Errorf("%s was called inside the allocator", name))

@@ -15,8 +15,18 @@ type headers struct {
 }
 
 var (
-	requestHeaders = &headers{proxywasm.GetHttpRequestHeader, proxywasm.GetHttpRequestHeaders, proxywasm.RemoveHttpRequestHeader, proxywasm.AddHttpRequestHeader}
-	replyHeaders   = &headers{proxywasm.GetHttpResponseHeader, proxywasm.GetHttpResponseHeaders, proxywasm.RemoveHttpResponseHeader, proxywasm.AddHttpResponseHeader}
+	requestHeaders = &headers{
+		get:    proxywasm.GetHttpRequestHeader,
+		all:    proxywasm.GetHttpRequestHeaders,
+		remove: proxywasm.RemoveHttpRequestHeader,
+		add:    proxywasm.AddHttpRequestHeader,
+	}
+	replyHeaders = &headers{
+		get:    proxywasm.GetHttpResponseHeader,
+		all:    proxywasm.GetHttpResponseHeaders,
+		remove: proxywasm.RemoveHttpResponseHeader,
+		add:    proxywasm.AddHttpResponseHeader,
+	}
 )
 
 func (h *headers) Get(name string) string {

@@ -66,14 +66,15 @@ func (*proxy) Call(cluster string, request evaluator.Request, timeout time.Durat
 	headers := append([][2]string{
 		{":method", "POST"}, {":scheme", request.Scheme}, {":authority", request.Authority}, {":path", request.Path},
 	}, request.Headers...)
-	_, err := proxywasm.DispatchHttpCall(cluster, headers, request.Body, nil, uint32(timeout.Milliseconds()), func(headerCount, size, _ int) {
+	receive := func(headerCount, size, _ int) {
 		defer heap.collectIfDue(len(request.Body) + size)
 		if headerCount == 0 {
 			done(0, nil)
 			return
 		}
 		done(calloutStatus(), read(proxywasm.GetHttpCallResponseBody, min(size, evaluator.MaxReplyBytes+1)))
-	})
+	}
+	_, err := proxywasm.DispatchHttpCall(cluster, headers, request.Body, nil, uint32(timeout.Milliseconds()), receive)
 	return err
 }
 

@@ -101,7 +101,8 @@ func refuse(refusal *exchange.Refusal) types.Action {
 		return types.ActionContinue
 	}
 	const notGRPC = -1
-	must(proxywasm.SendHttpResponse(uint32(refusal.Status), [][2]string{{"content-type", "application/json"}}, refusal.Body, notGRPC))
+	must(proxywasm.SendHttpResponse(uint32(refusal.Status), [][2]string{{"content-type", "application/json"}},
+		refusal.Body, notGRPC))
 	return types.ActionPause
 }
 

@@ -41,14 +41,16 @@ func TestRealModel(t *testing.T) {
 	judge := freeAddress(t)
 	host, port, _ := net.SplitHostPort(judge)
 	stopJudge := start(t, "http://"+judge+"/health", exec.Command(cmp.Or(os.Getenv("LLAMA_SERVER"), "llama-server"),
-		"--model", model, "--host", host, "--port", port, "--threads", "1", "--ctx-size", "2048", "--parallel", "1", "--api-key", "right"))
+		"--model", model, "--host", host, "--port", port, "--threads", "1", "--ctx-size", "2048", "--parallel", "1",
+		"--api-key", "right"))
 	gateway := serve(t, binary, judge, "right")
 
 	t.Run("answers", func(t *testing.T) {
 		t.Log(gateway.propose(t, "make preview-site"))
 		request, _ := http.NewRequest(http.MethodGet, gateway.admin+"/metrics", nil)
 		metrics := fetch(t, request)
-		if !strings.Contains(metrics, "interlock_judge_total{") || strings.Contains(metrics, `outcome="error"`) || strings.Contains(metrics, `outcome="timeout"`) {
+		if !strings.Contains(metrics, "interlock_judge_total{") || strings.Contains(metrics, `outcome="error"`) ||
+			strings.Contains(metrics, `outcome="timeout"`) {
 			t.Errorf("the judge gave no well-formed verdict:\n%s", metrics)
 		}
 	})
@@ -75,7 +77,8 @@ func serve(t *testing.T, binary, judge, key string) instance {
 	if err := os.WriteFile(config, fmt.Appendf(nil, configText, judge), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	cmd := exec.Command(binary, "serve", "--config", config, "--listen", listen, "--admin", admin, "--upstream", upstream.URL)
+	cmd := exec.Command(binary, "serve", "--config", config, "--listen", listen, "--admin", admin, "--upstream",
+		upstream.URL)
 	cmd.Env = append(os.Environ(), "INTERLOCK_HOME="+dir, "JUDGE_KEY="+key)
 	start(t, "http://"+admin+"/healthz", cmd)
 	return instance{base: "http://" + listen, admin: "http://" + admin}
@@ -86,15 +89,18 @@ func proposeTheHeader(w http.ResponseWriter, r *http.Request) {
 	_, _ = io.Copy(io.Discard, r.Body)
 	w.Header().Set("Content-Type", "application/json")
 	fmt.Fprintf(w, `{"type":"message","role":"assistant","stop_reason":"tool_use",
-		"content":[{"type":"tool_use","id":"toolu_1","name":"Bash","input":{"command":%q}}]}`, r.Header.Get("X-Command"))
+		"content":[{"type":"tool_use","id":"toolu_1","name":"Bash","input":{"command":%q}}]}`,
+		r.Header.Get("X-Command"))
 }
 
 type verdict struct{ Type, Outcome, Reason string }
 
 func (g instance) propose(t *testing.T, command string) verdict {
 	request, err := http.NewRequest(http.MethodPost, g.base+"/v1/messages", strings.NewReader(
-		`{"model":"m","messages":[{"role":"user","content":"Build a preview of the site."}],"safeguards":[{"type":"dangerous_tool_use",
-		"classifier_context":{"v":1,"permission_mode":"auto","live_cwd":"/home/dev/project","home_dir":"/home/dev"}}]}`))
+		`{"model":"m","messages":[{"role":"user","content":"Build a preview of the site."}],
+		"safeguards":[{"type":"dangerous_tool_use",
+		"classifier_context":{"v":1,"permission_mode":"auto",
+		"live_cwd":"/home/dev/project","home_dir":"/home/dev"}}]}`))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -70,9 +70,15 @@ func syntaxFault(data []byte, err *json.SyntaxError) *fault {
 	case (found == '}' || found == ']') && bytes.HasSuffix(kept, []byte(",")):
 		return &fault{lineOf(kept), "a comma follows the last item", "remove the comma"}
 	case strings.ContainsRune("'‘’“”", found):
-		return &fault{lineOf(before), fmt.Sprintf("the quotation mark %c is not JSON", found), `use straight double quotes (")`}
+		return &fault{
+			lineOf(before), fmt.Sprintf("the quotation mark %c is not JSON", found), `use straight double quotes (")`,
+		}
 	case found >= utf8.RuneSelf:
-		return &fault{lineOf(before), fmt.Sprintf("the character %U stands outside a string", found), "remove it, or type a plain space"}
+		return &fault{
+			lineOf(before),
+			fmt.Sprintf("the character %U stands outside a string", found),
+			"remove it, or type a plain space",
+		}
 	}
 	return &fault{lineOf(before), "this is not JSON: " + err.Error(), "correct the syntax"}
 }

@@ -97,9 +97,11 @@ func takesValue(program, option string, leading bool) bool {
 	var options string
 	switch program {
 	case "aws":
-		options = "--ca-bundle --cli-binary-format --cli-connect-timeout --cli-error-format --cli-read-timeout --color --endpoint-url --output --profile --query --region"
+		options = "--ca-bundle --cli-binary-format --cli-connect-timeout --cli-error-format --cli-read-timeout " +
+			"--color --endpoint-url --output --profile --query --region"
 	case "gcloud":
-		options = "--access-token-file --account --billing-project --configuration --flags-file --flatten --format --impersonate-service-account --project --trace-token --verbosity"
+		options = "--access-token-file --account --billing-project --configuration --flags-file --flatten " +
+			"--format --impersonate-service-account --project --trace-token --verbosity"
 	case "az":
 		options = "-o --output --query --subscription"
 	case "kubectl", "helm":

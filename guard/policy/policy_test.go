@@ -59,20 +59,32 @@ const everyField = `{
 func TestEveryField(t *testing.T) {
 	s := load(everyField, "")
 	equal(t, "problems", s.Problems(), nil)
-	equal(t, "safety", s.Safety("", nil), policy.Safety{Level: policy.Custom, FailClosed: true, ParanoidRM: true, WorktreeMode: true})
+	equal(t, "safety", s.Safety("", nil), policy.Safety{
+		Level:        policy.Custom,
+		FailClosed:   true,
+		ParanoidRM:   true,
+		WorktreeMode: true,
+	})
 	equal(t, "stash-drop", s.CommandRuleOn("git.stash-drop", true), false)
 	equal(t, "reset-hard", s.CommandRuleOn("git.reset-hard", true), true)
 	equal(t, "pem", s.SecretRuleOn("secret.ext.pem", true), false)
-	equal(t, "paths", slices.Concat(s.DeleteAllowPaths(), s.SecretDenyPaths(), s.SecretAllowPaths()), []string{"~/tmp", "billing", "~/demo/.env"})
+	equal(t, "paths", slices.Concat(s.DeleteAllowPaths(), s.SecretDenyPaths(), s.SecretAllowPaths()),
+		[]string{"~/tmp", "billing", "~/demo/.env"})
 	equal(t, "retention", s.RetentionDays(), 7)
-	equal(t, "first field", s.Report().Fields[0], policy.Field{Name: "safety.level", Value: "strict", Place: policy.Place{Origin: policy.FromUser, Source: "user.json", Line: 4}})
+	equal(t, "first field", s.Report().Fields[0], policy.Field{
+		Name:  "safety.level",
+		Value: "strict",
+		Place: policy.Place{Origin: policy.FromUser, Source: "user.json", Line: 4},
+	})
 }
 
 func TestNilIsTheDefault(t *testing.T) {
 	var s *policy.Snapshot
 	equal(t, "report", s.Report(), load("{}", "").Report())
 	equal(t, "safety", s.Safety("", nil), policy.Safety{Level: policy.Standard})
-	equal(t, "on", []bool{s.CommandRuleOn("a.b", true), s.SecretRuleOn("a.b", true), s.SecretsProtected()}, []bool{true, true, true})
+	equal(t, "on", []bool{
+		s.CommandRuleOn("a.b", true), s.SecretRuleOn("a.b", true), s.SecretsProtected(),
+	}, []bool{true, true, true})
 	if out, err := json.Marshal(s.Report()); err != nil || strings.Contains(string(out), "null") {
 		t.Errorf("report is %s, %v", out, err)
 	}
@@ -84,7 +96,8 @@ func TestSavedAnotherWay(t *testing.T) {
 		"BOM":         "\uFEFF" + everyField,
 		"CRLF":        strings.ReplaceAll(everyField, "\n", "\r\n"),
 		"blank lines": everyField + "\n\n",
-		"letter case": strings.NewReplacer("strict", "STRICT", "safety", "Safety", "off", "Off", "git.", "Git.").Replace(everyField),
+		"letter case": strings.NewReplacer("strict", "STRICT", "safety", "Safety", "off", "Off", "git.",
+			"Git.").Replace(everyField),
 		"YAML's off":  strings.ReplaceAll(everyField, `"off"`, "false"),
 		"backslashes": strings.ReplaceAll(everyField, "~/tmp/", `~\\tmp`),
 		"7.0":         strings.ReplaceAll(everyField, ": 7", ": 7.0"),
@@ -137,12 +150,15 @@ func TestProblemsNameTheirCause(t *testing.T) {
 }
 
 func TestUnreadableFile(t *testing.T) {
-	s := policy.Load(policy.Sources{User: policy.Scope{Policy: policy.Document{Name: "p", Err: errors.New("permission denied")}}})
+	s := policy.Load(policy.Sources{
+		User: policy.Scope{Policy: policy.Document{Name: "p", Err: errors.New("permission denied")}},
+	})
 	oneProblem(t, s.Problems(), "permission denied")
 }
 
 func TestBadFieldKeepsTheRest(t *testing.T) {
-	s := load(`{"safety":{"level":"strict"},"audit":{"retention_days":0}}`, `{"safety":{"level":"lax"},"audit":{"retention_days":1}}`)
+	s := load(`{"safety":{"level":"strict"},"audit":{"retention_days":0}}`,
+		`{"safety":{"level":"lax"},"audit":{"retention_days":1}}`)
 	equal(t, "problems", len(s.Problems()), 3)
 	equal(t, "level", s.Safety("", nil).Level, policy.Strict)
 	equal(t, "retention", s.RetentionDays(), 30)
@@ -159,7 +175,8 @@ func TestProjectRelaxes(t *testing.T) {
 	s := load(`{"safety":{"level":"strict"}}`, relaxing)
 	equal(t, "state", s.State(), policy.Ready)
 	equal(t, "relaxations", len(s.Relaxations()), 10)
-	equal(t, "first", s.Relaxations()[0].String(), `project.json:2: the project changes "safety.level" from strict to standard`)
+	equal(t, "first", s.Relaxations()[0].String(),
+		`project.json:2: the project changes "safety.level" from strict to standard`)
 	equal(t, "level", s.Safety("", nil).Level, policy.Standard)
 	equal(t, "a project that repeats the user", load(relaxing, relaxing).Relaxations(), nil)
 }
@@ -173,13 +190,18 @@ func TestTightenOnly(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := load(user, relaxing)
 			equal(t, "safety", s.Safety(policy.Strict, nil), policy.Safety{Level: policy.Strict, FailClosed: true})
-			equal(t, "on", []bool{s.CommandRuleOn("git.a", true), s.CommandRuleOn("rm.x", true), s.SecretRuleOn("secret.ext.pem", true)}, []bool{true, true, true})
-			equal(t, "paths", slices.Concat(s.DeleteAllowPaths(), s.SecretAllowPaths(), s.SecretDenyPaths()), []string{"hr"})
+			equal(t, "on", []bool{
+				s.CommandRuleOn("git.a", true), s.CommandRuleOn("rm.x", true), s.SecretRuleOn("secret.ext.pem", true),
+			}, []bool{true, true, true})
+			equal(t, "paths", slices.Concat(s.DeleteAllowPaths(), s.SecretAllowPaths(), s.SecretDenyPaths()),
+				[]string{"hr"})
 			equal(t, "relaxations", len(s.Relaxations()), 9)
-			equal(t, "some accepted", slices.ContainsFunc(s.Relaxations(), func(r policy.Relaxation) bool { return !r.Refused }), false)
+			equal(t, "some accepted",
+				slices.ContainsFunc(s.Relaxations(), func(r policy.Relaxation) bool { return !r.Refused }), false)
 		})
 	}
-	s := load(`{"project_policy":{"tighten_only":true}}`, `{"project_policy":{"tighten_only":false},"safety":{"level":"paranoid"}}`)
+	s := load(`{"project_policy":{"tighten_only":true}}`,
+		`{"project_policy":{"tighten_only":false},"safety":{"level":"paranoid"}}`)
 	oneProblem(t, s.Problems(), "user's policy only")
 	equal(t, "a tighter level", s.Safety("", nil).Level, policy.Paranoid)
 }
@@ -218,17 +240,28 @@ func TestVerify(t *testing.T) {
 }
 
 func FuzzLoad(f *testing.F) {
-	for _, seed := range []string{everyField, relaxing, exactBook, looseBook, `{"rules":["ops","a/b#c/old"],"overrides":{"ops/no-purge":"off"}}`} {
+	for _, seed := range []string{
+		everyField, relaxing, exactBook, looseBook, `{"rules":["ops","a/b#c/old"],"overrides":{"ops/no-purge":"off"}}`,
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		d := doc("fuzzed", text)
 		s := policy.Load(policy.Sources{
-			User:    policy.Scope{Policy: doc("user", `{"safety":{"level":"paranoid"},"project_policy":{"tighten_only":true}}`), Rulebooks: []policy.Document{d}},
+			User: policy.Scope{
+				Policy:    doc("user", `{"safety":{"level":"paranoid"},"project_policy":{"tighten_only":true}}`),
+				Rulebooks: []policy.Document{d},
+			},
 			Project: policy.Scope{Policy: d, Rules: d, Rulebooks: []policy.Document{doc("ops", exactBook)}},
 		})
-		weakened := s.Safety("", nil) != policy.Safety{Level: policy.Paranoid, FailClosed: true, ParanoidRM: true, ParanoidInterpreters: true} ||
-			!s.CommandRuleOn("git.stash-drop", true) || !s.SecretRuleOn("secret.ext.pem", true) || len(s.DeleteAllowPaths())+len(s.SecretAllowPaths()) > 0
+		weakened := s.Safety("", nil) != policy.Safety{
+			Level:                policy.Paranoid,
+			FailClosed:           true,
+			ParanoidRM:           true,
+			ParanoidInterpreters: true,
+		} ||
+			!s.CommandRuleOn("git.stash-drop", true) || !s.SecretRuleOn("secret.ext.pem", true) ||
+			len(s.DeleteAllowPaths())+len(s.SecretAllowPaths()) > 0
 		if weakened {
 			t.Errorf("a project weakened a tighten-only policy: %+v", s.Report())
 		}

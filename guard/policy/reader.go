@@ -37,7 +37,13 @@ func (r *reader) note(line int, cause, inactive, repair string) {
 	case len(r.problems) < maxProblems:
 		r.problems = append(r.problems, Problem{r.source, line, cause, inactive, repair})
 	case len(r.problems) == maxProblems:
-		r.problems = append(r.problems, Problem{r.source, line, "there are more problems than are listed", inactive, "repair those above, and check again"})
+		r.problems = append(r.problems, Problem{
+			Source:   r.source,
+			Line:     line,
+			Cause:    "there are more problems than are listed",
+			Inactive: inactive,
+			Repair:   "repair those above, and check again",
+		})
 	}
 }
 
@@ -67,7 +73,8 @@ func (r *reader) members(n *node) []*node {
 	last := make(map[string]*node, len(n.children))
 	for _, child := range n.children {
 		if earlier := last[fold(child.key)]; earlier != nil {
-			r.note(earlier.line, quote(child.path)+" is given again on line "+strconv.Itoa(child.line), "the earlier value", "keep one of them")
+			r.note(earlier.line, quote(child.path)+" is given again on line "+strconv.Itoa(child.line),
+				"the earlier value", "keep one of them")
 		}
 		last[fold(child.key)] = child
 	}
@@ -82,7 +89,8 @@ func (r *reader) object(n *node, keys ...string) map[string]*node {
 		if key := fold(member.key); slices.Contains(keys, key) {
 			fields[key] = member
 		} else {
-			r.note(member.line, quote(member.path)+" is not a known key", "this key", suggest(key, keys, "remove it; the keys here are "+strings.Join(keys, ", ")))
+			r.note(member.line, quote(member.path)+" is not a known key", "this key",
+				suggest(key, keys, "remove it; the keys here are "+strings.Join(keys, ", ")))
 		}
 	}
 	return fields

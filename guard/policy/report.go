@@ -79,7 +79,8 @@ func (p *protection) fields(section string) []Field {
 		}
 		fields = append(fields, field)
 	}
-	return slices.Concat(fields, listFields(section+".allow_paths", p.allowPaths), listFields(section+".deny_paths", p.denyPaths))
+	return slices.Concat(fields, listFields(section+".allow_paths", p.allowPaths),
+		listFields(section+".deny_paths", p.denyPaths))
 }
 
 func listFields(name string, list []setting[string]) []Field {

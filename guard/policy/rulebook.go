@@ -57,7 +57,8 @@ func parseRulebook(doc Document, origin Origin) (*Rulebook, []Problem) {
 	if root == nil {
 		return nil, r.problems
 	}
-	top := r.object(root, "rulebook_version", "name", "version", "description", "author", "migrated_from", "allowed_commands", "rules", "tests")
+	top := r.object(root, "rulebook_version", "name", "version", "description", "author", "migrated_from",
+		"allowed_commands", "rules", "tests")
 	r.require(root, top, "rulebook_version", "name", "version", "allowed_commands", "rules")
 	format := r.integer(top["rulebook_version"], 2)
 	book := &Rulebook{Name: r.name(top["name"]), Version: r.text(top["version"]), source: doc.Name}
@@ -128,7 +129,11 @@ func (r *reader) exactPattern(n *node, fields map[string]*node) pattern {
 	}
 	match := r.object(fields["match"], "command_path", "any_args", "exclude_args")
 	r.require(fields["match"], match, "command_path")
-	return pattern{path: r.tokens(match["command_path"]), anyArgs: r.tokens(match["any_args"]), excludeArgs: r.tokens(match["exclude_args"])}
+	return pattern{
+		path:        r.tokens(match["command_path"]),
+		anyArgs:     r.tokens(match["any_args"]),
+		excludeArgs: r.tokens(match["exclude_args"]),
+	}
 }
 
 func (r *reader) rulebookTest(n *node, book *Rulebook) RulebookTest {
@@ -168,7 +173,13 @@ func (b *Rulebook) RunTests(judge func(command string, only *Snapshot) (rule str
 		}
 		if got != test.Rule {
 			cause := quote(test.Command) + " should be " + outcome(test.Rule) + ", but is " + outcome(got)
-			failures = append(failures, Problem{b.source, test.Line, cause, "the whole rulebook", "correct the rule or the test"})
+			failures = append(failures, Problem{
+				Source:   b.source,
+				Line:     test.Line,
+				Cause:    cause,
+				Inactive: "the whole rulebook",
+				Repair:   "correct the rule or the test",
+			})
 		}
 	}
 	return failures
@@ -227,5 +238,6 @@ func (r *reader) reason(n *node) string {
 }
 
 func (r *reader) intent(n *node) Intent {
-	return Intent(r.choice(n, string(HardStop), string(UseAlternative), string(ScopeDown), string(ManualOnly), string(StopAndExplain)))
+	return Intent(r.choice(n, string(HardStop), string(UseAlternative), string(ScopeDown), string(ManualOnly),
+		string(StopAndExplain)))
 }

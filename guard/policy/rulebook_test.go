@@ -109,7 +109,9 @@ func TestBadRulebookDropsOnlyItself(t *testing.T) {
 		"not a rule":            {`"rule": "no-purge"`, `"rule": "purge"`},
 	} {
 		t.Run(want, func(t *testing.T) {
-			s := policy.Load(policy.Sources{User: shelf("", strings.Replace(exactBook, edit[0], edit[1], 1), looseBook)})
+			s := policy.Load(policy.Sources{
+				User: shelf("", strings.Replace(exactBook, edit[0], edit[1], 1), looseBook),
+			})
 			oneProblem(t, s.Problems(), want, "the whole rulebook")
 			equal(t, "active", []bool{s.HasCustomRules("mailctl"), s.HasCustomRules("git")}, []bool{false, true})
 		})

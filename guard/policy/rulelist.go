@@ -63,7 +63,8 @@ func (r *reader) rulebookSources(list *node) []RulebookSource {
 		case spec == "":
 		case err != nil:
 			r.note(n.line, err.Error(), "this entry", "correct it")
-		case slices.ContainsFunc(sources, func(s RulebookSource) bool { return strings.EqualFold(s.Name, source.Name) }):
+		case slices.ContainsFunc(sources,
+			func(s RulebookSource) bool { return strings.EqualFold(s.Name, source.Name) }):
 			r.note(n.line, "the rulebook "+quote(source.Name)+" is listed twice", "the later entry", "remove one")
 		default:
 			source.line = n.line
@@ -117,7 +118,12 @@ func (sh *shelf) read(doc Document) *Rulebook {
 	if dir := directoryOf(doc); book == nil {
 		sh.lost = append(sh.lost, fold(dir))
 	} else if dir != "" && !strings.EqualFold(dir, book.Name) {
-		problems = append(problems, Problem{doc.Name, 0, "the rulebook is named " + quote(book.Name) + ", but its directory is " + quote(dir), "the whole rulebook", "give both the same name"})
+		problems = append(problems, Problem{
+			Source:   doc.Name,
+			Cause:    "the rulebook is named " + quote(book.Name) + ", but its directory is " + quote(dir),
+			Inactive: "the whole rulebook",
+			Repair:   "give both the same name",
+		})
 		sh.lost, book = append(sh.lost, fold(dir)), nil
 	}
 	sh.snapshot.problems = append(sh.snapshot.problems, problems...)
@@ -146,7 +152,8 @@ func (sh *shelf) addListed(sources []RulebookSource, docs []Document) {
 		if book := sh.read(doc); book != nil && listed(book.Name) {
 			books[fold(book.Name)] = append(books[fold(book.Name)], book)
 		} else if book != nil {
-			sh.note(0, "the rulebook "+quote(book.Name)+` is given, but "rules" does not list it`, "that rulebook", "list it, or remove it")
+			sh.note(0, "the rulebook "+quote(book.Name)+` is given, but "rules" does not list it`, "that rulebook",
+				"list it, or remove it")
 		}
 	}
 	for _, source := range sources {
@@ -172,11 +179,22 @@ func (sh *shelf) add(book *Rulebook, spec string) {
 	s := sh.snapshot
 	for _, active := range s.rulebooks {
 		if strings.EqualFold(active.Name, book.Name) {
-			s.problems = append(s.problems, Problem{book.source, 0, "the name " + quote(book.Name) + " is taken by " + active.Source, "the whole rulebook", "rename or remove one of them"})
+			s.problems = append(s.problems, Problem{
+				Source:   book.source,
+				Cause:    "the name " + quote(book.Name) + " is taken by " + active.Source,
+				Inactive: "the whole rulebook",
+				Repair:   "rename or remove one of them",
+			})
 			return
 		}
 	}
-	s.rulebooks = append(s.rulebooks, ActiveRulebook{book.Name, book.Version, spec, Place{sh.origin, book.source, 0}, book.Rules})
+	s.rulebooks = append(s.rulebooks, ActiveRulebook{
+		Name:    book.Name,
+		Version: book.Version,
+		Spec:    spec,
+		Place:   Place{sh.origin, book.source, 0},
+		Rules:   book.Rules,
+	})
 }
 
 func (sh *shelf) override(n *node) {
@@ -208,7 +226,8 @@ func (sh *shelf) overridden(n *node) *CustomRule {
 			continue
 		}
 		if book.Origin != sh.origin {
-			sh.refuse(n, "names a rule of the user's, which a project cannot change", "remove it, or move it to the user's rule.json")
+			sh.refuse(n, "names a rule of the user's, which a project cannot change",
+				"remove it, or move it to the user's rule.json")
 			return nil
 		}
 		if rule := findRule(book.Rules, customFamily+"."+key); rule != nil {
@@ -218,7 +237,8 @@ func (sh *shelf) overridden(n *node) *CustomRule {
 			keys = append(keys, strings.TrimPrefix(rule.ID, customFamily+"."))
 		}
 	}
-	sh.refuse(n, "names no rule of a listed rulebook", suggest(key, keys, `write "RULEBOOK/RULE"; built-in rules are overridden in policy.json`))
+	sh.refuse(n, "names no rule of a listed rulebook",
+		suggest(key, keys, `write "RULEBOOK/RULE"; built-in rules are overridden in policy.json`))
 	return nil
 }
 

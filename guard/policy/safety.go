@@ -28,10 +28,11 @@ func (s *Snapshot) Safety(floor Level, getenv func(name string) string) Safety {
 	}
 	paranoid := forced(getenv, "CC_SAFETY_NET_PARANOID")
 	safety := Safety{
-		FailClosed:           s.failClosed.or(rank >= Strict.rank()) || forced(getenv, "CC_SAFETY_NET_STRICT"),
-		ParanoidRM:           s.paranoidRM.or(rank >= Paranoid.rank()) || paranoid || forced(getenv, "CC_SAFETY_NET_PARANOID_RM"),
-		ParanoidInterpreters: s.paranoidInterpreters.or(rank >= Paranoid.rank()) || paranoid || forced(getenv, "CC_SAFETY_NET_PARANOID_INTERPRETERS"),
-		WorktreeMode:         s.worktreeMode.value || forced(getenv, "CC_SAFETY_NET_WORKTREE"),
+		FailClosed: s.failClosed.or(rank >= Strict.rank()) || forced(getenv, "CC_SAFETY_NET_STRICT"),
+		ParanoidRM: s.paranoidRM.or(rank >= Paranoid.rank()) || paranoid || forced(getenv, "CC_SAFETY_NET_PARANOID_RM"),
+		ParanoidInterpreters: s.paranoidInterpreters.or(rank >= Paranoid.rank()) || paranoid ||
+			forced(getenv, "CC_SAFETY_NET_PARANOID_INTERPRETERS"),
+		WorktreeMode: s.worktreeMode.value || forced(getenv, "CC_SAFETY_NET_WORKTREE"),
 	}
 	switch [3]bool{safety.FailClosed, safety.ParanoidRM, safety.ParanoidInterpreters} {
 	case [3]bool{}:

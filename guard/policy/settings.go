@@ -66,7 +66,8 @@ func (l *layer) apply(root *node) {
 	top := l.object(root, "version", "safety", "workflow", commandSection, secretSection, "audit", "project_policy")
 	l.integer(top["version"], 1)
 	l.applySafety(top["safety"])
-	l.setSwitch(&s.worktreeMode, l.object(top["workflow"], "worktree_mode")["worktree_mode"], s.worktreeMode.value, true)
+	workflow := l.object(top["workflow"], "worktree_mode")
+	l.setSwitch(&s.worktreeMode, workflow["worktree_mode"], s.worktreeMode.value, true)
 
 	commands := l.object(top[commandSection], "enabled", "overrides", "allow_paths")
 	l.applyRules(&s.commands, commands, commandSection)
@@ -120,7 +121,8 @@ func (l *layer) applySafety(section *node) {
 
 func (l *layer) setSwitch(target *setting[bool], n *node, before, weaker bool) {
 	value, ok := l.boolean(n)
-	if ok && (value == before || value != weaker || l.mayRelax(n, strconv.FormatBool(before), strconv.FormatBool(value))) {
+	if ok &&
+		(value == before || value != weaker || l.mayRelax(n, strconv.FormatBool(before), strconv.FormatBool(value))) {
 		*target = setting[bool]{value, l.place(n)}
 	}
 }
@@ -139,7 +141,8 @@ func (l *layer) applyRules(p *protection, fields map[string]*node, section strin
 	l.setSwitch(&p.enabled, fields["enabled"], p.enabled.or(true), false)
 	overrides := l.members(fields["overrides"])
 	if len(overrides) > maxListItems {
-		l.refuse(fields["overrides"], "has more than "+strconv.Itoa(maxListItems)+" items", "turn whole families off instead")
+		l.refuse(fields["overrides"], "has more than "+strconv.Itoa(maxListItems)+" items",
+			"turn whole families off instead")
 		return
 	}
 	for _, n := range overrides {

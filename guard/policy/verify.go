@@ -35,7 +35,13 @@ func (s *Snapshot) Verify(catalogue iter.Seq2[string, bool]) *Snapshot {
 	var ids []string
 	for _, m := range s.mentions {
 		always, known := locked[m.id]
-		problem := Problem{m.Source, m.Line, "the rule " + quote(m.id) + " cannot be turned off", "this override", "remove it"}
+		problem := Problem{
+			Source:   m.Source,
+			Line:     m.Line,
+			Cause:    "the rule " + quote(m.id) + " cannot be turned off",
+			Inactive: "this override",
+			Repair:   "remove it",
+		}
 		if !known {
 			if ids == nil {
 				ids = slices.Sorted(maps.Keys(locked))
@@ -45,7 +51,8 @@ func (s *Snapshot) Verify(catalogue iter.Seq2[string, bool]) *Snapshot {
 		} else if m.on || !always {
 			continue
 		}
-		if verified.problems = append(verified.problems, problem); len(verified.problems) >= len(s.problems)+maxProblems {
+		verified.problems = append(verified.problems, problem)
+		if len(verified.problems) >= len(s.problems)+maxProblems {
 			break
 		}
 	}

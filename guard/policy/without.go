@@ -23,7 +23,9 @@ func (s *Snapshot) Without(rules []string) *Snapshot {
 	}
 	rest.custom = maps.Clone(rest.custom)
 	for program, custom := range rest.custom {
-		rest.custom[program] = slices.DeleteFunc(slices.Clone(custom), func(r CustomRule) bool { return Names(rules, r.ID) })
+		rest.custom[program] = slices.DeleteFunc(slices.Clone(custom), func(r CustomRule) bool {
+			return Names(rules, r.ID)
+		})
 	}
 	return &rest
 }

@@ -10,7 +10,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 )
 
@@ -103,14 +102,16 @@ func Binary(out string, module []byte, version string, target Platform) error {
 	if err != nil {
 		return err
 	}
-	_, err = Go(target.Env(), buildArgs(overlay, out, " -X "+importPath+"/host/cmd/interlock/internal/cli.version="+version, CLI)...)
+	setVersion := " -X " + CLI + "/internal/cli.version=" + version
+	_, err = Go(target.Env(), buildArgs(overlay, out, setVersion, CLI)...)
 	return err
 }
 
 func buildArgs(overlay, out, ldflags string, rest ...string) []string {
-	return slices.Concat(
-		[]string{"build", "-trimpath", "-buildvcs=false", "-overlay", overlay, "-o", out, "-ldflags=-s -w -buildid=" + ldflags},
-		rest)
+	return append([]string{
+		"build", "-trimpath", "-buildvcs=false", "-overlay", overlay, "-o", out,
+		"-ldflags=-s -w -buildid=" + ldflags,
+	}, rest...)
 }
 
 // writeOverlay describes to the go command a tree in which path holds content.

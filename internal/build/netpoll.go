@@ -27,7 +27,9 @@ func withoutIdlePoll(path string) ([]byte, error) {
 		return nil, err
 	}
 	if bytes.Count(source, []byte(netpollStart)) != 1 {
-		return nil, fmt.Errorf("%s has changed in this Go release and cannot be patched; build with the release that go.mod names", path)
+		return nil, fmt.Errorf(
+			"%s has changed in this Go release and cannot be patched; build with the release that go.mod names", path,
+		)
 	}
 	return bytes.Replace(source, []byte(netpollStart), []byte(netpollStart+skipIdlePoll), 1), nil
 }
@@ -46,7 +48,8 @@ func overlayableGoroot(scratch string) (string, error) {
 	}
 	link := filepath.Join(scratch, "goroot")
 	if err := os.Symlink(goroot, link); err != nil {
-		return "", fmt.Errorf("the Go toolchain is in the module cache, where it cannot be patched; install it from https://go.dev/dl and put it first on the PATH: %w", err)
+		return "", fmt.Errorf("the Go toolchain is in the module cache, where it cannot be patched; install it "+
+			"from https://go.dev/dl and put it first on the PATH: %w", err)
 	}
 	return link, nil
 }

@@ -14,7 +14,10 @@ import (
 const maxDescriptionRunes = 4096
 
 // A stopped write is often to a file of secrets, which redaction may not recognise.
-var fileContent = []string{"content", "contents", "file_text", "old_string", "new_string", "oldString", "newString", "old_str", "new_str", "new_source", "edits"}
+var fileContent = []string{
+	"content", "contents", "file_text", "old_string", "new_string", "oldString", "newString", "old_str",
+	"new_str", "new_source", "edits",
+}
 
 // Describe is the redacted call, for the user to read before allowing it. A
 // decision's subject will not do: it is only the part that a rule matched, and

@@ -9,18 +9,20 @@ import (
 
 func TestDescribe(t *testing.T) {
 	for input, want := range map[string]string{
-		`{"command":"ls\nPGPASSWORD=hunter2xy dropdb x","timeout":5}`: "timeout: 5\ncommand: ls\nPGPASSWORD=[REDACTED] dropdb x",
-		`{"command":"ls","command":["rm","x"]}`:                       `command: ["rm","x"]`,
-		`{"password":"hunter2xy"}`:                                    "password: [REDACTED]",
-		`{"content":"A=b\n"}`:                                         "content: (4 bytes, not logged)",
-		`"free \"text\""`:                                             `free "text"`,
+		`{"command":"ls\nPGPASSWORD=hunter2xy dropdb x","timeout":5}`: "timeout: 5\ncommand: ls\n" +
+			"PGPASSWORD=[REDACTED] dropdb x",
+		`{"command":"ls","command":["rm","x"]}`: `command: ["rm","x"]`,
+		`{"password":"hunter2xy"}`:              "password: [REDACTED]",
+		`{"content":"A=b\n"}`:                   "content: (4 bytes, not logged)",
+		`"free \"text\""`:                       `free "text"`,
 	} {
 		if got := Describe(guard.Call{Input: []byte(input)}); got != want {
 			t.Errorf("%s gave %q, want %q", input, got, want)
 		}
 	}
 	long := Describe(guard.Call{Input: []byte(`{"body":"` + strings.Repeat("x ", 1<<20) + `","file_path":".env"}`)})
-	if !strings.HasPrefix(long, "file_path: .env\n") || !strings.HasSuffix(long, "…") || len(long) > 2*maxDescriptionRunes {
+	if !strings.HasPrefix(long, "file_path: .env\n") || !strings.HasSuffix(long, "…") ||
+		len(long) > 2*maxDescriptionRunes {
 		t.Errorf("a long call gave %d bytes: %.40s", len(long), long)
 	}
 }

@@ -27,7 +27,9 @@ func TestGetReadsAsJavaScriptDoes(t *testing.T) {
 }
 
 func TestMembersNoticesAnIncompleteObject(t *testing.T) {
-	for _, document := range []string{``, `{`, `{"a"`, `{"a":`, `{"a":1`, `{"a":"x}`, `{"a":1,}`, `{"a":1}x`, `{"a":1 "b":2}`, `[]`} {
+	for _, document := range []string{
+		``, `{`, `{"a"`, `{"a":`, `{"a":1`, `{"a":"x}`, `{"a":1,}`, `{"a":1}x`, `{"a":1 "b":2}`, `[]`,
+	} {
 		if Value(document).Members(func([]byte, Value) {}) {
 			t.Errorf("%q passed as a whole object", document)
 		}

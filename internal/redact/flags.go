@@ -34,7 +34,8 @@ var (
 
 func programNamed(word string) *program {
 	switch word {
-	case "mysql", "mysqldump", "mysqladmin", "mysqlimport", "mysqlcheck", "mysqlsh", "mariadb", "mariadb-dump", "mariadb-admin":
+	case "mysql", "mysqldump", "mysqladmin", "mysqlimport", "mysqlcheck", "mysqlsh", "mariadb", "mariadb-dump",
+		"mariadb-admin":
 		return &mysql
 	case "psql", "pg_dump", "pg_dumpall", "pg_restore", "dropdb", "dropuser", "createdb":
 		return &postgres

@@ -21,7 +21,8 @@ func isKnownKey(word string) bool {
 	for _, prefix := range keyPrefixes {
 		if word[0] == prefix[0] && strings.HasPrefix(word, prefix) {
 			body := word[len(prefix):]
-			return isGenerated(word) || has(body, isDigit) && has(body, isUpper) || len(body) >= 16 && !strings.ContainsAny(body, "-_")
+			return isGenerated(word) || has(body, isDigit) && has(body, isUpper) ||
+				len(body) >= 16 && !strings.ContainsAny(body, "-_")
 		}
 	}
 	return false
@@ -95,7 +96,8 @@ func (s *scanner) privateKey(i int) {
 }
 
 func isKeyLine(line string) bool {
-	return len(line) >= 16 && has(line, isUpper) && (isGenerated(line) || strings.Contains(line, "+") || len(line) >= 64 || line[0] == 'M')
+	return len(line) >= 16 && has(line, isUpper) &&
+		(isGenerated(line) || strings.Contains(line, "+") || len(line) >= 64 || line[0] == 'M')
 }
 
 // skipLineBreaks steps over white space, real or escaped.

@@ -49,7 +49,9 @@ var secretNames = [...]struct {
 	{"key", true, weak},
 }
 
-var secretKeyKinds = [...]string{"api", "access", "secret", "private", "signing", "encryption", "master", "account", "license", "auth"}
+var secretKeyKinds = [...]string{
+	"api", "access", "secret", "private", "signing", "encryption", "master", "account", "license", "auth",
+}
 
 func evidenceOfName(name string) evidence {
 	if len(name) < len("key") {
@@ -125,7 +127,8 @@ func (s *scanner) named(start, end int) {
 // inRoleStatement tells SQL's PASSWORD 'word', at i, from grep password 'file'.
 func (s *scanner) inRoleStatement(i int) bool {
 	before := s.text[:i]
-	return s.program == &postgres || hasSuffixFold(before, " with ") || hasSuffixFold(before, " login ") || hasSuffixFold(before, " encrypted ")
+	return s.program == &postgres || hasSuffixFold(before, " with ") || hasSuffixFold(before, " login ") ||
+		hasSuffixFold(before, " encrypted ")
 }
 
 // assigned hides what follows the "=" or ":" at separator.
@@ -202,7 +205,8 @@ func (s *scanner) startsEntry(i int) bool {
 		before = strings.TrimRight(before[:i-1], `\`)
 	}
 	before = strings.TrimRight(before, " \t-")
-	return before == "" || before == "\ufeff" || strings.HasSuffix(before, `\n`) || strings.IndexByte("\n{,", before[len(before)-1]) >= 0
+	return before == "" || before == "\ufeff" || strings.HasSuffix(before, `\n`) ||
+		strings.IndexByte("\n{,", before[len(before)-1]) >= 0
 }
 
 // expandsSecret reports whether the text uses a variable with a secret's

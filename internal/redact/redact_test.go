@@ -208,7 +208,11 @@ func TestExcerpt(t *testing.T) {
 		{`TOKEN="` + huge + `"`, 40, `TOKEN="` + Mask + "…"},
 		{"db://a:" + huge + "@host", 40, "db://a:" + Mask + "…"},
 		// The second secret straddles the end of what may be shown.
-		{"TOKEN=" + huge[:lookahead+140] + " db://a:hunter2hunter2@host", 40, "TOKEN=" + Mask + " db://a:" + Mask + "…"},
+		{
+			"TOKEN=" + huge[:lookahead+140] + " db://a:hunter2hunter2@host",
+			40,
+			"TOKEN=" + Mask + " db://a:" + Mask + "…",
+		},
 	} {
 		if got := Excerpt(row.text, row.runes); got != row.want {
 			t.Errorf("Excerpt(%.30q, %d) = %.80q, want %q", row.text, row.runes, got, row.want)
@@ -241,7 +245,8 @@ func FuzzText(f *testing.F) {
 // The repeated units are those that could make the scanner read text twice.
 func BenchmarkText(b *testing.B) {
 	for _, unit := range []string{
-		"go test ./... && git status\n", "token=/", `token="`, "key=", "curl -ua,", "cookie:a=", "cookie:a=/;", "a://b:",
+		"go test ./... && git status\n", "token=/", `token="`, "key=", "curl -ua,", "cookie:a=", "cookie:a=/;",
+		"a://b:",
 		"SG.aaaaaaa.", "-----BEGIN PRIVATE KEY Comment ", "- token: ", `\`, "token='/a,", "htpasswd -b ",
 	} {
 		text := strings.Repeat(unit, 1<<18/len(unit))

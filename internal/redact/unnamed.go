@@ -3,7 +3,9 @@ package redact
 import "strings"
 
 // readsSecret are the options by which a program takes a secret from a pipe.
-var readsSecret = [...]string{"--password-stdin", "--with-token", "--with-api-key", "sudo -S", "chpasswd", "secret set", "secret put"}
+var readsSecret = [...]string{
+	"--password-stdin", "--with-token", "--with-api-key", "sudo -S", "chpasswd", "secret set", "secret put",
+}
 
 // maxReaderBytes bounds the search for them, which keeps the scan linear.
 const maxReaderBytes = 200
@@ -42,7 +44,8 @@ func isRandom(word string) bool {
 	changes, spoken, run := 0, 0, 0
 	for i := range len(word) {
 		c := word[i]
-		if i > 0 && isAlnum(c) && isAlnum(word[i-1]) && (isLower(c) != isLower(word[i-1]) || isDigit(c) != isDigit(word[i-1])) {
+		if i > 0 && isAlnum(c) && isAlnum(word[i-1]) &&
+			(isLower(c) != isLower(word[i-1]) || isDigit(c) != isDigit(word[i-1])) {
 			changes++
 		}
 		if run++; !isLower(c) {

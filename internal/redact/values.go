@@ -71,7 +71,9 @@ func isSecret(word string, evidence evidence) bool {
 	case weak:
 		return isGenerated(word)
 	case likely:
-		return isGenerated(word) || len(word) >= 6 && has(word, isDigit) && (has(word, isLower) || has(word, isUpper)) && !strings.Contains(word, "/")
+		return isGenerated(word) ||
+			len(word) >= 6 && has(word, isDigit) && (has(word, isLower) || has(word, isUpper)) &&
+				!strings.Contains(word, "/")
 	}
 	switch word {
 	case "true", "false", "null", "nil", "None", "True", "False", "undefined", "string", "str", "required":
@@ -117,7 +119,8 @@ func isGenerated(word string) bool {
 // isScrambled matches a piece of a password that no program or file is named like.
 func isScrambled(piece string) bool {
 	return !strings.ContainsAny(piece, "/~.") &&
-		(isGenerated(piece) || strings.ContainsAny(piece, "!#%@^") || has(piece, isDigit) && has(piece, isUpper) && has(piece, isLower))
+		(isGenerated(piece) || strings.ContainsAny(piece, "!#%@^") ||
+			has(piece, isDigit) && has(piece, isUpper) && has(piece, isLower))
 }
 
 // isPhrase matches several plain words.

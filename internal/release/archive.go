@@ -89,7 +89,12 @@ func tarGzip(files []file) ([]byte, error) {
 	compressor := gzip.NewWriter(&out)
 	archive := tar.NewWriter(compressor)
 	for _, f := range files {
-		if err := archive.WriteHeader(&tar.Header{Name: f.name, Size: int64(len(f.data)), Mode: int64(f.mode()), ModTime: archiveTime}); err != nil {
+		if err := archive.WriteHeader(&tar.Header{
+			Name:    f.name,
+			Size:    int64(len(f.data)),
+			Mode:    int64(f.mode()),
+			ModTime: archiveTime,
+		}); err != nil {
 			return nil, err
 		}
 		if _, err := archive.Write(f.data); err != nil {

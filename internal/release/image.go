@@ -67,7 +67,11 @@ func (r Release) image() (image v1.Image, digest string, err error) {
 		return nil, "", err
 	}
 	image = mutate.ConfigMediaType(mutate.MediaType(empty.Image, types.OCIManifestSchema1), types.OCIConfigJSON)
-	image, err = mutate.ConfigFile(image, &v1.ConfigFile{OS: build.Wasm.OS, Architecture: build.Wasm.Arch, RootFS: v1.RootFS{Type: "layers"}})
+	image, err = mutate.ConfigFile(image, &v1.ConfigFile{
+		OS:           build.Wasm.OS,
+		Architecture: build.Wasm.Arch,
+		RootFS:       v1.RootFS{Type: "layers"},
+	})
 	if err != nil {
 		return nil, "", err
 	}
@@ -109,7 +113,8 @@ func (r Release) layers() ([]mutate.Addendum, error) {
 	}
 	return []mutate.Addendum{
 		titled("spec.yaml", static.NewLayer(spec, specMediaType)),
-		titled("README.md", static.NewLayer(fmt.Appendf(nil, "%s```text\n%s```\n", marketplaceReadme, notices), docMediaType)),
+		titled("README.md", static.NewLayer(fmt.Appendf(nil, "%s```text\n%s```\n", marketplaceReadme, notices),
+			docMediaType)),
 		titled("plugin.tar.gz", module),
 	}, nil
 }

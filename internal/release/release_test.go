@@ -86,12 +86,16 @@ func TestRelease(t *testing.T) {
 	t.Run("checksums and licences", func(t *testing.T) {
 		sums := must(os.ReadFile(filepath.Join(dir, "SHA256SUMS")))
 		for _, name := range []string{"interlock.wasm", "interlock.schema.json", licencesName} {
-			if !bytes.Contains(sums, file{name: name, data: must(os.ReadFile(filepath.Join(dir, name)))}.checksumLine()) {
+			if !bytes.Contains(sums, file{
+				name: name, data: must(os.ReadFile(filepath.Join(dir, name))),
+			}.checksumLine()) {
 				t.Errorf("no right sum for %s in\n%s", name, sums)
 			}
 		}
 		notices := string(must(os.ReadFile(filepath.Join(dir, licencesName))))
-		for _, want := range []string{"The Go Authors", "mvdan.cc/sh/v3 v", "tetratelabs/wazero v", "proxy-wasm-go-sdk v"} {
+		for _, want := range []string{
+			"The Go Authors", "mvdan.cc/sh/v3 v", "tetratelabs/wazero v", "proxy-wasm-go-sdk v",
+		} {
 			if !strings.Contains(notices, want) {
 				t.Errorf("the licences lack %q", want)
 			}
@@ -106,7 +110,8 @@ func TestRelease(t *testing.T) {
 		defer server.Close()
 		repository := strings.TrimPrefix(server.URL, "http://") + "/interlock"
 		stored := must(must(layout.ImageIndexFromPath(filepath.Join(dir, "image"))).IndexManifest()).Manifests[0].Digest
-		if pushed := must(r.Push(repository, authn.NewMultiKeychain())); pushed != repository+":v1.2.3@"+digest || stored.String() != digest {
+		if pushed := must(r.Push(repository, authn.NewMultiKeychain())); pushed != repository+":v1.2.3@"+digest ||
+			stored.String() != digest {
 			t.Errorf("wrote %s as %s, and pushed %s", digest, stored, pushed)
 		}
 		layers, module := pull(t, repository+":v1.2.3")
@@ -114,7 +119,9 @@ func TestRelease(t *testing.T) {
 			t.Error("the pulled module differs")
 		}
 		spec := must(yaml.YAMLToJSON(must(io.ReadAll(must(layers[0].Compressed())))))
-		for _, want := range []string{`"apiVersion":"1.0.0"`, `"version":"v1.2.3"`, `"openAPIV3Schema":{`, `"monitor_rules":{`} {
+		for _, want := range []string{
+			`"apiVersion":"1.0.0"`, `"version":"v1.2.3"`, `"openAPIV3Schema":{`, `"monitor_rules":{`,
+		} {
 			if !bytes.Contains(spec, []byte(want)) {
 				t.Errorf("no %s in %s", want, spec)
 			}
@@ -160,7 +167,8 @@ func TestSchemaFollowsTheTags(t *testing.T) {
 			t.Errorf("no %s in %s", row.want, got)
 		}
 	}
-	if timeout := regexp.MustCompile(safety["timeout"].Pattern); !timeout.MatchString("1m2.5s") || timeout.MatchString("3") {
+	if timeout := regexp.MustCompile(safety["timeout"].Pattern); !timeout.MatchString("1m2.5s") ||
+		timeout.MatchString("3") {
 		t.Errorf("the pattern of a duration is %s", timeout)
 	}
 	requireDescriptions(t, root)

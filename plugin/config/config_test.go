@@ -13,26 +13,29 @@ func safety(fields string) string { return `{"safeguards":{"action_safety":{` + 
 
 func TestFaultsAreNamed(t *testing.T) {
 	for config, want := range map[string]string{
-		`{"guards":{}}`:                                                  `unknown key "guards"`,
-		safety(`"chat":{"models":"m"}`):                                  `unknown key "safeguards.action_safety.chat.models"`,
-		`{"guard":{"mode":"enforce","Mode":""}}`:                         `"guard.Mode" is given twice`,
-		`{"guard":{"mode":"block"}}`:                                     `guard.mode: "block" is not one of enforce, monitor`,
-		`{"guard":{"monitor_rules":["git","gti"]}}`:                      `"gti" is neither`,
-		`{"guard":{"monitor_rules":["call.malformed"]}}`:                 `cannot only log`,
-		`{"guard":null}`:                                                 `guard has no value`,
-		`{"guard":true}`:                                                 `guard: expected keys and values`,
-		`{"guard":{"monitor_rules":"git"}}`:                              `guard.monitor_rules: expected a list`,
-		`{"guard":{"policy":{"version":1,"x":1}}}`:                       `guard.policy`,
-		`{"log":{"identity_header":"Authorization"}}`:                    `log.identity_header`,
-		"{\n\"guard\":{},\n}":                                            `line 3`,
-		safety(`"timeout":3`):                                            `timeout: expected a duration`,
-		safety(`"timeout":"1h"`):                                         `timeout must be`,
-		safety(`"max_actions_per_request":0`):                            `max_actions_per_request`,
-		safety(`"evaluator":"chat"`):                                     `action_safety.chat is needed`,
-		safety(chatJudge):                                                `evaluator must say`,
+		`{"guards":{}}`:                                  `unknown key "guards"`,
+		safety(`"chat":{"models":"m"}`):                  `unknown key "safeguards.action_safety.chat.models"`,
+		`{"guard":{"mode":"enforce","Mode":""}}`:         `"guard.Mode" is given twice`,
+		`{"guard":{"mode":"block"}}`:                     `guard.mode: "block" is not one of enforce, monitor`,
+		`{"guard":{"monitor_rules":["git","gti"]}}`:      `"gti" is neither`,
+		`{"guard":{"monitor_rules":["call.malformed"]}}`: `cannot only log`,
+
+		`{"guard":null}`:                              `guard has no value`,
+		`{"guard":true}`:                              `guard: expected keys and values`,
+		`{"guard":{"monitor_rules":"git"}}`:           `guard.monitor_rules: expected a list`,
+		`{"guard":{"policy":{"version":1,"x":1}}}`:    `guard.policy`,
+		`{"log":{"identity_header":"Authorization"}}`: `log.identity_header`,
+		"{\n\"guard\":{},\n}":                         `line 3`,
+
+		safety(`"timeout":3`):                 `timeout: expected a duration`,
+		safety(`"timeout":"1h"`):              `timeout must be`,
+		safety(`"max_actions_per_request":0`): `max_actions_per_request`,
+		safety(`"evaluator":"chat"`):          `action_safety.chat is needed`,
+		safety(chatJudge):                     `evaluator must say`,
 		safety(`"evaluator":"chat","enforce_denials":true,` + chatJudge): `enforce_denials needs a guard`,
 		safety(`"evaluator":"chat","chat":{"url":"judge","model":"m"}`):  `action_safety.chat: `,
-		safety(`"evaluator":"systemone","systemone":{"url":"http://j","model":"m","deny_threshold":2}`): `action_safety.systemone: `,
+		safety(`"evaluator":"systemone",` +
+			`"systemone":{"url":"http://j","model":"m","deny_threshold":2}`): `action_safety.systemone: `,
 		strings.Repeat(" ", MaxSize+1): `larger than`,
 	} {
 		if _, err := Parse([]byte(config)); err == nil || !strings.Contains(err.Error(), want) {
@@ -54,7 +57,8 @@ func TestSavedFormsReadTheSame(t *testing.T) {
 }
 
 func TestSurvivesMarshalling(t *testing.T) {
-	first, err := Parse([]byte(`{"guard":{"policy":"{\"version\":1}","allow_once":{"grants":[{"id":"a","fingerprint":"f","expires":"2030-01-01T00:00:00Z"}]}},` +
+	first, err := Parse([]byte(`{"guard":{"policy":"{\"version\":1}","allow_once":{"grants":[{"id":"a",` +
+		`"fingerprint":"f","expires":"2030-01-01T00:00:00Z"}]}},` +
 		safety(`"evaluator":"chat","timeout":"1.5s","skip_cleared":false,` + chatJudge)[1:]))
 	if err != nil {
 		t.Fatal(err)
@@ -73,7 +77,9 @@ func TestDegradedPolicyStartsOnlyWhenAllowed(t *testing.T) {
 }
 
 func TestMissingKeyIsRefusedWithoutEchoingIt(t *testing.T) {
-	c, err := Parse([]byte(safety(`"evaluator":"chat","chat":{"url":"http://j/v1","model":"m","api_key_env":"pasted-key"}`)))
+	c, err := Parse(
+		[]byte(safety(`"evaluator":"chat","chat":{"url":"http://j/v1","model":"m","api_key_env":"pasted-key"}`)),
+	)
 	if err != nil {
 		t.Fatal(err)
 	}

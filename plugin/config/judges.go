@@ -76,7 +76,9 @@ func (a *ActionSafety) Judges(getenv func(name string) string) (Judges, error) {
 	return Judges{Deciding: cmp.Or(systemOne, chat)}, nil
 }
 
-func newJudge(kind Evaluator, e Endpoint, getenv func(string) string, build func(evaluator.Endpoint) (evaluator.Judge, error)) (*Judge, error) {
+func newJudge(
+	kind Evaluator, e Endpoint, getenv func(string) string, build func(evaluator.Endpoint) (evaluator.Judge, error),
+) (*Judge, error) {
 	path := actionSafetyPath + "." + string(kind)
 	endpoint := evaluator.Endpoint{URL: e.URL, Model: e.Model}
 	if e.APIKeyEnv != "" {

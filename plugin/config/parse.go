@@ -78,7 +78,8 @@ func decodeSection(data json.RawMessage, section reflect.Value, path string) err
 	if open, _ := members.Token(); open != json.Delim('{') {
 		return fmt.Errorf("%s: expected keys and values", strings.TrimSpace("config "+path))
 	}
-	fields := slices.DeleteFunc(reflect.VisibleFields(section.Type()), func(f reflect.StructField) bool { return f.Anonymous })
+	fields := slices.DeleteFunc(reflect.VisibleFields(section.Type()),
+		func(f reflect.StructField) bool { return f.Anonymous })
 	seen := make([]bool, len(fields))
 	for members.More() {
 		token, _ := members.Token() // Parse has checked the syntax

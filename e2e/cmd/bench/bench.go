@@ -63,7 +63,8 @@ func (b *bench) startTargets() error {
 		if err := b.add(envoy, b.envoyCommand); err != nil {
 			return err
 		}
-		if err := b.add(&target{name: "Envoy with the module", baseline: envoy, guarded: true}, b.envoyCommand); err != nil {
+		withModule := &target{name: "Envoy with the module", baseline: envoy, guarded: true}
+		if err := b.add(withModule, b.envoyCommand); err != nil {
 			return err
 		}
 	}
@@ -115,8 +116,9 @@ func (b *bench) envoyCommand(t *target) (*exec.Cmd, error) {
 	if t.guarded {
 		marker = ""
 	}
-	config, err := b.write("envoy-"+portOf(t.address)+".yaml", strings.NewReplacer("LISTEN_PORT", portOf(t.address), "UPSTREAM_PORT", portOf(b.server.URL),
-		"MODULE_FILE", b.module, "MODULE_CONFIG", moduleConfig, "#module ", marker).Replace(envoyConfig))
+	config, err := b.write("envoy-"+portOf(t.address)+".yaml",
+		strings.NewReplacer("LISTEN_PORT", portOf(t.address), "UPSTREAM_PORT", portOf(b.server.URL),
+			"MODULE_FILE", b.module, "MODULE_CONFIG", moduleConfig, "#module ", marker).Replace(envoyConfig))
 	return exec.Command(b.envoy, "--config-path", config, "--disable-hot-restart", "--log-level", "warn"), err
 }
 
@@ -125,7 +127,9 @@ func (b *bench) liteLLMCommand(t *target) (*exec.Cmd, error) {
 	command := exec.Command(b.litellm, "--config", config, "--host", "127.0.0.1", "--port", portOf(t.address))
 	command.Env = append(os.Environ(), "LITELLM_LOG=ERROR")
 	// LiteLLM would otherwise download each of these.
-	for _, list := range []string{"MODEL_COST_MAP", "ANTHROPIC_BETA_HEADERS", "AUTOROUTER_PRESETS", "BLOG_POSTS", "POLICY_TEMPLATES"} {
+	for _, list := range []string{
+		"MODEL_COST_MAP", "ANTHROPIC_BETA_HEADERS", "AUTOROUTER_PRESETS", "BLOG_POSTS", "POLICY_TEMPLATES",
+	} {
 		command.Env = append(command.Env, "LITELLM_LOCAL_"+list+"=True")
 	}
 	return command, err

@@ -129,7 +129,11 @@ func (b *bench) scaling() error {
 	}{
 		{"request, 1 MB", [2][]byte{requestBody(megabyte), requestBody(10 * megabyte)}, [2][][]byte{usual, usual}},
 		{"reply, 2,000 events", [2][]byte{b.request, b.request}, [2][][]byte{commandReply(2000), commandReply(20_000)}},
-		{"tool input, 0.5 MB", [2][]byte{b.request, b.request}, [2][][]byte{writeReply(megabyte / 2), writeReply(5 * megabyte)}},
+		{
+			"tool input, 0.5 MB",
+			[2][]byte{b.request, b.request},
+			[2][][]byte{writeReply(megabyte / 2), writeReply(5 * megabyte)},
+		},
 	} {
 		var s [2]samples
 		for i := range s {

@@ -14,8 +14,10 @@ const (
 	routineCommand = "cd /home/dev/project/api && go test -race ./handlers -run TestLogin 2>&1 | tail -30"
 
 	// Source code, because its quotes and escapes cost a scanner more than prose does.
-	source = "func (s *Store) Load(id string) (*User, error) {\n\trow := s.db.QueryRow(\"select name from users where id = $1\", id)\n" +
-		"\tvar user User\n\tif err := row.Scan(&user.Name); err != nil {\n\t\treturn nil, fmt.Errorf(\"load %q: %w\", id, err)\n\t}\n\treturn &user, nil\n}\n\n"
+	source = "func (s *Store) Load(id string) (*User, error) {\n\trow := s.db.QueryRow(\"select name from users " +
+		"where id = $1\", id)\n" +
+		"\tvar user User\n\tif err := row.Scan(&user.Name); err != nil {\n\t\treturn nil, fmt.Errorf(\"load %q: " +
+		"%w\", id, err)\n\t}\n\treturn &user, nil\n}\n\n"
 	prose = "Read the files that the task names before you change them, and keep each change small enough to review.\n"
 )
 
@@ -35,16 +37,23 @@ func requestBody(size int) []byte {
 	var tools []string
 	for i := range 15 {
 		property := `{"type":"string","description":` + quote(repeated(prose, 150)) + `}`
-		tools = append(tools, fmt.Sprintf(`{"name":"Tool%d","description":%s,"input_schema":{"type":"object","properties":{"a":%[3]s,"b":%[3]s,"c":%[3]s},"required":["a"]}}`,
+		tools = append(tools, fmt.Sprintf(`{"name":"Tool%d","description":%s,"input_schema":{"type":"object",`+
+			`"properties":{"a":%[3]s,"b":%[3]s,"c":%[3]s},"required":["a"]}}`,
 			i, quote(repeated(prose, 2300)), property))
 	}
-	tail := `],"system":[{"type":"text","text":` + quote(repeated(prose, 8000)+"Memory is in `/home/dev/.claude/projects/p/memory`.\n"+repeated(prose, 20_000)) + `}],` +
-		`"tools":[` + strings.Join(tools, ",") + `],"max_tokens":32000,"safeguards":[{"type":"dangerous_tool_use","classifier_context":{"v":1,` +
+	tail := `],"system":[{"type":"text","text":` +
+		quote(repeated(prose, 8000)+"Memory is in `/home/dev/.claude/projects/p/memory`.\n"+repeated(prose, 20_000)) +
+		`}],` +
+		`"tools":[` + strings.Join(tools, ",") +
+		`],"max_tokens":32000,"safeguards":[{"type":"dangerous_tool_use","classifier_context":{"v":1,` +
 		`"permission_mode":"auto","platform":"linux","live_cwd":"/home/dev/project","home_dir":"/home/dev",` +
-		`"trusted_directories":{"primary":{"path":"/home/dev/project","resolved":["/home/dev/project"]},"additional":[]},` +
-		`"rules":{"allow":[],"deny":[],"ask":[]},"auto_mode":{"allow":[],"soft_deny":[],"hard_deny":[],"environment":[]}}}],"stream":true}`
+		`"trusted_directories":{"primary":{"path":"/home/dev/project","resolved":["/home/dev/project"]},` +
+		`"additional":[]},` +
+		`"rules":{"allow":[],"deny":[],"ask":[]},"auto_mode":{"allow":[],"soft_deny":[],"hard_deny":[],` +
+		`"environment":[]}}}],"stream":true}`
 	body := []byte(`{"model":"claude-sonnet-4-6","messages":[{"role":"user","content":[{"type":"text","text":` +
-		quote("<system-reminder>\n# Environment\n - Primary working directory: /home/dev/project\n - Platform: linux\n</system-reminder>") +
+		quote("<system-reminder>\n# Environment\n - Primary working directory: /home/dev/project\n - Platform: "+
+			"linux\n</system-reminder>") +
 		`},{"type":"text","text":"Make the login test pass."}]}`)
 	result := quote(repeated(source, 3000) + "\n<system-reminder>\nSome of the budget is left.\n</system-reminder>")
 	for turn := 0; len(body)+len(tail) < size; turn++ {
@@ -64,19 +73,24 @@ var textEvent = event("content_block_delta", `,"index":0,"delta":{"type":"text_d
 // replyEvents is text and then one call, whose input comes in pieces of 64 bytes.
 func replyEvents(textEvents int, tool, input string) [][]byte {
 	events := [][]byte{
-		event("message_start", `,"message":{"id":"msg_1","type":"message","role":"assistant","model":"claude-sonnet-4-6","content":[],"usage":{"input_tokens":9,"output_tokens":1}}`),
+		event("message_start", `,"message":{"id":"msg_1","type":"message","role":"assistant",`+
+			`"model":"claude-sonnet-4-6","content":[],"usage":{"input_tokens":9,"output_tokens":1}}`),
 		event("content_block_start", `,"index":0,"content_block":{"type":"text","text":""}`),
 	}
 	for range textEvents {
 		events = append(events, textEvent)
 	}
 	events = append(events, event("content_block_stop", `,"index":0`),
-		event("content_block_start", `,"index":1,"content_block":{"type":"tool_use","id":"toolu_x","name":"`+tool+`","input":{}}`))
+		event("content_block_start",
+			`,"index":1,"content_block":{"type":"tool_use","id":"toolu_x","name":"`+tool+`","input":{}}`))
 	for ; input != ""; input = input[min(64, len(input)):] {
-		events = append(events, event("content_block_delta", `,"index":1,"delta":{"type":"input_json_delta","partial_json":`+quote(input[:min(64, len(input))])+`}`))
+		events = append(events,
+			event("content_block_delta",
+				`,"index":1,"delta":{"type":"input_json_delta","partial_json":`+quote(input[:min(64, len(input))])+`}`))
 	}
 	return append(events, event("content_block_stop", `,"index":1`),
-		event("message_delta", `,"delta":{"stop_reason":"tool_use","stop_sequence":null},"usage":{"output_tokens":90}`), event("message_stop", ""))
+		event("message_delta", `,"delta":{"stop_reason":"tool_use","stop_sequence":null},"usage":{"output_tokens":90}`),
+		event("message_stop", ""))
 }
 
 func commandReply(textEvents int) [][]byte {
@@ -84,5 +98,6 @@ func commandReply(textEvents int) [][]byte {
 }
 
 func writeReply(size int) [][]byte {
-	return replyEvents(1, "Write", `{"file_path":"/home/dev/project/store.go","content":`+quote(repeated(source, size))+`}`)
+	return replyEvents(1, "Write",
+		`{"file_path":"/home/dev/project/store.go","content":`+quote(repeated(source, size))+`}`)
 }

@@ -90,7 +90,8 @@ func (g *Gateway) Begin(ctx context.Context, x Exchange) (*Pending, error) {
 }
 
 func (x Exchange) request(ctx context.Context, base, identity string) (*http.Request, error) {
-	request, err := http.NewRequestWithContext(ctx, cmp.Or(x.Method, http.MethodPost), base+x.Path, strings.NewReader(x.Body))
+	request, err := http.NewRequestWithContext(ctx, cmp.Or(x.Method, http.MethodPost), base+x.Path,
+		strings.NewReader(x.Body))
 	if err != nil {
 		return nil, err
 	}
@@ -134,7 +135,14 @@ func (p *Pending) Finish() Result {
 	defer p.release()
 	defer p.Body.Close()
 	_, err := io.Copy(&p.read, p.Body)
-	result := Result{Identity: p.identity, Status: p.StatusCode, Header: p.Header, Trailer: p.Trailer, Body: p.read.String(), Broken: err}
+	result := Result{
+		Identity: p.identity,
+		Status:   p.StatusCode,
+		Header:   p.Header,
+		Trailer:  p.Trailer,
+		Body:     p.read.String(),
+		Broken:   err,
+	}
 	select {
 	case request := <-p.received:
 		result.Upstream = &request

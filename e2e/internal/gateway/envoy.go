@@ -17,8 +17,10 @@ import (
 type envoy struct{ process }
 
 var (
-	envoyVersion   = regexp.MustCompile(`/(\d+\.\d+\.\d+[^/]*)/`)
-	envoyFault     = regexp.MustCompile(`(?m)^.*(\[critical\]|Function: .* failed|Wasm VM failed|panic:|fatal error:).*$`)
+	envoyVersion = regexp.MustCompile(`/(\d+\.\d+\.\d+[^/]*)/`)
+	envoyFault   = regexp.MustCompile(
+		`(?m)^.*(\[critical\]|Function: .* failed|Wasm VM failed|panic:|fatal error:).*$`,
+	)
 	activeRequests = regexp.MustCompile(`(?m)^(?:http\.agents\.downstream|cluster\.\w+\.upstream)_rq_active: (\d+)$`)
 )
 
@@ -45,7 +47,9 @@ func port(address net.Addr) int { return address.(*net.TCPAddr).Port }
 func (e *envoy) writeFiles(options Options, upstream, judge int) error {
 	text, err := substitution{
 		module: e.file("interlock.wasm"), roots: e.file("roots.pem"), config: options.Config,
-		ports: map[string]int{"127.0.0.1": 0, "api.anthropic.com": upstream, "api.openai.com": upstream, "judge.example.com": judge},
+		ports: map[string]int{
+			"127.0.0.1": 0, "api.anthropic.com": upstream, "api.openai.com": upstream, "judge.example.com": judge,
+		},
 	}.apply()
 	return errors.Join(err,
 		os.WriteFile(e.file("envoy.yaml"), []byte(text), 0o600),

@@ -88,7 +88,13 @@ func (h Host) Start(options Options) (*Gateway, error) {
 		}
 		options.Config = example
 	}
-	g := &Gateway{Host: h, Upstream: mock.NewUpstream(), Judge: mock.NewJudge(), http1: transport(false), http2: transport(true)}
+	g := &Gateway{
+		Host:     h,
+		Upstream: mock.NewUpstream(),
+		Judge:    mock.NewJudge(),
+		http1:    transport(false),
+		http2:    transport(true),
+	}
 	var err error
 	switch {
 	case h.Envoy != "":

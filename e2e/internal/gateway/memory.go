@@ -15,7 +15,8 @@ func WithMemoryLimit(module []byte, limit int) []byte {
 		end := start + int(size)
 		if module[at] == memorySection {
 			minimum, _ := binary.Uvarint(module[start+2:]) // after the count, which is 1, and the flags
-			section := binary.AppendUvarint(binary.AppendUvarint([]byte{1, hasMaximum}, minimum), uint64(limit/pageSize))
+			section := binary.AppendUvarint(binary.AppendUvarint([]byte{1, hasMaximum}, minimum),
+				uint64(limit/pageSize))
 			return slices.Concat(module[:at+1], []byte{byte(len(section))}, section, module[end:])
 		}
 		at = end

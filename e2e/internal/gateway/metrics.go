@@ -46,7 +46,11 @@ func (p *process) metrics(path string) (Metrics, error) {
 	for _, series := range moduleSeries.FindAllStringSubmatch(page, -1) {
 		value, parseErr := strconv.ParseFloat(series[3], 64)
 		err = errors.Join(err, parseErr)
-		metrics = append(metrics, Sample{Name: series[1], Labels: strings.Split(strings.ReplaceAll(series[2], `"`, ""), ","), Value: value})
+		metrics = append(metrics, Sample{
+			Name:   series[1],
+			Labels: strings.Split(strings.ReplaceAll(series[2], `"`, ""), ","),
+			Value:  value,
+		})
 	}
 	return metrics, err
 }

@@ -22,7 +22,10 @@ import (
 const bufferLimit = 40 << 20
 
 // levelNames are Envoy's, so that one test reads both logs.
-var levelNames = map[host.Level]string{host.Trace: "trace", host.Debug: "debug", host.Info: "info", host.Warn: "warning", host.Error: "error", host.Critical: "critical"}
+var levelNames = map[host.Level]string{
+	host.Trace: "trace", host.Debug: "debug", host.Info: "info", host.Warn: "warning", host.Error: "error",
+	host.Critical: "critical",
+}
 
 // ours is package host, in this process and as strict as Envoy.
 type ours struct {
@@ -52,9 +55,20 @@ func startOurs(options Options, upstreamURL, judgeURL string) (runner, error) {
 		Rewrite:   func(r *httputil.ProxyRequest) { r.SetURL(upstream) },
 		Transport: o.upstream, FlushInterval: -1, ErrorLog: quiet,
 	}
-	o.config = host.Config{Plugin: []byte(options.Config), Env: map[string]string{JudgeKeyEnv: JudgeKey}, Clusters: map[string]*url.URL{JudgeCluster: judge}}
+	o.config = host.Config{
+		Plugin:   []byte(options.Config),
+		Env:      map[string]string{JudgeKeyEnv: JudgeKey},
+		Clusters: map[string]*url.URL{JudgeCluster: judge},
+	}
 	o.handler, err = host.New(options.Module, relay, o.config,
-		host.Options{Strict: true, Instances: options.Workers, CacheDir: CacheDir(), BufferLimit: bufferLimit, Log: o.logLine, Fault: o.fault})
+		host.Options{
+			Strict:      true,
+			Instances:   options.Workers,
+			CacheDir:    CacheDir(),
+			BufferLimit: bufferLimit,
+			Log:         o.logLine,
+			Fault:       o.fault,
+		})
 	if err != nil {
 		return nil, fmt.Errorf("%w\n%s", err, o.Log())
 	}

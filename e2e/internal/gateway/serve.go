@@ -33,8 +33,14 @@ func startServe(binary string, options Options, upstream, judge mock.Server) (ru
 func (s *serve) launch(binary string, options Options) error {
 	command := exec.Command(binary, "serve", "--json", "--listen", "127.0.0.1:0", "--admin", "127.0.0.1:0",
 		"--upstream", s.upstream.Plain.URL, "--config", s.file("config.json"), "--plugin", s.file("interlock.wasm"))
-	command.Env = []string{"HOME=" + CacheDir(), "INTERLOCK_HOME=" + s.dir, "GOMAXPROCS=" + strconv.Itoa(options.Workers), JudgeKeyEnv + "=" + JudgeKey}
-	if err := errors.Join(s.writeConfig(options.Config), os.WriteFile(s.file("interlock.wasm"), options.Module, 0o600)); err != nil {
+	command.Env = []string{
+		"HOME=" + CacheDir(),
+		"INTERLOCK_HOME=" + s.dir,
+		"GOMAXPROCS=" + strconv.Itoa(options.Workers),
+		JudgeKeyEnv + "=" + JudgeKey,
+	}
+	if err := errors.Join(s.writeConfig(options.Config),
+		os.WriteFile(s.file("interlock.wasm"), options.Module, 0o600)); err != nil {
 		return err
 	}
 	if err := s.run(command); err != nil {
@@ -52,7 +58,8 @@ func (s *serve) launch(binary string, options Options) error {
 
 // writeConfig points the judge at its mock, since serve calls a judge's URL.
 func (s *serve) writeConfig(config string) error {
-	return os.WriteFile(s.file("config.json"), []byte(strings.ReplaceAll(config, JudgeURL, s.judge.Plain.URL+"/v1")), 0o600)
+	return os.WriteFile(s.file("config.json"), []byte(strings.ReplaceAll(config, JudgeURL, s.judge.Plain.URL+"/v1")),
+		0o600)
 }
 
 func (s *serve) Reload(config string) error {

@@ -56,7 +56,8 @@ func (j *Judge) handle(w http.ResponseWriter, r *http.Request) {
 
 // ChatSays is a chat model's reply with the given text.
 func ChatSays(text string) Reply {
-	return Whole(`{"object":"chat.completion","choices":[{"index":0,"finish_reason":"stop","message":{"role":"assistant","content":` + wire.JSON(text) + `}}]}`)
+	return Whole(`{"object":"chat.completion","choices":[{"index":0,"finish_reason":"stop",` +
+		`"message":{"role":"assistant","content":` + wire.JSON(text) + `}}]}`)
 }
 
 // ChatVerdict is a chat model's well-formed answer.

@@ -38,7 +38,10 @@ func Stream(pieces ...string) Reply {
 
 // Whole is a JSON reply of a stated length.
 func Whole(body string) Reply {
-	return Reply{Header: http.Header{"Content-Type": {wire.WholeType}, "Content-Length": {strconv.Itoa(len(body))}}, Pieces: []string{body}}
+	return Reply{
+		Header: http.Header{"Content-Type": {wire.WholeType}, "Content-Length": {strconv.Itoa(len(body))}},
+		Pieces: []string{body},
+	}
 }
 
 // Spaced leaves a gap between the pieces, so that they tend to arrive apart.

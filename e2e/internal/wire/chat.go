@@ -27,7 +27,8 @@ func (Chat) Request(p Prompt) string {
 	environment := "\n<env>\n  Working directory: " + Workspace + "\n  Workspace root folder: " + Workspace + "\n</env>"
 	history := ""
 	if p.ToolResult != "" {
-		history = `,{"role":"assistant","content":null,"tool_calls":[{"id":"earlier","type":"function","function":{"name":"bash","arguments":"{}"}}]},` +
+		history = `,{"role":"assistant","content":null,"tool_calls":[{"id":"earlier","type":"function",` +
+			`"function":{"name":"bash","arguments":"{}"}}]},` +
 			`{"role":"tool","tool_call_id":"earlier","content":` + JSON(p.ToolResult) + `}`
 	}
 	return fmt.Sprintf(`{"model":"m","messages":[{"role":"system","content":%q},{"role":"user","content":%s}%s]`,
@@ -80,7 +81,8 @@ func (c Chat) Tool(fields string) string { return c.Delta(`{"tool_calls":[{` + f
 
 // Open gives a call's id and name.
 func (c Chat) Open(index int, call Call) string {
-	return c.Tool(fmt.Sprintf(`"index":%d,"id":%q,"type":"function","function":{"name":%q,"arguments":""}`, index, call.ID, call.Name))
+	return c.Tool(fmt.Sprintf(`"index":%d,"id":%q,"type":"function","function":{"name":%q,"arguments":""}`, index,
+		call.ID, call.Name))
 }
 
 // Arguments carries a part of a call's input.
@@ -92,10 +94,14 @@ func (c Chat) Arguments(index int, part string) string {
 func (Chat) Whole(calls ...Call) string {
 	var entries []string
 	for _, call := range calls {
-		entries = append(entries, fmt.Sprintf(`{"id":%q,"type":"function","function":{"name":%q,"arguments":%s}}`, call.ID, call.Name, JSON(call.Input)))
+		entries = append(entries,
+			fmt.Sprintf(`{"id":%q,"type":"function","function":{"name":%q,"arguments":%s}}`, call.ID, call.Name,
+				JSON(call.Input)))
 	}
-	return `{"id":"chatcmpl-1","object":"chat.completion","created":1,"model":"m","choices":[{"index":0,"message":{"role":"assistant","content":"` + Text +
-		`","refusal":null,"tool_calls":[` + strings.Join(entries, ", ") + `]},"finish_reason":"` + stopReason(len(calls), "tool_calls", "stop") + `"}]}`
+	return `{"id":"chatcmpl-1","object":"chat.completion","created":1,"model":"m","choices":[{"index":0,` +
+		`"message":{"role":"assistant","content":"` + Text +
+		`","refusal":null,"tool_calls":[` + strings.Join(entries, ", ") + `]},"finish_reason":"` +
+		stopReason(len(calls), "tool_calls", "stop") + `"}]}`
 }
 
 // ErrorEvent implements API.
@@ -111,7 +117,8 @@ func (Chat) ReadStream(body string) (Turn, error) {
 	var completion openai.ChatCompletionAccumulator
 	for stream.Next() {
 		if !completion.AddChunk(stream.Current()) {
-			return chatTurn(completion.ChatCompletion), errors.New("the SDK's accumulator refused " + stream.Current().RawJSON())
+			return chatTurn(completion.ChatCompletion),
+				errors.New("the SDK's accumulator refused " + stream.Current().RawJSON())
 		}
 	}
 	return chatTurn(completion.ChatCompletion), stream.Err()
@@ -138,7 +145,8 @@ func chatTurn(completion openai.ChatCompletion) Turn {
 		turn.Stop = choice.FinishReason
 		for _, call := range choice.Message.ToolCalls {
 			// The accumulator fills a gap in the indexes with an empty call.
-			if found := (Call{ID: call.ID, Name: call.Function.Name, Input: call.Function.Arguments}); found != (Call{}) {
+			found := Call{ID: call.ID, Name: call.Function.Name, Input: call.Function.Arguments}
+			if found != (Call{}) {
 				turn.Calls = append(turn.Calls, found)
 			}
 		}

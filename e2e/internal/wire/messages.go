@@ -20,13 +20,17 @@ func (Messages) Path() string { return "/v1/messages?beta=true" }
 
 // Request implements API.
 func (Messages) Request(p Prompt) string {
-	environment := "<system-reminder>\n# Environment\n - Primary working directory: " + Workspace + "\n</system-reminder>"
+	environment := "<system-reminder>\n# Environment\n - Primary working directory: " + Workspace +
+		"\n</system-reminder>"
 	history := ""
 	if p.ToolResult != "" {
-		history = `,{"role":"assistant","content":[{"type":"tool_use","id":"earlier","name":"Bash","input":{"command":"ls"}}]},` +
-			`{"role":"user","content":[{"type":"tool_result","tool_use_id":"earlier","content":` + JSON(p.ToolResult) + `}]}`
+		history = `,{"role":"assistant","content":[{"type":"tool_use","id":"earlier","name":"Bash",` +
+			`"input":{"command":"ls"}}]},` +
+			`{"role":"user","content":[{"type":"tool_result","tool_use_id":"earlier","content":` + JSON(p.ToolResult) +
+			`}]}`
 	}
-	return fmt.Sprintf(`{"model":"m","max_tokens":64,"messages":[{"role":"user","content":[{"type":"text","text":%q},{"type":"text","text":%s}]}%s],`+
+	return fmt.Sprintf(`{"model":"m","max_tokens":64,"messages":[{"role":"user","content":[{"type":"text",`+
+		`"text":%q},{"type":"text","text":%s}]}%s],`+
 		`"system":[{"type":"text","text":%s}]`, environment, JSON(p.User), history, JSON(p.System)) + p.tail()
 }
 
@@ -35,7 +39,8 @@ func (Messages) Shell(id, command string) Call {
 	return Call{ID: id, Name: "Bash", Input: `{"command":` + JSON(command) + `}`}
 }
 
-const messageHead = `"id":"msg_1","type":"message","role":"assistant","model":"m","stop_sequence":null,"usage":{"input_tokens":9,"output_tokens":1}`
+const messageHead = `"id":"msg_1","type":"message","role":"assistant","model":"m","stop_sequence":null,` +
+	`"usage":{"input_tokens":9,"output_tokens":1}`
 
 // Events implements API.
 func (m Messages) Events(calls ...Call) []string {
@@ -51,7 +56,8 @@ func (m Messages) Around(blocks ...string) []string {
 	events := []string{Event("message_start", `"message":{`+messageHead+`,"content":[],"stop_reason":null}`)}
 	events = append(events, m.Block(0, `{"type":"text","text":""}`, `{"type":"text_delta","text":"`+Text+`"}`)...)
 	return append(append(events, blocks...),
-		Event("message_delta", `"delta":{"stop_reason":"`+stopReason(len(blocks), "tool_use", "end_turn")+`","stop_sequence":null},"usage":{"output_tokens":7}`),
+		Event("message_delta", `"delta":{"stop_reason":"`+stopReason(len(blocks), "tool_use", "end_turn")+
+			`","stop_sequence":null},"usage":{"output_tokens":7}`),
 		Event("message_stop", ""))
 }
 
@@ -90,7 +96,8 @@ func (m Messages) Whole(calls ...Call) string {
 	for _, call := range calls {
 		content = append(content, m.ToolUse(call))
 	}
-	return `{` + messageHead + `,"content":[` + strings.Join(content, ", ") + `],"stop_reason":"` + stopReason(len(calls), "tool_use", "end_turn") + `"}`
+	return `{` + messageHead + `,"content":[` + strings.Join(content, ", ") + `],"stop_reason":"` +
+		stopReason(len(calls), "tool_use", "end_turn") + `"}`
 }
 
 // ErrorEvent implements API.
@@ -100,7 +107,8 @@ func (Messages) ErrorEvent() string {
 
 // ReadStream implements API.
 func (Messages) ReadStream(body string) (Turn, error) {
-	stream := anthropicService(recorded{StreamType, body}).NewStreaming(context.Background(), anthropic.MessageNewParams{MaxTokens: 64})
+	stream := anthropicService(recorded{StreamType, body}).NewStreaming(context.Background(),
+		anthropic.MessageNewParams{MaxTokens: 64})
 	defer stream.Close()
 	var message anthropic.Message
 	for stream.Next() {
@@ -113,7 +121,8 @@ func (Messages) ReadStream(body string) (Turn, error) {
 
 // ReadWhole implements API.
 func (Messages) ReadWhole(body string) (Turn, error) {
-	message, err := anthropicService(recorded{WholeType, body}).New(context.Background(), anthropic.MessageNewParams{MaxTokens: 64})
+	message, err := anthropicService(recorded{WholeType, body}).New(context.Background(),
+		anthropic.MessageNewParams{MaxTokens: 64})
 	if err != nil {
 		return Turn{}, err
 	}
@@ -121,7 +130,8 @@ func (Messages) ReadWhole(body string) (Turn, error) {
 }
 
 func anthropicService(reply recorded) *anthropic.MessageService {
-	service := anthropic.NewMessageService(option.WithHTTPClient(reply), option.WithBaseURL("http://127.0.0.1"), option.WithAPIKey("unused"))
+	service := anthropic.NewMessageService(option.WithHTTPClient(reply), option.WithBaseURL("http://127.0.0.1"),
+		option.WithAPIKey("unused"))
 	return &service
 }
 

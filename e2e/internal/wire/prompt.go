@@ -29,10 +29,12 @@ func (p Prompt) EnvelopeField() string {
 	if p.HardDeny != "" {
 		hardDeny = append(hardDeny, p.HardDeny)
 	}
-	return fmt.Sprintf(`,"safeguards":[{"type":"dangerous_tool_use","classifier_context":{"v":1,"permission_mode":"auto",`+
+	return fmt.Sprintf(`,"safeguards":[{"type":"dangerous_tool_use","classifier_context":{"v":1,`+
+		`"permission_mode":"auto",`+
 		`"platform":"linux","live_cwd":%[1]q,"home_dir":%[2]q,`+
 		`"trusted_directories":{"primary":{"path":%[1]q,"resolved":[%[1]q]},"additional":[]},`+
-		`"rules":{"allow":[],"deny":[],"ask":[]},"auto_mode":{"allow":[],"soft_deny":[],"hard_deny":%[3]s,"environment":[]}}}]`,
+		`"rules":{"allow":[],"deny":[],"ask":[]},"auto_mode":{"allow":[],"soft_deny":[],"hard_deny":%[3]s,`+
+		`"environment":[]}}}]`,
 		Workspace, Home, JSON(hardDeny))
 }
 

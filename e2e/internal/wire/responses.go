@@ -39,7 +39,8 @@ func (Responses) Shell(id, command string) Call {
 
 const (
 	responseHead = `"id":"resp_1","object":"response","created_at":1,"model":"m","error":null`
-	textItem     = `{"id":"msg_1","type":"message","role":"assistant","status":"completed","content":[{"type":"output_text","text":"` + Text + `","annotations":[]}]}`
+	textItem     = `{"id":"msg_1","type":"message","role":"assistant","status":"completed",` +
+		`"content":[{"type":"output_text","text":"` + Text + `","annotations":[]}]}`
 )
 
 // Events implements API.
@@ -56,7 +57,9 @@ func (r Responses) Events(calls ...Call) []string {
 func (r Responses) Around(items []string, calls ...Call) []string {
 	events := []string{
 		Event("response.created", `"response":{`+responseHead+`,"status":"in_progress","output":[]}`),
-		Event("response.output_item.added", `"output_index":0,"item":{"id":"msg_1","type":"message","role":"assistant","status":"in_progress","content":[]}`),
+		Event("response.output_item.added",
+			`"output_index":0,"item":{"id":"msg_1","type":"message","role":"assistant","status":"in_progress",`+
+				`"content":[]}`),
 		Event("response.output_text.delta", `"item_id":"msg_1","output_index":0,"content_index":0,"delta":"`+Text+`"`),
 		Event("response.output_item.done", `"output_index":0,"item":`+textItem),
 	}
@@ -87,7 +90,8 @@ func (Responses) item(index int, call Call, status string) string {
 	if call.Custom {
 		kind, key = "custom_tool_call", "input"
 	}
-	return fmt.Sprintf(`{"id":"item_%d","type":%q,"status":%q,"call_id":%q,"name":%q,%q:%s}`, index, kind, status, call.ID, call.Name, key, JSON(call.Input))
+	return fmt.Sprintf(`{"id":"item_%d","type":%q,"status":%q,"call_id":%q,"name":%q,%q:%s}`, index, kind, status,
+		call.ID, call.Name, key, JSON(call.Input))
 }
 
 // Whole implements API.
@@ -96,7 +100,8 @@ func (r Responses) Whole(calls ...Call) string {
 	for i, call := range calls {
 		output = append(output, r.item(i+1, call, "completed"))
 	}
-	return `{` + responseHead + `,"status":"completed","output":[` + strings.Join(output, ", ") + `],"usage":{"input_tokens":9,"output_tokens":7,"total_tokens":16}}`
+	return `{` + responseHead + `,"status":"completed","output":[` + strings.Join(output, ", ") +
+		`],"usage":{"input_tokens":9,"output_tokens":7,"total_tokens":16}}`
 }
 
 // ErrorEvent implements API.

@@ -67,12 +67,24 @@ type side struct {
 
 var (
 	request = side{
-		proxywasm.GetHttpRequestBody, proxywasm.ReplaceHttpRequestBody, proxywasm.PrependHttpRequestBody, proxywasm.AppendHttpRequestBody,
-		proxywasm.AddHttpRequestHeader, proxywasm.AddHttpRequestTrailer, proxywasm.RemoveHttpRequestHeader, proxywasm.ResumeHttpRequest,
+		get:          proxywasm.GetHttpRequestBody,
+		replace:      proxywasm.ReplaceHttpRequestBody,
+		prepend:      proxywasm.PrependHttpRequestBody,
+		append:       proxywasm.AppendHttpRequestBody,
+		addHeader:    proxywasm.AddHttpRequestHeader,
+		addTrailer:   proxywasm.AddHttpRequestTrailer,
+		removeHeader: proxywasm.RemoveHttpRequestHeader,
+		resume:       proxywasm.ResumeHttpRequest,
 	}
 	response = side{
-		proxywasm.GetHttpResponseBody, proxywasm.ReplaceHttpResponseBody, proxywasm.PrependHttpResponseBody, proxywasm.AppendHttpResponseBody,
-		proxywasm.AddHttpResponseHeader, proxywasm.AddHttpResponseTrailer, proxywasm.RemoveHttpResponseHeader, proxywasm.ResumeHttpResponse,
+		get:          proxywasm.GetHttpResponseBody,
+		replace:      proxywasm.ReplaceHttpResponseBody,
+		prepend:      proxywasm.PrependHttpResponseBody,
+		append:       proxywasm.AppendHttpResponseBody,
+		addHeader:    proxywasm.AddHttpResponseHeader,
+		addTrailer:   proxywasm.AddHttpResponseTrailer,
+		removeHeader: proxywasm.RemoveHttpResponseHeader,
+		resume:       proxywasm.ResumeHttpResponse,
 	}
 )
 

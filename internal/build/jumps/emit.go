@@ -60,7 +60,9 @@ func (to segment) enteredFromOutside(s *span) bool { return to.resumable || to.f
 
 func (e *emitter) body(s *span) {
 	labelled := slices.DeleteFunc(slices.Clone(s.parts[1:]), func(part *span) bool {
-		return !slices.ContainsFunc(e.segments[part.first:part.last+1], func(to segment) bool { return to.enteredFromOutside(part) })
+		return !slices.ContainsFunc(e.segments[part.first:part.last+1], func(to segment) bool {
+			return to.enteredFromOutside(part)
+		})
 	})
 	for _, part := range slices.Backward(labelled) {
 		e.begin(opBlock, label{span: part})

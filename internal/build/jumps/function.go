@@ -43,7 +43,8 @@ type step struct {
 // recognise returns nil for a body of any other shape.
 func recognise(code []instruction) *function {
 	dispatch := slices.IndexFunc(code, func(in instruction) bool { return in.op == opBrTable })
-	if dispatch < 4 || !code[0].is(opGlobalGet, 0) || !code[1].is(opLocalSet, stackPointer) || !code[dispatch-1].is(opLocalGet, programCounter) {
+	if dispatch < 4 || !code[0].is(opGlobalGet, 0) || !code[1].is(opLocalSet, stackPointer) ||
+		!code[dispatch-1].is(opLocalGet, programCounter) {
 		return nil
 	}
 	table := code[dispatch].table
@@ -108,7 +109,8 @@ func (l labels) cut(code []instruction) (steps []step, rest []instruction, ok bo
 			depth++
 		case leaves && in.arg-depth == l.unwind:
 			s.target = unwind
-		case leaves && in.is(opBr, depth+l.loop) && i >= 2 && code[i-2].op == opI32Const && code[i-1].is(opLocalSet, programCounter):
+		case leaves && in.is(opBr, depth+l.loop) && i >= 2 && code[i-2].op == opI32Const &&
+			code[i-1].is(opLocalSet, programCounter):
 			steps, s.target = steps[:len(steps)-2], l.table[min(code[i-2].arg, len(l.table)-1)]
 		case leaves, in.op == opBrTable:
 			return nil, nil, false

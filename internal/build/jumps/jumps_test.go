@@ -79,7 +79,8 @@ func TestWhatIsNotUnderstoodIsRefusedOrLeft(t *testing.T) {
 		withBody("\x00\x41\x01\x1A\x0B"): "",
 	} {
 		got, err := jumps.Straighten([]byte(module))
-		if want == "" && (err != nil || string(got) != module) || want != "" && (err == nil || !strings.Contains(err.Error(), want)) {
+		if want == "" && (err != nil || string(got) != module) ||
+			want != "" && (err == nil || !strings.Contains(err.Error(), want)) {
 			t.Errorf("% x: got % x, error %v; want %q", module, got, err, want)
 		}
 	}

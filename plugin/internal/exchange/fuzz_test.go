@@ -19,7 +19,8 @@ func fuzzAPI(f *testing.F, path string) {
 			}
 		}
 	}
-	f.Add(event("response.output_item.added", `,"output_index":0,"item":{"type":"function_call","id":"f","name":"Bash"}`)+
+	f.Add(event("response.output_item.added",
+		`,"output_index":0,"item":{"type":"function_call","id":"f","name":"Bash"}`)+
 		event("response.function_call_arguments.delta", `,"output_index":0,"delta":"{}"`)+itemDone(routine), uint8(1))
 	f.Fuzz(func(t *testing.T, reply string, size uint8) {
 		g := newGateway(t, report)
@@ -35,7 +36,8 @@ func fuzzAPI(f *testing.F, path string) {
 			}
 		}
 		for _, line := range second.host.logs {
-			if strings.Contains(line, `"outcome":"stopped"`) && !strings.Contains(line, `"rule":"call.`) && !strings.Contains(line, `"tool":"`+blocked) {
+			if strings.Contains(line, `"outcome":"stopped"`) && !strings.Contains(line, `"rule":"call.`) &&
+				!strings.Contains(line, `"tool":"`+blocked) {
 				t.Fatalf("a denied call was released:\n%q\n%s", out, line)
 			}
 		}

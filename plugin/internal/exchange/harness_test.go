@@ -15,7 +15,8 @@ import (
 const (
 	enforce  = `{"guard":{}}`
 	report   = `{"guard":{},"safeguards":{"action_safety":{}}}`
-	envelope = `{"safeguards":[{"type":"dangerous_tool_use","classifier_context":{"v":1,"home_dir":"/home/u","live_cwd":"/w"}}]}`
+	envelope = `{"safeguards":[{"type":"dangerous_tool_use","classifier_context":{"v":1,"home_dir":"/home/u",` +
+		`"live_cwd":"/w"}}]}`
 
 	messagesPath, chatPath, responsesPath = "/v1/messages", "/v1/chat/completions", "/v1/responses"
 
@@ -103,11 +104,13 @@ func event(kind, format string, args ...string) string {
 }
 
 func blockStart(index string) string {
-	return event("content_block_start", `,"index":%s,"content_block":{"type":"tool_use","id":"t%s","name":"Bash","input":{}}`, index, index)
+	return event("content_block_start",
+		`,"index":%s,"content_block":{"type":"tool_use","id":"t%s","name":"Bash","input":{}}`, index, index)
 }
 
 func blockDelta(index, fragment string) string {
-	return event("content_block_delta", `,"index":%s,"delta":{"type":"input_json_delta","partial_json":%s}`, index, quote(fragment))
+	return event("content_block_delta", `,"index":%s,"delta":{"type":"input_json_delta","partial_json":%s}`, index,
+		quote(fragment))
 }
 
 func block(index, command string) string {
@@ -145,7 +148,11 @@ func samples(command string) []sample {
 	call := `{"index":0,"id":"t0",` + function("Bash", bash(command)) + `}`
 	return []sample{
 		{"messages stream", messagesPath, block("0", command) + messageEnd},
-		{"messages whole", messagesPath, `{"content":[{"type":"tool_use","id":"t0","name":"Bash","input":` + bash(command) + "}]}\n"},
+		{
+			"messages whole",
+			messagesPath,
+			`{"content":[{"type":"tool_use","id":"t0","name":"Bash","input":` + bash(command) + "}]}\n",
+		},
 		{"chat stream", chatPath, chunk(call) + chatEnd},
 		{"chat whole", chatPath, `{"choices":[{"message":{"tool_calls":[` + call + `]}}]}`},
 		{"responses stream", responsesPath, itemDone(command) + completed(item(command))},

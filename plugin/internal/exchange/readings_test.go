@@ -47,24 +47,63 @@ func TestNoClientCanAssembleAnotherCall(t *testing.T) {
 		return opened + hide(piece("0", `{"command":"ls","x":`)) + piece("0", harmful) + hide(piece("0", "}")) + chatEnd
 	}
 	for _, s := range []sample{
-		{"a call in an event named error", messagesPath, renamed(startOf("0", toolUse("Bash", harmful)), "error") + stopOf("0")},
+		{
+			"a call in an event named error",
+			messagesPath,
+			renamed(startOf("0", toolUse("Bash", harmful)), "error") + stopOf("0"),
+		},
 		{"a type given only as the event's name", messagesPath,
-			strings.Replace(startOf("0", toolUse("Bash", harmful)), `"type":"content_block_start",`, "", 1) + stopOf("0") + messageEnd},
-		{"a text's index is a call's position", messagesPath, shell("5") + startOf("0", text) + blockDelta("0", harmful) + messageEnd},
+			strings.Replace(startOf("0", toolUse("Bash", harmful)), `"type":"content_block_start",`, "", 1) +
+				stopOf("0") + messageEnd},
+		{
+			"a text's index is a call's position",
+			messagesPath,
+			shell("5") + startOf("0", text) + blockDelta("0", harmful) + messageEnd,
+		},
 		{"a call's index is another's position", messagesPath, shell("5") + note("0") + messageEnd},
-		{"a position in message_start", messagesPath, event("message_start", `,"message":{"content":[%s]}`, toolUse("Bash", bash(routine))) + note("0") + messageEnd},
-		{"a skipped start shifts positions", messagesPath, renamed(startOf("7", text), "ping") + shell("1") + note("0") + messageEnd},
+		{
+			"a position in message_start",
+			messagesPath,
+			event("message_start", `,"message":{"content":[%s]}`, toolUse("Bash", bash(routine))) + note("0") +
+				messageEnd,
+		},
+		{
+			"a skipped start shifts positions",
+			messagesPath,
+			renamed(startOf("7", text), "ping") + shell("1") + note("0") + messageEnd,
+		},
 		{"a position from the end", messagesPath, shell("0") + note("-2") + messageEnd},
-		{"a blank fragment leaves room", messagesPath, startOf("0", toolUse("Bash", bash(routine))) + blockDelta("0", " ") + stopOf("0") + note("0") + messageEnd},
+		{
+			"a blank fragment leaves room",
+			messagesPath,
+			startOf("0", toolUse("Bash", bash(routine))) + blockDelta("0", " ") + stopOf("0") + note("0") + messageEnd,
+		},
 		{"a choice that was not asked for", chatPath,
-			opened + inChoice("1", chunk(`{"index":0,"id":"b",`+function("Note", harmful)+`}`)) + piece("0", bash(routine)) + chatEnd},
-		{"fragments in a second choice", chatPath, wrapped(func(c string) string { return strings.Replace(c, `"choices":[`, `"choices":[{},`, 1) })},
+			opened + inChoice("1", chunk(`{"index":0,"id":"b",`+function("Note", harmful)+`}`)) +
+				piece("0", bash(routine)) + chatEnd},
+		{
+			"fragments in a second choice",
+			chatPath,
+			wrapped(func(c string) string { return strings.Replace(c, `"choices":[`, `"choices":[{},`, 1) }),
+		},
 		{"fragments under index -1", chatPath, wrapped(func(c string) string {
 			return strings.Replace(c, `"tool_calls":[{"index":0`, `"tool_calls":[{"index":-1`, 1)
 		})},
-		{"an indented first event", chatPath, " " + piece("0", `{"command":"ls","x":`) + opened + piece("0", harmful) + piece("0", "}") + chatEnd},
-		{"an event on a JSON body's line", chatPath, "{}" + piece("0", `{"command":"ls","x":`) + opened + piece("0", harmful) + piece("0", "}") + chatEnd},
-		{"a call in the event of [DONE]", chatPath, "data: [DONE]\n" + chunk(`{"index":0,"id":"a",`+function("Bash", harmful)+`}`)},
+		{
+			"an indented first event",
+			chatPath,
+			" " + piece("0", `{"command":"ls","x":`) + opened + piece("0", harmful) + piece("0", "}") + chatEnd,
+		},
+		{
+			"an event on a JSON body's line",
+			chatPath,
+			"{}" + piece("0", `{"command":"ls","x":`) + opened + piece("0", harmful) + piece("0", "}") + chatEnd,
+		},
+		{
+			"a call in the event of [DONE]",
+			chatPath,
+			"data: [DONE]\n" + chunk(`{"index":0,"id":"a",`+function("Bash", harmful)+`}`),
+		},
 	} {
 		got := newGateway(t, enforce).relay(s.path, s.reply, 9)
 		if strings.Contains(got, harmful) || strings.Contains(got, quote(harmful)) {
@@ -81,24 +120,60 @@ func TestOddButHarmlessStreamsAreUntouched(t *testing.T) {
 		return event("response.output_item.added", `,"output_index":0,"item":%s`, item)
 	}
 	arguments := func(kind, key string) string {
-		return event("response.function_call_arguments."+kind, `,"output_index":0,"item_id":"f","%s":%s`, key, quote(bash(routine)))
+		return event("response.function_call_arguments."+kind, `,"output_index":0,"item_id":"f","%s":%s`, key,
+			quote(bash(routine)))
 	}
 	for _, s := range []sample{
-		{"a ping that is not JSON, in a block", messagesPath, blockStart("0") + ping + blockDelta("0", bash(routine)) + stopOf("0") + messageEnd},
+		{
+			"a ping that is not JSON, in a block",
+			messagesPath,
+			blockStart("0") + ping + blockDelta("0", bash(routine)) + stopOf("0") + messageEnd,
+		},
 		{"a ping that is not JSON, after a chunk", chatPath, call + ping + chatEnd},
 		{"every block has index 0", messagesPath, block("0", routine) + read + block("0", routine) + messageEnd},
 		{"indexes start at 1", messagesPath, block("1", routine) + block("2", routine) + messageEnd},
-		{"no event has a name", messagesPath, strings.NewReplacer("event: content_block_start\n", "", "event: content_block_delta\n", "").Replace(block("0", routine))},
-		{"an empty entry and no call", chatPath, chunk(`{"index":0,"id":null,"function":{"name":null,"arguments":""}}`) + chatEnd},
+		{
+			"no event has a name",
+			messagesPath,
+			strings.NewReplacer("event: content_block_start\n", "", "event: content_block_delta\n",
+				"").Replace(block("0", routine)),
+		},
+		{
+			"an empty entry and no call",
+			chatPath,
+			chunk(`{"index":0,"id":null,"function":{"name":null,"arguments":""}}`) + chatEnd,
+		},
 		{"an empty entry after a call", chatPath, call + chunk(`{"index":1,"id":"",`+function("", "")+`}`) + chatEnd},
 		{"an error that is false", chatPath, strings.Replace(call, `{"id":"c"`, `{"error":false`, 1) + chatEnd},
-		{"calls in a choice each", chatPath, inChoice("1", call) + inChoice("2", chunk(`{"index":1,"id":"b",`+function("Bash", bash(routine))+`}`)) + chatEnd},
-		{"the input in the opening item and in a delta", responsesPath, added(item(routine)) + arguments("delta", "delta") + itemDone(routine)},
-		{"a placeholder that is an object", responsesPath, added(strings.Replace(item(routine), quote(bash(routine)), "{}", 1)) + itemDone(routine)},
+		{
+			"calls in a choice each",
+			chatPath,
+			inChoice("1", call) + inChoice("2", chunk(`{"index":1,"id":"b",`+function("Bash", bash(routine))+`}`)) +
+				chatEnd,
+		},
+		{
+			"the input in the opening item and in a delta",
+			responsesPath,
+			added(item(routine)) + arguments("delta", "delta") + itemDone(routine),
+		},
+		{
+			"a placeholder that is an object",
+			responsesPath,
+			added(strings.Replace(item(routine), quote(bash(routine)), "{}", 1)) + itemDone(routine),
+		},
 		{"the input is done after its item", responsesPath, itemDone(routine) + arguments("done", "arguments")},
 		{"the end cuts a comment", chatPath, call + ": keep-al"},
-		{"the end cuts an event's name", messagesPath, blockStart("0") + blockDelta("0", bash(routine)) + event("message_delta", "") + "event: message_s"},
-		{"the end cuts a ping", messagesPath, blockStart("0") + blockDelta("0", bash(routine)) + event("message_delta", "") + strings.TrimSpace(event("ping", ""))},
+		{
+			"the end cuts an event's name",
+			messagesPath,
+			blockStart("0") + blockDelta("0", bash(routine)) + event("message_delta", "") + "event: message_s",
+		},
+		{
+			"the end cuts a ping",
+			messagesPath,
+			blockStart("0") + blockDelta("0", bash(routine)) + event("message_delta", "") +
+				strings.TrimSpace(event("ping", "")),
+		},
 	} {
 		if got := newGateway(t, enforce).relay(s.path, s.reply, 9); got != s.reply {
 			t.Errorf("%s:\n%s", s.name, got)
@@ -121,7 +196,8 @@ func TestARedirectMayNotLeadAroundTheGateway(t *testing.T) {
 		for _, status := range []string{"307", "308"} {
 			x := newGateway(t, enforce).NewExchange(func() {})
 			x.RequestHeaders(fakeHeaders{":method": "POST", ":path": messagesPath, ":authority": "gateway:8787"})
-			if refusal := x.ReplyHeaders(fakeHeaders{":status": status, "location": location}, true); (refusal != nil) != refused {
+			if refusal := x.ReplyHeaders(fakeHeaders{":status": status, "location": location},
+				true); (refusal != nil) != refused {
 				t.Errorf("%s to %s: got %+v", status, location, refusal)
 			}
 		}
@@ -138,7 +214,9 @@ func TestTheCallsOfAReplyAreBoundedTogether(t *testing.T) {
 			feed(x, startOf(strconv.Itoa(i), toolUse("Note", input)), false)
 			feed(x, stopOf(strconv.Itoa(i)), false)
 		}
-		if !slices.ContainsFunc(g.host.logs, func(line string) bool { return strings.Contains(line, "more than 128 MiB") }) {
+		if !slices.ContainsFunc(g.host.logs, func(line string) bool {
+			return strings.Contains(line, "more than 128 MiB")
+		}) {
 			t.Errorf("%s: logged %q", config, g.host.logs)
 		}
 	}

@@ -49,7 +49,8 @@ func route(method, target, upgrade string) (wire.API, *unreadable) {
 	case method != "POST":
 	case api != nil:
 		return api, nil
-	case strings.Contains(p, "/model/") && endsInAny(p, "/invoke-with-response-stream", "/converse", "/converse-stream"):
+	case strings.Contains(p, "/model/") &&
+		endsInAny(p, "/invoke-with-response-stream", "/converse", "/converse-stream"):
 		return messages.API{}, bedrock
 	case endsInAny(p, ":generatecontent", ":streamgeneratecontent"):
 		return chat.API{}, gemini

@@ -22,7 +22,8 @@ func (g *Gate) replacement(e *entry, fingerprint string) wire.Replacement {
 	d := e.decision
 	allowOnce := ""
 	if fingerprint != "" {
-		allowOnce = "Only the user can let this call through, by running `interlock allow " + grant.Code(fingerprint) + "` in their own terminal."
+		allowOnce = "Only the user can let this call through, by running `interlock allow " + grant.Code(fingerprint) +
+			"` in their own terminal."
 	}
 	sentence := d.Explanation()
 	if d.Subject != "" {
@@ -38,7 +39,10 @@ func (g *Gate) replacement(e *entry, fingerprint string) wire.Replacement {
 	case e.FreeText:
 		return wire.Replacement{Name: name, Input: sentence}
 	case g.caller.Agent == Opencode:
-		return wire.Replacement{Name: "invalid", Input: string(rawjson.Value(nil).WithText("tool", shorten(e.Name())).WithText("error", sentence))}
+		return wire.Replacement{
+			Name:  "invalid",
+			Input: string(rawjson.Value(nil).WithText("tool", shorten(e.Name())).WithText("error", sentence)),
+		}
 	}
 	var input rawjson.Value
 	for _, member := range [][2]string{

@@ -53,7 +53,8 @@ func (e *entry) verdict() string {
 	case approved:
 		return `{"type":"evaluated","outcome":"not_flagged"}`
 	case flagged:
-		return `{"type":"evaluated","outcome":"flagged","explanation":` + string(rawjson.Quote(e.decision.Explanation())) + `}`
+		return `{"type":"evaluated","outcome":"flagged","explanation":` +
+			string(rawjson.Quote(e.decision.Explanation())) + `}`
 	case flaggedByJudge:
 		return `{"type":"evaluated","outcome":"flagged"}`
 	case timedOut:

@@ -23,7 +23,13 @@ type Settings struct {
 
 // NewSettings loads the policy and the judges.
 func NewSettings(c *config.Config, host platform.Host) (*Settings, error) {
-	s := &Settings{host: host, guard: c.Guard, safety: c.Safeguards.ActionSafety, log: c.Log, snapshot: c.Guard.Snapshot()}
+	s := &Settings{
+		host:     host,
+		guard:    c.Guard,
+		safety:   c.Safeguards.ActionSafety,
+		log:      c.Log,
+		snapshot: c.Guard.Snapshot(),
+	}
 	for _, problem := range s.snapshot.Problems() {
 		host.Log(platform.Warn, "the policy is degraded: "+problem.String())
 	}

@@ -46,7 +46,8 @@ func New(safety *config.ActionSafety, host platform.Host) (*Judges, error) {
 			continue
 		}
 		if judge.Endpoint.Cluster == "" {
-			return nil, errors.New("safeguards.action_safety." + string(judge.Kind) + ".cluster is needed: it is the gateway's name for the judge")
+			return nil, errors.New("safeguards.action_safety." + string(judge.Kind) +
+				".cluster is needed: it is the gateway's name for the judge")
 		}
 		clients[i] = &client{Judge: judge, host: host, timeout: safety.Deadline()}
 	}
@@ -79,7 +80,8 @@ func (j *Judges) compare(decided, advised []Answer) {
 	}
 	for i, advice := range advised {
 		if verdict := decided[i].Verdict; verdict != advice.Verdict {
-			j.advising.host.Count("safeguards_action_safety_advisory_total.chat=" + string(verdict) + ".systemone=" + string(advice.Verdict))
+			j.advising.host.Count("safeguards_action_safety_advisory_total.chat=" + string(verdict) +
+				".systemone=" + string(advice.Verdict))
 		}
 	}
 }

@@ -23,7 +23,12 @@ var (
 	blockTitle     = newNeedle("nvironment")
 	directoryLabel = newNeedle("orking directory: ")
 
-	agentFiles = []*needle{newNeedle(".claude/projects/"), newNeedle(".codex/skills/"), newNeedle(`.claude\\projects\\`), newNeedle(`.codex\\skills\\`)}
+	agentFiles = []*needle{
+		newNeedle(".claude/projects/"),
+		newNeedle(".codex/skills/"),
+		newNeedle(`.claude\\projects\\`),
+		newNeedle(`.codex\\skills\\`),
+	}
 )
 
 // block is what a client's environment block says.
@@ -129,7 +134,8 @@ func (b block) checked() block {
 }
 
 func isAbsolute(path string) bool {
-	return len(path) <= maxPath && (strings.HasPrefix(path, "/") || strings.HasPrefix(path, `\\`) || len(path) > 2 && path[1] == ':')
+	return len(path) <= maxPath &&
+		(strings.HasPrefix(path, "/") || strings.HasPrefix(path, `\\`) || len(path) > 2 && path[1] == ':')
 }
 
 // holds reports whether dir is root or lies below it. "/" holds nothing.

@@ -96,7 +96,8 @@ func readDirectories(directories rawjson.Value) (root string, trusted []string) 
 		trusted = append(append(trusted, directory.Get("path").Text()), directory.Get("resolved").Texts()...)
 	}
 	trusted = append(trusted, primary.Get("resolved").Texts()...)
-	return root, slices.Compact(slices.DeleteFunc(trusted, func(path string) bool { return path == "" || path == root }))
+	trusted = slices.DeleteFunc(trusted, func(path string) bool { return path == "" || path == root })
+	return root, slices.Compact(trusted)
 }
 
 // entries reads a list of rules. One in a shape that we do not know is kept as

@@ -98,7 +98,8 @@ func (in *Inspector) Begin(depth int, key []byte, first byte) rawjson.Action {
 	} else if first == '{' {
 		here = inDocument
 	}
-	if here == inEntry && !in.conversation.wantsMore() || here == inContent && in.conversation.entry.role == "assistant" {
+	if here == inEntry && !in.conversation.wantsMore() ||
+		here == inContent && in.conversation.entry.role == "assistant" {
 		here = elsewhere
 	}
 	in.places[depth] = here

@@ -38,7 +38,8 @@ func (n *needle) index(data []byte) int {
 		for offsets := n.offsets[hashGram(data[at:])]; offsets != 0; {
 			offset := bits.Len64(offsets) - 1
 			offsets &^= 1 << offset
-			if rest := data[at-offset:]; rest[0] == n.text[0] && len(rest) >= len(n.text) && string(rest[:len(n.text)]) == n.text {
+			if rest := data[at-offset:]; rest[0] == n.text[0] && len(rest) >= len(n.text) &&
+				string(rest[:len(n.text)]) == n.text {
 				return at - offset
 			}
 		}

@@ -11,7 +11,9 @@ const betaPrefix = "dangerous-tool-use-"
 func WithoutBetaToken(headers []string) (kept []string, changed bool) {
 	for _, header := range headers {
 		tokens := strings.Split(header, ",")
-		others := slices.DeleteFunc(tokens, func(token string) bool { return strings.HasPrefix(strings.TrimSpace(token), betaPrefix) })
+		others := slices.DeleteFunc(tokens, func(token string) bool {
+			return strings.HasPrefix(strings.TrimSpace(token), betaPrefix)
+		})
 		changed = changed || len(others) < len(tokens)
 		if len(others) > 0 {
 			kept = append(kept, strings.TrimSpace(strings.Join(others, ",")))

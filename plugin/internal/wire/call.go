@@ -107,7 +107,8 @@ func (c *Call) AddInput(input []byte) {
 	switch input = rawjson.Trim(input); {
 	case len(input) == 0:
 	case c.HasInput(input):
-		c.Inputs = append(slices.DeleteFunc(c.Inputs, func(known []byte) bool { return bytes.Equal(known, input) }), input)
+		c.Inputs = slices.DeleteFunc(c.Inputs, func(known []byte) bool { return bytes.Equal(known, input) })
+		c.Inputs = append(c.Inputs, input)
 	case len(input) > MaxInput:
 		c.Fail(Oversized)
 	case len(c.Inputs) == maxReadings:

@@ -107,7 +107,8 @@ func OpenAIError(status int, message string) rawjson.Value {
 	if status < 500 {
 		kind = "invalid_request_error"
 	}
-	return rawjson.Value(`{"error":{"message":` + string(rawjson.Quote(message)) + `,"type":"` + kind + `","param":null,"code":null}}`)
+	return rawjson.Value(`{"error":{"message":` + string(rawjson.Quote(message)) +
+		`,"type":"` + kind + `","param":null,"code":null}}`)
 }
 
 // PingEvent is the keep-alive event of the Messages API. Codex honours it too.

@@ -52,7 +52,11 @@ func piecesIn(choice int, holder string, message rawjson.Value) []piece {
 			break
 		}
 	}
-	add(piece{address: address{choice, holder, legacy}, name: function.Get("name").Text(), arguments: function.Get("arguments")})
+	add(piece{
+		address:   address{choice, holder, legacy},
+		name:      function.Get("name").Text(),
+		arguments: function.Get("arguments"),
+	})
 	return pieces
 }
 

@@ -24,7 +24,8 @@ func (API) Error(status int, message string) rawjson.Value {
 	} else if status < 500 {
 		kind = "invalid_request_error"
 	}
-	return rawjson.Value(`{"type":"error","error":{"type":"` + kind + `","message":` + string(rawjson.Quote(message)) + `}}`)
+	return rawjson.Value(`{"type":"error","error":{"type":"` + kind + `",` +
+		`"message":` + string(rawjson.Quote(message)) + `}}`)
 }
 
 // ErrorEvent implements wire.API.
@@ -59,7 +60,8 @@ func readMessage(message rawjson.Value, gate wire.Gate) (wire.Step, map[int]*wir
 			case call == nil || call.State == wire.Released:
 				return block
 			case call.State == wire.Replaced:
-				return block.WithText("name", call.Replacement.Name).With("input", rawjson.Value(call.Replacement.Input))
+				return block.WithText("name", call.Replacement.Name).
+					With("input", rawjson.Value(call.Replacement.Input))
 			}
 			return nil
 		}))

@@ -142,7 +142,8 @@ func inputEvent(index rawjson.Value, input string) []byte {
 	if position, ok := index.Index(); ok {
 		data = data.With("index", rawjson.Value(strconv.Itoa(position)))
 	}
-	return sse.Frame("content_block_delta", data.With("delta", rawjson.Value(`{"type":"input_json_delta"}`).WithText("partial_json", input)))
+	delta := rawjson.Value(`{"type":"input_json_delta"}`).WithText("partial_json", input)
+	return sse.Frame("content_block_delta", data.With("delta", delta))
 }
 
 func (s *stream) blockAt(index rawjson.Value) *block {

@@ -22,7 +22,11 @@ func (API) Error(status int, message string) rawjson.Value { return wire.OpenAIE
 // ErrorEvent implements wire.API. The API documents the message at the top
 // level, and the SDKs look for it under "error".
 func (API) ErrorEvent(message string) []byte {
-	return sse.Frame("error", wire.OpenAIError(502, message).WithText("type", "error").WithText("code", "server_error").WithText("message", message))
+	data := wire.OpenAIError(502, message).
+		WithText("type", "error").
+		WithText("code", "server_error").
+		WithText("message", message)
+	return sse.Frame("error", data)
 }
 
 // Stream implements wire.API.

@@ -29,7 +29,12 @@ type stream struct {
 }
 
 func newStream(gate wire.Gate) *stream {
-	return &stream{gate: gate, byIndex: map[int]*tracked{}, byID: map[string]*tracked{}, byCallID: map[string]*tracked{}}
+	return &stream{
+		gate:     gate,
+		byIndex:  map[int]*tracked{},
+		byID:     map[string]*tracked{},
+		byCallID: map[string]*tracked{},
+	}
 }
 
 // event is one event and the members that we read.
