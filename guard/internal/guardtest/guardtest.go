@@ -44,7 +44,11 @@ func Expect(t *testing.T, want, line string, env guard.Environment, snapshot *po
 		ok = d.Verdict == guard.Allow && !d.Cleared
 	case "open without its rule":
 		if ok = d.Verdict != guard.Allow; ok {
-			off := `{"version":1,"destructive_command_protection":{"overrides":{"` + d.Rule + `":"off"}}}`
+			section := "destructive_command_protection"
+			if d.Family() == "secret" {
+				section = "secret_protection"
+			}
+			off := `{"version":1,"` + section + `":{"overrides":{"` + d.Rule + `":"off"}}}`
 			Expect(t, "open", line, env, Policy(t, off))
 		}
 	case "allow":
