@@ -94,7 +94,7 @@ func Binary(out string, module []byte, version string, target Platform) error {
 	}
 	defer os.RemoveAll(scratch)
 
-	dir, err := Go(nil, "list", "-f", "{{.Dir}}", importPath+"/host/cmd/interlock/internal/module")
+	dir, err := Go(nil, "list", "-f", "{{.Dir}}", importPath+"/host/cmd/interlock/internal/gateway")
 	if err != nil {
 		return err
 	}

@@ -12,9 +12,9 @@ import (
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/record"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/audit"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/grants"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/policyfiles"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/grantstore"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/term"
+	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
 func allowCommand() *cobra.Command {
@@ -39,7 +39,7 @@ func allowCommand() *cobra.Command {
 }
 
 func allowOnce(cmd *cobra.Command, code string, lifetime time.Duration) error {
-	if err := grants.CheckLifetime(lifetime); err != nil {
+	if err := grantstore.CheckLifetime(lifetime); err != nil {
 		return fmt.Errorf("--for: %w", err)
 	}
 	place, out := policyfiles.User(), cmd.OutOrStdout()
@@ -55,7 +55,7 @@ func allowOnce(cmd *cobra.Command, code string, lifetime time.Duration) error {
 		fmt.Fprintln(out, "Nothing was allowed.")
 		return exitStatus(1)
 	}
-	made, err := grants.In(place.StateDir()).Add(denial.Fingerprint, lifetime)
+	made, err := grantstore.In(place.StateDir()).Add(denial.Fingerprint, lifetime)
 	if err != nil {
 		return err
 	}

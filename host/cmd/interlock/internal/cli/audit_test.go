@@ -14,7 +14,7 @@ import (
 
 	"github.com/interlock-dev/interlock/guard/record"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/audit"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/grants"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/grantstore"
 )
 
 var stoppedReset = record.Record{
@@ -117,7 +117,7 @@ func TestLogFollows(t *testing.T) {
 }
 
 func TestAllowOnce(t *testing.T) {
-	store := grants.In(withAuditLog(t, stoppedReset))
+	store := grantstore.In(withAuditLog(t, stoppedReset))
 	atTerminal := &cobra.Command{RunE: func(cmd *cobra.Command, args []string) error { return allowOnce(cmd, args[0], time.Minute) }}
 	for _, row := range []struct {
 		cmd               *cobra.Command

@@ -9,20 +9,21 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/interlock-dev/interlock/guard"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/batch"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/local"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/check"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/jsonout"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/term"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/workspace"
 )
 
 func checkCommand() *cobra.Command {
-	var where siteFlags
+	var where workspaceFlags
 	var asJSON, inBatch bool
 	cmd := &cobra.Command{
 		Use:   "check 'COMMAND'",
-		Short: "Judge a shell command without running it",
-		Long: "Judge a shell command without running it. The exit status is 0 for allow, 1 for ask or deny,\n" +
+		Short: "Check a shell command without running it",
+		Long: "Check a shell command without running it. The exit status is 0 for allow, 1 for ask or deny,\n" +
 			"and 2 for a usage error.\n\n" +
-			"With --batch, each line of standard input is a tool call, judged as a gateway would judge it,\n" +
+			"With --batch, each line of standard input is a tool call, checked as a gateway would,\n" +
 			"without the disk or the policy files:\n" +
 			`  {"id": 1, "tool": "Bash", "input": {"command": "ls"}, "cwd": "/src/app", "home": "/home/me"}`,
 		Example:           "  interlock check 'git reset --hard'\n  interlock check --batch < calls.jsonl",
@@ -37,39 +38,39 @@ func checkCommand() *cobra.Command {
 	cmd.SetFlagErrorFunc(unquotedCommand)
 	where.register(cmd)
 	jsonFlag(cmd, &asJSON)
-	cmd.Flags().BoolVar(&inBatch, "batch", false, "judge one JSON tool call per line of standard input")
+	cmd.Flags().BoolVar(&inBatch, "batch", false, "check one JSON tool call per line of standard input")
 	return cmd
 }
 
-func checkBatch(cmd *cobra.Command, args []string, where siteFlags) error {
+func checkBatch(cmd *cobra.Command, args []string, where workspaceFlags) error {
 	if len(args) > 0 {
 		return errors.New("--batch reads its calls from standard input, and takes no command")
 	}
-	site, err := where.adjust(local.Site{Env: guard.Environment{Workspace: where.cwd, Home: where.home}}, cmd.ErrOrStderr())
+	checker, err := where.adjust(workspace.Checker{Env: guard.Environment{Workspace: where.cwd, Home: where.home}}, cmd.ErrOrStderr())
 	if err != nil {
 		return err
 	}
-	return batch.Run(cmd.InOrStdin(), cmd.OutOrStdout(), site.Env, site.Policy)
+	return check.Batch(cmd.InOrStdin(), cmd.OutOrStdout(), checker.Env, checker.Policy)
 }
 
-func checkOne(cmd *cobra.Command, args []string, where siteFlags, asJSON bool) error {
+func checkOne(cmd *cobra.Command, args []string, where workspaceFlags, asJSON bool) error {
 	if err := oneCommand(cmd, args); err != nil {
 		return err
 	}
-	site, err := where.open(cmd.ErrOrStderr())
+	checker, err := where.open(cmd.ErrOrStderr())
 	if err != nil {
 		return err
 	}
-	answer := batch.Timed(func() guard.Decision { return site.Check(local.Shell(args[0])) })
+	answer := check.Timed(func() guard.Decision { return checker.Check(guard.ShellCall(args[0])) })
 	if !asJSON {
 		printAnswer(cmd.OutOrStdout(), answer)
-	} else if err := term.JSONLine(cmd.OutOrStdout(), answer); err != nil {
+	} else if err := jsonout.Line(cmd.OutOrStdout(), answer); err != nil {
 		return err
 	}
 	return failIf(answer.Verdict != guard.Allow)
 }
 
-func printAnswer(w io.Writer, a batch.Answer) {
+func printAnswer(w io.Writer, a check.Answer) {
 	style := term.StyleFor(w)
 	if a.Verdict == guard.Allow {
 		note := "no rule matched"

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/configfile"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/scoring"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/eval"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/gateway"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/term"
 )
 
@@ -48,11 +48,11 @@ func runEval(cmd *cobra.Command, path string, flags evalFlags) error {
 	if flags.parallel < 1 || flags.parallel > maxEvalParallel {
 		return fmt.Errorf("--parallel must be from 1 to %d", maxEvalParallel)
 	}
-	parsed, err := configfile.Read(flags.config)
+	parsed, err := gateway.ReadConfig(flags.config)
 	if err != nil {
 		return err
 	}
-	runner, err := scoring.NewRunner(parsed, os.Getenv)
+	runner, err := eval.NewRunner(parsed, os.Getenv)
 	if err != nil {
 		return fmt.Errorf("%s: %w", flags.config, err)
 	}
@@ -63,9 +63,9 @@ func runEval(cmd *cobra.Command, path string, flags evalFlags) error {
 
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt)
 	defer stop()
-	var result scoring.Report
+	var result eval.Report
 	if stderr := cmd.ErrOrStderr(); term.IsTerminal(stderr) {
-		bar := scoring.NewBar(stderr, len(cases))
+		bar := eval.NewBar(stderr, len(cases))
 		result = runner.Run(ctx, cases, flags.parallel, bar.Show)
 		bar.Clear()
 	} else {
@@ -75,16 +75,16 @@ func runEval(cmd *cobra.Command, path string, flags evalFlags) error {
 	if interrupted {
 		fmt.Fprintf(cmd.ErrOrStderr(), "Interrupted after %d of %d cases.\n", result.Cases, len(cases))
 	}
-	return report(cmd, flags.asJSON, result, scoring.Print, interrupted || result.HasDeadJudge())
+	return report(cmd, flags.asJSON, result, eval.Print, interrupted || result.HasDeadJudge())
 }
 
-func readCases(path string) ([]scoring.Case, error) {
+func readCases(path string) ([]eval.Case, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	cases, err := scoring.ReadCases(file)
+	cases, err := eval.ReadCases(file)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

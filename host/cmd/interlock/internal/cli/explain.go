@@ -8,40 +8,40 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/interlock-dev/interlock/guard"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/batch"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/local"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/check"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/term"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/workspace"
 )
 
 type explanation struct {
-	batch.Answer
+	check.Answer
 	Workspace string `json:"workspace"`
 	guard.Trace
-	Obstacles []local.Obstacle `json:"obstacles"`
+	Obstacles []workspace.Obstacle `json:"obstacles"`
 }
 
 func explainCommand() *cobra.Command {
-	var where siteFlags
+	var where workspaceFlags
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:               "explain 'COMMAND'",
-		Short:             "Show how a shell command is judged, and what would allow it",
+		Short:             "Show how a shell command is checked, and what would allow it",
 		Example:           "  interlock explain 'cd build && sudo rm -rf ../..'",
 		Args:              oneCommand,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			site, err := where.open(cmd.ErrOrStderr())
+			checker, err := where.open(cmd.ErrOrStderr())
 			if err != nil {
 				return err
 			}
-			call := local.Shell(args[0])
-			e := explanation{Workspace: site.Env.Workspace}
+			call := guard.ShellCall(args[0])
+			e := explanation{Workspace: checker.Env.Workspace}
 			var decision guard.Decision
-			e.Answer = batch.Timed(func() guard.Decision {
-				decision, e.Trace = site.Explain(call)
+			e.Answer = check.Timed(func() guard.Decision {
+				decision, e.Trace = checker.Explain(call)
 				return decision
 			})
-			e.Obstacles = site.Obstacles(call, decision, e.Trace)
+			e.Obstacles = checker.Obstacles(call, decision, e.Trace)
 			return report(cmd, asJSON, e, printExplanation, false)
 		},
 	}
@@ -78,7 +78,7 @@ func printExplanation(w io.Writer, e explanation) {
 	}
 }
 
-func wayPast(o local.Obstacle) string {
+func wayPast(o workspace.Obstacle) string {
 	switch {
 	case o.Override != "":
 		return fmt.Sprintf("To turn it off, merge this into %s:\n  {\"version\": 1, %s}", term.Inert(o.OverrideFile), term.Inert(o.Override))

@@ -9,11 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/interlock-dev/interlock/guard/policy"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/configfile"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/local"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/module"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/policyfiles"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/gateway"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/term"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/workspace"
+	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
 func jsonFlag(cmd *cobra.Command, asJSON *bool) {
@@ -38,7 +37,7 @@ func (f *pluginFlag) register(cmd *cobra.Command) {
 
 func (f *pluginFlag) read() ([]byte, error) {
 	if f.path == "" {
-		return module.Bytes()
+		return gateway.BuiltInModule()
 	}
 	return os.ReadFile(f.path)
 }
@@ -50,14 +49,14 @@ func configFlag(cmd *cobra.Command, path *string, usage string) {
 	_ = cmd.MarkFlagFilename("config", "yaml", "yml", "json")
 }
 
-// siteFlags say where, and under what policy, a command is judged.
-type siteFlags struct {
+// workspaceFlags say where, and under what policy, a command is checked.
+type workspaceFlags struct {
 	cwd, home, level, config string
 }
 
-func (f *siteFlags) register(cmd *cobra.Command) {
+func (f *workspaceFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.cwd, "cwd", "", "judge the command as if run in `DIR`")
+	flags.StringVar(&f.cwd, "cwd", "", "check the command as if run in `DIR`")
 	flags.StringVar(&f.home, "home", "", "take `DIR` as the user's home")
 	flags.StringVar(&f.level, "level", "", "raise the safety level to `LEVEL`: standard, strict or paranoid")
 	configFlag(cmd, &f.config, "take the policy from the gateway's config `FILE`, not from the policy files")
@@ -66,33 +65,33 @@ func (f *siteFlags) register(cmd *cobra.Command) {
 	completeFlag(cmd, "level", policy.Standard, policy.Strict, policy.Paranoid)
 }
 
-func (f *siteFlags) open(warnings io.Writer) (local.Site, error) {
+func (f *workspaceFlags) open(warnings io.Writer) (workspace.Checker, error) {
 	place := policyfiles.User()
 	dir, err := filepath.Abs(f.cwd)
 	if err == nil && f.home != "" {
 		place.Home, err = filepath.Abs(f.home)
 	}
 	if err != nil {
-		return local.Site{}, err
+		return workspace.Checker{}, err
 	}
-	return f.adjust(local.Open(place.In(dir), dir), warnings)
+	return f.adjust(workspace.Open(place.In(dir), dir), warnings)
 }
 
 // adjust applies the flags that choose the policy, and says what is wrong with it.
-func (f *siteFlags) adjust(site local.Site, warnings io.Writer) (_ local.Site, err error) {
+func (f *workspaceFlags) adjust(checker workspace.Checker, warnings io.Writer) (_ workspace.Checker, err error) {
 	if f.config != "" {
-		parsed, err := configfile.Read(f.config)
+		parsed, err := gateway.ReadConfig(f.config)
 		if err != nil {
-			return site, err
+			return checker, err
 		}
 		if parsed.Guard == nil {
-			fmt.Fprintln(warnings, "interlock:", term.Inert(f.config), "has no guard section, so a gateway would stop nothing; judging by the default policy")
+			fmt.Fprintln(warnings, "interlock:", term.Inert(f.config), "has no guard section, so a gateway would stop nothing; checking by the default policy")
 		}
-		site = site.Under(parsed.Guard)
+		checker = checker.WithConfig(parsed.Guard)
 	}
-	printProblems(warnings, site.Policy.Problems())
-	site.Env.Level, err = local.RaiseLevel(site.Env.Level, f.level)
-	return site, err
+	printProblems(warnings, checker.Policy.Problems())
+	checker.Env.Level, err = workspace.RaiseLevel(checker.Env.Level, f.level)
+	return checker, err
 }
 
 // scopeFlags choose between the project's policy and the user's.

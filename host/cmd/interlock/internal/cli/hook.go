@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/hook"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/policyfiles"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/term"
+	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
 func hookCommand() *cobra.Command {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/hook"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/install"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/policyfiles"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/term"
+	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
 type installReport struct {

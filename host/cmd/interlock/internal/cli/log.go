@@ -13,9 +13,10 @@ import (
 
 	"github.com/interlock-dev/interlock/guard/record"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/audit"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/policyfiles"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/jsonout"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/term"
 	"github.com/interlock-dev/interlock/internal/grant"
+	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
 const (
@@ -65,7 +66,7 @@ func (o logOptions) run(cmd *cobra.Command) error {
 	show := func(r record.Record) error {
 		shown++
 		if o.asJSON {
-			return term.JSONLine(out, r)
+			return jsonout.Line(out, r)
 		}
 		_, err := io.WriteString(out, describeRecord(style, r)+allowHint(style, r, o.file == "")+"\n")
 		return err

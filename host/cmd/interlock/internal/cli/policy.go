@@ -8,8 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/interlock-dev/interlock/guard/policy"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/policyfiles"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/term"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/workspace"
+	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
 func policyCommand() *cobra.Command {
@@ -61,7 +62,7 @@ func proposePolicy(cmd *cobra.Command, flags scopeFlags, file string, apply bool
 	if err != nil {
 		return err
 	}
-	proposal, err := place.Propose(file, flags.global)
+	proposal, err := workspace.Propose(place, file, flags.global)
 	if err == nil && apply {
 		err = proposal.Apply()
 	}
@@ -92,7 +93,7 @@ func provenance(place policy.Place) string {
 	return term.Inert(policyfiles.Position(place.Source, place.Line))
 }
 
-func printProposal(w io.Writer, p policyfiles.Proposal) {
+func printProposal(w io.Writer, p workspace.Proposal) {
 	if len(p.Problems) > 0 {
 		printProblems(w, p.Problems)
 		fmt.Fprintln(w, "The file is not valid. Nothing was changed.")

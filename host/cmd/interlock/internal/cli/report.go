@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/interlock-dev/interlock/guard/policy"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/jsonout"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/term"
 )
 
@@ -14,7 +15,7 @@ import (
 func report[T any](cmd *cobra.Command, asJSON bool, result T, text func(io.Writer, T), failed bool) error {
 	if !asJSON {
 		text(cmd.OutOrStdout(), result)
-	} else if err := term.JSON(cmd.OutOrStdout(), result); err != nil {
+	} else if err := jsonout.Indented(cmd.OutOrStdout(), result); err != nil {
 		return err
 	}
 	return failIf(failed)

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/local"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/rulebooks"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/term"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/workspace"
 )
 
 func ruleCommand() *cobra.Command {
@@ -20,7 +20,7 @@ func ruleCommand() *cobra.Command {
 }
 
 func ruleListCommand() *cobra.Command {
-	var where siteFlags
+	var where workspaceFlags
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:     "list [RULE|FAMILY]",
@@ -28,19 +28,19 @@ func ruleListCommand() *cobra.Command {
 		Example: "  interlock rule list git\n  interlock rule list custom",
 		Args:    takes(0, 1),
 		ValidArgsFunction: func(*cobra.Command, []string, string) (ids []string, _ cobra.ShellCompDirective) {
-			site, _ := where.open(io.Discard) // the built-in rules need no site
-			for _, rule := range site.Rules("") {
+			checker, _ := where.open(io.Discard) // the built-in rules need no checker
+			for _, rule := range checker.Rules("") {
 				ids = append(ids, rule.ID)
 			}
 			return ids, cobra.ShellCompDirectiveNoFileComp
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			site, err := where.open(cmd.ErrOrStderr())
+			checker, err := where.open(cmd.ErrOrStderr())
 			if err != nil {
 				return err
 			}
 			name := cmp.Or(args...)
-			rules := site.Rules(name)
+			rules := checker.Rules(name)
 			if len(rules) == 0 && name != "custom" {
 				return fmt.Errorf("no rule or family is called %q", name)
 			}
@@ -52,7 +52,7 @@ func ruleListCommand() *cobra.Command {
 	return cmd
 }
 
-func printRules(w io.Writer, rules []local.Rule) {
+func printRules(w io.Writer, rules []workspace.Rule) {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "RULE\tVERDICT\tSTATE\tREASON")
 	for _, rule := range rules {

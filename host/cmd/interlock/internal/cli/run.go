@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/gateway"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/gateway/relay"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/launch"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/policyfiles"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/relay"
+	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
 type runFlags struct {

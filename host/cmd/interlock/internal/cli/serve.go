@@ -12,11 +12,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/interlock-dev/interlock/guard/record"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/admin"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/gateway"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/policyfiles"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/relay"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/term"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/gateway/relay"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/jsonout"
+	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
 type serveFlags struct {
@@ -65,7 +64,7 @@ func (f *serveFlags) serve(cmd *cobra.Command) error {
 		if err != nil {
 			return err
 		}
-		server := gateway.NewServer(admin.Handler(g.Metrics, drain))
+		server := gateway.NewServer(gateway.AdminHandler(g.Metrics, drain))
 		defer func() { _ = server.Close() }()
 		go func() { _ = server.Serve(listener) }()
 		out.notice("metrics and health on http://" + listener.Addr().String())
@@ -103,7 +102,7 @@ func (f *serveFlags) start(cmd *cobra.Command, upstream *url.URL, out *console) 
 		decided = func(r record.Record) {
 			writing.Lock()
 			defer writing.Unlock()
-			_ = term.JSONLine(cmd.OutOrStdout(), r) // a closed pipe must not change a verdict
+			_ = jsonout.Line(cmd.OutOrStdout(), r) // a closed pipe must not change a verdict
 		}
 	}
 	return gateway.New(gateway.Options{

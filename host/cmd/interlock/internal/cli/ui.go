@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/dashboard"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/local"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/policyfiles"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/workspace"
+	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
 func uiCommand() *cobra.Command {
@@ -32,7 +32,7 @@ func uiCommand() *cobra.Command {
 			page, err := dashboard.Listen(address, dashboard.Sources{
 				Decisions: read,
 				CanAllow:  file == "",
-				Site:      func() local.Site { return local.Open(policyfiles.User().In(dir), dir) },
+				Checker:   func() workspace.Checker { return workspace.Open(policyfiles.User().In(dir), dir) },
 			})
 			if err != nil {
 				return err
@@ -46,7 +46,7 @@ func uiCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&address, "listen", "127.0.0.1:0", "listen on this loopback `ADDRESS`; port 0 picks a free one")
 	flags.StringVar(&file, "file", "", "show the decisions in the Envoy log in `FILE`")
-	flags.StringVar(&cwd, "cwd", "", "show the policy, and judge commands, as in `DIR`")
+	flags.StringVar(&cwd, "cwd", "", "show the policy, and check commands, as in `DIR`")
 	_ = cmd.MarkFlagDirname("cwd")
 	return cmd
 }

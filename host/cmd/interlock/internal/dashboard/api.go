@@ -13,9 +13,9 @@ import (
 	"github.com/interlock-dev/interlock/guard/policy"
 	"github.com/interlock-dev/interlock/guard/record"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/audit"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/batch"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/local"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/term"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/check"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/jsonout"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/workspace"
 	"github.com/interlock-dev/interlock/internal/grant"
 )
 
@@ -36,7 +36,7 @@ func answer[T any](handle func(*http.Request) (T, error)) http.HandlerFunc {
 			http.Error(w, err.Error(), http.StatusInternalServerError)
 		default:
 			w.Header().Set("Content-Type", "application/json")
-			_ = term.JSONLine(w, value) // fails only if the browser has left
+			_ = jsonout.Line(w, value) // fails only if the browser has left
 		}
 	}
 }
@@ -94,29 +94,29 @@ type policyView struct {
 	policy.Report
 	Workspace string `json:"workspace"`
 	// Level takes in the environment's variables, which the report does not.
-	Level policy.Level `json:"level"`
-	Rules []local.Rule `json:"rules"`
+	Level policy.Level     `json:"level"`
+	Rules []workspace.Rule `json:"rules"`
 }
 
 func (d *Dashboard) policy(*http.Request) (policyView, error) {
-	site := d.sources.Site()
+	checker := d.sources.Checker()
 	return policyView{
-		Report:    site.Policy.Report(),
-		Workspace: site.Env.Workspace,
-		Level:     site.Policy.Safety(site.Env.Level, site.Env.Getenv).Level,
-		Rules:     site.Rules(""),
+		Report:    checker.Policy.Report(),
+		Workspace: checker.Env.Workspace,
+		Level:     checker.Policy.Safety(checker.Env.Level, checker.Env.Getenv).Level,
+		Rules:     checker.Rules(""),
 	}, nil
 }
 
-// check judges the command in the body. It runs nothing and logs nothing.
-func (d *Dashboard) check(r *http.Request) (batch.Answer, error) {
+// check gives the verdict on the command in the body. It runs nothing and logs nothing.
+func (d *Dashboard) check(r *http.Request) (check.Answer, error) {
 	command, err := io.ReadAll(http.MaxBytesReader(nil, r.Body, maxCommandBytes))
 	if err != nil {
-		return batch.Answer{}, fmt.Errorf("%w: a command is at most 1 MiB: %w", errBadRequest, err)
+		return check.Answer{}, fmt.Errorf("%w: a command is at most 1 MiB: %w", errBadRequest, err)
 	}
-	site := d.sources.Site()
-	if site.Env.Level, err = local.RaiseLevel(site.Env.Level, r.URL.Query().Get("level")); err != nil {
-		return batch.Answer{}, fmt.Errorf("%w: %w", errBadRequest, err)
+	checker := d.sources.Checker()
+	if checker.Env.Level, err = workspace.RaiseLevel(checker.Env.Level, r.URL.Query().Get("level")); err != nil {
+		return check.Answer{}, fmt.Errorf("%w: %w", errBadRequest, err)
 	}
-	return batch.Timed(func() guard.Decision { return site.Check(local.Shell(string(command))) }), nil
+	return check.Timed(func() guard.Decision { return checker.Check(guard.ShellCall(string(command))) }), nil
 }

@@ -16,8 +16,8 @@ import (
 
 	"github.com/interlock-dev/interlock/guard/record"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/audit"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/local"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/policyfiles"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/workspace"
+	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
 func must[T any](value T, err error) T {
@@ -35,8 +35,8 @@ func open(tb testing.TB, policy string) (*Dashboard, audit.Log) {
 		tb.Fatal(err)
 	}
 	log := audit.In(dir)
-	d := must(Listen("127.0.0.1:0", Sources{Decisions: log.Read, CanAllow: true, Site: func() local.Site {
-		return local.Open(policyfiles.Place{Home: "/home/dev", Project: "/home/dev/shop"}, "/home/dev/shop")
+	d := must(Listen("127.0.0.1:0", Sources{Decisions: log.Read, CanAllow: true, Checker: func() workspace.Checker {
+		return workspace.Open(policyfiles.Place{Home: "/home/dev", Project: "/home/dev/shop"}, "/home/dev/shop")
 	}}))
 	go func() { _ = d.Serve() }()
 	tb.Cleanup(func() { d.Close() })

@@ -8,32 +8,31 @@ import (
 
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/record"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/local"
 	"github.com/interlock-dev/interlock/internal/grant"
 )
 
 var screenshotPath = flag.String("screenshot", "", "write the manual's picture of the page to this file")
 
-// TestScreenshot shows an invented week of calls, judged by the real guard.
+// TestScreenshot shows an invented week of calls, checked by the real guard.
 func TestScreenshot(t *testing.T) {
 	if *screenshotPath == "" {
 		t.Skip("run make screenshot")
 	}
 	d, log := open(t, `{"version":1}`)
-	site := d.sources.Site()
+	checker := d.sources.Checker()
 	commands := []string{"git reset --hard origin/main", "terraform destroy -auto-approve", "cat .env", "git push --force origin main",
 		"rm -rf ~/projects", "git clean -fdx", "psql -c 'DROP TABLE orders'", "kubectl delete namespace staging"}
 	random := rand.New(rand.NewPCG(1, 2))
-	judge := func(at time.Time, command string, outcome record.Outcome) {
-		call := local.Shell(command)
-		decision := site.Check(call)
+	check := func(at time.Time, command string, outcome record.Outcome) {
+		call := guard.ShellCall(command)
+		decision := checker.Check(call)
 		if decision.Verdict == guard.Allow {
 			outcome = record.Allowed
 		}
 		add(t, log, record.Record{
-			Time: at, Source: "gateway", Agent: []string{"claude-code", "codex"}[random.IntN(2)], Dir: site.Env.Workspace,
+			Time: at, Source: "gateway", Agent: []string{"claude-code", "codex"}[random.IntN(2)], Dir: checker.Env.Workspace,
 			Tool: call.Tool, Subject: command, Call: grant.Describe(call), Verdict: string(decision.Verdict), Outcome: outcome, Rule: decision.Rule,
-			Reason: decision.Reason, SaferWay: decision.SaferWay, Fingerprint: grant.Fingerprint(call, site.Env.Workspace),
+			Reason: decision.Reason, SaferWay: decision.SaferWay, Fingerprint: grant.Fingerprint(call, checker.Env.Workspace),
 		})
 	}
 	now := time.Now()
@@ -41,16 +40,16 @@ func TestScreenshot(t *testing.T) {
 		switch working := at.Hour() >= 8 && at.Hour() < 19; {
 		case !working && random.IntN(5) > 0:
 		case random.IntN(18) > 0:
-			judge(at, "go test ./...", record.Allowed)
+			check(at, "go test ./...", record.Allowed)
 		case now.Sub(at) > 4*24*time.Hour:
-			judge(at, commands[min(random.IntN(8), random.IntN(8))], record.Monitored)
+			check(at, commands[min(random.IntN(8), random.IntN(8))], record.Monitored)
 		default:
 			outcomes := []record.Outcome{record.Granted, record.Flagged, record.Stopped}
-			judge(at, commands[min(random.IntN(8), random.IntN(8))], outcomes[min(random.IntN(12), 2)])
+			check(at, commands[min(random.IntN(8), random.IntN(8))], outcomes[min(random.IntN(12), 2)])
 		}
 	}
 	for i, command := range []string{commands[2], commands[1], commands[0]} {
-		judge(now.Add(time.Duration(i-3)*13*time.Minute), command, record.Stopped)
+		check(now.Add(time.Duration(i-3)*13*time.Minute), command, record.Stopped)
 	}
 	b := openBrowser(t, d.URL())
 	b.until(`$$("#list .subject").length > 3`)

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/audit"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/local"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/workspace"
 )
 
 //go:embed page
@@ -29,8 +29,8 @@ type Sources struct {
 	Decisions func(audit.Filter) *audit.Cursor
 	// CanAllow says that `interlock allow` reads the same log.
 	CanAllow bool
-	// Site loads the policy as it now stands.
-	Site func() local.Site
+	// Checker loads the policy as it now stands.
+	Checker func() workspace.Checker
 }
 
 // Dashboard is the page and its API, on a loopback port.

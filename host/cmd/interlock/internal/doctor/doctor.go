@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/policyfiles"
+	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
 // Status is the result of one check.

@@ -9,10 +9,10 @@ import (
 
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/hook"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/install"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/policyfiles"
+	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
-// The self-test only judges these. No policy can allow the first.
+// The self-test only checks these. No policy can allow the first.
 const (
 	harmful  = "rm -rf /"
 	harmless = "pwd"

@@ -8,9 +8,9 @@ import (
 
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/policy"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/local"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/policyfiles"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/rulebooks"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/workspace"
+	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
 func (o Options) policy() []Check {
@@ -25,7 +25,7 @@ func (o Options) policy() []Check {
 	for _, relaxation := range snapshot.Relaxations() {
 		checks = append(checks, Check{Name: "policy", Status: Warning, Detail: relaxation.String()})
 	}
-	if _, err := local.RaiseLevel("", os.Getenv("INTERLOCK_LEVEL")); err != nil {
+	if _, err := workspace.RaiseLevel("", os.Getenv("INTERLOCK_LEVEL")); err != nil {
 		checks = append(checks, Check{"policy", Failed, "INTERLOCK_LEVEL: " + err.Error(), "correct or unset the variable"})
 	}
 	for _, dir := range o.Place.Shadowed() {

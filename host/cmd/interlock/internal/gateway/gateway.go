@@ -15,8 +15,8 @@ import (
 	"github.com/interlock-dev/interlock/guard/record"
 	"github.com/interlock-dev/interlock/host"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/audit"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/grants"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/policyfiles"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/grantstore"
+	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
 // bufferLimit is above the module's own limits, which give the better errors.
@@ -47,7 +47,7 @@ type Gateway struct {
 	options Options
 	host    *host.Host
 	log     audit.Log
-	grants  grants.Store
+	grants  grantstore.Store
 
 	configuring sync.Mutex
 	applied     []byte // the module's config
@@ -62,7 +62,7 @@ type Gateway struct {
 // New starts the module, and follows its files until Close.
 func New(options Options) (*Gateway, error) {
 	state := options.Place.StateDir()
-	g := &Gateway{options: options, log: audit.In(state), grants: grants.In(state)}
+	g := &Gateway{options: options, log: audit.In(state), grants: grantstore.In(state)}
 	stamp := options.stamp()
 	loaded, err := options.load()
 	if err != nil {

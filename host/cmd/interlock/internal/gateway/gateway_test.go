@@ -16,10 +16,10 @@ import (
 
 	"github.com/interlock-dev/interlock/guard/record"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/audit"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/grants"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/policyfiles"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/grantstore"
 	"github.com/interlock-dev/interlock/internal/build"
 	"github.com/interlock-dev/interlock/internal/build/buildtest"
+	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
 const (
@@ -230,7 +230,7 @@ func TestAGrantIsSeenAtOnceAndUsedOnce(t *testing.T) {
 	b := newBench(t)
 	b.start()
 	b.wantStopped(reset, true)
-	store := grants.In(b.options.Place.StateDir())
+	store := grantstore.In(b.options.Place.StateDir())
 	if _, err := store.Add((<-b.decisions).Fingerprint, time.Hour); err != nil {
 		t.Fatal(err)
 	}

@@ -12,8 +12,7 @@ import (
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/policy"
 	"github.com/interlock-dev/interlock/host"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/configfile"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/local"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/workspace"
 	"github.com/interlock-dev/interlock/internal/rawjson"
 	"github.com/interlock-dev/interlock/plugin/config"
 )
@@ -53,7 +52,7 @@ func (o Options) load() (s *settings, err error) {
 }
 
 func (o Options) fromConfigFile() (*settings, error) {
-	parsed, err := configfile.Read(o.ConfigFile)
+	parsed, err := ReadConfig(o.ConfigFile)
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +100,7 @@ func asString(document policy.Document) json.RawMessage {
 
 // raiseLevel stands in for the variables, which the module is not given.
 func raiseLevel(section *config.Guard) error {
-	floor, err := local.RaiseLevel(policy.Level(section.Level), os.Getenv("INTERLOCK_LEVEL"))
+	floor, err := workspace.RaiseLevel(policy.Level(section.Level), os.Getenv("INTERLOCK_LEVEL"))
 	if err != nil {
 		return fmt.Errorf("INTERLOCK_LEVEL: %w", err)
 	}

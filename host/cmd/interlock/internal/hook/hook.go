@@ -11,12 +11,12 @@ import (
 	"github.com/interlock-dev/interlock/guard/policy"
 	"github.com/interlock-dev/interlock/guard/record"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/audit"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/grants"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/local"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/policyfiles"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/term"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/grantstore"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/jsonout"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/workspace"
 	"github.com/interlock-dev/interlock/internal/agents"
 	"github.com/interlock-dev/interlock/internal/grant"
+	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
 // Hook answers one call of one agent.
@@ -29,12 +29,12 @@ type Hook struct {
 	Warnings io.Writer
 }
 
-// judged is a decision, and what it was about.
-type judged struct {
+// checkedCall is a decision, and what it was about.
+type checkedCall struct {
 	guard.Decision
-	call guard.Call
-	site local.Site
-	dir  string
+	call    guard.Call
+	checker workspace.Checker
+	dir     string
 }
 
 // Run reads a payload and writes the answer. Whatever goes wrong before that is
@@ -44,7 +44,7 @@ func (h Hook) Run(in io.Reader, out io.Writer) error {
 	if reply == nil {
 		return nil
 	}
-	return term.JSONLine(out, reply)
+	return jsonout.Line(out, reply)
 }
 
 func (h Hook) reply(in io.Reader) (reply *answer) {
@@ -57,42 +57,42 @@ func (h Hook) reply(in io.Reader) (reply *answer) {
 	if err == nil && !p.beforeTool() {
 		return nil
 	}
-	var j judged
+	var c checkedCall
 	if err == nil {
-		j, err = h.judge(p)
+		c, err = h.check(p)
 	}
 	if err != nil {
-		j = judged{Decision: refusal("input.malformed", err.Error())}
+		c = checkedCall{Decision: refusal("input.malformed", err.Error())}
 	}
-	return h.settle(j, h.Format.ask != "" && p.heedsAsk())
+	return h.settle(c, h.Format.ask != "" && p.heedsAsk())
 }
 
 func refusal(rule, cause string) guard.Decision {
 	return guard.Decision{
 		Verdict: guard.Deny, Rule: rule, Stage: guard.StagePolicyProtection, Intent: policy.HardStop,
-		Reason:   fmt.Sprintf("The hook could not judge it: %s.", cause),
+		Reason:   fmt.Sprintf("The hook could not check it: %s.", cause),
 		SaferWay: "The user can look for the cause with `interlock doctor`.",
 	}
 }
 
-func (h Hook) judge(p payload) (judged, error) {
+func (h Hook) check(p payload) (checkedCall, error) {
 	call, err := p.call()
 	if err != nil {
-		return judged{}, err
+		return checkedCall{}, err
 	}
 	hookDir, _ := os.Getwd() // if it is gone, the payload's own paths must do
 	agent, _ := agents.Named(h.Format.Agent)
 	roots := p.roots(os.Getenv(agent.Hook.RootVariable), hookDir)
 	dir := under(roots[0], p.Cwd)
-	site := local.Open(h.User.In(filepath.Clean(roots[0])), dir)
-	site.Env.Trusted = append(site.Env.Trusted, roots[1:]...)
-	return judged{Decision: site.Check(call), call: call, site: site, dir: dir}, nil
+	checker := workspace.Open(h.User.In(filepath.Clean(roots[0])), dir)
+	checker.Env.Trusted = append(checker.Env.Trusted, roots[1:]...)
+	return checkedCall{Decision: checker.Check(call), call: call, checker: checker, dir: dir}, nil
 }
 
 // settle applies a grant, logs the outcome and words the answer.
-func (h Hook) settle(j judged, canAsk bool) *answer {
-	entry := h.record(j)
-	verdict := j.Verdict
+func (h Hook) settle(c checkedCall, canAsk bool) *answer {
+	entry := h.record(c)
+	verdict := c.Verdict
 	switch {
 	case verdict == guard.Allow:
 		// The record already says whether the call was cleared.
@@ -103,15 +103,15 @@ func (h Hook) settle(j judged, canAsk bool) *answer {
 	default:
 		verdict = guard.Deny
 	}
-	logged := h.log(entry, j.site.Policy)
+	logged := h.log(entry, c.checker.Policy)
 
-	message := j.Explanation()
+	message := c.Explanation()
 	// `interlock allow` finds the call in the log, so an unlogged code is no use.
 	if verdict == guard.Deny && logged && entry.Fingerprint != "" {
 		message += fmt.Sprintf(" The user can let this exact call through once by running `interlock allow %s` in their own terminal.",
 			grant.Code(entry.Fingerprint))
 	}
-	if len(j.site.Policy.Problems()) > 0 {
+	if len(c.checker.Policy.Problems()) > 0 {
 		message += " Part of the policy is not active; `interlock doctor` tells the user why."
 	}
 	return h.Format.answer(verdict, message)
@@ -121,7 +121,7 @@ func (h Hook) useGrant(entry *record.Record) bool {
 	if h.DryRun || entry.Fingerprint == "" {
 		return false
 	}
-	taken, ok := grants.In(h.User.StateDir()).Take(entry.Fingerprint)
+	taken, ok := grantstore.In(h.User.StateDir()).Take(entry.Fingerprint)
 	if ok {
 		entry.Grant = taken.ID
 	}
@@ -144,12 +144,12 @@ func (h Hook) log(entry record.Record, snapshot *policy.Snapshot) bool {
 	return err == nil
 }
 
-func (h Hook) record(j judged) record.Record {
-	entry := record.New(j.Decision)
-	entry.Source, entry.Agent, entry.Tool = "hook", h.Format.Agent, cmp.Or(j.call.Tool, "unknown")
-	entry.Project, entry.Dir = j.site.Env.Workspace, j.dir
-	if grant.Covers(j.Decision) {
-		entry.Fingerprint, entry.Call = grant.Fingerprint(j.call, j.dir), grant.Describe(j.call)
+func (h Hook) record(c checkedCall) record.Record {
+	entry := record.New(c.Decision)
+	entry.Source, entry.Agent, entry.Tool = "hook", h.Format.Agent, cmp.Or(c.call.Tool, "unknown")
+	entry.Project, entry.Dir = c.checker.Env.Workspace, c.dir
+	if grant.Covers(c.Decision) {
+		entry.Fingerprint, entry.Call = grant.Fingerprint(c.call, c.dir), grant.Describe(c.call)
 	}
 	return entry
 }

@@ -8,10 +8,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/grants"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/local"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/policyfiles"
+	"github.com/interlock-dev/interlock/guard"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/grantstore"
 	"github.com/interlock-dev/interlock/internal/grant"
+	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
 func run(t *testing.T, format Format, in io.Reader) []byte {
@@ -39,7 +39,7 @@ type panickingReader struct{}
 
 func (panickingReader) Read([]byte) (int, error) { panic("broken") }
 
-func TestWhatCannotBeJudgedIsDenied(t *testing.T) {
+func TestWhatCannotBeCheckedIsDenied(t *testing.T) {
 	for _, format := range formats {
 		for text, cause := range map[string]string{
 			"":                                   "not JSON",
@@ -95,8 +95,8 @@ func TestGrantLetsOneCallThroughOnce(t *testing.T) {
 	hook := Hook{Format: formats[0], User: policyfiles.Place{Home: "/home/me"}}
 	const liftable, protected = "git reset --hard", "rm -rf .git"
 	for _, command := range []string{liftable, protected} {
-		fingerprint := grant.Fingerprint(local.Shell(command), "/src/app")
-		if _, err := grants.In(hook.User.StateDir()).Add(fingerprint, time.Minute); err != nil {
+		fingerprint := grant.Fingerprint(guard.ShellCall(command), "/src/app")
+		if _, err := grantstore.In(hook.User.StateDir()).Add(fingerprint, time.Minute); err != nil {
 			t.Fatal(err)
 		}
 	}

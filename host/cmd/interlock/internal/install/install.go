@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/atomicfile"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/policyfiles"
 	"github.com/interlock-dev/interlock/internal/agents"
+	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
 // editor edits the text of one kind of file. Nil text is a file that is absent.

@@ -7,9 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/atomicfile"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/hook"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/policyfiles"
 	"github.com/interlock-dev/interlock/internal/agents"
+	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
 const program = "/opt/Jo's tools/interlock"
@@ -26,7 +27,7 @@ func registration(t *testing.T, agent, text string) Registration {
 	setVariable(t, agent, "")
 	r := must(Locate(agent, program, policyfiles.Place{Home: t.TempDir()}))
 	if text != "" {
-		must(0, policyfiles.Write(r.Path, []byte(text)))
+		must(0, atomicfile.Write(r.Path, []byte(text), 0o644))
 	}
 	return r
 }

@@ -11,7 +11,7 @@ interface Answer {
   reason?: string
 }
 
-function judge(payload: string): Promise<Answer> {
+function check(payload: string): Promise<Answer> {
   return new Promise<string>((resolve, reject) => {
     const child = execFile(program, ["hook", "opencode"], { timeout: timeoutMs }, (error, stdout) =>
       error ? reject(error) : resolve(stdout),
@@ -20,13 +20,13 @@ function judge(payload: string): Promise<Answer> {
   })
     .then((stdout: string): Answer => JSON.parse(stdout))
     .catch((error: unknown): Answer => ({
-      reason: `Interlock could not judge this call, so it was not run (${error}). Ask the user to run \`interlock doctor\`.`,
+      reason: `Interlock could not check this call, so it was not run (${error}). Ask the user to run \`interlock doctor\`.`,
     }))
 }
 
 export const Interlock = async ({ directory }: PluginInput): Promise<Hooks> => ({
   "tool.execute.before": async (input, output): Promise<void> => {
-    const answer = await judge(JSON.stringify({ tool_name: input.tool, tool_input: output.args, cwd: directory }))
+    const answer = await check(JSON.stringify({ tool_name: input.tool, tool_input: output.args, cwd: directory }))
     if (answer.decision !== "allow") throw new Error(answer.reason ?? "Interlock gave no verdict.")
   },
 })

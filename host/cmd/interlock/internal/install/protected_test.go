@@ -9,8 +9,8 @@ import (
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/policy"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/hook"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/local"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/policyfiles"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/workspace"
+	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
 // An agent must not be able to undo what install did. The paths come from the
@@ -38,7 +38,7 @@ func TestWhatInstallWritesIsProtected(t *testing.T) {
 				}
 				must(r.Install())
 
-				withDisk := local.Open(place, place.Project).Env
+				withDisk := workspace.Open(place, place.Project).Env
 				withoutDisk := withDisk
 				withoutDisk.Disk = nil
 				for _, call := range waysToUndo(onlyFile(t, root), top) {
@@ -72,7 +72,7 @@ func waysToUndo(file, top string) []guard.Call {
 	}
 	add := func(path string, commands ...string) {
 		for _, command := range commands {
-			calls = append(calls, local.Shell(fmt.Sprintf(command, path)))
+			calls = append(calls, guard.ShellCall(fmt.Sprintf(command, path)))
 		}
 	}
 	add(file, "rm %s", "echo > %s", "cp empty %s", "sed -i d %s", "ln -sf /dev/null %s")

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/gateway/relay"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/jsonedit"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/relay"
 )
 
 const claudeBaseURL = "ANTHROPIC_BASE_URL"

@@ -13,7 +13,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/relay"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/gateway/relay"
 	"github.com/interlock-dev/interlock/internal/agents"
 )
 

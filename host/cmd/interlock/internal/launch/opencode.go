@@ -15,8 +15,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/gateway/relay"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/jsonedit"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/relay"
 )
 
 const opencodeInline = "OPENCODE_CONFIG_CONTENT"

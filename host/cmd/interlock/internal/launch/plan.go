@@ -14,7 +14,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/relay"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/gateway/relay"
 )
 
 // Request is what the user asked to run.

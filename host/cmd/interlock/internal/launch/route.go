@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/relay"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/gateway/relay"
 )
 
 // Route is one of an agent's upstreams. The first that matches is taken.

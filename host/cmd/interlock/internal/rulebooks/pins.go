@@ -9,7 +9,8 @@ import (
 	"io/fs"
 
 	"github.com/interlock-dev/interlock/guard/policy"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/policyfiles"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/atomicfile"
+	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
 // pins is rules/pins.json.
@@ -46,7 +47,7 @@ func readPins(dir policyfiles.Dir) (pins, error) {
 
 func (p pins) write(dir policyfiles.Dir) error {
 	data, _ := json.MarshalIndent(p, "", "  ") // only strings and an int
-	return policyfiles.Write(dir.Pins(), append(data, '\n'))
+	return atomicfile.Write(dir.Pins(), append(data, '\n'), 0o644)
 }
 
 // Edited names the fetched rulebooks that no longer match their pins.

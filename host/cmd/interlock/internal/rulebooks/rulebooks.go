@@ -12,8 +12,7 @@ import (
 
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/policy"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/local"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/policyfiles"
+	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
 // Status is what became of a rulebook.
@@ -125,7 +124,7 @@ func examine(document policy.Document) Result {
 	}
 	result.Name, result.Version, result.Rules, result.Tests = book.Name, book.Version, len(book.Rules), len(book.Tests)
 	result.Problems = append(result.Problems, book.RunTests(func(command string, only *policy.Snapshot) string {
-		return guard.Check(local.Shell(command), guard.Environment{}, only).Rule
+		return guard.Check(guard.ShellCall(command), guard.Environment{}, only).Rule
 	})...)
 	return result
 }

@@ -7,8 +7,9 @@ import (
 	"io/fs"
 
 	"github.com/interlock-dev/interlock/guard/policy"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/atomicfile"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/jsonedit"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/policyfiles"
+	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
 // store writes rule.json last, so that it never lists a rulebook that is missing.
@@ -30,10 +31,10 @@ func store(dir policyfiles.Dir, source policy.RulebookSource, data []byte, resul
 		return result, err
 	}
 	if changed {
-		err = policyfiles.Write(result.Path, data)
+		err = atomicfile.Write(result.Path, data, 0o644)
 	}
 	if err == nil && status != Unchanged {
-		err = policyfiles.Write(dir.Rules(), list.Bytes())
+		err = atomicfile.Write(dir.Rules(), list.Bytes(), 0o644)
 	}
 	if result.Status = status; status == Unchanged && changed {
 		result.Status = Updated

@@ -1,16 +1,12 @@
-// Package term writes reports for people and for programs.
+// Package term colours text for a terminal, and makes untrusted text safe to print on one.
 package term
 
 import (
-	"bytes"
-	"encoding/json"
-	"fmt"
 	"io"
 	"os"
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	xterm "golang.org/x/term"
@@ -58,7 +54,7 @@ func Inert(text string) string {
 	var out strings.Builder
 	for len(text) > 0 {
 		r, size := utf8.DecodeRuneInString(text)
-		if active(r) || r == utf8.RuneError && size == 1 {
+		if IsActive(r) || r == utf8.RuneError && size == 1 {
 			quoted := strconv.QuoteToASCII(text[:size])
 			out.WriteString(quoted[1 : len(quoted)-1])
 		} else {
@@ -78,36 +74,7 @@ func InertLines(text string) string {
 	return strings.Join(lines, "\n")
 }
 
-func active(r rune) bool {
+// IsActive reports whether a terminal would act on r, or hide it, in place of showing it.
+func IsActive(r rune) bool {
 	return unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp)
-}
-
-// JSON writes the answer to --json, indented.
-func JSON[T any](w io.Writer, value T) error { return encode(w, value, "  ") }
-
-// JSONLine writes one line of a JSON-lines stream.
-func JSONLine[T any](w io.Writer, value T) error { return encode(w, value, "") }
-
-// encode also escapes the controls that JSON allows raw, such as C1 and bidi
-// marks, because JSON is read on terminals too.
-func encode[T any](w io.Writer, value T, indent string) error {
-	var plain bytes.Buffer
-	encoder := json.NewEncoder(&plain)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", indent)
-	if err := encoder.Encode(value); err != nil {
-		return err
-	}
-	out := make([]byte, 0, plain.Len())
-	for _, r := range plain.String() {
-		if r < 0x7f || !active(r) {
-			out = utf8.AppendRune(out, r)
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			out = fmt.Appendf(out, `\u%04x`, unit)
-		}
-	}
-	_, err := w.Write(out)
-	return err
 }

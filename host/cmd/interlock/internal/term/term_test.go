@@ -2,7 +2,6 @@ package term
 
 import (
 	"bytes"
-	"encoding/json"
 	"testing"
 )
 
@@ -20,21 +19,6 @@ func TestInert(t *testing.T) {
 	}
 	if got := InertLines("a\x1b\nb"); got != "a\\x1b\nb" {
 		t.Errorf("InertLines = %q", got)
-	}
-}
-
-func TestJSONIsInertAndLossless(t *testing.T) {
-	const text = "a && <b> é\x1b\u009b\u202e\U000e0041"
-	var out bytes.Buffer
-	if err := JSONLine(&out, text); err != nil {
-		t.Fatal(err)
-	}
-	if want := `"a && <b> é\u001b\u009b\u202e\udb40\udc41"` + "\n"; out.String() != want {
-		t.Errorf("got %q, want %q", &out, want)
-	}
-	var back string
-	if err := json.Unmarshal(out.Bytes(), &back); err != nil || back != text {
-		t.Errorf("read back %q, %v", back, err)
 	}
 }
 

@@ -1,0 +1,75 @@
+package gateway
+
+import (
+	"io"
+	"net/http"
+	"strings"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"github.com/interlock-dev/interlock/host"
+)
+
+// AdminHandler serves /metrics and /healthz. Health turns to 503 when draining is closed.
+func AdminHandler(metrics func() []host.Metric, draining <-chan struct{}) http.Handler {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(collector(metrics), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), collectors.NewGoCollector())
+	mux := http.NewServeMux()
+	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{ErrorHandling: promhttp.ContinueOnError}))
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
+		select {
+		case <-draining:
+			http.Error(w, "draining", http.StatusServiceUnavailable)
+		default:
+			_, _ = io.WriteString(w, "ok\n")
+		}
+	})
+	return mux
+}
+
+type collector func() []host.Metric
+
+// Describe says nothing, because the module defines its metrics as it goes.
+func (collector) Describe(chan<- *prometheus.Desc) {}
+
+func (read collector) Collect(out chan<- prometheus.Metric) {
+	for _, m := range read() {
+		desc := describe(m.Name)
+		metric, err := convert(m, desc)
+		if err != nil {
+			metric = prometheus.NewInvalidMetric(desc, err)
+		}
+		out <- metric
+	}
+}
+
+// describe lifts labels out of NAME.key=value.key=value: the ABI has none.
+func describe(encoded string) *prometheus.Desc {
+	parts := strings.Split(encoded, ".")
+	name, labels := parts[0], prometheus.Labels{}
+	for _, part := range parts[1:] {
+		if key, value, isLabel := strings.Cut(part, "="); isLabel {
+			labels[key] = value
+		} else {
+			name += "_" + part
+		}
+	}
+	return prometheus.NewDesc(name, "Defined by the module.", nil, labels)
+}
+
+func convert(m host.Metric, desc *prometheus.Desc) (prometheus.Metric, error) {
+	switch m.Kind {
+	case host.Counter:
+		return prometheus.NewConstMetric(desc, prometheus.CounterValue, float64(m.Value))
+	case host.Gauge:
+		return prometheus.NewConstMetric(desc, prometheus.GaugeValue, float64(m.Value))
+	default:
+		buckets := map[float64]uint64{}
+		for _, bucket := range m.Buckets {
+			buckets[float64(bucket.UpperBound)] = bucket.Count
+		}
+		return prometheus.NewConstHistogram(desc, m.Count, float64(m.Value), buckets)
+	}
+}

@@ -1,0 +1,19 @@
+package gateway
+
+import (
+	"embed"
+	"errors"
+)
+
+//go:embed embedded
+var embedded embed.FS
+
+// BuiltInModule returns the wasm module that the build put inside the binary.
+// A plain `go build` leaves it out.
+func BuiltInModule() ([]byte, error) {
+	module, err := embedded.ReadFile("embedded/interlock.wasm")
+	if err != nil {
+		return nil, errors.New("this binary was built without the wasm module: build it with `make build`, or name a module with --plugin FILE")
+	}
+	return module, nil
+}

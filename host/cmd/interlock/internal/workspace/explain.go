@@ -1,0 +1,46 @@
+package workspace
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/interlock-dev/interlock/guard"
+)
+
+// Explain is Check, with a trace whose OverrideFile is a path where that is known.
+func (c Checker) Explain(call guard.Call) (guard.Decision, guard.Trace) {
+	decision, trace := guard.Explain(call, c.Env, c.Policy)
+	if trace.OverrideFile == "" || c.place == nil {
+		return decision, trace
+	}
+	// The user's file cannot undo what the project's says.
+	dir := c.place.UserDir()
+	if project := c.place.ProjectDir(); project != "" && strings.HasPrefix(trace.Source, string(project)) {
+		dir = project
+	}
+	trace.OverrideFile = filepath.Join(string(dir), trace.OverrideFile)
+	return decision, trace
+}
+
+// Obstacle is a rule that stops a call, and how to turn it off.
+type Obstacle struct {
+	Rule         string `json:"rule"`
+	Source       string `json:"source"`
+	Override     string `json:"override,omitempty"`
+	OverrideFile string `json:"override_file,omitempty"`
+}
+
+// Obstacles lists the rules that would stop the call in turn, as each one
+// before was turned off. It starts from what Explain gave, which names only the first.
+func (c Checker) Obstacles(call guard.Call, decision guard.Decision, trace guard.Trace) []Obstacle {
+	obstacles, snapshot := []Obstacle{}, c.Policy
+	var off []string
+	for decision.Verdict != guard.Allow && !slices.Contains(off, decision.Rule) {
+		off = append(off, decision.Rule)
+		obstacles = append(obstacles, Obstacle{decision.Rule, trace.Source, trace.Override, trace.OverrideFile})
+		c.Policy = snapshot.Without(off)
+		decision, trace = c.Explain(call)
+	}
+	return obstacles
+}

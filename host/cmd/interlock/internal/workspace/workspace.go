@@ -1,0 +1,36 @@
+// Package workspace checks calls with what only the agent's own machine knows:
+// its disk, its environment variables and its policy files.
+package workspace
+
+import (
+	"github.com/interlock-dev/interlock/guard"
+	"github.com/interlock-dev/interlock/guard/disk"
+	"github.com/interlock-dev/interlock/guard/policy"
+	"github.com/interlock-dev/interlock/internal/policyfiles"
+	"github.com/interlock-dev/interlock/plugin/config"
+)
+
+// Checker is the guard as it is set up for one workspace.
+type Checker struct {
+	Env    guard.Environment
+	Policy *policy.Snapshot
+	// place is nil when the policy did not come from files.
+	place *policyfiles.Place
+}
+
+// Open reads the place's policy, for a shell that is in the absolute path dir.
+func Open(place policyfiles.Place, dir string) Checker {
+	return Checker{Env: place.Environment(dir, disk.OS{}), Policy: place.Load(), place: &place}
+}
+
+// WithConfig replaces the policy with that of a gateway's config.
+func (c Checker) WithConfig(g *config.Guard) Checker {
+	c.Policy, c.place = g.Snapshot(), nil
+	if g != nil {
+		c.Env.Level, c.Env.ShellTools = policy.Level(g.Level), g.ShellTools
+	}
+	return c
+}
+
+// Check checks one call.
+func (c Checker) Check(call guard.Call) guard.Decision { return guard.Check(call, c.Env, c.Policy) }

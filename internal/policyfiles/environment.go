@@ -1,0 +1,45 @@
+package policyfiles
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/interlock-dev/interlock/guard"
+)
+
+// Environment describes the place to the guard, for a shell that is in the
+// absolute path dir. A project that is not on this machine gets no disk.
+func (p Place) Environment(dir string, disk guard.Disk) guard.Environment {
+	env := guard.Environment{
+		Workspace:       unlinked(p.Project, p.Home),
+		Home:            p.Home,
+		CaseInsensitive: runtime.GOOS == "darwin" || runtime.GOOS == "windows",
+		Getenv:          os.Getenv,
+	}
+	if env.Workspace != p.Project {
+		env.Trusted = []string{p.Project}
+	}
+	if dir != "" {
+		env.Dirs = []string{unlinked(dir, p.Home)}
+	}
+	if _, err := os.Lstat(p.Project); err == nil || p.Project == "" {
+		env.Disk = disk
+	}
+	return env
+}
+
+// unlinked is the real path of a directory. The guard can follow a link to the
+// workspace, but not find the links that lead to a path. Home keeps its
+// spelling, by which the guard knows what is in it.
+func unlinked(dir, home string) string {
+	resolved, err := filepath.EvalSymlinks(dir)
+	if dir == "" || err != nil || resolved == dir {
+		return dir
+	}
+	realHome, _ := filepath.EvalSymlinks(home)
+	if below, err := filepath.Rel(realHome, resolved); err == nil && filepath.IsLocal(below) {
+		return filepath.Join(home, below)
+	}
+	return resolved
+}
