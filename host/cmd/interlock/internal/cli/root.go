@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -12,7 +13,15 @@ import (
 )
 
 // version is set by the linker.
-var version = "dev"
+var version string
+
+// recordedVersion is the version that the go command recorded, as it does for `go install`.
+func recordedVersion(info *debug.BuildInfo) string {
+	if info == nil || info.Main.Version == "" || info.Main.Version == "(devel)" {
+		return "dev"
+	}
+	return info.Main.Version
+}
 
 // exitStatus ends the process with that status and no further message.
 type exitStatus int
@@ -40,6 +49,10 @@ func rootCommand() *cobra.Command {
 		Version:       version,
 		SilenceUsage:  true,
 		SilenceErrors: true,
+	}
+	if version == "" {
+		info, _ := debug.ReadBuildInfo()
+		root.Version = recordedVersion(info)
 	}
 	root.SetFlagErrorFunc(pointToHelp)
 	section := func(title string, commands ...*cobra.Command) {
