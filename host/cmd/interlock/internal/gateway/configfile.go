@@ -37,8 +37,12 @@ func ReadConfig(path string) (*config.Config, error) {
 }
 
 func parseConfig(data []byte, namedJSON bool) (*config.Config, error) {
+	// The size is tested before the byte order mark goes, or a file that was cut short would seem to fit.
+	if len(data) > config.MaxSize {
+		return config.Parse(data)
+	}
 	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
-	if namedJSON || len(data) > config.MaxSize || json.Valid(data) {
+	if namedJSON || json.Valid(data) {
 		return config.Parse(data)
 	}
 	converted, err := yamlToJSON(data)

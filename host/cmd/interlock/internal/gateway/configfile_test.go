@@ -73,6 +73,7 @@ func TestErrorsNameTheFileAndTheCause(t *testing.T) {
 		{"c.yaml", "guard:\n  policy: {a: 0.5, b: .inf}\n", `line 2: ".inf" is not a finite number`},
 		{"c.json", "{\n\"guard\": {},\n}", "line 3"},
 		{"c.yaml", strings.Repeat(" ", config.MaxSize+1), "larger than"},
+		{"c.yaml", "\uFEFFlog: {}\n#" + strings.Repeat("x", config.MaxSize) + "\nguard: {}\n", "larger than"},
 	} {
 		_, err := read(t, c.name, c.text)
 		// The directory's name is random, so only what follows the file's name counts.
