@@ -21,6 +21,23 @@ func (p Place) Read() policy.Sources {
 // Load is the policy in force at the place.
 func (p Place) Load() *policy.Snapshot { return guard.LoadPolicy(p.Read()) }
 
+// RetentionDays is how long the user's policy now keeps the audit log. A faulty
+// policy may have lost that setting, and the default would then prune what the
+// user had asked to keep, so nothing is pruned by age until it is mended.
+func (p Place) RetentionDays() int {
+	const century = 100 * 365
+	sources := policy.Sources{Home: p.Home}
+	if dir := p.UserDir(); dir != "" {
+		sources.User.Policy = ReadDocument(dir.Policy())
+	}
+	var defaults *policy.Snapshot
+	snapshot := guard.LoadPolicy(sources)
+	if len(snapshot.Problems()) > 0 && snapshot.RetentionDays() == defaults.RetentionDays() {
+		return century
+	}
+	return snapshot.RetentionDays()
+}
+
 // Stamp differs from an earlier one when a file that Read would use has been
 // edited, added or removed. It opens no file, so it is cheap enough to poll.
 func (p Place) Stamp() string {

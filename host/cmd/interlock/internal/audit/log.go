@@ -43,11 +43,12 @@ func In(stateDir string) Log {
 }
 
 // Append redacts and stores a record, filling in its version and, if it has
-// none, its time. An error must never change a verdict.
+// none, its time. An error must never change a verdict. It calls retentionDays
+// just before it prunes, so that a long-running writer never uses a stale value.
 //
 // There is no lock for a killed writer to leave behind: each record is one
 // write to a file opened for appending, which the system keeps whole.
-func (l Log) Append(r record.Record, retentionDays int) error {
+func (l Log) Append(r record.Record, retentionDays func() int) error {
 	if l.dir == "" {
 		return errNoHome
 	}
@@ -67,7 +68,7 @@ func (l Log) Append(r record.Record, retentionDays int) error {
 	if !isNew {
 		return appendLine(path, line)
 	}
-	l.prune(segments, now.AddDate(0, 0, -retentionDays))
+	l.prune(segments, now.AddDate(0, 0, -retentionDays()))
 	if err := os.MkdirAll(l.dir, 0o700); err != nil {
 		return err
 	}

@@ -23,7 +23,7 @@ func denial(subject string) record.Record {
 func write(tb testing.TB, l Log, subjects ...string) {
 	tb.Helper()
 	for _, subject := range subjects {
-		if err := l.Append(denial(subject), 30); err != nil {
+		if err := l.Append(denial(subject), thirtyDays); err != nil {
 			tb.Fatal(err)
 		}
 	}
@@ -75,7 +75,7 @@ func TestSecretsDoNotReachTheFile(t *testing.T) {
 	r := denial("git push https://me:hunter2pass@example.com/a.git; curl -H 'Authorization: Bearer " + token + "'; PGPASSWORD=s3cr3tvalue dropdb x; echo pipedword | sudo -S ls")
 	r.Call = r.Subject
 	r.Reason, r.Identity, r.Tool, r.Dir = "it names "+key, key, token, "/tmp/"+token
-	if err := l.Append(r, 30); err != nil {
+	if err := l.Append(r, thirtyDays); err != nil {
 		t.Fatal(err)
 	}
 	path := segmentsOf(t, l)[0].path
@@ -100,7 +100,7 @@ func TestTheLongestRecordCanBeRead(t *testing.T) {
 	long := strings.Repeat("\x01", 1<<20)
 	r := record.Record{Subject: long, Call: long, Reason: long, SaferWay: long, Project: long, Dir: long,
 		Agent: long, API: long, RequestID: long, Identity: long, Tool: long, Rule: long}
-	if err := l.Append(r, 30); err != nil {
+	if err := l.Append(r, thirtyDays); err != nil {
 		t.Fatal(err)
 	}
 	if got := next(t, l.Read(Filter{})); len(got) != 1 || !strings.HasSuffix(got[0], "…") {
@@ -134,7 +134,7 @@ func TestMain(m *testing.M) {
 	for i := range count {
 		r := denial(fmt.Sprintf("%s-%d", os.Args[1], i))
 		r.Reason = strings.Repeat("long ", 800)
-		if l.Append(r, 30) != nil {
+		if l.Append(r, thirtyDays) != nil {
 			os.Exit(1)
 		}
 		fmt.Println(r.Subject)
@@ -219,7 +219,7 @@ func TestAppendSaysWhenItCannotWrite(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "file")
 	appendRaw(t, file, "")
 	for _, dir := range []string{"", file} {
-		if In(dir).Append(denial("x"), 30) == nil {
+		if In(dir).Append(denial("x"), thirtyDays) == nil {
 			t.Errorf("no error under %q", dir)
 		}
 	}
@@ -231,3 +231,5 @@ func BenchmarkAppend(b *testing.B) {
 		write(b, l, "git reset --hard HEAD~1")
 	}
 }
+
+func thirtyDays() int { return 30 }

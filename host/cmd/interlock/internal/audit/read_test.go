@@ -115,7 +115,7 @@ func TestDenialByCode(t *testing.T) {
 		r := denial(fingerprint)
 		r.Fingerprint = fingerprint
 		change(&r)
-		if err := l.Append(r, 30); err != nil {
+		if err := l.Append(r, thirtyDays); err != nil {
 			t.Fatal(err)
 		}
 	}

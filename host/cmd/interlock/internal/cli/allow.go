@@ -67,7 +67,7 @@ func allowOnce(cmd *cobra.Command, code string, lifetime time.Duration) error {
 		Reason: "Allowed once, until " + made.Expires.Format(time.RFC3339) + ".",
 		Agent:  denial.Agent, Project: denial.Project, Dir: denial.Dir, Tool: denial.Tool, Subject: denial.Subject,
 		Call: denial.Call, Rule: denial.Rule, Fingerprint: denial.Fingerprint,
-	}, place.Load().RetentionDays())
+	}, place.RetentionDays)
 	if err != nil {
 		return fmt.Errorf("the grant stands, but it was not logged: %w", err)
 	}

@@ -28,7 +28,7 @@ func withAuditLog(t *testing.T, records ...record.Record) string {
 	dir := t.TempDir()
 	t.Setenv("INTERLOCK_HOME", dir)
 	for _, r := range records {
-		if err := audit.In(dir).Append(r, 30); err != nil {
+		if err := audit.In(dir).Append(r, func() int { return 30 }); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -106,7 +106,7 @@ func TestLogFollows(t *testing.T) {
 	go func() { out.CloseWithError(cmd.ExecuteContext(ctx)) }()
 	lines := bufio.NewScanner(printed)
 	lines.Scan()
-	if err := audit.In(dir).Append(record.Record{Subject: "later"}, 30); err != nil {
+	if err := audit.In(dir).Append(record.Record{Subject: "later"}, func() int { return 30 }); err != nil {
 		t.Error(err)
 	}
 	if lines.Scan(); !strings.Contains(lines.Text(), "later") {

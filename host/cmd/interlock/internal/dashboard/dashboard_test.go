@@ -45,7 +45,7 @@ func open(tb testing.TB, policy string) (*Dashboard, audit.Log) {
 
 func add(tb testing.TB, log audit.Log, records ...record.Record) {
 	for _, r := range records {
-		if err := log.Append(r, 30); err != nil {
+		if err := log.Append(r, func() int { return 30 }); err != nil {
 			tb.Fatal(err)
 		}
 	}

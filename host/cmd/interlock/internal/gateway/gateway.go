@@ -147,7 +147,7 @@ func (g *Gateway) decided(decision record.Record) {
 			g.options.Notice("a used grant could not be marked, so a restart would honour it again: " + err.Error())
 		}
 	}
-	err := g.log.Append(decision, g.settings.Load().retentionDays)
+	err := g.log.Append(decision, g.options.Place.RetentionDays)
 	if wasFailing := g.logFailing.Swap(err != nil); err != nil && !wasFailing {
 		g.options.Notice("decisions are not reaching the audit log: " + err.Error())
 	}

@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/interlock-dev/interlock/guard/policy"
 	"github.com/interlock-dev/interlock/guard/record"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/audit"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/grantstore"
@@ -210,7 +211,10 @@ func TestConfigEdits(t *testing.T) {
 }
 
 func TestTheEnvironmentOnlyRaisesTheLevel(t *testing.T) {
-	for _, c := range []struct{ configured, variable, want string }{{"''", "Paranoid", "paranoid"}, {"strict", "standard", "strict"}} {
+	for _, c := range []struct{ configured, variable, want string }{
+		{configured: "''", variable: " Paranoid\r\n", want: "paranoid"},
+		{configured: "strict", variable: "standard", want: "strict"},
+	} {
 		b := newBench(t)
 		t.Setenv("INTERLOCK_LEVEL", c.variable)
 		b.configure("guard: {level: " + c.configured + "}")
@@ -223,6 +227,63 @@ func TestTheEnvironmentOnlyRaisesTheLevel(t *testing.T) {
 	t.Setenv("INTERLOCK_LEVEL", "stricter")
 	if _, err := New(b.options); err == nil || !strings.Contains(err.Error(), "INTERLOCK_LEVEL") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestTheModuleGetsTheSwitchesThatAHookWould(t *testing.T) {
+	const turnsOff = `{"version":1,"safety":{"overrides":{"fail_closed":false,"paranoid_rm":false}}}`
+	for _, variable := range []string{
+		"CC_SAFETY_NET_PARANOID=1", "CC_SAFETY_NET_PARANOID_RM=true", "SAFETY_NET_PARANOID_INTERPRETERS=1",
+		"CC_SAFETY_NET_STRICT=1", "CC_SAFETY_NET_LEVEL=paranoid", "INTERLOCK_LEVEL= strict ", "INTERLOCK_LEVEL= ",
+	} {
+		for file, text := range map[string]string{
+			"unrelated": "", userPolicy: turnsOff, "project/.interlock/policy.json": "\uFEFF" + turnsOff + "\r\n",
+		} {
+			t.Run(variable+"/"+file, func(t *testing.T) {
+				b := newBench(t)
+				name, value, _ := strings.Cut(variable, "=")
+				t.Setenv(name, value)
+				b.write(file, text)
+				loaded, err := b.options.load()
+				if err != nil {
+					t.Fatal(err)
+				}
+				section := loaded.config.Guard
+				got := section.Snapshot().Safety(policy.Level(section.Level), nil)
+				if want := b.options.Place.Load().Safety("", os.Getenv); got != want {
+					t.Errorf("got %+v, want %+v", got, want)
+				}
+			})
+		}
+	}
+}
+
+func TestAForcedSwitchIsEnforced(t *testing.T) {
+	for _, projectPolicy := range []string{`{"version":1}`, "not JSON"} {
+		b := newBench(t)
+		t.Setenv("CC_SAFETY_NET_PARANOID", "1")
+		b.write("project/.interlock/policy.json", projectPolicy)
+		b.start()
+		b.wantStopped("rm -rf build", true)
+	}
+}
+
+func TestTheLogIsKeptForAsLongAsThePolicyNowSays(t *testing.T) {
+	for text, wantKept := range map[string]bool{
+		`{"version":1,"audit":{"retention_days":90}}`: true,
+		`{"version":1,"audit":{"retention_days":90}`:  true,
+		`{"version":1,"audit":{"retention_days":10}}`: false,
+	} {
+		b := newBench(t)
+		b.configure("guard: {}")
+		b.start()
+		old := "home/.interlock/audit/" + time.Now().AddDate(0, 0, -60).Format(time.DateOnly) + ".1.jsonl"
+		b.write(old, "{}\n")
+		b.write(userPolicy, text)
+		b.wantStopped(reset, true)
+		if _, err := os.Stat(filepath.Join(b.root, old)); (err == nil) != wantKept {
+			t.Errorf("%s: a file of 60 days ago gives %v", text, err)
+		}
 	}
 }
 

@@ -12,16 +12,14 @@ import (
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/policy"
 	"github.com/interlock-dev/interlock/host"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/workspace"
 	"github.com/interlock-dev/interlock/internal/rawjson"
 	"github.com/interlock-dev/interlock/plugin/config"
 )
 
 // settings is what was read from disk, grants apart.
 type settings struct {
-	config        config.Config
-	problems      []policy.Problem
-	retentionDays int
+	config   config.Config
+	problems []policy.Problem
 }
 
 // stamp changes when a file that load reads is edited.
@@ -46,7 +44,7 @@ func (o Options) load() (s *settings, err error) {
 		return nil, err
 	}
 	if s.config.Guard != nil {
-		err = raiseLevel(s.config.Guard)
+		err = applyVariables(s.config.Guard)
 	}
 	return s, err
 }
@@ -56,15 +54,14 @@ func (o Options) fromConfigFile() (*settings, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The audit log is the user's, and so is the say in how long it is kept.
-	return &settings{config: *parsed, problems: parsed.Guard.Snapshot().Problems(), retentionDays: o.Place.Load().RetentionDays()}, nil
+	return &settings{config: *parsed, problems: parsed.Guard.Snapshot().Problems()}, nil
 }
 
 func (o Options) fromPolicyFiles() *settings {
 	sources := o.Place.Read()
 	snapshot := guard.LoadPolicy(sources)
 	project := inline(sources.Project)
-	s := &settings{problems: snapshot.Problems(), retentionDays: snapshot.RetentionDays()}
+	s := &settings{problems: snapshot.Problems()}
 	s.config.Guard = &config.Guard{Documents: inline(sources.User), Project: &project, AllowDegraded: true}
 	if !o.UpstreamAnswersCheck {
 		s.config.Safeguards.ActionSafety = &config.ActionSafety{Evaluator: config.EvaluatorGuard}
@@ -96,22 +93,6 @@ func asString(document policy.Document) json.RawMessage {
 		return nil
 	}
 	return json.RawMessage(rawjson.Quote(string(document.Data)))
-}
-
-// raiseLevel stands in for the variables, which the module is not given.
-func raiseLevel(section *config.Guard) error {
-	floor, err := workspace.RaiseLevel(policy.Level(section.Level), os.Getenv("INTERLOCK_LEVEL"))
-	if err != nil {
-		return fmt.Errorf("INTERLOCK_LEVEL: %w", err)
-	}
-	var defaults *policy.Snapshot
-	switch safety := defaults.Safety(floor, os.Getenv); {
-	case safety.Level == policy.Paranoid:
-		section.Level = string(policy.Paranoid)
-	case safety.FailClosed:
-		section.Level = string(policy.Strict)
-	}
-	return nil
 }
 
 // newProblem finds a problem that earlier did not have, on whatever line.

@@ -103,7 +103,7 @@ func (h Hook) settle(c checkedCall, canAsk bool) *answer {
 	default:
 		verdict = guard.Deny
 	}
-	logged := h.log(entry, c.checker.Policy)
+	logged := h.log(entry)
 
 	message := c.Explanation()
 	// `interlock allow` finds the call in the log, so an unlogged code is no use.
@@ -129,15 +129,11 @@ func (h Hook) useGrant(entry *record.Record) bool {
 }
 
 // log reports whether the record was stored. A failure changes no verdict.
-func (h Hook) log(entry record.Record, snapshot *policy.Snapshot) bool {
+func (h Hook) log(entry record.Record) bool {
 	if h.DryRun {
 		return false
 	}
-	if snapshot == nil {
-		// The default retention could prune what the user has asked to keep.
-		snapshot = h.User.Load()
-	}
-	err := audit.In(h.User.StateDir()).Append(entry, snapshot.RetentionDays())
+	err := audit.In(h.User.StateDir()).Append(entry, h.User.RetentionDays)
 	if err != nil {
 		fmt.Fprintln(h.Warnings, "interlock: the audit log was not written:", err)
 	}
