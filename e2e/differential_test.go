@@ -90,7 +90,8 @@ func checkedAs(r record.Record, call wire.Call, shell string) bool {
 	if call.Name != shell {
 		return r.Tool == call.Name || strings.ReplaceAll(call.Name, r.Tool, "") == ""
 	}
-	return r.Tool == shell && r.Subject == call.Command()
+	// The guard also checks a key that differs only in letter case, and logs each command on a line.
+	return r.Tool == shell && slices.Contains(strings.Split(r.Subject, "\n"), call.Command())
 }
 
 func TestSDKsAssembleExactlyTheCallsThatWereChecked(t *testing.T) {
