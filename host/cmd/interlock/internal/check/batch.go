@@ -13,6 +13,7 @@ import (
 	"github.com/interlock-dev/interlock/guard/policy"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/jsonout"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/workspace"
+	"github.com/interlock-dev/interlock/internal/refusal"
 )
 
 const maxLine = 64 << 20
@@ -39,7 +40,7 @@ func Batch(in io.Reader, out io.Writer, base guard.Environment, snapshot *policy
 		if len(line) > maxLine || len(bytes.TrimSpace(line)) > 0 {
 			answer, err := answerLine(line, base, snapshot)
 			if err != nil {
-				answer = refusal(line, fmt.Sprintf("line %d: %v", number, err))
+				answer = refuse(line, fmt.Sprintf("line %d: %v", number, err))
 			}
 			if err := jsonout.Line(out, answer); err != nil {
 				return err
@@ -89,9 +90,9 @@ func answerLine(line []byte, env guard.Environment, snapshot *policy.Snapshot) (
 	return answer, nil
 }
 
-func refusal(line []byte, cause string) Answer {
+func refuse(line []byte, cause string) Answer {
 	return Answer{
-		ID: salvageID(line), Verdict: guard.Deny, Rule: "input.malformed", Stage: guard.StagePolicyProtection,
+		ID: salvageID(line), Verdict: guard.Deny, Rule: refusal.MalformedInput.ID, Stage: guard.StagePolicyProtection,
 		Reason: "The call was not checked.", Error: cause,
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 
 	"github.com/interlock-dev/interlock/guard"
-	"github.com/interlock-dev/interlock/guard/policy"
 	"github.com/interlock-dev/interlock/guard/record"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/audit"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/grantstore"
@@ -17,6 +16,7 @@ import (
 	"github.com/interlock-dev/interlock/internal/agents"
 	"github.com/interlock-dev/interlock/internal/grant"
 	"github.com/interlock-dev/interlock/internal/policyfiles"
+	"github.com/interlock-dev/interlock/internal/refusal"
 )
 
 // Hook answers one call of one agent.
@@ -50,7 +50,7 @@ func (h Hook) Run(in io.Reader, out io.Writer) error {
 func (h Hook) reply(in io.Reader) (reply *answer) {
 	defer func() {
 		if recover() != nil {
-			reply = h.Format.answer(guard.Deny, refusal("guard.internal-error", "it met an internal error").Explanation())
+			reply = h.Format.answer(guard.Deny, refuse("guard.internal-error", "it met an internal error").Explanation())
 		}
 	}()
 	p, err := readPayload(in)
@@ -62,16 +62,16 @@ func (h Hook) reply(in io.Reader) (reply *answer) {
 		c, err = h.check(p)
 	}
 	if err != nil {
-		c = checkedCall{Decision: refusal("input.malformed", err.Error())}
+		c = checkedCall{Decision: refuse(refusal.MalformedInput.ID, err.Error())}
 	}
 	return h.settle(c, h.Format.ask != "" && p.heedsAsk())
 }
 
-func refusal(rule, cause string) guard.Decision {
+func refuse(rule, cause string) guard.Decision {
 	return guard.Decision{
-		Verdict: guard.Deny, Rule: rule, Stage: guard.StagePolicyProtection, Intent: policy.HardStop,
+		Verdict: guard.Deny, Rule: rule, Stage: guard.StagePolicyProtection, Intent: refusal.MalformedInput.Intent,
 		Reason:   fmt.Sprintf("The hook could not check it: %s.", cause),
-		SaferWay: "The user can look for the cause with `interlock doctor`.",
+		SaferWay: refusal.MalformedInput.SaferWay,
 	}
 }
 
