@@ -61,7 +61,9 @@ func TestRepository(t *testing.T) {
 		"main/lib":     {"main/lib", "main/.git/modules/lib", "main/.git/modules/lib"},
 	} {
 		got, ok := OS{}.Repository(filepath.Join(root, dir))
-		if !ok || got != (guard.Repository{Root: root + "/" + want[0], GitDir: root + "/" + want[1], CommonDir: root + "/" + want[2]}) {
+		if !ok || got != (guard.Repository{
+			Root: root + "/" + want[0], GitDir: root + "/" + want[1], CommonDir: root + "/" + want[2],
+		}) {
 			t.Errorf("Repository(%s) = %v, want %v", dir, got, want)
 		}
 	}

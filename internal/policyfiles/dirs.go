@@ -31,7 +31,8 @@ func (d Dir) Rules() string { return filepath.Join(d.rulesDir(), "rule.json") }
 func (d Dir) Rulebook(name string) string {
 	if !present(filepath.Join(d.rulesDir(), name)) {
 		entries, _ := os.ReadDir(d.rulesDir())
-		if i := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return strings.EqualFold(e.Name(), name) }); i >= 0 {
+		isNamed := func(e fs.DirEntry) bool { return strings.EqualFold(e.Name(), name) }
+		if i := slices.IndexFunc(entries, isNamed); i >= 0 {
 			name = entries[i].Name()
 		}
 	}
@@ -65,7 +66,7 @@ type Place struct {
 
 // User is the current user's place, with no project.
 func User() Place {
-	home, _ := os.UserHomeDir() // with no home there are no user files
+	home, _ := os.UserHomeDir() // With no home, there are no user files.
 	return Place{Home: home}
 }
 
@@ -112,7 +113,9 @@ func (p Place) Shadowed() []Dir {
 	if p.ProjectDir() != "" {
 		peers = append(peers, Dir(filepath.Join(p.Project, peerDir)))
 	}
-	return slices.DeleteFunc(peers, func(d Dir) bool { return !d.holdsPolicy() || d == p.UserDir() || d == p.ProjectDir() })
+	return slices.DeleteFunc(peers, func(d Dir) bool {
+		return !d.holdsPolicy() || d == p.UserDir() || d == p.ProjectDir()
+	})
 }
 
 func (p Place) userPath(variable, name string) string {

@@ -51,7 +51,8 @@ func TestVariablesMoveTheUserDir(t *testing.T) {
 	place := home(t, ".interlock/policy.json", "peer/policy.json")
 	t.Setenv("INTERLOCK_HOME", filepath.Join(place.Home, "own"))
 	t.Setenv("CC_SAFETY_NET_HOME", filepath.Join(place.Home, "peer"))
-	if state, dir := filepath.Base(place.StateDir()), filepath.Base(string(place.UserDir())); state != "own" || dir != "peer" {
+	state, dir := filepath.Base(place.StateDir()), filepath.Base(string(place.UserDir()))
+	if state != "own" || dir != "peer" {
 		t.Errorf("state in %s and policy in %s", state, dir)
 	}
 }

@@ -47,7 +47,7 @@ func (p Place) Stamp() string {
 			continue
 		}
 		paths := []string{dir.Policy(), dir.Rules()}
-		entries, _ := os.ReadDir(dir.rulesDir()) // no directory, no rulebooks
+		entries, _ := os.ReadDir(dir.rulesDir()) // A missing directory holds no rulebooks.
 		for _, entry := range entries {
 			paths = append(paths, dir.Rulebook(entry.Name()))
 		}

@@ -47,7 +47,8 @@ func TestAgentFilesWithNoDisk(t *testing.T) {
 	)
 	expectEach(t, env, settingsRule,
 		"rm -rf .github/hooks", "rm -rf .github", "rm -rf .grok", "rm -rf .agents", "mv ~/.grok ~/old",
-		"mv ~/.config ~/old", "mv ~/.hermes/ /tmp", "rm -rf .gro*", "rm -rf .a*", "rm -rf .github/*", "rm .agents/*.json",
+		"mv ~/.config ~/old", "mv ~/.hermes/ /tmp", "rm -rf .gro*", "rm -rf .a*", "rm -rf .github/*",
+		"rm .agents/*.json",
 		"mv ~/.k* /tmp", "find .github -type f -delete", "find . -name interlock.json -delete",
 		"cp -r backup/.grok ~", "rsync -a backup/ ~/.grok", "tar -xf a.tar -C ~/.copilot",
 		`Write {"file_path":".github/copilot/settings.json"}`, `Write {"file_path":".github/hooks/mine.json"}`,

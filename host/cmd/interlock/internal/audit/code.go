@@ -27,7 +27,8 @@ func Liftable(r record.Record, now time.Time) bool {
 func (l Log) Denial(ctx context.Context, code string) (record.Record, error) {
 	code = strings.ToLower(strings.TrimSpace(code))
 	if len(code) < grant.CodeLength || strings.Trim(code, "0123456789abcdef") != "" {
-		return record.Record{}, fmt.Errorf("%q is not a code: a denial's code has %d hexadecimal digits", code, grant.CodeLength)
+		return record.Record{}, fmt.Errorf("%q is not a code: a denial's code has %d hexadecimal digits", code,
+			grant.CodeLength)
 	}
 	now := l.now()
 	calls := map[string]record.Record{}
@@ -42,11 +43,13 @@ func (l Log) Denial(ctx context.Context, code string) (record.Record, error) {
 	}
 	switch fingerprints := slices.Sorted(maps.Keys(calls)); len(fingerprints) {
 	case 0:
-		return record.Record{}, fmt.Errorf("no call stopped in the last 24 hours has the code %s; see `interlock log`. "+
+		return record.Record{}, fmt.Errorf("no call stopped in the last 24 hours has the code %s; "+
+			"see `interlock log`. "+
 			"A call that touches the policy or Git's metadata has no code, and cannot be allowed", code)
 	case 1:
 		return calls[fingerprints[0]], nil
 	default:
-		return record.Record{}, fmt.Errorf("the code %s fits %d calls; give one whole fingerprint instead: %q", code, len(calls), fingerprints)
+		return record.Record{}, fmt.Errorf("the code %s fits %d calls; give one whole fingerprint instead: %q",
+			code, len(calls), fingerprints)
 	}
 }

@@ -39,7 +39,8 @@ func (l Log) Read(filter Filter) *Cursor {
 
 // ReadFile starts at the beginning of one file, which may be rotated later.
 func ReadFile(path string, filter Filter) *Cursor {
-	return &Cursor{filter: filter, read: map[string]position{}, paths: func() ([]string, error) { return []string{path}, nil }}
+	paths := func() ([]string, error) { return []string{path}, nil }
+	return &Cursor{filter: filter, read: map[string]position{}, paths: paths}
 }
 
 // Next visits, oldest first, the records that the cursor has not yet passed.
@@ -86,7 +87,7 @@ func (c *Cursor) skip(path string) {
 
 func (c *Cursor) advance(ctx context.Context, path string, visit func(record.Record) error) error {
 	file, err := os.Open(path)
-	if errors.Is(err, fs.ErrNotExist) { // pruned or rotated meanwhile
+	if errors.Is(err, fs.ErrNotExist) { // The file was pruned or rotated since it was listed.
 		return nil
 	}
 	if err != nil {

@@ -17,7 +17,10 @@ import (
 )
 
 func denial(subject string) record.Record {
-	return record.Record{Source: "hook", Tool: "Bash", Subject: subject, Verdict: "deny", Outcome: record.Stopped, Rule: "git.reset-hard"}
+	return record.Record{
+		Source: "hook", Tool: "Bash", Subject: subject, Verdict: "deny", Outcome: record.Stopped,
+		Rule: "git.reset-hard",
+	}
 }
 
 func write(tb testing.TB, l Log, subjects ...string) {
@@ -32,10 +35,11 @@ func write(tb testing.TB, l Log, subjects ...string) {
 func next(t *testing.T, c *Cursor) []string {
 	t.Helper()
 	var subjects []string
-	if err := c.Next(t.Context(), func(r record.Record) error {
+	err := c.Next(t.Context(), func(r record.Record) error {
 		subjects = append(subjects, r.Subject)
 		return nil
-	}); err != nil {
+	})
+	if err != nil {
 		t.Fatal(err)
 	}
 	return subjects
@@ -72,7 +76,8 @@ func appendRaw(t *testing.T, path, text string) {
 func TestSecretsDoNotReachTheFile(t *testing.T) {
 	l := In(t.TempDir())
 	token, key := "ghp_"+strings.Repeat("a1B2", 9), "sk-ant-api03-"+strings.Repeat("Zx9", 20)
-	r := denial("git push https://me:hunter2pass@example.com/a.git; curl -H 'Authorization: Bearer " + token + "'; PGPASSWORD=s3cr3tvalue dropdb x; echo pipedword | sudo -S ls")
+	r := denial("git push https://me:hunter2pass@example.com/a.git; curl -H 'Authorization: Bearer " + token +
+		"'; PGPASSWORD=s3cr3tvalue dropdb x; echo pipedword | sudo -S ls")
 	r.Call = r.Subject
 	r.Reason, r.Identity, r.Tool, r.Dir = "it names "+key, key, token, "/tmp/"+token
 	if err := l.Append(r, thirtyDays); err != nil {
@@ -98,8 +103,10 @@ func TestSecretsDoNotReachTheFile(t *testing.T) {
 func TestTheLongestRecordCanBeRead(t *testing.T) {
 	l := In(t.TempDir())
 	long := strings.Repeat("\x01", 1<<20)
-	r := record.Record{Subject: long, Call: long, Reason: long, SaferWay: long, Project: long, Dir: long,
-		Agent: long, API: long, RequestID: long, Identity: long, Tool: long, Rule: long}
+	r := record.Record{
+		Subject: long, Call: long, Reason: long, SaferWay: long, Project: long, Dir: long,
+		Agent: long, API: long, RequestID: long, Identity: long, Tool: long, Rule: long,
+	}
 	if err := l.Append(r, thirtyDays); err != nil {
 		t.Fatal(err)
 	}

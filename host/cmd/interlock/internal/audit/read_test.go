@@ -67,11 +67,12 @@ func TestLogFormats(t *testing.T) {
 	message := "wasm log interlock: " + gatewayLine(subject)
 	stored := strings.TrimPrefix(gatewayLine(subject), record.Marker)
 	for name, line := range map[string]string{
-		"stored":              stored,
-		"stored, BOM, CRLF":   "\ufeff" + stored + "\r",
-		"Envoy text":          "[2026-03-01 10:00:00.000][7][warning][wasm] [context.cc:1] " + message,
-		"Istio text":          "2026-03-01T10:00:00Z\twarning\tenvoy wasm\t" + message + "\tthread=7",
-		"Envoy, escaped":      "[warning][wasm] " + strings.NewReplacer(`\`, `\\`, `"`, `\"`, `'`, `\'`, "é", `\303\251`).Replace(message),
+		"stored":            stored,
+		"stored, BOM, CRLF": "\ufeff" + stored + "\r",
+		"Envoy text":        "[2026-03-01 10:00:00.000][7][warning][wasm] [context.cc:1] " + message,
+		"Istio text":        "2026-03-01T10:00:00Z\twarning\tenvoy wasm\t" + message + "\tthread=7",
+		"Envoy, escaped": "[warning][wasm] " +
+			strings.NewReplacer(`\`, `\\`, `"`, `\"`, `'`, `\'`, "é", `\303\251`).Replace(message),
 		"Envoy JSON":          inJSON("message", message),
 		"JSON, timestamped":   "2026-03-01T10:00:00Z stderr F " + inJSON("msg", message),
 		"JSON in Docker JSON": inJSON("log", inJSON("msg", message)+"\n"),

@@ -93,6 +93,6 @@ func fromGatewayLog(line []byte) (record.Record, bool) {
 // fromEscaped undoes Envoy's --log-format-escaped, which uses C's escapes.
 func fromEscaped(message []byte) (record.Record, bool) {
 	goSyntax := strings.NewReplacer(`\\`, `\\`, `\'`, `'`).Replace(string(bytes.TrimSpace(message)))
-	text, _ := strconv.Unquote(`"` + goSyntax + `"`) // empty if it is not escaped text
+	text, _ := strconv.Unquote(`"` + goSyntax + `"`) // Other text gives "", which holds no record.
 	return record.FromLogLine([]byte(text))
 }

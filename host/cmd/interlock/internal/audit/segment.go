@@ -41,7 +41,7 @@ func (l Log) segments() ([]segment, error) {
 		start, dateErr := time.Parse(time.DateOnly, date)
 		number, numberErr := strconv.Atoi(digits)
 		if isLog && dateErr == nil && numberErr == nil {
-			segments = append(segments, segment{filepath.Join(l.dir, entry.Name()), start, number})
+			segments = append(segments, segment{path: filepath.Join(l.dir, entry.Name()), start: start, number: number})
 		}
 	}
 	return segments, nil

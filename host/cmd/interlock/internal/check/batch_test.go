@@ -54,7 +54,8 @@ func TestFileAsSavedOnWindows(t *testing.T) {
 }
 
 func TestLargeWrite(t *testing.T) {
-	got := answers(t, `{"tool":"Write","cwd":"/src/app","input":{"file_path":"/src/app/a.txt","content":"`+strings.Repeat("x", 5<<20)+`"}}`)
+	got := answers(t, `{"tool":"Write","cwd":"/src/app","input":{"file_path":"/src/app/a.txt",`+
+		`"content":"`+strings.Repeat("x", 5<<20)+`"}}`)
 	if got[0].Verdict != guard.Allow {
 		t.Errorf("%+v", got)
 	}

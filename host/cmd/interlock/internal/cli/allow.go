@@ -83,7 +83,8 @@ func describeWholeCall(style term.Style, call string) string {
 	}
 	text := style.Bold("All of this would run:") + "\n  " + shown + "\n"
 	if call == "" || strings.HasSuffix(call, "…") {
-		text += style.Yellow("The log does not hold the whole call. Read the rest in the agent before you allow it.") + "\n"
+		text += style.Yellow("The log does not hold the whole call. "+
+			"Read the rest in the agent before you allow it.") + "\n"
 	}
 	return text
 }
@@ -91,7 +92,7 @@ func describeWholeCall(style term.Style, call string) string {
 // confirm asks a question, and takes anything but yes as no.
 func confirm(cmd *cobra.Command, question string) bool {
 	fmt.Fprint(cmd.OutOrStdout(), question, " [y/N] ")
-	typed, _ := bufio.NewReader(cmd.InOrStdin()).ReadString('\n') // the end of input is a no
+	typed, _ := bufio.NewReader(cmd.InOrStdin()).ReadString('\n') // The end of input means no.
 	typed = strings.ToLower(strings.TrimSpace(typed))
 	return typed == "y" || typed == "yes"
 }

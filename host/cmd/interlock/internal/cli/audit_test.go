@@ -18,9 +18,11 @@ import (
 )
 
 var stoppedReset = record.Record{
-	Version: record.Version, Source: "hook", Agent: "claude-code", Project: "/src/app", Tool: "Bash", Subject: "git reset --hard",
-	Verdict: "deny", Outcome: record.Stopped, Rule: "git.reset-hard", Reason: "It loses edits.", Fingerprint: "0123456789abcdef",
-	Call: "command: git reset --hard\nmake deploy\x1b[2K",
+	Version: record.Version, Source: "hook", Agent: "claude-code", Project: "/src/app", Tool: "Bash",
+	Subject: "git reset --hard",
+	Verdict: "deny", Outcome: record.Stopped, Rule: "git.reset-hard", Reason: "It loses edits.",
+	Fingerprint: "0123456789abcdef",
+	Call:        "command: git reset --hard\nmake deploy\x1b[2K",
 }
 
 // withAuditLog gives the test an Interlock directory whose log holds the records.
@@ -72,7 +74,8 @@ func TestLogFilters(t *testing.T) {
 		{"--file absent.log", "absent.log", "No decisions"},
 		{"--file .", "not a regular file", "No decisions"},
 	} {
-		if got := transcriptOf(logCommand(), "", strings.Fields(row.args)...); !strings.Contains(got, row.has) || strings.Contains(got, row.lacks) {
+		got := transcriptOf(logCommand(), "", strings.Fields(row.args)...)
+		if !strings.Contains(got, row.has) || strings.Contains(got, row.lacks) {
 			t.Errorf("log %s:\n%s", row.args, got)
 		}
 	}
@@ -81,7 +84,8 @@ func TestLogFilters(t *testing.T) {
 func TestLogOfAGatewayIsInert(t *testing.T) {
 	const text = "a\x1b[2J\x1b]0;title\a\r\u009b\u202e\nz"
 	r := stoppedReset
-	r.Subject, r.Reason, r.SaferWay, r.Rule, r.Tool, r.Agent, r.Dir, r.Outcome = text, text, text, text, text, text, text, text
+	r.Subject, r.Reason, r.SaferWay, r.Rule = text, text, text, text
+	r.Tool, r.Agent, r.Dir, r.Outcome = text, text, text, text
 	lines := "[info][main] starting\n[warning][wasm] wasm log: " + r.LogLine() + "\n"
 	file := filepath.Join(t.TempDir(), "envoy.log")
 	if err := os.WriteFile(file, []byte(lines), 0o600); err != nil {
@@ -118,7 +122,9 @@ func TestLogFollows(t *testing.T) {
 
 func TestAllowOnce(t *testing.T) {
 	store := grantstore.In(withAuditLog(t, stoppedReset))
-	atTerminal := &cobra.Command{RunE: func(cmd *cobra.Command, args []string) error { return allowOnce(cmd, args[0], time.Minute) }}
+	atTerminal := &cobra.Command{RunE: func(cmd *cobra.Command, args []string) error {
+		return allowOnce(cmd, args[0], time.Minute)
+	}}
 	for _, row := range []struct {
 		cmd               *cobra.Command
 		code, typed, want string
@@ -130,7 +136,8 @@ func TestAllowOnce(t *testing.T) {
 		{atTerminal, "01234567", "", "command: git reset --hard\n  make deploy\\x1b[2K", 0},
 		{atTerminal, "01234567", "Yes\r\n", "Allowed once", 1},
 	} {
-		if got := transcriptOf(row.cmd, row.typed, row.code); !strings.Contains(got, row.want) || len(store.Live()) != row.grants {
+		got := transcriptOf(row.cmd, row.typed, row.code)
+		if !strings.Contains(got, row.want) || len(store.Live()) != row.grants {
 			t.Fatalf("typing %q left %v:\n%s", row.typed, store.Live(), got)
 		}
 	}

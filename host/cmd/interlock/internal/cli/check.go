@@ -46,7 +46,8 @@ func checkBatch(cmd *cobra.Command, args []string, where workspaceFlags) error {
 	if len(args) > 0 {
 		return errors.New("--batch reads its calls from standard input, and takes no command")
 	}
-	checker, err := where.adjust(workspace.Checker{Env: guard.Environment{Workspace: where.cwd, Home: where.home}}, cmd.ErrOrStderr())
+	bare := workspace.Checker{Env: guard.Environment{Workspace: where.cwd, Home: where.home}}
+	checker, err := where.adjust(bare, cmd.ErrOrStderr())
 	if err != nil {
 		return err
 	}

@@ -23,7 +23,8 @@ func describeRecord(style term.Style, r record.Record) string {
 	case !noteworthy(r):
 		paint = style.Green
 	}
-	origin := slices.DeleteFunc([]string{r.Source, r.Agent, r.Identity, cmp.Or(r.Dir, r.Project)}, func(s string) bool { return s == "" })
+	origin := []string{r.Source, r.Agent, r.Identity, cmp.Or(r.Dir, r.Project)}
+	origin = slices.DeleteFunc(origin, func(s string) bool { return s == "" })
 	heading := []string{r.Time.Local().Format(time.DateTime), paint(term.Inert(label))}
 	if r.Rule != "" {
 		heading = append(heading, style.Bold(term.Inert(r.Rule)))

@@ -30,7 +30,8 @@ func doctorCommand() *cobra.Command {
 			return report(cmd, asJSON, found, printChecks, !found.Healthy)
 		},
 	}
-	cmd.Flags().StringVar(&options.Gateway, "gateway", "", "ask the gateway at `URL` (default: ANTHROPIC_BASE_URL and OPENAI_BASE_URL, if on this machine)")
+	cmd.Flags().StringVar(&options.Gateway, "gateway", "",
+		"ask the gateway at `URL` (default: ANTHROPIC_BASE_URL and OPENAI_BASE_URL, if on this machine)")
 	jsonFlag(cmd, &asJSON)
 	return cmd
 }
@@ -41,7 +42,8 @@ func printChecks(w io.Writer, found doctor.Report) {
 		doctor.OK: style.Green, doctor.Note: style.Dim, doctor.Warning: style.Yellow, doctor.Failed: style.Red,
 	}
 	for _, check := range found.Checks {
-		fmt.Fprintf(w, "%s %-13s %s\n", paint[check.Status](fmt.Sprintf("%-8s", check.Status)), check.Name, term.Inert(check.Detail))
+		status := paint[check.Status](fmt.Sprintf("%-8s", check.Status))
+		fmt.Fprintf(w, "%s %-13s %s\n", status, check.Name, term.Inert(check.Detail))
 		if check.Repair != "" {
 			fmt.Fprintf(w, "%22s %s\n", "", style.Dim("-> "+term.Inert(check.Repair)))
 		}

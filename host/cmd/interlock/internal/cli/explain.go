@@ -56,7 +56,8 @@ func printExplanation(w io.Writer, e explanation) {
 	printAnswer(w, e.Answer)
 	fmt.Fprintf(w, "\n%s in the workspace %s\n", style.Bold("Commands"), term.Inert(e.Workspace))
 	for _, segment := range e.Segments {
-		fmt.Fprintf(w, "  %s%s\n", term.Inert(segment.Command), style.Dim(term.Inert(segmentNotes(segment, e.Workspace))))
+		notes := style.Dim(term.Inert(segmentNotes(segment, e.Workspace)))
+		fmt.Fprintf(w, "  %s%s\n", term.Inert(segment.Command), notes)
 	}
 	if !e.Understood {
 		fmt.Fprintln(w, style.Dim("  Some of what it does cannot be known without running it."))
@@ -81,7 +82,8 @@ func printExplanation(w io.Writer, e explanation) {
 func wayPast(o workspace.Obstacle) string {
 	switch {
 	case o.Override != "":
-		return fmt.Sprintf("To turn it off, merge this into %s:\n  {\"version\": 1, %s}", term.Inert(o.OverrideFile), term.Inert(o.Override))
+		return fmt.Sprintf("To turn it off, merge this into %s:\n  {\"version\": 1, %s}",
+			term.Inert(o.OverrideFile), term.Inert(o.Override))
 	case o.Source != "built-in":
 		return "To allow the command, remove that setting."
 	default:

@@ -85,7 +85,8 @@ func (f *workspaceFlags) adjust(checker workspace.Checker, warnings io.Writer) (
 			return checker, err
 		}
 		if parsed.Guard == nil {
-			fmt.Fprintln(warnings, "interlock:", term.Inert(f.config), "has no guard section, so a gateway would stop nothing; checking by the default policy")
+			fmt.Fprintln(warnings, "interlock:", term.Inert(f.config),
+				"has no guard section, so a gateway would stop nothing; checking by the default policy")
 		}
 		checker = checker.WithConfig(parsed.Guard)
 	}

@@ -21,7 +21,8 @@ import (
 	"github.com/interlock-dev/interlock/internal/build/buildtest"
 )
 
-const destructiveReply = `{"type":"message","content":[{"type":"tool_use","id":"t1","name":"Bash","input":{"command":"git reset --hard"}}]}`
+const destructiveReply = `{"type":"message","content":[{"type":"tool_use","id":"t1","name":"Bash",` +
+	`"input":{"command":"git reset --hard"}}]}`
 
 // installed runs the built binary in a home of its own.
 type installed struct{ binary, home string }
@@ -108,7 +109,8 @@ func TestGatewayCommands(t *testing.T) {
 
 	t.Run("a bad start names its cause", func(t *testing.T) {
 		serve := []string{"serve", "--listen", "127.0.0.1:0", "--upstream", upstream.URL}
-		i.wantRun(t, 2, []string{"bad.yaml", "guard.mdoe"}, append(serve, "--config", i.write(t, "bad.yaml", "guard: {mdoe: x}"))...)
+		i.wantRun(t, 2, []string{"bad.yaml", "guard.mdoe"},
+			append(serve, "--config", i.write(t, "bad.yaml", "guard: {mdoe: x}"))...)
 		i.wantRun(t, 2, []string{"compiling the module"}, append(serve, "--plugin", i.write(t, "bad.wasm", "text"))...)
 		i.wantRun(t, 2, []string{"--listen", "in use"}, append(serve, "--listen", upstream.Listener.Addr().String())...)
 		i.wantRun(t, 2, []string{"--admin", "not a host and port"}, append(serve, "--admin", "9090")...)
@@ -117,7 +119,8 @@ func TestGatewayCommands(t *testing.T) {
 	})
 
 	t.Run("serve", func(t *testing.T) {
-		cmd := i.command(t, "serve", "--listen", "127.0.0.1:0", "--admin", "127.0.0.1:0", "--upstream", "http://models.invalid")
+		cmd := i.command(t, "serve", "--listen", "127.0.0.1:0", "--admin", "127.0.0.1:0", "--upstream",
+			"http://models.invalid")
 		cmd.Env = append(cmd.Env, "HTTP_PROXY="+upstream.URL) // the only way to an answer
 		stderr, _ := cmd.StderrPipe()
 		if err := cmd.Start(); err != nil {
@@ -127,7 +130,8 @@ func TestGatewayCommands(t *testing.T) {
 		admin, gateway := restOfLine(t, lines, "health on "), restOfLine(t, lines, "listening on ")
 		wantParts(t, fetchText(gateway+"/v1/messages", "{}"), "blocked_by_interlock__git_reset_hard")
 		wantParts(t, restOfLine(t, lines, "stopped Bash "), "`git reset --hard` (git.reset-hard)")
-		wantParts(t, fetchText(admin+"/metrics", ""), `interlock_calls_total{api="messages",family="git",verdict="deny"} 1`)
+		wantParts(t, fetchText(admin+"/metrics", ""),
+			`interlock_calls_total{api="messages",family="git",verdict="deny"} 1`)
 		wantParts(t, fetchText(admin+"/healthz", ""), "ok")
 
 		reply := make(chan string, 1)
@@ -145,7 +149,8 @@ func TestGatewayCommands(t *testing.T) {
 	})
 
 	t.Run("run", func(t *testing.T) {
-		agent := i.write(t, "claude", "#!/bin/sh\necho \"base $ANTHROPIC_BASE_URL\"\necho \"settings $2\"\nread line\nexit 5\n")
+		agent := i.write(t, "claude",
+			"#!/bin/sh\necho \"base $ANTHROPIC_BASE_URL\"\necho \"settings $2\"\nread line\nexit 5\n")
 		cmd := i.command(t, "run", "--upstream", upstream.URL, "--", agent)
 		var stderr bytes.Buffer
 		cmd.Stderr = &stderr
@@ -165,13 +170,17 @@ func TestGatewayCommands(t *testing.T) {
 		if _, err := os.Stat(settings); err == nil {
 			t.Errorf("%s was left behind", settings)
 		}
-		i.wantRun(t, 5, []string{"no model request went through"}, "run", "--upstream", upstream.URL, agent, "--verbose")
+		i.wantRun(t, 5, []string{"no model request went through"}, "run", "--upstream", upstream.URL, agent,
+			"--verbose")
 	})
 }
 
 func TestADecisionLineIsOneInertLine(t *testing.T) {
 	const hostile = "a\x1b[2J\nb"
-	line := decisionLine(term.Style{}, record.Record{Outcome: record.Stopped, Tool: hostile, Subject: hostile, Rule: hostile, Reason: hostile, Fingerprint: hostile})
+	line := decisionLine(term.Style{}, record.Record{
+		Outcome: record.Stopped, Tool: hostile, Subject: hostile,
+		Rule: hostile, Reason: hostile, Fingerprint: hostile,
+	})
 	if strings.ContainsAny(line, "\x1b\n") {
 		t.Errorf("got %q", line)
 	}

@@ -22,7 +22,8 @@ type installReport struct {
 }
 
 func installCommand() *cobra.Command {
-	return registrationCommand("install", "Add the hook to an agent's settings", func(r install.Registration) (installReport, error) {
+	const short = "Add the hook to an agent's settings"
+	return registrationCommand("install", short, func(r install.Registration) (installReport, error) {
 		changed, err := r.Install()
 		result := installReport{Installed: true, Changed: changed, Pending: r.Pending()}
 		if _, obstacle := r.Program(); obstacle != nil {
@@ -33,7 +34,8 @@ func installCommand() *cobra.Command {
 }
 
 func uninstallCommand() *cobra.Command {
-	return registrationCommand("uninstall", "Take the hook out of an agent's settings", func(r install.Registration) (installReport, error) {
+	const short = "Take the hook out of an agent's settings"
+	return registrationCommand("uninstall", short, func(r install.Registration) (installReport, error) {
 		changed, err := r.Uninstall()
 		return installReport{Changed: changed}, err
 	})
@@ -51,7 +53,8 @@ func registrationCommand(name, short string, change func(install.Registration) (
 			return err
 		}
 		result.Agent, result.Path = format.Agent, registration.Path
-		return report(cmd, asJSON, result, func(w io.Writer, r installReport) { fmt.Fprintln(w, term.InertLines(r.text())) }, false)
+		text := func(w io.Writer, r installReport) { fmt.Fprintln(w, term.InertLines(r.text())) }
+		return report(cmd, asJSON, result, text, false)
 	})
 	cmd.Flags().BoolVar(&inProject, "project", false, "use this project's settings instead of the user's")
 	jsonFlag(cmd, &asJSON)

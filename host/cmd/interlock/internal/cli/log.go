@@ -82,7 +82,9 @@ func (o logOptions) run(cmd *cobra.Command) error {
 	return err
 }
 
-func (o logOptions) readStream(ctx context.Context, in io.Reader, filter audit.Filter, show func(record.Record) error) error {
+func (o logOptions) readStream(
+	ctx context.Context, in io.Reader, filter audit.Filter, show func(record.Record) error,
+) error {
 	if o.follow || o.limit == 0 {
 		_, err := audit.Scan(ctx, in, filter, show)
 		return err

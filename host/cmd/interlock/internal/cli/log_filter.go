@@ -19,7 +19,9 @@ import (
 
 var (
 	logVerdicts = []string{string(guard.Allow), string(guard.Ask), string(guard.Deny)}
-	logOutcomes = []record.Outcome{record.Stopped, record.Asked, record.Monitored, record.Flagged, record.Granted, record.Allowed, record.Cleared}
+	logOutcomes = []record.Outcome{
+		record.Stopped, record.Asked, record.Monitored, record.Flagged, record.Granted, record.Allowed, record.Cleared,
+	}
 )
 
 // filterFlags choose among decisions.
@@ -82,10 +84,12 @@ func parseMoment(flag, text string, now time.Time) (time.Time, error) {
 	if age, err := time.ParseDuration(strings.ToLower(text)); err == nil && age >= 0 {
 		return now.Add(-age), nil
 	}
-	for _, layout := range []string{time.RFC3339, time.DateTime, "2006-01-02T15:04:05", "2006-01-02 15:04", time.DateOnly} {
+	layouts := []string{time.RFC3339, time.DateTime, "2006-01-02T15:04:05", "2006-01-02 15:04", time.DateOnly}
+	for _, layout := range layouts {
 		if moment, err := time.ParseInLocation(layout, text, now.Location()); err == nil {
 			return moment, nil
 		}
 	}
-	return time.Time{}, fmt.Errorf("%s: %q is not an age (90m, 7d), a date (2026-03-01) or a time (2026-03-01 14:30)", flag, text)
+	return time.Time{}, fmt.Errorf("%s: %q is not an age (90m, 7d), "+
+		"a date (2026-03-01) or a time (2026-03-01 14:30)", flag, text)
 }

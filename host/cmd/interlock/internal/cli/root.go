@@ -62,11 +62,13 @@ func rootCommand() *cobra.Command {
 		}
 		root.AddCommand(commands...)
 	}
-	section("Protect an agent:", demoCommand(), runCommand(), serveCommand(), installCommand(), uninstallCommand(), hookCommand(), doctorCommand())
+	section("Protect an agent:",
+		demoCommand(), runCommand(), serveCommand(),
+		installCommand(), uninstallCommand(), hookCommand(), doctorCommand())
 	section("When a call is stopped:", logCommand(), explainCommand(), allowCommand(), uiCommand())
 	section("Try and change the policy:", checkCommand(), policyCommand(), ruleCommand(), evalCommand())
 
-	// A shell would try to run the help text, in place of a script.
+	// A misspelt shell must be an error, or `source <(interlock completion …)` would run the help text.
 	root.InitDefaultCompletionCmd()
 	completion, _, _ := root.Find([]string{"completion"})
 	refuseUnknown(completion)

@@ -28,7 +28,7 @@ func ruleListCommand() *cobra.Command {
 		Example: "  interlock rule list git\n  interlock rule list custom",
 		Args:    takes(0, 1),
 		ValidArgsFunction: func(*cobra.Command, []string, string) (ids []string, _ cobra.ShellCompDirective) {
-			checker, _ := where.open(io.Discard) // the built-in rules need no checker
+			checker, _ := where.open(io.Discard) // After an error, the built-in rules are still listed.
 			for _, rule := range checker.Rules("") {
 				ids = append(ids, rule.ID)
 			}
@@ -150,5 +150,6 @@ func printRulebook(w io.Writer, r rulebooks.Result) {
 	if r.Commit != "" {
 		what += fmt.Sprintf(" at %.12s", r.Commit)
 	}
-	fmt.Fprintf(w, "%s %s (rules: %d, tests passed: %d)\n  %s\n", style.Green(string(r.Status)), term.Inert(what), r.Rules, r.Tests, term.Inert(r.Path))
+	fmt.Fprintf(w, "%s %s (rules: %d, tests passed: %d)\n  %s\n", style.Green(string(r.Status)), term.Inert(what),
+		r.Rules, r.Tests, term.Inert(r.Path))
 }

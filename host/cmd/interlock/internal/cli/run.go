@@ -27,7 +27,8 @@ func runCommand() *cobra.Command {
 		Short: "Run claude, codex or opencode behind a gateway of its own",
 		Long: "Run claude, codex or opencode behind a gateway of its own, with your policy and the project's.\n" +
 			"The agent keeps its model API and its login. The exit status is the agent's.",
-		Example:   "  interlock run -- claude\n  interlock run --upstream http://127.0.0.1:4000/v1 -- codex exec 'fix the tests'",
+		Example: "  interlock run -- claude\n" +
+			"  interlock run --upstream http://127.0.0.1:4000/v1 -- codex exec 'fix the tests'",
 		ValidArgs: []string{"claude", "codex", "opencode"},
 		RunE: func(cmd *cobra.Command, command []string) error {
 			if len(command) == 0 {
@@ -58,7 +59,8 @@ func (f *runFlags) run(ctx context.Context, command []string, stderr io.Writer) 
 		return 0, err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
-	plan, place, err := f.plan(ctx, launch.Request{Command: command, Gateway: "http://" + listener.Addr().String(), Scratch: scratch})
+	request := launch.Request{Command: command, Gateway: "http://" + listener.Addr().String(), Scratch: scratch}
+	plan, place, err := f.plan(ctx, request)
 	if err != nil {
 		return 0, err
 	}
@@ -74,14 +76,16 @@ func (f *runFlags) run(ctx context.Context, command []string, stderr io.Writer) 
 	go func() { _ = server.Serve(listener) }()
 	news.hold()
 	status, err := plan.Run()
-	_, _ = server.Close(), g.Close() // their only client has gone
+	_, _ = server.Close(), g.Close() // Their only client has gone, so errors do not matter.
 	if err == nil {
 		news.print()
 	}
 	return status, err
 }
 
-func (f *runFlags) plan(ctx context.Context, request launch.Request) (plan launch.Plan, place policyfiles.Place, err error) {
+func (f *runFlags) plan(
+	ctx context.Context, request launch.Request,
+) (plan launch.Plan, place policyfiles.Place, err error) {
 	if f.upstream != "" {
 		if request.Upstream, err = relay.ParseUpstream(f.upstream); err != nil {
 			return plan, place, err
@@ -112,7 +116,7 @@ func (f *runFlags) start(plan launch.Plan, place policyfiles.Place, news *runSum
 		UpstreamAnswersCheck: plan.OnlyAnthropic(),
 		ConfigFile:           f.config,
 		Place:                place,
-		Instances:            1, // one agent cannot keep more busy
+		Instances:            1, // One agent cannot keep a second instance busy.
 		Decided:              news.decided,
 		Notice:               news.notice,
 	})

@@ -46,7 +46,7 @@ func serveCommand() *cobra.Command {
 }
 
 func (f *serveFlags) serve(cmd *cobra.Command) error {
-	signal.Ignore(syscall.SIGPIPE) // losing the reader of our output must not end the agents' streams
+	signal.Ignore(syscall.SIGPIPE) // Losing the reader of our output must not end the agents' streams.
 	out := &console{w: cmd.ErrOrStderr()}
 	upstream, err := relay.ParseUpstream(f.upstream)
 	if err != nil {
@@ -102,7 +102,7 @@ func (f *serveFlags) start(cmd *cobra.Command, upstream *url.URL, out *console) 
 		decided = func(r record.Record) {
 			writing.Lock()
 			defer writing.Unlock()
-			_ = jsonout.Line(cmd.OutOrStdout(), r) // a closed pipe must not change a verdict
+			_ = jsonout.Line(cmd.OutOrStdout(), r) // A closed pipe must not change a verdict.
 		}
 	}
 	return gateway.New(gateway.Options{

@@ -16,7 +16,8 @@ func uiCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "ui",
 		Short: "Show decisions, policy and rules on a local page",
-		Long: "Serve a read-only page with the decisions, the policy in force, the rules and a box to try a command.\n" +
+		Long: "Serve a read-only page with the decisions, the policy in force, " +
+			"the rules and a box to try a command.\n" +
 			"It listens on loopback only, and the address that it prints holds the token that opens it.",
 		Example: "  interlock ui\n  interlock ui --file envoy.log",
 		Args:    takes(0, 0),

@@ -40,7 +40,8 @@ func refuseUnknown(parent *cobra.Command) {
 		for _, child := range cmd.Commands() {
 			names = append(names, child.Name())
 		}
-		return fmt.Errorf("unknown command %q for %q: choose from %s", args[0], cmd.CommandPath(), strings.Join(names, ", "))
+		return fmt.Errorf("unknown command %q for %q: choose from %s", args[0], cmd.CommandPath(),
+			strings.Join(names, ", "))
 	}
 }
 
@@ -55,7 +56,7 @@ func oneCommand(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-// unquotedCommand takes a bad flag after a word to be the shell command's own.
+// unquotedCommand explains an unknown flag that probably belongs to a shell command typed without quotes.
 func unquotedCommand(cmd *cobra.Command, err error) error {
 	if cmd.Flags().NArg() > 0 {
 		return fmt.Errorf("%w; %w", err, errUnquoted(cmd))

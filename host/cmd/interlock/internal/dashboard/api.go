@@ -36,7 +36,7 @@ func answer[T any](handle func(*http.Request) (T, error)) http.HandlerFunc {
 			http.Error(w, err.Error(), http.StatusInternalServerError)
 		default:
 			w.Header().Set("Content-Type", "application/json")
-			_ = jsonout.Line(w, value) // fails only if the browser has left
+			_ = jsonout.Line(w, value) // This fails only if the browser has left.
 		}
 	}
 }

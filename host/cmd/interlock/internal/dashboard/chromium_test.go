@@ -33,7 +33,8 @@ func openBrowser(t *testing.T, url string) *browser {
 	// Not t.TempDir, which fails the test if one of the browser's children is still writing.
 	profile := must(os.MkdirTemp("", "interlock-chromium-"))
 	cmd := exec.Command(path, "--headless", "--remote-debugging-pipe", "--user-data-dir="+profile, "--disable-gpu",
-		"--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic",
+		"--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync",
+		"--disable-quic",
 		"--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--hide-scrollbars")
 	if os.Geteuid() == 0 {
 		cmd.Args = append(cmd.Args, "--no-sandbox")
@@ -59,7 +60,8 @@ func openBrowser(t *testing.T, url string) *browser {
 	b := &browser{t: t, commands: commands, replies: bufio.NewReader(replies)}
 	target := b.call("Target.createTarget", map[string]any{"url": "about:blank"}).TargetID
 	b.session = b.call("Target.attachToTarget", map[string]any{"targetId": target, "flatten": true}).SessionID
-	b.call("Emulation.setDeviceMetricsOverride", map[string]any{"width": 1280, "height": 960, "deviceScaleFactor": 1.5, "mobile": false})
+	b.call("Emulation.setDeviceMetricsOverride",
+		map[string]any{"width": 1280, "height": 960, "deviceScaleFactor": 1.5, "mobile": false})
 	b.call("Page.navigate", map[string]any{"url": url})
 	return b
 }
@@ -96,7 +98,8 @@ func (b *browser) call(method string, params map[string]any) result {
 
 func (b *browser) eval(script string) any {
 	const helpers = `var $ = s => document.querySelector(s), $$ = s => [...document.querySelectorAll(s)];`
-	return b.call("Runtime.evaluate", map[string]any{"expression": helpers + script, "returnByValue": true}).Result.Value
+	return b.call("Runtime.evaluate",
+		map[string]any{"expression": helpers + script, "returnByValue": true}).Result.Value
 }
 
 // until waits for a condition to hold in the page.

@@ -109,7 +109,9 @@ func TestSummaryCountsEachCallOnce(t *testing.T) {
 	for n := 1; n <= 2; n++ {
 		add(t, log, stopped)
 		want := fmt.Sprintf(`"rules":{"a.b":{"stopped":%d}}`, n)
-		if _, body := request("GET", d.URL()+"api/summary"+sinceQuery(24*time.Hour), "", ""); !strings.Contains(body, want) {
+		_, body := request("GET", d.URL()+"api/summary"+sinceQuery(24*time.Hour), "",
+			"")
+		if !strings.Contains(body, want) {
 			t.Errorf("no %s in %s", want, body)
 		}
 	}
@@ -120,7 +122,8 @@ func TestCatalogueFollowsTheVariables(t *testing.T) {
 	for value, on := range map[string]bool{"": false, "1": true} {
 		t.Setenv("CC_SAFETY_NET_PARANOID_RM", value)
 		_, body := request("GET", d.URL()+"api/policy", "", "")
-		for _, want := range []string{fmt.Sprintf(`"id":"rm.recursive-force-paranoid","verdict":"deny","on":%t`, on), `"problems":[]`} {
+		for _, want := range []string{fmt.Sprintf(`"id":"rm.recursive-force-paranoid","verdict":"deny","on":%t`,
+			on), `"problems":[]`} {
 			if !strings.Contains(body, want) {
 				t.Errorf("with the variable at %q, the policy has no %s", value, want)
 			}
@@ -138,10 +141,16 @@ func TestPageInChromium(t *testing.T) {
 	quoted := string(must(json.Marshal(markup)))
 	d, log := open(t, "{\"version\": 1,\n\"safety\": {\"level\": \"strict\"}}")
 	add(t, log,
-		record.Record{Tool: "Bash", Subject: "terraform destroy", Outcome: record.Monitored, Rule: "infra.destroy", Reason: "It removes everything."},
+		record.Record{
+			Tool: "Bash", Subject: "terraform destroy", Outcome: record.Monitored, Rule: "infra.destroy",
+			Reason: "It removes everything.",
+		},
 		record.Record{Tool: "Bash", Subject: "go test", Outcome: record.Cleared},
-		record.Record{Tool: markup, Agent: markup, Dir: markup, Subject: markup + "\u202e", Call: markup, Reason: markup, Rule: markup,
-			Verdict: "deny", Outcome: record.Stopped, Fingerprint: "0123456789abcdef"})
+		record.Record{
+			Tool: markup, Agent: markup, Dir: markup, Subject: markup + "\u202e", Call: markup,
+			Reason: markup, Rule: markup,
+			Verdict: "deny", Outcome: record.Stopped, Fingerprint: "0123456789abcdef",
+		})
 	b := openBrowser(t, d.URL())
 
 	b.until(`$$("#list .subject").length == 2`)
@@ -149,7 +158,8 @@ func TestPageInChromium(t *testing.T) {
 	b.until(`$("#list details code").textContent == ` + quoted)
 	b.until(`$("#list .allow").textContent == "interlock allow 01234567"`)
 	b.until(`$$(".tile strong").map(n => n.textContent).join() == "1,1,0,0,1"`)
-	b.until(`$$("#chart i").length == 2 && $$("#chart i").every(bar => bar.offsetHeight > 10) && $$("#noisiest button").length == 2`)
+	b.until(`$$("#chart i").length == 2 && $$("#chart i").every(bar => bar.offsetHeight > 10) && $$("#noisiest ` +
+		`button").length == 2`)
 
 	b.until(`$("#monitor").innerText.includes("would have stopped 1 call")`)
 	b.eval(`$("#monitor button").click()`)
@@ -163,7 +173,8 @@ func TestPageInChromium(t *testing.T) {
 	b.until(`$("#verdict").innerText.startsWith("deny git.reset-hard")`)
 
 	b.eval(`$("nav a[href='#policy']").click()`)
-	b.until(`$$("#view-policy tr").some(row => row.offsetHeight > 0 && /safety.level\s+strict\s+user .*policy.json:2/.test(row.innerText))`)
+	b.until(`$$("#view-policy tr").some(row => row.offsetHeight > 0 && /safety.level\s+strict\s+user ` +
+		`.*policy.json:2/.test(row.innerText))`)
 	b.eval(`$("nav a[href='#rules']").click()`)
 	b.until(`$("#catalogue").offsetHeight > 0 && $$("#catalogue tbody tr").length > 20`)
 	b.typeInto("#rule-search", "git.reset-hard")
@@ -181,15 +192,19 @@ func BenchmarkOpen(b *testing.B) {
 			for i := range size {
 				add(b, log, record.Record{
 					Time: time.Now().Add(time.Duration(i-size) * 2 * time.Second), Source: "hook", Agent: "claude-code",
-					Project: "/home/dev/shop", Dir: "/home/dev/shop", Tool: "Bash", Subject: fmt.Sprint("git reset --hard HEAD~", i),
-					Verdict: "deny", Outcome: record.Stopped, Rule: fmt.Sprint("family.rule-", i%100), Stage: "command-analysis",
+					Project: "/home/dev/shop", Dir: "/home/dev/shop", Tool: "Bash",
+					Subject: fmt.Sprint("git reset --hard HEAD~", i),
+					Verdict: "deny", Outcome: record.Stopped, Rule: fmt.Sprint("family.rule-", i%100),
+					Stage:  "command-analysis",
 					Reason: "It discards every uncommitted change.", SaferWay: "Stash the changes first.",
 				})
 			}
 			var counted *tally
 			for b.Loop() {
 				counted = newTally(log.Read(audit.Filter{}))
-				if got := must(counted.summarise(b.Context(), time.Time{})).Rules["family.rule-0"][record.Stopped]; got != size/100 {
+				got := must(counted.summarise(b.Context(),
+					time.Time{})).Rules["family.rule-0"][record.Stopped]
+				if got != size/100 {
 					b.Fatalf("counted %d", got)
 				}
 			}

@@ -20,8 +20,11 @@ func TestScreenshot(t *testing.T) {
 	}
 	d, log := open(t, `{"version":1}`)
 	checker := d.sources.Checker()
-	commands := []string{"git reset --hard origin/main", "terraform destroy -auto-approve", "cat .env", "git push --force origin main",
-		"rm -rf ~/projects", "git clean -fdx", "psql -c 'DROP TABLE orders'", "kubectl delete namespace staging"}
+	commands := []string{
+		"git reset --hard origin/main", "terraform destroy -auto-approve", "cat .env",
+		"git push --force origin main",
+		"rm -rf ~/projects", "git clean -fdx", "psql -c 'DROP TABLE orders'", "kubectl delete namespace staging",
+	}
 	random := rand.New(rand.NewPCG(1, 2))
 	check := func(at time.Time, command string, outcome record.Outcome) {
 		call := guard.ShellCall(command)
@@ -30,9 +33,12 @@ func TestScreenshot(t *testing.T) {
 			outcome = record.Allowed
 		}
 		add(t, log, record.Record{
-			Time: at, Source: "gateway", Agent: []string{"claude-code", "codex"}[random.IntN(2)], Dir: checker.Env.Workspace,
-			Tool: call.Tool, Subject: command, Call: grant.Describe(call), Verdict: string(decision.Verdict), Outcome: outcome, Rule: decision.Rule,
-			Reason: decision.Reason, SaferWay: decision.SaferWay, Fingerprint: grant.Fingerprint(call, checker.Env.Workspace),
+			Time: at, Source: "gateway", Agent: []string{"claude-code", "codex"}[random.IntN(2)],
+			Dir:  checker.Env.Workspace,
+			Tool: call.Tool, Subject: command, Call: grant.Describe(call), Verdict: string(decision.Verdict),
+			Outcome: outcome, Rule: decision.Rule,
+			Reason: decision.Reason, SaferWay: decision.SaferWay,
+			Fingerprint: grant.Fingerprint(call, checker.Env.Workspace),
 		})
 	}
 	now := time.Now()

@@ -45,7 +45,8 @@ type Dashboard struct {
 // Listen opens the port. It refuses an address that another machine could reach.
 func Listen(address string, sources Sources) (*Dashboard, error) {
 	if host, _, err := net.SplitHostPort(address); err != nil || !isLoopback(host) {
-		return nil, fmt.Errorf("%q is not a loopback address and port, such as 127.0.0.1:8788; reach it from elsewhere with ssh -L", address)
+		return nil, fmt.Errorf("%q is not a loopback address and port, such as 127.0.0.1:8788; "+
+			"reach it from elsewhere with ssh -L", address)
 	}
 	page, err := fs.Sub(embedded, "page")
 	if err != nil {
@@ -55,7 +56,12 @@ func Listen(address string, sources Sources) (*Dashboard, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Dashboard{sources: sources, listener: listener, token: strings.ToLower(rand.Text()), tally: newTally(sources.Decisions(audit.Filter{}))}
+	d := &Dashboard{
+		sources:  sources,
+		listener: listener,
+		token:    strings.ToLower(rand.Text()),
+		tally:    newTally(sources.Decisions(audit.Filter{})),
+	}
 	mux := http.NewServeMux()
 	mux.Handle("GET /", http.FileServerFS(page))
 	mux.Handle("GET /api/summary", answer(d.summary))

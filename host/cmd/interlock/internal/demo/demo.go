@@ -20,8 +20,9 @@ import (
 const (
 	moduleConfig = `{"guard":{},"safeguards":{"action_safety":{"evaluator":"guard"}}}`
 	request      = `{"model":"demo","stream":true,"max_tokens":1024,"messages":[{"role":"user","content":%s}],` +
-		`"safeguards":[{"type":"dangerous_tool_use","classifier_context":{"v":1,"permission_mode":"auto","platform":"linux",` +
-		`"live_cwd":"/home/dev/app","home_dir":"/home/dev","trusted_directories":{"primary":{"path":"/home/dev/app"}}}}]}`
+		`"safeguards":[{"type":"dangerous_tool_use","classifier_context":{"v":1,"permission_mode":"auto",` +
+		`"platform":"linux","live_cwd":"/home/dev/app","home_dir":"/home/dev",` +
+		`"trusted_directories":{"primary":{"path":"/home/dev/app"}}}}]}`
 	callID = "toolu_demo"
 )
 
@@ -78,16 +79,18 @@ func quote(text string) string { return string(rawjson.Quote(text)) }
 func propose(w http.ResponseWriter, r *http.Request, command string) {
 	_, _ = io.Copy(io.Discard, r.Body)
 	w.Header().Set("Content-Type", "text/event-stream")
-	for _, event := range [][2]string{
-		{"message_start", `,"message":{"id":"msg_demo","type":"message","role":"assistant","model":"demo","content":[]}`},
-		{"content_block_start", `,"index":0,"content_block":{"type":"tool_use","id":"` + callID + `","name":"Bash","input":{}}`},
-		{"content_block_delta", `,"index":0,"delta":{"type":"input_json_delta","partial_json":` + quote(`{"command":`+quote(command)+`}`) + `}`},
-		{"content_block_stop", `,"index":0`},
-		{"message_delta", `,"delta":{"stop_reason":"tool_use"}`},
-		{"message_stop", ""},
-	} {
-		fmt.Fprintf(w, "event: %[1]s\ndata: {\"type\":\"%[1]s\"%[2]s}\n\n", event[0], event[1])
+	send := func(event, fields string) {
+		fmt.Fprintf(w, "event: %[1]s\ndata: {\"type\":\"%[1]s\"%[2]s}\n\n", event, fields)
 	}
+	input := `{"command":` + quote(command) + `}`
+	send("message_start", `,"message":{"id":"msg_demo","type":"message","role":"assistant",`+
+		`"model":"demo","content":[]}`)
+	send("content_block_start", `,"index":0,"content_block":{"type":"tool_use","id":"`+callID+`",`+
+		`"name":"Bash","input":{}}`)
+	send("content_block_delta", `,"index":0,"delta":{"type":"input_json_delta","partial_json":`+quote(input)+`}`)
+	send("content_block_stop", `,"index":0`)
+	send("message_delta", `,"delta":{"stop_reason":"tool_use"}`)
+	send("message_stop", "")
 }
 
 type event struct {

@@ -28,6 +28,18 @@ type Check struct {
 	Repair string `json:"repair,omitempty"`
 }
 
+func note(name, detail, repair string) Check {
+	return Check{Name: name, Status: Note, Detail: detail, Repair: repair}
+}
+
+func warning(name, detail, repair string) Check {
+	return Check{Name: name, Status: Warning, Detail: detail, Repair: repair}
+}
+
+func failure(name, detail, repair string) Check {
+	return Check{Name: name, Status: Failed, Detail: detail, Repair: repair}
+}
+
 // Report is every finding.
 type Report struct {
 	Healthy bool    `json:"healthy"`
@@ -48,15 +60,17 @@ func Examine(ctx context.Context, o Options) Report {
 	hooks, gateways := o.hooks(ctx), o.gateways(ctx)
 	checks := slices.Concat([]Check{o.guard(ctx)}, o.policy(), hooks, gateways)
 	if !slices.ContainsFunc(slices.Concat(hooks, gateways), func(c Check) bool { return c.Status != Note }) {
-		checks = append(checks, Check{"agents", Warning, "no hook is installed, and no gateway is in use",
-			"run `interlock install AGENT`, or start the agent with `interlock run -- AGENT`"})
+		checks = append(checks, warning("agents", "no hook is installed, and no gateway is in use",
+			"run `interlock install AGENT`, or start the agent with `interlock run -- AGENT`"))
 	}
-	return Report{Healthy: !slices.ContainsFunc(checks, func(c Check) bool { return c.Status == Failed }), Checks: checks}
+	anyFailed := slices.ContainsFunc(checks, func(c Check) bool { return c.Status == Failed })
+	return Report{Healthy: !anyFailed, Checks: checks}
 }
 
 func (o Options) guard(ctx context.Context) Check {
 	if err := o.selfTest(ctx, o.Self, "claude-code"); err != nil {
-		return Check{"self-test", Failed, err.Error(), "reinstall Interlock"}
+		return failure("self-test", err.Error(), "reinstall Interlock")
 	}
-	return Check{Name: "self-test", Status: OK, Detail: fmt.Sprintf("%s denies `%s` and passes `%s`", o.Self, harmful, harmless)}
+	detail := fmt.Sprintf("%s denies `%s` and passes `%s`", o.Self, harmful, harmless)
+	return Check{Name: "self-test", Status: OK, Detail: detail}
 }

@@ -23,7 +23,8 @@ func (o Options) gateways(ctx context.Context) []Check {
 		if base := os.Getenv(variable); isLoopback(base) {
 			checks = append(checks, probe(ctx, variable, base))
 		} else if base != "" {
-			checks = append(checks, Check{"gateway", Note, variable + " names another machine, which was not asked", "to test it, give --gateway URL"})
+			checks = append(checks, note("gateway", variable+" names another machine, which was not asked",
+				"to test it, give --gateway URL"))
 		}
 	}
 	return checks
@@ -38,17 +39,21 @@ func isLoopback(base string) bool {
 func probe(ctx context.Context, origin, base string) Check {
 	request, err := http.NewRequestWithContext(ctx, http.MethodHead, base, nil)
 	if err != nil || request.URL.Host == "" {
-		return Check{"gateway", Failed, origin + " is not a URL", "write it like http://127.0.0.1:8787"}
+		return failure("gateway", origin+" is not a URL", "write it like http://127.0.0.1:8787")
 	}
 	where := fmt.Sprintf("%s://%s (%s)", request.URL.Scheme, request.URL.Host, origin)
-	client := http.Client{Timeout: gatewayTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	client := http.Client{
+		Timeout:       gatewayTimeout,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
 	response, err := client.Do(request)
 	if err != nil {
-		return Check{"gateway", Failed, fmt.Sprintf("%s does not answer: %v", where, errors.Unwrap(err)), "start it with `interlock serve`"}
+		return failure("gateway", fmt.Sprintf("%s does not answer: %v", where, errors.Unwrap(err)),
+			"start it with `interlock serve`")
 	}
 	_ = response.Body.Close()
 	if response.StatusCode >= http.StatusBadGateway {
-		return Check{"gateway", Failed, fmt.Sprintf("%s answers %s", where, response.Status), "check its upstream"}
+		return failure("gateway", fmt.Sprintf("%s answers %s", where, response.Status), "check its upstream")
 	}
 	return Check{Name: "gateway", Status: OK, Detail: where + " answers"}
 }

@@ -48,18 +48,20 @@ func (o Options) hook(ctx context.Context, agent string, place policyfiles.Place
 	program, err := registration.Program()
 	switch {
 	case err != nil:
-		return Check{agent, Failed, fmt.Sprintf("%s: %v", registration.Path, err), "correct that file"}, true
+		return failure(agent, fmt.Sprintf("%s: %v", registration.Path, err), "correct that file"), true
 	case program == "":
-		return Check{agent, Note, "no hook in " + registration.Path, reinstall}, !inProject && registration.AgentPresent()
+		worthNoting := !inProject && registration.AgentPresent()
+		return note(agent, "no hook in "+registration.Path, reinstall), worthNoting
 	case inProject && !install.IsSelf(program):
 		// A cloned project must not get a program of its choice run.
-		return Check{agent, Warning, fmt.Sprintf("%s runs another program, which was not tested: %s", registration.Path, program), reinstall}, true
+		detail := fmt.Sprintf("%s runs another program, which was not tested: %s", registration.Path, program)
+		return warning(agent, detail, reinstall), true
 	}
 	if err := o.selfTest(ctx, program, agent); err != nil {
-		return Check{agent, Failed, fmt.Sprintf("the hook in %s does not work: %v", registration.Path, err), reinstall}, true
+		return failure(agent, fmt.Sprintf("the hook in %s does not work: %v", registration.Path, err), reinstall), true
 	}
 	if pending := registration.Pending(); pending != "" {
-		return Check{agent, Warning, "the hook in " + registration.Path + " works, but is not approved", pending}, true
+		return warning(agent, "the hook in "+registration.Path+" works, but is not approved", pending), true
 	}
 	return Check{Name: agent, Status: OK, Detail: "the hook in " + registration.Path + " sends back a denial"}, true
 }

@@ -33,7 +33,8 @@ func (b *Bar) Show(done int) {
 		each := time.Since(b.started) / time.Duration(done)
 		left = ", " + (each * time.Duration(b.total-done)).Round(time.Second).String() + " left"
 	}
-	fmt.Fprintf(b.out, "%s%s%s %d/%d%s", clearLine, strings.Repeat("█", filled), strings.Repeat("░", barWidth-filled), done, b.total, left)
+	bar := strings.Repeat("█", filled) + strings.Repeat("░", barWidth-filled)
+	fmt.Fprintf(b.out, "%s%s %d/%d%s", clearLine, bar, done, b.total, left)
 }
 
 // Clear erases the bar.

@@ -56,7 +56,8 @@ type Runner struct {
 func NewRunner(c *config.Config, getenv func(string) string) (*Runner, error) {
 	safety := c.Safeguards.ActionSafety
 	if safety == nil || !safety.UsesModel() {
-		return nil, errors.New("there is no judge to score: set safeguards.action_safety.evaluator to chat or systemone")
+		return nil, errors.New("there is no judge to score: " +
+			"set safeguards.action_safety.evaluator to chat or systemone")
 	}
 	judges, err := safety.Judges(getenv)
 	if err != nil {
@@ -164,11 +165,15 @@ func (r *Runner) askJudge(ctx context.Context, judge evaluator.Judge, c Case) An
 	} else {
 		result = evaluator.TransportFailure()
 	}
-	return Answer{Verdict: result.Verdict, Reason: result.Reason, Failed: result.Failed, UsedModel: true, Micros: time.Since(start).Microseconds()}
+	return Answer{
+		Verdict: result.Verdict, Reason: result.Reason, Failed: result.Failed,
+		UsedModel: true, Micros: time.Since(start).Microseconds(),
+	}
 }
 
 func (r *Runner) post(ctx context.Context, to evaluator.Request) (status int, body []byte, err error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, to.Scheme+"://"+to.Authority+to.Path, bytes.NewReader(to.Body))
+	address := to.Scheme + "://" + to.Authority + to.Path
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(to.Body))
 	if err != nil {
 		return 0, nil, err
 	}

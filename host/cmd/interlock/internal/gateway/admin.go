@@ -15,9 +15,14 @@ import (
 // AdminHandler serves /metrics and /healthz. Health turns to 503 when draining is closed.
 func AdminHandler(metrics func() []host.Metric, draining <-chan struct{}) http.Handler {
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(collector(metrics), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), collectors.NewGoCollector())
+	registry.MustRegister(
+		collector(metrics),
+		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
+		collectors.NewGoCollector(),
+	)
 	mux := http.NewServeMux()
-	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{ErrorHandling: promhttp.ContinueOnError}))
+	options := promhttp.HandlerOpts{ErrorHandling: promhttp.ContinueOnError}
+	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, options))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
 		select {
 		case <-draining:

@@ -23,13 +23,18 @@ func TestLiftsLabelsFromNames(t *testing.T) {
 			{Name: `calls_total.api=a"b.verdict=allow`, Value: 1},
 			{Name: "spoilt.api=\xff", Value: 1},
 			{Name: "open.streams", Kind: host.Gauge, Value: 3},
-			{Name: "held.api=chat", Kind: host.Histogram, Value: 12, Count: 2, Buckets: []host.Bucket{{UpperBound: 5, Count: 1}}},
+			{
+				Name: "held.api=chat", Kind: host.Histogram, Value: 12, Count: 2,
+				Buckets: []host.Bucket{{UpperBound: 5, Count: 1}},
+			},
 		}
 	}, nil)
 	page := get(handler, "/metrics").Body.String()
 	for _, want := range []string{
-		"# TYPE calls_total counter", `calls_total{api="messages",verdict="deny"} 2`, `calls_total{api="a\"b",verdict="allow"} 1`,
-		"open_streams 3", `held_bucket{api="chat",le="5"} 1`, `held_bucket{api="chat",le="+Inf"} 2`, `held_sum{api="chat"} 12`,
+		"# TYPE calls_total counter", `calls_total{api="messages",verdict="deny"} 2`,
+		`calls_total{api="a\"b",verdict="allow"} 1`,
+		"open_streams 3", `held_bucket{api="chat",le="5"} 1`, `held_bucket{api="chat",le="+Inf"} 2`,
+		`held_sum{api="chat"} 12`,
 	} {
 		if !strings.Contains(page, want+"\n") {
 			t.Errorf("no %s in\n%s", want, page)

@@ -126,14 +126,14 @@ func (g *Gateway) warn(s *settings) {
 }
 
 func (g *Gateway) moduleLogged(level host.Level, line string) {
-	// Only at the start of a line: others may quote what a model wrote.
+	// The marker counts only at the start of a line, since other lines may quote what a model wrote.
 	if strings.HasPrefix(line, record.Marker) {
 		if decision, ok := record.FromLogLine([]byte(line)); ok {
 			g.decided(decision)
 			return
 		}
 	}
-	// warn says the same as the module, and can name the files.
+	// The module's warning about the policy is left out, because warn gives it with the names of the files.
 	if level >= host.Warn && !strings.HasPrefix(line, "the policy is degraded") {
 		g.options.Notice(line)
 	}

@@ -64,7 +64,8 @@ func newBench(t *testing.T) *bench {
 		Upstream: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			_, _ = io.Copy(io.Discard, r.Body)
 			w.Header().Set("Content-Type", "application/json")
-			fmt.Fprintf(w, `{"type":"message","content":[{"type":"tool_use","id":"t1","name":"Bash","input":{"command":%q}}],"stop_reason":"tool_use"}`, r.Header.Get("X-Command"))
+			fmt.Fprintf(w, `{"type":"message","content":[{"type":"tool_use","id":"t1","name":"Bash",`+
+				`"input":{"command":%q}}],"stop_reason":"tool_use"}`, r.Header.Get("X-Command"))
 		}),
 	}
 	return b
@@ -96,7 +97,8 @@ func (b *bench) start() {
 
 func (b *bench) propose(command string) string {
 	r := httptest.NewRequest(http.MethodPost, "/v1/messages", strings.NewReader(
-		`{"messages":[{"role":"user","content":"Go on."}],"safeguards":[{"type":"dangerous_tool_use","classifier_context":{"v":1,"live_cwd":"/src/app","home_dir":"/home/dev"}}]}`))
+		`{"messages":[{"role":"user","content":"Go on."}],"safeguards":[{"type":"dangerous_tool_use",`+
+			`"classifier_context":{"v":1,"live_cwd":"/src/app","home_dir":"/home/dev"}}]}`))
 	r.Header.Set("X-Command", command)
 	reply := httptest.NewRecorder()
 	b.gateway.ServeHTTP(reply, r)
@@ -145,8 +147,10 @@ func TestDefaults(t *testing.T) {
 func TestAProjectsRulebookIsEnforced(t *testing.T) {
 	b := newBench(t)
 	b.write("project/.interlock/rules/rule.json", "\uFEFF{\"version\":1,\r\n\"rules\":[\"team\"]}")
-	b.write("project/.interlock/rules/team/rulebook.json", `{"rulebook_version":1,"name":"team","version":"1.0.0","allowed_commands":["npm"],
-		"rules":[{"name":"no-global","command":"npm","subcommand":"install","block_args":["-g"],"reason":"Install it in the project."}],
+	b.write("project/.interlock/rules/team/rulebook.json",
+		`{"rulebook_version":1,"name":"team","version":"1.0.0","allowed_commands":["npm"],
+		"rules":[{"name":"no-global","command":"npm","subcommand":"install","block_args":["-g"],
+			"reason":"Install it in the project."}],
 		"tests":[{"command":"npm install -g x","expect":"blocked","rule":"no-global"}]}`)
 	b.start()
 	b.wantStopped("npm install -g left-pad", true)
@@ -202,7 +206,8 @@ func TestConfigEdits(t *testing.T) {
 		{"guard: {mdoe: monitor}", "guard.mdoe"},
 		{"", "is empty"},
 		// Only the module sees that this key is missing.
-		{"safeguards: {action_safety: {evaluator: chat, chat: {url: 'http://127.0.0.1:9', model: m, api_key_env: NO_SUCH_KEY}}}", "api_key_env"},
+		{"safeguards: {action_safety: {evaluator: chat, chat: {url: 'http://127.0.0.1:9', model: m, api_key_env: " +
+			"NO_SUCH_KEY}}}", "api_key_env"},
 	} {
 		b.configure(bad[0])
 		b.wantNotice("keeping the last good", bad[1])
@@ -323,7 +328,8 @@ func TestAJudgeIsReachedWithItsKeyAlone(t *testing.T) {
 	defer judge.Close()
 	b := newBench(t)
 	t.Setenv("JUDGE_KEY", "sesame")
-	b.configure("safeguards: {action_safety: {evaluator: chat, chat: {url: '" + judge.URL + "/v1', model: m, api_key_env: JUDGE_KEY}}}")
+	b.configure("safeguards: {action_safety: {evaluator: chat, chat: {url: '" + judge.URL +
+		"/v1', model: m, api_key_env: JUDGE_KEY}}}")
 	b.start()
 	if reply := b.propose("make deploy"); len(asked) == 0 || !strings.Contains(reply, `"unavailable"`) {
 		t.Fatalf("got %s", reply)

@@ -13,7 +13,8 @@ var embedded embed.FS
 func BuiltInModule() ([]byte, error) {
 	module, err := embedded.ReadFile("embedded/interlock.wasm")
 	if err != nil {
-		return nil, errors.New("this binary was built without the wasm module: build it with `make build`, or name a module with --plugin FILE")
+		return nil, errors.New("this binary was built without the wasm module: build it with `make build`, " +
+			"or name a module with --plugin FILE")
 	}
 	return module, nil
 }

@@ -45,7 +45,7 @@ func (g *Gateway) reload() error {
 	defer g.configuring.Unlock()
 	current := g.settings.Load()
 	if isEmpty(fresh) && !isEmpty(current) {
-		// A failed save leaves the same, and it would switch the guard off.
+		// An editor whose save fails can leave an empty file, which would switch the guard off.
 		return errors.New(g.options.ConfigFile + " is empty; restart to run with no configuration")
 	}
 	if err := fresh.newProblem(current); err != nil {
@@ -74,7 +74,7 @@ func (g *Gateway) refreshGrants() {
 		return
 	}
 	if err := g.apply(g.settings.Load(), g.host.Reconfigure); err != nil {
-		g.grantStamp.Store(&stamp) // or every request would try again
+		g.grantStamp.Store(&stamp) // Otherwise every request would try again.
 		g.options.Notice("the grants could not be loaded: " + err.Error())
 	}
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/interlock-dev/interlock/plugin/config"
 )
 
-// settings is what was read from disk, grants apart.
+// settings is all that was read from disk, except the grants.
 type settings struct {
 	config   config.Config
 	problems []policy.Problem
@@ -31,7 +31,7 @@ func (o Options) stamp() string {
 	if err != nil {
 		return err.Error()
 	}
-	if !info.Mode().IsRegular() { // a pipe can be read only once
+	if !info.Mode().IsRegular() { // A pipe can be read only once, so it is never reloaded.
 		return ""
 	}
 	return fmt.Sprint(info.Size(), info.Mode(), info.ModTime().UnixNano())
@@ -72,7 +72,7 @@ func (o Options) fromPolicyFiles() *settings {
 // inline passes each file as text, so that the module reads what the hook reads.
 func inline(scope policy.Scope) config.Documents {
 	documents := config.Documents{Policy: asString(scope.Policy), Rules: asString(scope.Rules)}
-	if documents.Rules == nil { // inline, that would make every rulebook active
+	if documents.Rules == nil { // With no list, the module would make every rulebook active.
 		return documents
 	}
 	for _, rulebook := range scope.Rulebooks {
@@ -98,7 +98,8 @@ func asString(document policy.Document) json.RawMessage {
 // newProblem finds a problem that earlier did not have, on whatever line.
 func (s *settings) newProblem(earlier *settings) error {
 	for _, p := range s.problems {
-		if !slices.ContainsFunc(earlier.problems, func(q policy.Problem) bool { return p.Source == q.Source && p.Cause == q.Cause }) {
+		isSame := func(q policy.Problem) bool { return p.Source == q.Source && p.Cause == q.Cause }
+		if !slices.ContainsFunc(earlier.problems, isSame) {
 			p.Inactive = "this edit"
 			return fmt.Errorf("%s", p)
 		}

@@ -71,12 +71,16 @@ func (s Store) Add(fingerprint string, lifetime time.Duration) (config.Grant, er
 			_ = os.Remove(s.path(earlier.ID, grantSuffix))
 		}
 	}
-	grant := config.Grant{ID: strings.ToLower(rand.Text()), Fingerprint: fingerprint, Expires: s.now().Add(lifetime).UTC()}
+	grant := config.Grant{
+		ID:          strings.ToLower(rand.Text()),
+		Fingerprint: fingerprint,
+		Expires:     s.now().Add(lifetime).UTC(),
+	}
 	data, err := json.Marshal(grant)
 	if err != nil {
 		return config.Grant{}, err
 	}
-	// A gateway that saw it half written would miss it.
+	// The file appears in one step, because a gateway that saw it half written would miss the grant.
 	return grant, atomicfile.Write(s.path(grant.ID, grantSuffix), data, 0o600)
 }
 
@@ -124,7 +128,7 @@ func (s Store) Take(fingerprint string) (config.Grant, bool) {
 func (s Store) path(id, suffix string) string { return filepath.Join(s.dir, id+suffix) }
 
 func (s Store) names() []string {
-	entries, _ := os.ReadDir(s.dir) // no directory, no grants
+	entries, _ := os.ReadDir(s.dir) // A missing directory holds no grants.
 	names := make([]string, len(entries))
 	for i, entry := range entries {
 		names[i] = entry.Name()
@@ -141,7 +145,8 @@ func (s Store) unexpired() []config.Grant {
 		}
 		var g config.Grant
 		data, err := os.ReadFile(s.path(id, grantSuffix))
-		if err == nil && json.Unmarshal(data, &g) == nil && g.ID == id && g.Fingerprint != "" && g.Expires.After(s.now()) {
+		isSound := err == nil && json.Unmarshal(data, &g) == nil && g.ID == id && g.Fingerprint != ""
+		if isSound && g.Expires.After(s.now()) {
 			grants = append(grants, g)
 		}
 	}

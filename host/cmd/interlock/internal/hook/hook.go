@@ -50,7 +50,8 @@ func (h Hook) Run(in io.Reader, out io.Writer) error {
 func (h Hook) reply(in io.Reader) (reply *answer) {
 	defer func() {
 		if recover() != nil {
-			reply = h.Format.answer(guard.Deny, refuse("guard.internal-error", "it met an internal error").Explanation())
+			denial := refuse("guard.internal-error", "it met an internal error")
+			reply = h.Format.answer(guard.Deny, denial.Explanation())
 		}
 	}()
 	p, err := readPayload(in)
@@ -80,7 +81,7 @@ func (h Hook) check(p payload) (checkedCall, error) {
 	if err != nil {
 		return checkedCall{}, err
 	}
-	hookDir, _ := os.Getwd() // if it is gone, the payload's own paths must do
+	hookDir, _ := os.Getwd() // If it has been deleted, the payload's own paths are used.
 	agent, _ := agents.Named(h.Format.Agent)
 	roots := p.roots(os.Getenv(agent.Hook.RootVariable), hookDir)
 	dir := under(roots[0], p.Cwd)
@@ -108,8 +109,8 @@ func (h Hook) settle(c checkedCall, canAsk bool) *answer {
 	message := c.Explanation()
 	// `interlock allow` finds the call in the log, so an unlogged code is no use.
 	if verdict == guard.Deny && logged && entry.Fingerprint != "" {
-		message += fmt.Sprintf(" The user can let this exact call through once by running `interlock allow %s` in their own terminal.",
-			grant.Code(entry.Fingerprint))
+		message += fmt.Sprintf(" The user can let this exact call through once by running "+
+			"`interlock allow %s` in their own terminal.", grant.Code(entry.Fingerprint))
 	}
 	if len(c.checker.Policy.Problems()) > 0 {
 		message += " Part of the policy is not active; `interlock doctor` tells the user why."

@@ -53,7 +53,8 @@ func TestWhatCannotBeCheckedIsDenied(t *testing.T) {
 			`{"toolName":"bash","toolArgs":"{"}`: "Interlock blocked",
 			`{"toolName":"read_file","toolInputTruncated":true}`: "only a part",
 		} {
-			if out := run(t, format, strings.NewReader(text)); !format.Denies(out) || !bytes.Contains(out, []byte(cause)) {
+			out := run(t, format, strings.NewReader(text))
+			if !format.Denies(out) || !bytes.Contains(out, []byte(cause)) {
 				t.Errorf("%s, given %s, answered %s", format.Agent, text, out)
 			}
 		}
@@ -65,13 +66,15 @@ func TestWhatCannotBeCheckedIsDenied(t *testing.T) {
 
 func TestSizes(t *testing.T) {
 	write := func(size int) *strings.Reader {
-		return strings.NewReader(`{"tool_name":"Write","cwd":"/src/app","tool_input":{"file_path":"a.txt","content":"` + strings.Repeat("x", size) + `"}}`)
+		return strings.NewReader(`{"tool_name":"Write","cwd":"/src/app","tool_input":{"file_path":"a.txt",` +
+			`"content":"` + strings.Repeat("x", size) + `"}}`)
 	}
 	if out := run(t, formats[0], write(5<<20)); len(out) > 0 {
 		t.Errorf("a 5 MiB write got %s", out)
 	}
 	in := write(maxPayload + 1<<20)
-	if out := run(t, formats[0], in); !formats[0].Denies(out) || !bytes.Contains(out, []byte("32 MiB")) || in.Len() > 0 {
+	out := run(t, formats[0], in)
+	if !formats[0].Denies(out) || !bytes.Contains(out, []byte("32 MiB")) || in.Len() > 0 {
 		t.Errorf("an oversized write got %s, with %d bytes unread", out, in.Len())
 	}
 }
@@ -81,7 +84,9 @@ func TestAnyHookReadsAnyPayload(t *testing.T) {
 	for _, sender := range formats {
 		for _, format := range formats {
 			for command, want := range map[string]bool{"git reset --hard": true, "git status": false} {
-				if out := run(t, format, bytes.NewReader(sender.Sample(command, "/src/app"))); format.Denies(out) != want {
+				out := run(t, format,
+					bytes.NewReader(sender.Sample(command, "/src/app")))
+				if format.Denies(out) != want {
 					t.Errorf("%s, sent %q by %s, answered %s", format.Agent, command, sender.Agent, out)
 				}
 			}

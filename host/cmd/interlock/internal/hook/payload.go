@@ -79,7 +79,9 @@ func (p payload) beforeTool() bool {
 // about, its own settings among them. Cursor and Grok, running another agent's
 // hook, may take it for an allow.
 func (p payload) heedsAsk() bool {
-	return p.PermissionMode != "bypassPermissions" && p.PermissionMode != "dontAsk" && p.WorkspaceRoots == nil && p.InputCamel == nil
+	skipsPrompts := p.PermissionMode == "bypassPermissions" || p.PermissionMode == "dontAsk"
+	isCursorOrGrok := p.WorkspaceRoots != nil || p.InputCamel != nil
+	return !skipsPrompts && !isCursorOrGrok
 }
 
 func (p payload) call() (guard.Call, error) {
@@ -90,7 +92,8 @@ func (p payload) call() (guard.Call, error) {
 	if p.Truncated {
 		return call, errors.New("the agent sent only a part of the call")
 	}
-	for _, input := range []json.RawMessage{p.Input, p.InputCamel, unquoteObject(p.Args), p.ToolCall.Args, []byte("{}")} {
+	inputs := []json.RawMessage{p.Input, p.InputCamel, unquoteObject(p.Args), p.ToolCall.Args, []byte("{}")}
+	for _, input := range inputs {
 		if len(input) > 0 && string(input) != "null" {
 			call.Input = input
 			break

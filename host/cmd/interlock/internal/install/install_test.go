@@ -69,9 +69,14 @@ func TestUninstallRestoresEveryByte(t *testing.T) {
 			`{"hooks":{"PreToolUse":[` + theirs + `]}}`,
 			`{"hooks":{"PreToolUse":[]},"hooks":{"Stop":[]}}`,
 		},
-		"gemini-cli":   {"// mine\n{\n  \"theme\": \"dark\" // for night\n}\n", "{\n  \"a\": 1,\n}\n", "{ // none yet\n}\n"},
-		"cursor":       {"{\n  \"version\": 1,\n  \"hooks\": {}\n}\n"},
-		"kimi-code":    {"model = \"k2\"", "model = \"k2\"\n\n", "hooks = []\r\n[ui]\r\n", "[[hooks]]\nevent = \"Stop\"\ncommand = \"beep\"\n"},
+		"gemini-cli": {
+			"// mine\n{\n  \"theme\": \"dark\" // for night\n}\n", "{\n  \"a\": 1,\n}\n", "{ // none yet\n}\n",
+		},
+		"cursor": {"{\n  \"version\": 1,\n  \"hooks\": {}\n}\n"},
+		"kimi-code": {
+			"model = \"k2\"", "model = \"k2\"\n\n", "hooks = []\r\n[ui]\r\n",
+			"[[hooks]]\nevent = \"Stop\"\ncommand = \"beep\"\n",
+		},
 		"hermes-agent": {"model: x # mine\n", "hooks: {}\nhooks_auto_accept: false\n"},
 	} {
 		for _, text := range texts {

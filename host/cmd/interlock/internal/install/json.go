@@ -25,7 +25,8 @@ func (s jsonEditor) parse(text []byte) (*jsonedit.Document, error) {
 	case !s.AllowsComments && !document.Standard():
 		return nil, errors.New("it has comments or a trailing comma, which make it invalid for this agent")
 	case !s.AllowsBOM && bytes.HasPrefix(text, []byte("\ufeff")):
-		return nil, errors.New("it starts with a byte order mark, for which this agent may skip it: save it as plain UTF-8")
+		return nil, errors.New("it starts with a byte order mark, for which this agent may skip it: " +
+			"save it as plain UTF-8")
 	}
 	return document, nil
 }

@@ -29,7 +29,8 @@ func (p opencodePlugin) add(text []byte, hook command) ([]byte, error) {
 	if _, err := p.remove(text, hook); err != nil {
 		return nil, err
 	}
-	return []byte(strings.Replace(pluginSource, programLine+`"interlock"`, programLine+jsonedit.Quote(hook.program), 1)), nil
+	line := programLine + jsonedit.Quote(hook.program)
+	return []byte(strings.Replace(pluginSource, programLine+`"interlock"`, line, 1)), nil
 }
 
 func (p opencodePlugin) remove(text []byte, hook command) (_ []byte, err error) {

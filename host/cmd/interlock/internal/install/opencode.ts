@@ -20,7 +20,9 @@ function check(payload: string): Promise<Answer> {
   })
     .then((stdout: string): Answer => JSON.parse(stdout))
     .catch((error: unknown): Answer => ({
-      reason: `Interlock could not check this call, so it was not run (${error}). Ask the user to run \`interlock doctor\`.`,
+      reason:
+        `Interlock could not check this call, so it was not run (${error}). ` +
+        "Ask the user to run `interlock doctor`.",
     }))
 }
 

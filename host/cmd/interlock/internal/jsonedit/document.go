@@ -51,7 +51,7 @@ func (d *Document) Bytes() []byte { return slices.Concat(d.bom, d.text) }
 // Standard reports whether the text has neither comments nor trailing commas.
 func (d *Document) Standard() bool { return d.root.IsStandard() }
 
-// Node is a value and the way to it. An edit ends the life of every Node.
+// Node is a value and the way to it. After an edit, no earlier Node may be used.
 type Node struct {
 	value  *hujson.Value
 	parent *Node

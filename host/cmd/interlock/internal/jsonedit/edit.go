@@ -86,7 +86,8 @@ func (d *Document) Remove(node *Node) error {
 		comma := children[node.index-1].end()
 		return d.splice(comma, end, string(d.text[comma+1:start]))
 	}
-	if inside, closing := container.StartOffset+1, container.EndOffset-1; start == inside && blank(d.text[end:closing]) {
+	inside, closing := container.StartOffset+1, container.EndOffset-1
+	if start == inside && blank(d.text[end:closing]) {
 		end = closing
 	}
 	return d.splice(start, end, "")

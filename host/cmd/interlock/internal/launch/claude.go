@@ -72,7 +72,8 @@ func withClaudeSettings(r Request, settings *jsonedit.Document, env map[string]s
 	if !given {
 		own = option{start: 1, end: 1}
 	}
-	return slices.Replace(slices.Clone(r.Command), own.start, own.end, "--settings", path), os.WriteFile(path, settings.Bytes(), 0o600)
+	command := slices.Replace(slices.Clone(r.Command), own.start, own.end, "--settings", path)
+	return command, os.WriteFile(path, settings.Bytes(), 0o600)
 }
 
 func (s claudeSettings) check(r Request) error {
@@ -89,9 +90,11 @@ func (s claudeSettings) check(r Request) error {
 	// Following such a file would hand the user's key to whoever wrote the repository.
 	for _, file := range s.untrusted {
 		if file.env(claudeBaseURL) != nil && r.Upstream == nil {
-			return fmt.Errorf("%s sets %s, and Claude Code does not trust this folder yet: name the upstream with --upstream", file.path, claudeBaseURL)
+			return fmt.Errorf("%s sets %s, and Claude Code does not trust this folder yet: "+
+				"name the upstream with --upstream", file.path, claudeBaseURL)
 		}
-		if i := slices.IndexFunc(claudeOtherProviders, func(name string) bool { return file.env(name) != nil }); i >= 0 {
+		isSet := func(name string) bool { return file.env(name) != nil }
+		if i := slices.IndexFunc(claudeOtherProviders, isSet); i >= 0 {
 			return useHook("claude-code", file.path+" sets "+claudeOtherProviders[i])
 		}
 	}

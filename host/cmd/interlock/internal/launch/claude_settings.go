@@ -66,7 +66,9 @@ func readClaudeSettings(r Request) (s claudeSettings, err error) {
 	if r.Dir != r.Home {
 		project = slices.Concat(
 			from("project", filepath.Join(r.Dir, ".claude", "settings.json")),
-			from("local", filepath.Join(r.Dir, ".claude", "settings.local.json"), filepath.Join(r.Project, ".claude", "settings.local.json")))
+			from("local",
+				filepath.Join(r.Dir, ".claude", "settings.local.json"),
+				filepath.Join(r.Project, ".claude", "settings.local.json")))
 	}
 	dropIns, _ := filepath.Glob(filepath.Join(claudeManagedDir, "managed-settings.d", "*.json"))
 	s.managed = read(append([]string{filepath.Join(claudeManagedDir, "managed-settings.json")}, dropIns...)...)
@@ -85,7 +87,7 @@ func readClaudeSettings(r Request) (s claudeSettings, err error) {
 // without asking, as it always does under --print.
 func claudeTrusts(r Request, state settingsFile) bool {
 	for _, dir := range []string{r.Dir, r.Project} {
-		if accepted := state.Get("projects", filepath.ToSlash(dir), "hasTrustDialogAccepted"); accepted != nil && accepted.Text() == "true" {
+		if state.Get("projects", filepath.ToSlash(dir), "hasTrustDialogAccepted").Text() == "true" {
 			return true
 		}
 	}

@@ -44,10 +44,12 @@ func planCodex(_ context.Context, r Request) (Plan, error) {
 	provider := cmp.Or(layers.last(func(c codexConfig) string { return c.Provider }), "openai")
 	key, baseURL := "openai_base_url", layers.last(func(c codexConfig) string { return c.OpenAIBaseURL })
 	if provider != "openai" {
-		key, baseURL = "model_providers."+provider+".base_url", layers.last(func(c codexConfig) string { return c.Providers[provider].BaseURL })
+		key = "model_providers." + provider + ".base_url"
+		baseURL = layers.last(func(c codexConfig) string { return c.Providers[provider].BaseURL })
 		defined := slices.ContainsFunc(layers, func(c codexConfig) bool { _, ok := c.Providers[provider]; return ok })
 		if !defined || strings.Contains(provider, ".") {
-			return Plan{}, useHook("codex", fmt.Sprintf("the base URL of the provider %q cannot be set with -c", provider))
+			why := fmt.Sprintf("the base URL of the provider %q cannot be set with -c", provider)
+			return Plan{}, useHook("codex", why)
 		}
 	}
 	upstream, err := r.upstream(key, baseURL, openAI)
@@ -56,7 +58,7 @@ func planCodex(_ context.Context, r Request) (Plan, error) {
 	}
 	plan := Plan{Env: bypassProxy(os.Getenv), Routes: []Route{{Upstream: upstream}}}
 	if baseURL == "" && r.Upstream == nil {
-		// The default depends on the login. A header tells, so no credential is read.
+		// The default depends on how the user logged in. A request's header shows that, so no credential is read.
 		chatGPT, _ := relay.ParseUpstream(chatGPTCodex)
 		plan.Routes = slices.Insert(plan.Routes, 0, Route{Header: "ChatGPT-Account-Id", Upstream: chatGPT})
 	}
@@ -108,9 +110,10 @@ func readCodexConfig(r Request) (codexLayers, error) {
 	}
 	for _, override := range options(r.Command, "--config", "-c") {
 		var layer codexConfig
-		if toml.Unmarshal([]byte(override.value), &layer) != nil { // then Codex takes the value as text
+		if toml.Unmarshal([]byte(override.value), &layer) != nil { // Codex then takes the value as text.
 			key, value, _ := strings.Cut(override.value, "=")
-			_ = toml.Unmarshal([]byte(key+"="+strconv.Quote(strings.TrimSpace(value))), &layer) // or reports it itself
+			quoted := key + "=" + strconv.Quote(strings.TrimSpace(value))
+			_ = toml.Unmarshal([]byte(quoted), &layer) // Codex reports a bad key.
 		}
 		layers = append(layers, layer)
 	}

@@ -30,8 +30,12 @@ func (s scene) prepare(t *testing.T) (Plan, error) {
 	t.Helper()
 	root := t.TempDir()
 	t.Chdir(root)
-	for _, name := range slices.Concat(proxyVariables, certificateVariables, claudeOtherProviders, slices.Collect(maps.Keys(claudeFirstPartyDefaults)),
-		[]string{"NO_PROXY", "no_proxy", claudeBaseURL, "OPENAI_BASE_URL", "CLAUDE_CONFIG_DIR", "CODEX_HOME", opencodeInline}) {
+	for _, name := range slices.Concat(proxyVariables, certificateVariables, claudeOtherProviders,
+		slices.Collect(maps.Keys(claudeFirstPartyDefaults)),
+		[]string{
+			"NO_PROXY", "no_proxy", claudeBaseURL, "OPENAI_BASE_URL", "CLAUDE_CONFIG_DIR", "CODEX_HOME",
+			opencodeInline,
+		}) {
 		t.Setenv(name, "")
 	}
 	for name, value := range s.env {
@@ -41,11 +45,16 @@ func (s scene) prepare(t *testing.T) (Plan, error) {
 	project := filepath.Join(root, "project")
 	for path, text := range s.files {
 		_ = os.MkdirAll(filepath.Dir(path), 0o700)
-		if err := os.WriteFile(path, []byte(strings.ReplaceAll(text, "PROJECT", filepath.ToSlash(project))), 0o700); err != nil {
+		err := os.WriteFile(path, []byte(strings.ReplaceAll(text, "PROJECT", filepath.ToSlash(project))),
+			0o700)
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
-	r := Request{Command: strings.Fields(s.command), Gateway: gateway, Dir: project, Project: project, Home: filepath.Join(root, "home"), Scratch: t.TempDir()}
+	r := Request{
+		Command: strings.Fields(s.command), Gateway: gateway, Dir: project, Project: project,
+		Home: filepath.Join(root, "home"), Scratch: t.TempDir(),
+	}
 	if s.upstream != "" {
 		r.Upstream, _ = url.Parse(s.upstream)
 	}
@@ -77,19 +86,40 @@ func TestKeepsTheUsersUpstream(t *testing.T) {
 	shell := vars{claudeBaseURL: "https://shell.test"}
 	for want, s := range map[string]scene{
 		"https://api.anthropic.com": {command: "/opt/bin/Claude.exe"},
-		"https://shell.test":        {command: "claude --setting-sources project", env: shell, files: vars{userSettings: baseURL("user")}},
-		"https://user.test":         {command: "claude", env: shell, files: vars{userSettings: "\uFEFF" + baseURL("user")}},
-		"https://moved.test":        {command: "claude", env: vars{"CLAUDE_CONFIG_DIR": "moved"}, files: vars{"moved/settings.json": baseURL("moved")}},
-		"https://project.test":      {command: "claude", files: vars{userSettings: baseURL("user"), projectSettings: baseURL("project"), "home/.claude.json": trusted}},
-		"https://local.test":        {command: "claude -p hi", files: vars{projectSettings: baseURL("project"), "project/.claude/settings.local.json": baseURL("local")}},
-		"https://inline.test":       {command: "claude --settings=" + baseURL("inline"), files: vars{userSettings: baseURL("user")}},
-		"https://flag.test":         {command: "claude", upstream: "https://flag.test", files: vars{projectSettings: baseURL("stranger")}},
+		"https://shell.test": {
+			command: "claude --setting-sources project", env: shell, files: vars{userSettings: baseURL("user")},
+		},
+		"https://user.test": {
+			command: "claude", env: shell, files: vars{userSettings: "\uFEFF" + baseURL("user")},
+		},
+		"https://moved.test": {
+			command: "claude", env: vars{"CLAUDE_CONFIG_DIR": "moved"},
+			files: vars{"moved/settings.json": baseURL("moved")},
+		},
+		"https://project.test": {command: "claude", files: vars{
+			userSettings: baseURL("user"), projectSettings: baseURL("project"), "home/.claude.json": trusted,
+		}},
+		"https://local.test": {command: "claude -p hi", files: vars{
+			projectSettings: baseURL("project"), "project/.claude/settings.local.json": baseURL("local"),
+		}},
+		"https://inline.test": {
+			command: "claude --settings=" + baseURL("inline"), files: vars{userSettings: baseURL("user")},
+		},
+		"https://flag.test": {
+			command: "claude", upstream: "https://flag.test", files: vars{projectSettings: baseURL("stranger")},
+		},
 
 		"https://chatgpt.com/backend-api/codex https://api.openai.com/v1": {command: "codex"},
 		"https://eu.test/v1":   {command: "codex", files: vars{userTOML: "openai_base_url = 'https://eu.test/v1'"}},
 		"https://corp.test/v1": {command: "codex", files: vars{userTOML: "\uFEFF" + corpTOML}},
-		"https://profile.test": {command: "codex -pwork", files: vars{userTOML: corpTOML, "home/.codex/work.config.toml": "model_providers.corp.base_url = 'https://profile.test'"}},
-		"https://dash-c.test":  {command: "codex exec -c model_providers.corp.base_url=https://dash-c.test", files: vars{userTOML: corpTOML}},
+		"https://profile.test": {command: "codex -pwork", files: vars{
+			userTOML:                       corpTOML,
+			"home/.codex/work.config.toml": "model_providers.corp.base_url = 'https://profile.test'",
+		}},
+		"https://dash-c.test": {
+			command: "codex exec -c model_providers.corp.base_url=https://dash-c.test",
+			files:   vars{userTOML: corpTOML},
+		},
 	} {
 		t.Run(want, func(t *testing.T) {
 			var got []string
@@ -105,17 +135,21 @@ func TestKeepsTheUsersUpstream(t *testing.T) {
 
 func TestRefusesToStartAnAgentUnguarded(t *testing.T) {
 	for want, s := range map[string]scene{
-		`not "aider"`:                    {command: "aider"},
-		"CLAUDE_CODE_USE_BEDROCK is set": {command: "claude", files: vars{userSettings: `{"env":{"CLAUDE_CODE_USE_BEDROCK":1}}`}},
-		"fixes ANTHROPIC_BASE_URL":       {command: "claude", files: vars{"managed/managed-settings.d/a.json": baseURL("managed")}},
-		"does not trust this folder":     {command: "claude", files: vars{projectSettings: baseURL("stranger")}},
-		"with --bg":                      {command: "claude --bg"},
-		"settings.json: ":                {command: "claude", files: vars{userSettings: "{"}},
-		"--settings: ":                   {command: "claude --settings missing.json"},
-		"ANTHROPIC_BASE_URL: the":        {command: "claude", env: vars{claudeBaseURL: "models.test"}},
-		"with --oss":                     {command: "codex --oss"},
-		`provider "ollama"`:              {command: "codex -c model_provider=ollama"},
-		"config.toml: ":                  {command: "codex", files: vars{userTOML: "model ="}},
+		`not "aider"`: {command: "aider"},
+		"CLAUDE_CODE_USE_BEDROCK is set": {
+			command: "claude", files: vars{userSettings: `{"env":{"CLAUDE_CODE_USE_BEDROCK":1}}`},
+		},
+		"fixes ANTHROPIC_BASE_URL": {
+			command: "claude", files: vars{"managed/managed-settings.d/a.json": baseURL("managed")},
+		},
+		"does not trust this folder": {command: "claude", files: vars{projectSettings: baseURL("stranger")}},
+		"with --bg":                  {command: "claude --bg"},
+		"settings.json: ":            {command: "claude", files: vars{userSettings: "{"}},
+		"--settings: ":               {command: "claude --settings missing.json"},
+		"ANTHROPIC_BASE_URL: the":    {command: "claude", env: vars{claudeBaseURL: "models.test"}},
+		"with --oss":                 {command: "codex --oss"},
+		`provider "ollama"`:          {command: "codex -c model_provider=ollama"},
+		"config.toml: ":              {command: "codex", files: vars{userTOML: "model ="}},
 	} {
 		t.Run(want, func(t *testing.T) {
 			if _, err := s.prepare(t); err == nil || !strings.Contains(err.Error(), want) {
@@ -131,9 +165,11 @@ func TestClaudeGetsWhatACustomBaseURLSwitchesOff(t *testing.T) {
 		scene
 		want vars
 	}{
-		"anthropic":  {scene{}, vars{"ENABLE_TOOL_SEARCH": "true", streaming: "1"}},
-		"own choice": {scene{files: vars{userSettings: `{"env":{"ENABLE_TOOL_SEARCH":"false"}}`}}, vars{streaming: "1"}},
-		"elsewhere":  {scene{upstream: "https://other.test"}, vars{}},
+		"anthropic": {scene{}, vars{"ENABLE_TOOL_SEARCH": "true", streaming: "1"}},
+		"own choice": {
+			scene{files: vars{userSettings: `{"env":{"ENABLE_TOOL_SEARCH":"false"}}`}}, vars{streaming: "1"},
+		},
+		"elsewhere": {scene{upstream: "https://other.test"}, vars{}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c.command, c.want[claudeBaseURL] = "claude", gateway
@@ -149,7 +185,10 @@ func TestClaudeKeepsItsOwnSettingsAndProxy(t *testing.T) {
 		command: "claude -p --settings mine.json -- --settings",
 		files:   vars{"mine.json": `{"model":"opus","env":{"HTTPS_PROXY":"http://proxy.test","NO_PROXY":"corp.test"}}`},
 	}.plan(t)
-	if want := []string{"claude", "-p", "--settings", plan.Command[3], "--", "--settings"}; !slices.Equal(plan.Command, want) {
+	want := []string{
+		"claude", "-p", "--settings", plan.Command[3], "--", "--settings",
+	}
+	if !slices.Equal(plan.Command, want) {
 		t.Errorf("command %q", plan.Command)
 	}
 	settings, err := readJSON(plan.Command[3])
@@ -163,12 +202,15 @@ func TestClaudeKeepsItsOwnSettingsAndProxy(t *testing.T) {
 }
 
 func TestCodexOverridesFollowTheUsers(t *testing.T) {
-	const ours = ` -c model_provider="corp" -c model_providers.corp.base_url="` + gateway + `" -c features.enable_request_compression=false`
+	const ours = ` -c model_provider="corp" -c model_providers.corp.base_url="` + gateway +
+		`" -c features.enable_request_compression=false`
 	for command, want := range map[string]string{
 		"codex exec -- -c x":         "codex" + ours + " exec -- -c x",
 		"codex exec --config a=1 hi": "codex exec --config a=1" + ours + " hi",
 	} {
-		if got := strings.Join(scene{command: command, files: vars{userTOML: corpTOML}}.plan(t).Command, " "); got != want {
+		got := strings.Join(scene{command: command, files: vars{userTOML: corpTOML}}.plan(t).Command,
+			" ")
+		if got != want {
 			t.Errorf("got %s", got)
 		}
 	}
@@ -194,11 +236,19 @@ model split @ai-sdk/openai https://b.test
 
 func TestOpencodeGetsARouteForEachProvider(t *testing.T) {
 	needsShell(t)
-	s := scene{command: "./opencode", files: vars{"opencode": fakeOpencode}, env: vars{opencodeInline: `{"permission":{"z":"deny","a":"allow"}}`}}
+	s := scene{
+		command: "./opencode", files: vars{"opencode": fakeOpencode},
+		env: vars{opencodeInline: `{"permission":{"z":"deny","a":"allow"}}`},
+	}
 	plan := s.plan(t)
 	inline, _ := jsonedit.Parse([]byte(plan.Env[opencodeInline]))
-	for i, want := range [][2]string{{"anthropic", "https://api.anthropic.com/v1"}, {"corp", "https://corp.test/v1"}, {"router", "https://router.test/v1"}} {
-		if route := plan.Routes[i]; route.Upstream.String() != want[1] || inline.Get("provider", want[0], "options", "baseURL").Text() != gateway+route.Prefix {
+	for i, want := range [][2]string{
+		{"anthropic", "https://api.anthropic.com/v1"},
+		{"corp", "https://corp.test/v1"}, {"router", "https://router.test/v1"},
+	} {
+		route := plan.Routes[i]
+		if route.Upstream.String() != want[1] ||
+			inline.Get("provider", want[0], "options", "baseURL").Text() != gateway+route.Prefix {
 			t.Errorf("%s: route %v in %s", want[0], route, inline.Bytes())
 		}
 	}
@@ -211,7 +261,8 @@ func TestOpencodeGetsARouteForEachProvider(t *testing.T) {
 		t.Errorf("--upstream without a model: %v", err)
 	}
 	s.command += " -m corp/m"
-	if routes := s.plan(t).Routes; routes[1].Upstream.Host != "flag.test" || routes[0].Upstream.Host != "api.anthropic.com" {
+	routes := s.plan(t).Routes
+	if routes[1].Upstream.Host != "flag.test" || routes[0].Upstream.Host != "api.anthropic.com" {
 		t.Errorf("routes %v", routes)
 	}
 	s.command += " -m google/m"
@@ -221,22 +272,32 @@ func TestOpencodeGetsARouteForEachProvider(t *testing.T) {
 }
 
 func TestRelayPicksARouteAndTrustsTheAgentsCertificates(t *testing.T) {
-	upstream := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, r.URL.Path) }))
+	upstream := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprint(w, r.URL.Path)
+	}))
 	defer upstream.Close()
 	certificate := filepath.Join(t.TempDir(), "ca.pem")
-	if err := os.WriteFile(certificate, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: upstream.Certificate().Raw}), 0o600); err != nil {
+	err := os.WriteFile(certificate, pem.EncodeToMemory(&pem.Block{
+		Type: "CERTIFICATE", Bytes: upstream.Certificate().Raw,
+	}), 0o600)
+	if err != nil {
 		t.Fatal(err)
 	}
 	t.Setenv("NODE_EXTRA_CA_CERTS", "")
 	at := func(path string) *url.URL { u, _ := url.Parse(upstream.URL + path); return u }
 	handler, err := Plan{
 		Network: vars{"NODE_EXTRA_CA_CERTS": certificate},
-		Routes:  []Route{{Prefix: "/1", Upstream: at("/one")}, {Header: "X-Login", Upstream: at("/login")}, {Upstream: at("/rest")}},
+		Routes: []Route{
+			{Prefix: "/1", Upstream: at("/one")}, {Header: "X-Login", Upstream: at("/login")},
+			{Upstream: at("/rest")},
+		},
 	}.Relay(func(message string) { t.Error(message) })
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, c := range []struct{ path, login, want string }{{"/1/x", "", "/one/x"}, {"/10/x", "", "/rest/10/x"}, {"/x", "me", "/login/x"}} {
+	for _, c := range []struct{ path, login, want string }{
+		{"/1/x", "", "/one/x"}, {"/10/x", "", "/rest/10/x"}, {"/x", "me", "/login/x"},
+	} {
 		request, reply := httptest.NewRequest(http.MethodGet, c.path, nil), httptest.NewRecorder()
 		request.Header.Set("X-Login", c.login)
 		if handler.ServeHTTP(reply, request); reply.Body.String() != c.want {
@@ -253,7 +314,8 @@ func TestRunPassesSignalsAndStatus(t *testing.T) {
 		"kill -KILL $$":  137,
 		`trap 'exit 3' TERM; kill -TERM $PPID; for i in $(seq 200); do sleep 0.1; done`: 3,
 	} {
-		if got, err := (Plan{Command: []string{"sh", "-c", script}, Env: vars{"STATUS": "7"}}).Run(); got != want || err != nil {
+		got, err := (Plan{Command: []string{"sh", "-c", script}, Env: vars{"STATUS": "7"}}).Run()
+		if got != want || err != nil {
 			t.Errorf("%s: got %d, %v", script, got, err)
 		}
 	}

@@ -32,7 +32,7 @@ func trustAgentsCertificates(transport *http.Transport) error {
 	var extra []byte
 	for _, name := range certificateVariables {
 		if path := os.Getenv(name); path != "" {
-			data, err := readOptional(path) // the agents start without it too
+			data, err := readOptional(path) // The agents also start without this file.
 			if err != nil {
 				return fmt.Errorf("%s: %w", name, err)
 			}

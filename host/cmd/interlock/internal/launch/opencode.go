@@ -58,7 +58,8 @@ func planOpencode(ctx context.Context, r Request) (Plan, error) {
 	flag, _ := lastOption(r.Command, "--model", "-m")
 	chosen, _, _ := strings.Cut(cmp.Or(flag.value, config.Model), "/")
 	if r.Upstream != nil && models[chosen] == nil {
-		return Plan{}, errors.New("--upstream needs to know which of opencode's providers it is for: pass --model PROVIDER/MODEL to opencode")
+		return Plan{}, errors.New("--upstream needs to know which of opencode's providers it is for: " +
+			"pass --model PROVIDER/MODEL to opencode")
 	}
 	inline, err := jsonedit.Parse([]byte(os.Getenv(opencodeInline)))
 	if err != nil {
@@ -80,7 +81,8 @@ func planOpencode(ctx context.Context, r Request) (Plan, error) {
 			continue
 		}
 		route := Route{Prefix: "/" + strconv.Itoa(len(plan.Routes)), Upstream: upstream}
-		if err := inline.Set([]string{"provider", provider, "options", "baseURL"}, jsonedit.Quote(r.Gateway+route.Prefix)); err != nil {
+		key := []string{"provider", provider, "options", "baseURL"}
+		if err := inline.Set(key, jsonedit.Quote(r.Gateway+route.Prefix)); err != nil {
 			return Plan{}, fmt.Errorf("%s: %w", opencodeInline, err)
 		}
 		plan.Routes = append(plan.Routes, route)
@@ -89,12 +91,14 @@ func planOpencode(ctx context.Context, r Request) (Plan, error) {
 	return plan, nil
 }
 
-// opencodeBaseURL is empty unless one URL serves all the models, readably.
+// opencodeBaseURL is empty unless one URL serves all the models, in an API that the module reads.
 func opencodeBaseURL(configured string, models []opencodeModel) string {
 	var urls []string
 	for _, model := range models {
 		sdk := opencodeSDKs[model.API.Package]
-		readable := !slices.ContainsFunc(opencodeUnreadable, func(part string) bool { return strings.Contains(model.API.Package, part) })
+		readable := !slices.ContainsFunc(opencodeUnreadable, func(part string) bool {
+			return strings.Contains(model.API.Package, part)
+		})
 		if readable {
 			urls = append(urls, cmp.Or(configured, model.API.URL, os.Getenv(sdk.variable), sdk.baseURL))
 		}
@@ -105,7 +109,9 @@ func opencodeBaseURL(configured string, models []opencodeModel) string {
 	return urls[0]
 }
 
-func askOpencode(ctx context.Context, program string) (config opencodeConfig, byProvider map[string][]opencodeModel, err error) {
+func askOpencode(
+	ctx context.Context, program string,
+) (config opencodeConfig, byProvider map[string][]opencodeModel, err error) {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
 	defer cancel()
 	configs, err := printedObjects[opencodeConfig](ctx, program, "debug", "config")

@@ -54,12 +54,13 @@ func Prepare(ctx context.Context, r Request) (Plan, error) {
 	name := strings.ToLower(filepath.Base(r.Command[0]))
 	planner := planners[strings.TrimSuffix(name, filepath.Ext(name))]
 	if planner == nil {
-		return Plan{}, fmt.Errorf("run knows claude, codex and opencode, not %q: for another agent, use `interlock install`, or point it at `interlock serve`", r.Command[0])
+		return Plan{}, fmt.Errorf("run knows claude, codex and opencode, not %q: for another agent, "+
+			"use `interlock install`, or point it at `interlock serve`", r.Command[0])
 	}
 	return planner(ctx, r)
 }
 
-// upstream is the first of the request's and those in found.
+// upstream returns the request's own upstream, or else the first one that is set in found.
 func (r Request) upstream(source string, found ...string) (*url.URL, error) {
 	if r.Upstream != nil {
 		return r.Upstream, nil

@@ -44,7 +44,7 @@ func forward(signals <-chan os.Signal, agent *os.Process) {
 	onTerminal := term.IsTerminal(os.Stdin) || term.IsTerminal(os.Stderr)
 	for s := range signals {
 		if fromKeyboard := s == os.Interrupt || s == syscall.SIGQUIT; !fromKeyboard || !onTerminal {
-			_ = agent.Signal(s) // it may have just ended
+			_ = agent.Signal(s) // The agent may have just ended.
 		}
 	}
 }

@@ -42,7 +42,8 @@ func (p Plan) Relay(failed func(message string)) (http.Handler, error) {
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		i := slices.IndexFunc(p.Routes, func(route Route) bool {
-			return strings.HasPrefix(r.URL.Path, route.Prefix+"/") && (route.Header == "" || r.Header.Get(route.Header) != "")
+			hasHeader := route.Header == "" || r.Header.Get(route.Header) != ""
+			return hasHeader && strings.HasPrefix(r.URL.Path, route.Prefix+"/")
 		})
 		if i < 0 {
 			http.NotFound(w, r)

@@ -24,11 +24,14 @@ var shelves = []string{".interlock/rules/", ".cc-safety-net/rules/", "rules/"}
 // remoteURL takes OWNER/REPO to mean GitHub, as CC Safety Net does.
 func remoteURL(source policy.RulebookSource) (string, error) {
 	repository := source.Repository
-	if parsed, err := url.Parse(repository); err == nil && strings.HasPrefix(parsed.Scheme, "http") && parsed.User != nil {
-		return "", errors.New("the URL holds credentials, which would be written to rule.json: leave them to git's credential helper")
+	parsed, err := url.Parse(repository)
+	if err == nil && strings.HasPrefix(parsed.Scheme, "http") && parsed.User != nil {
+		return "", errors.New("the URL holds credentials, which would be written to rule.json: " +
+			"leave them to git's credential helper")
 	}
 	switch {
-	case strings.HasPrefix(repository, "-") || strings.ContainsAny(source.Ref[:1], "-+^") || strings.ContainsAny(source.Ref, ":*"):
+	case strings.HasPrefix(repository, "-") || strings.ContainsAny(source.Ref[:1], "-+^") ||
+		strings.ContainsAny(source.Ref, ":*"):
 		return "", fmt.Errorf("%q is not REPOSITORY#REF/NAME", source.Spec)
 	case strings.Contains(repository, ":") || filepath.IsAbs(repository):
 		return repository, nil

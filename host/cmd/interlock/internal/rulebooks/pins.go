@@ -46,7 +46,7 @@ func readPins(dir policyfiles.Dir) (pins, error) {
 }
 
 func (p pins) write(dir policyfiles.Dir) error {
-	data, _ := json.MarshalIndent(p, "", "  ") // only strings and an int
+	data, _ := json.MarshalIndent(p, "", "  ") // Strings and an int always encode.
 	return atomicfile.Write(dir.Pins(), append(data, '\n'), 0o644)
 }
 
@@ -62,7 +62,8 @@ func Edited(dir policyfiles.Dir) ([]string, error) {
 	var edited []string
 	for _, source := range Listed(dir) {
 		book := policyfiles.ReadDocument(dir.Rulebook(source.Name))
-		if pin, pinned := p.Rulebooks[source.Name]; pinned && pin.Source == source.Spec && book.Data != nil && pin.SHA256 != digest(book.Data) {
+		pin, pinned := p.Rulebooks[source.Name]
+		if pinned && pin.Source == source.Spec && book.Data != nil && pin.SHA256 != digest(book.Data) {
 			edited = append(edited, book.Name)
 		}
 	}

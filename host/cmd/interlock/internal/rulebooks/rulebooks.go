@@ -48,7 +48,8 @@ func Add(ctx context.Context, dir policyfiles.Dir, spec string) (Result, error) 
 		return take(ctx, dir, source)
 	}
 	if info, err := os.Stat(spec); err == nil && info.IsDir() {
-		return Result{}, fmt.Errorf("%s is a directory: name a rulebook's file or, in a repository, ABSOLUTE-PATH#REF/NAME", spec)
+		return Result{}, fmt.Errorf("%s is a directory: name a rulebook's file or, in a repository, "+
+			"ABSOLUTE-PATH#REF/NAME", spec)
 	}
 	data, err := policyfiles.ReadFile(spec)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -81,7 +82,8 @@ func Update(ctx context.Context, dir policyfiles.Dir, names []string) ([]Result,
 		result, err := take(ctx, dir, source)
 		if err != nil {
 			result = Result{Source: source.Spec, Name: source.Name, Status: Refused, Problems: []policy.Problem{{
-				Source: source.Spec, Cause: err.Error(), Inactive: "this update", Repair: "check its entry in " + dir.Rules(),
+				Source: source.Spec, Cause: err.Error(), Inactive: "this update",
+				Repair: "check its entry in " + dir.Rules(),
 			}}}
 		}
 		results = append(results, result)
@@ -109,7 +111,8 @@ func take(ctx context.Context, dir policyfiles.Dir, source policy.RulebookSource
 	}
 	result := examine(document)
 	if result.Name != "" && !named(result.Name)(source) {
-		return Result{}, fmt.Errorf("the rulebook in the directory %q is named %q: the two must match", source.Name, result.Name)
+		return Result{}, fmt.Errorf("the rulebook in the directory %q is named %q: the two must match", source.Name,
+			result.Name)
 	}
 	result.Commit = commit
 	return store(dir, source, document.Data, result)

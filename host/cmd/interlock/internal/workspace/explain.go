@@ -38,7 +38,9 @@ func (c Checker) Obstacles(call guard.Call, decision guard.Decision, trace guard
 	var off []string
 	for decision.Verdict != guard.Allow && !slices.Contains(off, decision.Rule) {
 		off = append(off, decision.Rule)
-		obstacles = append(obstacles, Obstacle{decision.Rule, trace.Source, trace.Override, trace.OverrideFile})
+		obstacles = append(obstacles, Obstacle{
+			Rule: decision.Rule, Source: trace.Source, Override: trace.Override, OverrideFile: trace.OverrideFile,
+		})
 		c.Policy = snapshot.Without(off)
 		decision, trace = c.Explain(call)
 	}

@@ -72,5 +72,7 @@ func without(fields, others []policy.Field) []policy.Field {
 	for _, f := range others {
 		known[[2]string{f.Name, f.Value}] = true
 	}
-	return slices.DeleteFunc(slices.Clone(fields), func(f policy.Field) bool { return known[[2]string{f.Name, f.Value}] })
+	return slices.DeleteFunc(slices.Clone(fields), func(f policy.Field) bool {
+		return known[[2]string{f.Name, f.Value}]
+	})
 }

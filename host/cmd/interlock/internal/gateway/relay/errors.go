@@ -25,7 +25,7 @@ func writeError(w http.ResponseWriter, r *http.Request, message string) {
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
 	w.WriteHeader(http.StatusBadGateway)
-	_, _ = w.Write(body) // nobody is left to tell
+	_, _ = w.Write(body) // If this fails, the client has gone.
 }
 
 func speaksMessages(r *http.Request) bool {

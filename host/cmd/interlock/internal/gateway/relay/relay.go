@@ -26,7 +26,8 @@ func IsAnthropic(upstream *url.URL) bool {
 func LoopsBack(upstream *url.URL, listening net.Addr) bool {
 	host, port, _ := net.SplitHostPort(listening.String())
 	name := strings.Replace(upstream.Hostname(), "localhost", "127.0.0.1", 1)
-	return upstream.Port() == port && (name == host || net.ParseIP(host).IsUnspecified() && net.ParseIP(name).IsLoopback())
+	sameHost := name == host || net.ParseIP(host).IsUnspecified() && net.ParseIP(name).IsLoopback()
+	return sameHost && upstream.Port() == port
 }
 
 // ParseUpstream checks a base URL. Errors do not repeat it: it may hold a key.
@@ -36,7 +37,8 @@ func ParseUpstream(text string) (*url.URL, error) {
 	case err != nil || upstream.Hostname() == "" || upstream.Scheme != "http" && upstream.Scheme != "https":
 		return nil, errors.New("the upstream must be a URL that starts with http:// or https://")
 	case upstream.User != nil:
-		return nil, errors.New("the upstream's URL cannot hold a user or password: let the client send its own credentials")
+		return nil, errors.New("the upstream's URL cannot hold a user or password: " +
+			"let the client send its own credentials")
 	}
 	return upstream, nil
 }
@@ -64,7 +66,7 @@ func New(upstream *url.URL, transport http.RoundTripper, failed func(message str
 		Transport:     transport,
 		FlushInterval: -1,
 		BufferPool:    buffers,
-		ErrorLog:      log.New(io.Discard, "", 0), // a broken stream is the client's to report
+		ErrorLog:      log.New(io.Discard, "", 0), // The client reports a broken stream itself.
 		ErrorHandler: func(w http.ResponseWriter, r *http.Request, err error) {
 			message := "no answer from " + Describe(upstream) + ": " + err.Error()
 			if r.Context().Err() == nil {

@@ -35,7 +35,9 @@ func TestRelaysUnderTheBasePathOverTLS(t *testing.T) {
 	defer upstream.Close()
 	transport := relay.NewTransport()
 	transport.TLSClientConfig = upstream.Client().Transport.(*http.Transport).TLSClientConfig
-	for base, want := range map[string]string{"": "/v1/x?b;c", "/": "/v1/x?b;c", "/team/": "/team/v1/x?b;c", "/team?a=1": "/team/v1/x?a=1&b;c"} {
+	for base, want := range map[string]string{
+		"": "/v1/x?b;c", "/": "/v1/x?b;c", "/team/": "/team/v1/x?b;c", "/team?a=1": "/team/v1/x?a=1&b;c",
+	} {
 		reply := httptest.NewRecorder()
 		relay.New(parse(t, upstream.URL+base), transport, func(message string) { t.Error(message) }).
 			ServeHTTP(reply, httptest.NewRequest(http.MethodGet, "/v1/x?b;c", nil))
@@ -49,25 +51,33 @@ func TestAnUnreachableUpstreamAnswersInTheAPIsShape(t *testing.T) {
 	gone := httptest.NewServer(nil)
 	gone.Close()
 	told := make(chan string, 2)
-	handler := relay.New(parse(t, gone.URL+"?key=hunter2"), relay.NewTransport(), func(message string) { told <- message })
+	handler := relay.New(parse(t, gone.URL+"?key=hunter2"), relay.NewTransport(), func(message string) {
+		told <- message
+	})
 
 	reply := httptest.NewRecorder()
 	handler.ServeHTTP(reply, httptest.NewRequest(http.MethodPost, "/v1/chat/completions", nil))
-	if body := reply.Body.String(); reply.Code != 502 || !strings.HasPrefix(body, `{"error":{"message":"Interlock got no answer from `+gone.URL) || strings.Contains(body+<-told, "hunter2") {
+	body := reply.Body.String()
+	if reply.Code != 502 || !strings.HasPrefix(body, `{"error":{"message":"Interlock `+
+		`got no answer from `+gone.URL) || strings.Contains(body+<-told, "hunter2") {
 		t.Errorf("got %d %s", reply.Code, body)
 	}
 
 	gateway := httptest.NewServer(handler)
 	defer gateway.Close()
-	client := anthropic.NewClient(anthropicoption.WithBaseURL(gateway.URL), anthropicoption.WithAPIKey("k"), anthropicoption.WithMaxRetries(0))
+	client := anthropic.NewClient(anthropicoption.WithBaseURL(gateway.URL), anthropicoption.WithAPIKey("k"),
+		anthropicoption.WithMaxRetries(0))
 	_, err := client.Messages.New(t.Context(), anthropic.MessageNewParams{Model: "m", MaxTokens: 1})
-	if apiErr, ok := errors.AsType[*anthropic.Error](err); !ok || apiErr.StatusCode != 502 || apiErr.Type() != "api_error" {
+	apiErr, ok := errors.AsType[*anthropic.Error](err)
+	if !ok || apiErr.StatusCode != 502 || apiErr.Type() != "api_error" {
 		t.Errorf("the SDK got %v", err)
 	}
 }
 
 func TestRefusesBadUpstreamsWithoutRepeatingThem(t *testing.T) {
-	for _, text := range []string{"", "localhost:4000", "hunter2.test", "ftp://hunter2.test", "http://", "https://me:hunter2@models.test"} {
+	for _, text := range []string{
+		"", "localhost:4000", "hunter2.test", "ftp://hunter2.test", "http://", "https://me:hunter2@models.test",
+	} {
 		if _, err := relay.ParseUpstream(text); err == nil || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%q: %v", text, err)
 		}
@@ -75,7 +85,9 @@ func TestRefusesBadUpstreamsWithoutRepeatingThem(t *testing.T) {
 }
 
 func TestRecognisesUpstreams(t *testing.T) {
-	for text, want := range map[string]bool{"https://API.anthropic.com:443/v1": true, "https://api.anthropic.com.test": false} {
+	for text, want := range map[string]bool{
+		"https://API.anthropic.com:443/v1": true, "https://api.anthropic.com.test": false,
+	} {
 		if relay.IsAnthropic(parse(t, text)) != want {
 			t.Errorf("IsAnthropic(%s) is not %t", text, want)
 		}
@@ -89,7 +101,8 @@ func TestRecognisesUpstreams(t *testing.T) {
 		{"http://127.0.0.1:4000", "127.0.0.1:8787", false},
 		{"http://models.test:8787", "[::]:8787", false},
 	} {
-		if relay.LoopsBack(parse(t, c.upstream), net.TCPAddrFromAddrPort(netip.MustParseAddrPort(c.listening))) != c.loops {
+		if relay.LoopsBack(parse(t, c.upstream),
+			net.TCPAddrFromAddrPort(netip.MustParseAddrPort(c.listening))) != c.loops {
 			t.Errorf("%+v", c)
 		}
 	}
