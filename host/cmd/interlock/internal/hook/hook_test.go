@@ -97,7 +97,8 @@ func TestAnyHookReadsAnyPayload(t *testing.T) {
 func TestGrantLetsOneCallThroughOnce(t *testing.T) {
 	t.Setenv("INTERLOCK_HOME", t.TempDir())
 	t.Setenv("CLAUDE_PROJECT_DIR", "")
-	hook := Hook{Format: formats[0], User: policyfiles.Place{Home: "/home/me"}}
+	claude, _ := Find("claude-code")
+	hook := Hook{Format: claude, User: policyfiles.Place{Home: "/home/me"}}
 	const liftable, protected = "git reset --hard", "rm -rf .git"
 	for _, command := range []string{liftable, protected} {
 		fingerprint := grant.Fingerprint(guard.ShellCall(command), "/src/app")
