@@ -76,6 +76,18 @@ var agentDirs = sync.OnceValue(func() (dirs []agentDir) {
 	return dirs
 })
 
+// agentInitials holds the first character of each protected path below home or a project's root.
+var agentInitials = sync.OnceValue(func() (initials string) {
+	for _, dir := range agentDirs() {
+		for _, file := range dir.files {
+			if initial := strings.ToLower((dir.Path + file.name)[:1]); !strings.Contains(initials, initial) {
+				initials += initial
+			}
+		}
+	}
+	return initials
+})
+
 func newAgentFile(name string, i impact) agentFile {
 	if name == agents.WholeDir {
 		return agentFile{isDir: true, impact: i}

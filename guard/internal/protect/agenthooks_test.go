@@ -27,6 +27,7 @@ var everydayWork = []string{
 	"find .github -name '*.bak' -delete", "find . -name '*.pyc' -delete", "mkdir -p .github/hooks .grok",
 	`Write {"file_path":".agents/skills/review/SKILL.md"}`, "rm -rf .agents/skills", "cp -r notes.md .agents/",
 	"mv .claude/skills/a .agents/skills/", "mv notes.md .claude/", "cp CLAUDE.md ~/.claude/",
+	"cp -r skills/ .claude/", "mv notes.md -t .claude",
 	"rm ~/.claude/plans/old.md", "rm -rf .claude/worktrees/fix", "cp -r ~/.claude /tmp/backup",
 	"sed -i s/a/b/ *.json", "rm -rf src/hooks", "touch src/plugins/interlock.ts", "rm /tmp/x/.codex/hooks.json",
 	`cp "$CODEX_HOME/config.toml" "$BACKUP/config.toml"`, `cp -r review "$CODEX_HOME/skills/"`,

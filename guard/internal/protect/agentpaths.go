@@ -64,8 +64,10 @@ func (s *agentScan) splitAtProject() (splitPath, bool) {
 
 func (s *agentScan) split(root, rest string, below bool) (splitPath, bool) {
 	if below && rest != "" {
-		// A pattern such as "*.json" is after the project's files, and not after the agent's.
-		return splitPath{root: strings.TrimSuffix(s.ch.path, rest), rest: rest}, !hasWildcard(rest[:1])
+		// This spares most paths the comparison. It also leaves out a pattern such
+		// as "*.json", which is after the project's files and not the agent's.
+		mayBeAgents := strings.Contains(agentInitials(), strings.ToLower(rest[:1]))
+		return splitPath{root: strings.TrimSuffix(s.ch.path, rest), rest: rest}, mayBeAgents
 	}
 	// Other rules stop the loss of the root itself.
 	return splitPath{root: root}, s.ch.effect == matchesDeleted && s.x.Paths.Within(s.ch.path, root)
@@ -278,8 +280,11 @@ func (s *agentScan) fillsDirectory() bool {
 	for i := 1; i < min(len(c.Args), maxWordsSearched); i++ {
 		if s.x.Abs(c, c.Args[i]) == s.ch.path {
 			before := c.Args[i-1].Text
-			isOption := strings.HasPrefix(before, "-") && !strings.EqualFold(before, "-Destination")
-			return isOption || wordlist.Has(". *", path.Base(before)) || strings.HasSuffix(before, "/")
+			if strings.HasPrefix(before, "-") {
+				// Options such as tar's -C say where to unpack. These name a plain destination.
+				return !wordlist.Has("-t --target-directory -destination", strings.ToLower(before))
+			}
+			return wordlist.Has(". *", path.Base(before)) || c.Program == "rsync" && strings.HasSuffix(before, "/")
 		}
 	}
 	return true
