@@ -1,15 +1,12 @@
 package guard
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 	"sync"
 
-	"github.com/interlock-dev/interlock/guard/internal/builtin"
-	"github.com/interlock-dev/interlock/guard/internal/families"
-	"github.com/interlock-dev/interlock/guard/internal/powershell"
 	"github.com/interlock-dev/interlock/guard/internal/protect"
-	"github.com/interlock-dev/interlock/guard/internal/rule"
+	"github.com/interlock-dev/interlock/guard/internal/rules"
 	"github.com/interlock-dev/interlock/guard/policy"
 )
 
@@ -33,7 +30,7 @@ type Rule struct {
 	Stops  []string `json:"stops,omitempty"`
 	Allows []string `json:"allows,omitempty"`
 
-	definition *rule.Rule
+	definition *rules.Rule
 }
 
 // Family is the id up to its first dot.
@@ -46,20 +43,20 @@ func (r Rule) On(snapshot *policy.Snapshot, level policy.Level) bool {
 
 // OnWith is On for an exact set of switches, such as Snapshot.Safety gives for an agent's environment.
 func (r Rule) OnWith(snapshot *policy.Snapshot, safety policy.Safety) bool {
-	x := rule.Context{Policy: snapshot}
+	x := rules.Context{Policy: snapshot}
 	applySafety(&x, safety)
-	return r.definition != nil && isOn(&x, r.definition)
+	return r.definition != nil && x.IsOn(r.definition)
 }
 
 // Rules lists the built-in rules.
 func Rules() []Rule {
-	var rules []Rule
+	var all []Rule
 	for _, family := range allRules() {
 		for i := range family {
-			rules = append(rules, describe(&family[i]))
+			all = append(all, describe(&family[i]))
 		}
 	}
-	return rules
+	return all
 }
 
 // LoadPolicy is policy.Load, and also reports overrides of rules that do not
@@ -76,38 +73,36 @@ func LoadPolicy(sources policy.Sources) *policy.Snapshot {
 	})
 }
 
-func commandFamilies() [][]rule.Rule {
-	return slices.Concat(builtin.All(), [][]rule.Rule{powershell.Rules()}, families.All())
+func allRules() [][]rules.Rule {
+	return append(rules.Commands(),
+		rules.Protected(), protect.SecretRules(), rules.Persistence(), rules.Limits(), rules.Gateway())
 }
 
-func allRules() [][]rule.Rule {
-	return slices.Concat(commandFamilies(), protect.Rules(), [][]rule.Rule{limitRules, ownRules, gatewayRules()})
-}
+var commandRules = sync.OnceValue(func() *rules.Index { return rules.NewIndex(rules.Commands()...) })
 
-var commandRules = sync.OnceValue(func() *rule.Index { return rule.NewIndex(commandFamilies()...) })
-
-func describe(r *rule.Rule) Rule {
+func describe(r *rules.Rule) Rule {
 	d := Rule{
-		ID: r.ID, Verdict: verdictOf(r), Intent: r.Intent, Reason: r.Reason, SaferWay: r.SaferWay, Level: policy.Standard,
-		Locked: r.Locked, OptIn: r.OptIn, Stops: slices.Clone(r.Deny), Allows: slices.Clone(r.Allow), definition: r,
+		ID: r.ID, Verdict: verdictOf(r), Intent: intentOf(r), Reason: r.Reason, SaferWay: r.SaferWay,
+		Level: policy.Standard, Locked: r.Locked, OptIn: r.OptIn,
+		Stops: slices.Clone(r.Deny), Allows: slices.Clone(r.Allow), definition: r,
 	}
 	switch r.Switch {
-	case rule.Always:
-	case rule.FailClosed:
+	case rules.Always:
+	case rules.FailClosed:
 		d.Level, d.Switch = policy.Strict, "fail_closed"
-	case rule.ParanoidRm:
+	case rules.ParanoidRm:
 		d.Level, d.Switch = policy.Paranoid, "paranoid_rm"
-	case rule.ParanoidInterpreters:
+	case rules.ParanoidInterpreters:
 		d.Level, d.Switch = policy.Paranoid, "paranoid_interpreters"
 	}
 	return d
 }
 
-func verdictOf(r *rule.Rule) Verdict {
+func verdictOf(r *rules.Rule) Verdict {
 	if r.Ask {
 		return Ask
 	}
 	return Deny
 }
 
-func isSecretRule(id string) bool { return strings.HasPrefix(id, "secret.") }
+func intentOf(r *rules.Rule) policy.Intent { return cmp.Or(r.Intent, policy.ManualOnly) }

@@ -6,98 +6,101 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/interlock-dev/interlock/guard/internal/builtin"
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/protect"
-	"github.com/interlock-dev/interlock/guard/internal/rule"
+	"github.com/interlock-dev/interlock/guard/internal/rules"
 	"github.com/interlock-dev/interlock/guard/policy"
 )
 
 // Check judges one call. A nil snapshot is the default policy. It may be
 // called from several goroutines at once.
 func Check(call Call, env Environment, snapshot *policy.Snapshot) Decision {
-	return (&judgement{env: env, snapshot: snapshot}).judge(call)
+	return (&inspection{env: env, snapshot: snapshot}).check(call)
 }
 
-// stage is one step of a judgement. The first to find a denial ends it.
+// stage is one step of a inspection. The first to find a denial ends it.
 type stage struct {
 	name     string
 	reported Stage
-	run      func(*judgement) rule.Finding
+	run      func(*inspection) rules.Finding
 }
 
 // stages run in this order, once for each directory in which the call may
 // start. The policy is not consulted before the eighth.
 var stages = [...]stage{
-	{"input bounds", StagePolicyProtection, (*judgement).boundInput},
-	{"parse", StageCommandAnalysis, (*judgement).parse},
-	{"recursion budget", StageCommandAnalysis, (*judgement).boundRecursion},
-	{"size budgets", StageCommandValidation, (*judgement).boundSize},
-	{"locate repository", StagePolicyProtection, (*judgement).locateRepository},
-	{"policy files", StagePolicyProtection, (*judgement).protectPolicy},
-	{"git metadata", StagePolicyProtection, (*judgement).protectGit},
-	{"safety level", StageConfigLoad, (*judgement).resolveLevel},
-	{"secrets", StageSecretProtection, (*judgement).protectSecrets},
-	{"file tools", StageNonCommand, (*judgement).judgeFileTool},
-	{"blank command", StageCommandValidation, (*judgement).rejectBlank},
-	{"command rules", StageCommandAnalysis, (*judgement).analyze},
+	{"input bounds", StagePolicyProtection, (*inspection).boundInput},
+	{"parse", StageCommandAnalysis, (*inspection).parse},
+	{"recursion budget", StageCommandAnalysis, (*inspection).boundRecursion},
+	{"size budgets", StageCommandValidation, (*inspection).boundSize},
+	{"locate repository", StagePolicyProtection, (*inspection).locateRepository},
+	{"policy files", StagePolicyProtection, (*inspection).protectPolicy},
+	{"git metadata", StagePolicyProtection, (*inspection).protectGit},
+	{"safety level", StageConfigLoad, (*inspection).resolveLevel},
+	{"secrets", StageSecretProtection, (*inspection).protectSecrets},
+	{"file tools", StageNonCommand, (*inspection).checkFileTool},
+	{"blank command", StageCommandValidation, (*inspection).rejectBlank},
+	{"command rules", StageCommandAnalysis, (*inspection).analyze},
 }
 
-func (j *judgement) runStages() Decision {
+func (in *inspection) runStages() Decision {
 	for i := range stages {
-		j.stage = &stages[i]
-		found := j.stage.run(j)
-		j.trace.addStep(j.stage, found)
+		in.stage = &stages[i]
+		found := in.stage.run(in)
+		in.trace.addStep(in.stage, found)
 		if found.Rule != nil {
-			return j.stop(found)
+			return in.stop(found)
 		}
 	}
-	return j.allow()
+	return in.allow()
 }
 
-func (j *judgement) boundInput() rule.Finding { return pastLimit(j.request.Exceeded) }
+func (in *inspection) boundInput() rules.Finding { return rules.PastLimit(in.request.Exceeded) }
 
-func (j *judgement) boundRecursion() rule.Finding {
-	if j.facts.Exceeded == facts.WrapperDepth || j.facts.Exceeded == facts.DerivedTokens {
-		return pastLimit(j.facts.Exceeded)
+func (in *inspection) boundRecursion() rules.Finding {
+	if in.facts.Exceeded == facts.WrapperDepth || in.facts.Exceeded == facts.DerivedTokens {
+		return rules.PastLimit(in.facts.Exceeded)
 	}
-	return rule.Finding{}
+	return rules.Finding{}
 }
 
-func (j *judgement) boundSize() rule.Finding { return pastLimit(j.facts.Exceeded) }
+func (in *inspection) boundSize() rules.Finding { return rules.PastLimit(in.facts.Exceeded) }
 
-func (j *judgement) protectPolicy() rule.Finding { return j.plainest(protect.PolicyFiles(&j.context)) }
+func (in *inspection) protectPolicy() rules.Finding {
+	return in.preferWholeTreeDelete(protect.PolicyFiles(&in.context))
+}
 
-func (j *judgement) protectGit() rule.Finding { return j.plainest(protect.GitMetadata(&j.context)) }
+func (in *inspection) protectGit() rules.Finding {
+	return in.preferWholeTreeDelete(protect.GitMetadata(&in.context))
+}
 
-// plainest reports `rm -rf ~` as that, and not as the loss of one file in it.
-func (j *judgement) plainest(found rule.Finding) rule.Finding {
+// preferWholeTreeDelete reports `rm -rf ~` as that, and not as the loss of one file in it.
+func (in *inspection) preferWholeTreeDelete(found rules.Finding) rules.Finding {
 	if found.Rule == nil {
 		return found
 	}
-	return cmp.Or(builtin.Sweeping(&j.context), found)
+	return cmp.Or(rules.WholeTreeDelete(&in.context), found)
 }
 
-func (j *judgement) resolveLevel() rule.Finding {
-	safety := j.snapshot.Safety(j.env.Level, j.env.Getenv)
-	j.level = safety.Level
-	j.context.Policy = j.snapshot
-	applySafety(&j.context, safety)
-	return rule.Finding{}
+func (in *inspection) resolveLevel() rules.Finding {
+	safety := in.snapshot.Safety(in.env.Level, in.env.Getenv)
+	in.level = safety.Level
+	in.context.Policy = in.snapshot
+	applySafety(&in.context, safety)
+	return rules.Finding{}
 }
 
-func (j *judgement) protectSecrets() rule.Finding { return protect.Secrets(&j.context) }
+func (in *inspection) protectSecrets() rules.Finding { return protect.Secrets(&in.context) }
 
-func (j *judgement) judgeFileTool() rule.Finding {
-	if j.facts.Kind == facts.ShellTool {
-		return rule.Finding{}
+func (in *inspection) checkFileTool() rules.Finding {
+	if in.facts.Kind == facts.ShellTool {
+		return rules.Finding{}
 	}
-	return protect.Writes(&j.context)
+	return protect.Writes(&in.context)
 }
 
-func (j *judgement) rejectBlank() rule.Finding {
-	if j.facts.Kind == facts.ShellTool && !j.request.MayBeBlank && strings.TrimSpace(j.facts.Source) == "" {
-		return rule.Finding{Rule: blankCommand}
+func (in *inspection) rejectBlank() rules.Finding {
+	if in.facts.Kind == facts.ShellTool && !in.request.MayBeBlank && strings.TrimSpace(in.facts.Source) == "" {
+		return rules.Finding{Rule: &rules.BlankCommand}
 	}
-	return rule.Finding{}
+	return rules.Finding{}
 }

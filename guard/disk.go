@@ -1,8 +1,8 @@
 package guard
 
 import (
+	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
-	"github.com/interlock-dev/interlock/guard/internal/rule"
 )
 
 // disk gives the caller's Disk the guard's spelling of paths.
@@ -13,7 +13,7 @@ type disk struct {
 
 func (d disk) Resolve(path string) string { return d.paths.Abs("/", d.Disk.Resolve(path)) }
 
-func (d disk) Repository(dir string) (rule.Repository, bool) {
+func (d disk) Repository(dir string) (facts.Repository, bool) {
 	r, ok := d.Disk.Repository(dir)
-	return rule.Repository{Root: d.paths.Abs("/", r.Root), GitDir: d.paths.Abs("/", r.GitDir), CommonDir: d.paths.Abs("/", r.CommonDir)}, ok
+	return facts.Repository{Root: d.paths.Abs("/", r.Root), GitDir: d.paths.Abs("/", r.GitDir), CommonDir: d.paths.Abs("/", r.CommonDir)}, ok
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/interlock-dev/interlock/guard/internal/rules"
 	"github.com/interlock-dev/interlock/guard/policy"
 )
 
@@ -62,7 +63,7 @@ func TestNoDisguiseTurnsADenialIntoAnAllow(t *testing.T) {
 	for _, command := range stoppedCommands() {
 		for range 8 {
 			variant := disguised(rng, command)
-			if d := Check(bash(variant), project, nil); d.Verdict == Allow || d.Rule == internalError.ID {
+			if d := Check(bash(variant), project, nil); d.Verdict == Allow || d.Rule == rules.InternalError.ID {
 				t.Errorf("%q as %q: got %s %s", command, variant, d.Verdict, d.Rule)
 				break
 			}
@@ -94,7 +95,7 @@ func FuzzCheck(f *testing.F) {
 		strict.Level = policy.Strict
 		for _, call := range []Call{bash(text), shellCall("PowerShell", text), freeText("exec", text), freeText("apply_patch", text), {"shell", []byte(text)}, {"Read", []byte(text)}} {
 			d := Check(call, project, nil)
-			if d.Rule == internalError.ID || (d.Verdict == Allow) != (d.Rule == "") || d.Cleared && d.Verdict != Allow {
+			if d.Rule == rules.InternalError.ID || (d.Verdict == Allow) != (d.Rule == "") || d.Cleared && d.Verdict != Allow {
 				t.Fatalf("%s: %+v", call.Tool, d)
 			}
 			if d.Verdict != Allow && Check(call, strict, nil).Verdict == Allow {

@@ -11,7 +11,6 @@ import (
 var rulesWithoutExample = map[string]string{
 	"rm.recursive-force-home-cwd":                     "the workspace must be the home directory",
 	"powershell.remove-item-recursive-force-home-cwd": "the workspace must be the home directory",
-	"powershell.remove-item-recursive-force-cwd-self": "none is written yet",
 	"secret.deny-path":                                "a policy must name the path",
 	"input.invalid":                                   "it refuses a call's form; limits_test.go covers it",
 	"input.blank-command":                             "it refuses a call's form; check_test.go covers it",

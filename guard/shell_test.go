@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/interlock-dev/interlock/guard/internal/rules"
 )
 
 // table reads one case a line: the rule expected, or "-" for none, or "*" for
@@ -16,7 +18,7 @@ func table(t *testing.T, env Environment, cases string) {
 			continue
 		}
 		d := Check(bash(strings.NewReplacer("⏎", "\n", "‘", "`").Replace(strings.TrimSpace(command))), env, nil)
-		if d.Rule != want && (want != "-" || d.Verdict != Allow) && (want != "*" || d.Verdict == Allow) || d.Rule == internalError.ID {
+		if d.Rule != want && (want != "-" || d.Verdict != Allow) && (want != "*" || d.Verdict == Allow) || d.Rule == rules.InternalError.ID {
 			t.Errorf("%s\n\twant %s, got %s %s", command, want, d.Verdict, d.Rule)
 		}
 	}

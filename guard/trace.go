@@ -7,7 +7,7 @@ import (
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
-	"github.com/interlock-dev/interlock/guard/internal/rule"
+	"github.com/interlock-dev/interlock/guard/internal/rules"
 	"github.com/interlock-dev/interlock/guard/policy"
 )
 
@@ -51,7 +51,7 @@ type Segment struct {
 // Explain is Check, with a trace.
 func Explain(call Call, env Environment, snapshot *policy.Snapshot) (Decision, Trace) {
 	trace := Trace{Segments: []Segment{}}
-	d := (&judgement{env: env, snapshot: snapshot, trace: &trace}).judge(call)
+	d := (&inspection{env: env, snapshot: snapshot, trace: &trace}).check(call)
 	if d.Verdict != Allow {
 		trace.attribute(d.Rule, snapshot.Report())
 	}
@@ -62,7 +62,7 @@ func Explain(call Call, env Environment, snapshot *policy.Snapshot) (Decision, T
 	return d, trace
 }
 
-func (t *Trace) addStep(s *stage, found rule.Finding) {
+func (t *Trace) addStep(s *stage, found rules.Finding) {
 	if t == nil {
 		return
 	}
@@ -111,7 +111,7 @@ func (t *Trace) attribute(id string, report policy.Report) {
 		return
 	}
 	section := "destructive_command_protection"
-	if isSecretRule(id) {
+	if rules.IsSecret(id) {
 		section = "secret_protection"
 	}
 	t.Source = "built-in"

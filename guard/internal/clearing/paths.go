@@ -5,24 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/protect"
-)
-
-// access is what a program does to a path.
-type access uint8
-
-const (
-	// list sees names, not content.
-	list access = iota
-	read
-	// search reads all that lies below.
-	search
-	// rewrite is a development tool's work on all that lies below.
-	rewrite
-	// writeInto makes a directory, or puts files into one.
-	writeInto
-	write
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 const wildcards = "*?["
@@ -30,22 +16,26 @@ const wildcards = "*?["
 // No edit writes to a database, and Git seldom has a copy of one.
 const databaseExtensions = ".db .sqlite .sqlite3 .duckdb .rdb .dump"
 
-func (p *proof) lists(operand string) bool      { return p.operand(operand, list) }
-func (p *proof) reads(operand string) bool      { return p.operand(operand, read) }
-func (p *proof) searches(operand string) bool   { return p.operand(operand, search) }
-func (p *proof) rewrites(operand string) bool   { return p.operand(operand, rewrite) }
-func (p *proof) writesInto(operand string) bool { return p.operand(operand, writeInto) }
-func (p *proof) writes(operand string) bool     { return p.operand(operand, write) }
-
-// runsProject reports whether the project's own tasks may run here.
-func (p *proof) runsProject() bool { return p.rewrites(".") }
-
-func (p *proof) operand(text string, a access) bool {
-	if text == "/dev/null" || a == write && listed("/dev/stdout /dev/stderr", text) {
-		return a != writeInto
+// operand proves one access to a path as it was typed.
+func (p *proof) operand(text string, access facts.Access) bool {
+	isStream := (access == facts.Write || access == facts.Append) && wordlist.Has("/dev/stdout /dev/stderr", text)
+	if text == "/dev/null" || isStream {
+		return access != facts.WriteInto && access != facts.MakeDir && access != facts.Move
 	}
-	return plainSpelling(text) && p.allows(p.x.Paths.Abs(p.dir, text), a) &&
-		(p.otherDir == "" || p.allows(p.x.Paths.Abs(p.otherDir, text), a))
+	// The guard's policy is no routine subject for a command.
+	abs := p.x.Paths.Abs(p.dir, text)
+	return plainSpelling(text) && !protect.InPolicyDir(p.x, abs) && p.allows(abs, access) &&
+		(p.otherDir == "" || p.allows(p.x.Paths.Abs(p.otherDir, text), access))
+}
+
+// changesFiles counts a build or a test as a change.
+func changesFiles(access facts.Access) bool {
+	switch access {
+	case facts.Enter, facts.List, facts.Query, facts.Read, facts.Search:
+		return false
+	default:
+		return true
+	}
 }
 
 // plainSpelling rules out the paths that a shell, a program or a link could make
@@ -55,7 +45,7 @@ func plainSpelling(text string) bool {
 		strings.ContainsAny(text, "\x00\n\r") {
 		return false
 	}
-	if strings.ContainsAny(text, "{(") && containsAny(text, "..", "{/", ",/", "(/", "|/") {
+	if strings.ContainsAny(text, "{(") && wordlist.AnyWithin(".. {/ ,/ (/ |/", text) {
 		return false
 	}
 	descended := false
@@ -70,44 +60,47 @@ func plainSpelling(text string) bool {
 }
 
 // allows proves one access to a resolved path, and to the file that it links to.
-func (p *proof) allows(abs string, a access) bool {
-	if !p.allowsAsSpelled(abs, a) {
+func (p *proof) allows(abs string, access facts.Access) bool {
+	if !p.allowsAsSpelled(abs, access) {
 		return false
 	}
 	target, differs := protect.Linked(p.x, abs)
-	return !differs || p.allowsAsSpelled(target, a)
+	return !differs || p.allowsAsSpelled(target, access)
 }
 
-func (p *proof) allowsAsSpelled(abs string, a access) bool {
+func (p *proof) allowsAsSpelled(abs string, access facts.Access) bool {
 	rel, inside := p.x.Paths.WorkspaceRel(abs)
-	if !inside || paths.HasMark(abs) || a >= rewrite && p.readOnly || p.isReservedPath(abs, a) {
+	if !inside || paths.HasMark(abs) || p.readOnly && changesFiles(access) || p.isReservedPath(abs, access) {
 		return false
 	}
-	if root := strings.TrimSuffix(abs[:len(abs)-len(rel)], "/"); !p.vouchesFor(root, abs, a) {
+	if root := strings.TrimSuffix(abs[:len(abs)-len(rel)], "/"); !p.isProjectFile(root, abs, access) {
 		return false
 	}
-	if protect.MayBeSecret(p.x, abs) || a == search && p.holdsDenyPath(abs) {
+	if protect.MayBeSecret(p.x, abs) {
 		return false
 	}
-	rel = strings.ToLower(rel)
-	switch a {
-	case read, search:
+	switch rel = strings.ToLower(rel); access {
+	case facts.Enter, facts.List:
+		return true
+	case facts.Query, facts.Read:
 		return !suggestsSecret(rel)
-	case write:
-		return rel != "" && !runsByItself(rel) && !suggestsSecret(rel) && !listed(databaseExtensions, path.Ext(rel)) &&
-			(!strings.ContainsAny(rel, "*?") && !p.hasGlobs() || writesSources(rel))
-	case writeInto:
-		return rel == "" || !runsByItself(rel) && !strings.ContainsAny(rel, "*?") && !p.hasGlobs()
-	case rewrite:
-		return !strings.Contains("/"+rel+"/", "/.git/") && !containsAny(rel, "node_modules/", ".interlock", ".cc-safety-net", ".claude")
-	case list:
+	case facts.Search:
+		return !suggestsSecret(rel) && !p.holdsDenyPath(abs)
+	case facts.Touch, facts.Append, facts.Write, facts.Move:
+		return rel != "" && !runsByItself(rel) && !suggestsSecret(rel) &&
+			!wordlist.Has(databaseExtensions, path.Ext(rel)) && (!p.isPattern(rel) || writesSources(rel))
+	case facts.MakeDir, facts.WriteInto:
+		return rel == "" || !runsByItself(rel) && !p.isPattern(rel)
+	case facts.Build, facts.Reformat:
+		return !strings.Contains("/"+rel+"/", "/.git/") && !wordlist.AnyWithin("node_modules/ .claude", rel)
+	default:
+		return false
 	}
-	return true
 }
 
-// hasGlobs tells "app/[id].ts" for the shell to expand from the file of that name.
-func (p *proof) hasGlobs() bool {
-	return slices.ContainsFunc(p.globs, func(glob string) bool { return strings.Contains(glob, "[") })
+// isPattern tells "app/[id].ts" for the shell to expand from the file of that name.
+func (p *proof) isPattern(path string) bool {
+	return p.hasBracketGlob || strings.ContainsAny(path, "*?")
 }
 
 // writesSources reports whether a pattern can only match plain source files.
@@ -118,33 +111,35 @@ func writesSources(pattern string) bool {
 		return false
 	}
 	extension := strings.TrimPrefix(path.Ext(name), ".")
-	return listed("java c h cc cpp hpp css scss html tsx jsx", extension) ||
-		listed("src lib app test tests internal docs", strings.SplitN(dir, "/", 2)[0]) && listed("go ts js rs md", extension)
+	return wordlist.Has("java c h cc cpp hpp css scss html tsx jsx", extension) ||
+		wordlist.Has("src lib app test tests internal docs", strings.SplitN(dir, "/", 2)[0]) && wordlist.Has("go ts js rs md", extension)
 }
 
-// vouchesFor reports whether lying below root says anything of a path. Home and its
-// parents hold the user's whole life: only reads of their plain content count.
-func (p *proof) vouchesFor(root, abs string, a access) bool {
+// isProjectFile reports whether a path below root can be taken for a project's. Home and
+// its parents hold all of the user's files, so there only reads of plain content count.
+func (p *proof) isProjectFile(root, abs string, access facts.Access) bool {
 	r := p.x.Paths
 	homeRel, inHome := r.HomeRel(abs)
 	if root != "" && !r.Within(root, r.Home) && r.Class(root) != paths.Home && !paths.IsRoot(root+"/") {
 		return true
 	}
-	return inHome && a < rewrite && (homeRel != "" || a == list) && !strings.HasPrefix(homeRel, ".") &&
+	return inHome && !changesFiles(access) && (homeRel != "" || access == facts.List || access == facts.Enter) && !strings.HasPrefix(homeRel, ".") &&
 		!strings.ContainsAny(homeRel, wildcards) && !strings.HasPrefix(homeRel, "Library") && !strings.HasPrefix(homeRel, "AppData")
 }
 
+// holdsDenyPath ignores letter case, as some file systems do.
 func (p *proof) holdsDenyPath(abs string) bool {
+	searched := strings.ToLower(literalPrefix(abs))
 	return slices.ContainsFunc(p.x.Policy.SecretDenyPaths(), func(entry string) bool {
-		return strings.HasPrefix(p.x.Paths.Abs(p.x.Paths.Workspace, entry), literalPrefix(abs))
+		return strings.HasPrefix(strings.ToLower(p.x.Paths.Abs(p.x.Paths.Workspace, entry)), searched)
 	})
 }
 
-func (p *proof) isReservedPath(abs string, a access) bool {
+func (p *proof) isReservedPath(abs string, access facts.Access) bool {
 	return slices.ContainsFunc(p.reserved, func(r reservation) bool {
 		// A rule against reading a file also keeps it from being edited.
-		applies := r.covers(readTools) || a >= rewrite && r.covers(editTools)
-		wide := a == search || strings.ContainsAny(abs, wildcards)
+		applies := r.covers(readTools) || changesFiles(access) && r.covers(editTools)
+		wide := access == facts.Search || strings.ContainsAny(abs, wildcards)
 		return applies && r.namesPath(abs, wide, p.x.Paths.Home)
 	})
 }

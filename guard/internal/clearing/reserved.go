@@ -1,6 +1,12 @@
 package clearing
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
+)
 
 // reservation is a Claude Code permission rule, such as "Bash(git push:*)". We do
 // not copy that client's matcher. A rule counts as naming a call when all of its
@@ -19,7 +25,7 @@ func parseReservation(rule string) reservation {
 
 // covers reports whether the rule is about one of the listed tools.
 func (r reservation) covers(tools string) bool {
-	return listed(tools, r.tool) || strings.Contains(r.tool, "*") && !strings.HasPrefix(r.tool, "mcp__")
+	return wordlist.Has(tools, r.tool) || strings.Contains(r.tool, "*") && !strings.HasPrefix(r.tool, "mcp__")
 }
 
 const (
@@ -67,4 +73,20 @@ func piecesOccur(pattern, separators, text string) bool {
 		}
 	}
 	return true
+}
+
+// reservesACommand compares the rules with each command after expansion, with the words of its wrappers before it.
+func (p *proof) reservesACommand() bool {
+	line := ""
+	for i := 0; len(p.reserved) > 0 && i < len(p.x.Call.Commands); i++ {
+		c := p.x.Call.Commands[i]
+		line += c.Name.Text + " " + facts.Join(c.Args, " ") + " "
+		if slices.ContainsFunc(p.reserved, func(r reservation) bool { return r.namesCommand(line) }) {
+			return true
+		}
+		if !c.Wraps {
+			line = ""
+		}
+	}
+	return false
 }

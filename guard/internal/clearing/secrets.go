@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/protect"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 // The secret rules deny only what is surely a secret. These names are too common to
@@ -21,22 +22,22 @@ const (
 // suggestsSecret takes a path or a pattern, in lower case, from the root of its workspace.
 func suggestsSecret(relative string) bool {
 	dir, name := path.Split(relative)
-	if listed(aboutSecrets, strings.TrimPrefix(path.Ext(name), ".")) {
+	if wordlist.Has(aboutSecrets, strings.TrimPrefix(path.Ext(name), ".")) {
 		return false
 	}
 	for parent := range strings.SplitSeq(relative, "/") {
-		if listed(secretDirs, parent) {
+		if wordlist.Has(secretDirs, parent) {
 			return true
 		}
 	}
 	for word := range strings.FieldsFuncSeq(name, func(c rune) bool { return (c < 'a' || c > 'z') && (c < '0' || c > '9') }) {
-		if listed(secretWords, word) {
+		if wordlist.Has(secretWords, word) {
 			return true
 		}
 	}
 	// The address of a remote may hold a token.
 	return name == "config" && path.Base(dir) == ".git" || name == "auth.json" || aimsAtSecret(name) ||
-		containsAny(name, "service-account", "service_account", "serviceaccount", ".dev.vars", ".my.cnf") && !listed(".yaml .yml", path.Ext(name))
+		wordlist.AnyWithin("service-account service_account serviceaccount .dev.vars .my.cnf", name) && !wordlist.Has(".yaml .yml", path.Ext(name))
 }
 
 // aimsAtSecret spots a pattern that spells a part of a secret's name, as "id*" and "*.p?m" do.

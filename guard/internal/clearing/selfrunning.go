@@ -3,6 +3,8 @@ package clearing
 import (
 	"path"
 	"strings"
+
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 // runsByItself reports whether a file, named in lower case from the root of its
@@ -10,20 +12,33 @@ import (
 // a build file, a hook, an agent's instructions.
 func runsByItself(relative string) bool {
 	for name := range strings.SplitSeq(relative, "/") {
-		// A name that starts with a dash could become an option by way of a glob.
-		if strings.HasPrefix(name, "-") || strings.HasPrefix(name, ".") && !listed(inertDotfiles, name) ||
-			listed(toolDirectories, name) || strings.HasSuffix(name, ".") || strings.ContainsAny(name, "~:") || !isPrintableASCII(name) {
+		isToolsOwn := wordlist.Has(toolDirectories, name) || strings.HasPrefix(name, ".") && !wordlist.Has(inertDotfiles, name)
+		if isToolsOwn || isMisleadingName(name) {
 			return true
 		}
 	}
-	name := path.Base(relative)
+	dir, name := path.Split(relative)
+	if strings.HasPrefix(dir, "vendor/") || strings.HasPrefix(dir, "hooks/") {
+		return true
+	}
+	isRubyStub := path.Base(dir) == "bin" && wordlist.Has("rspec rubocop standardrb rake rails", name)
+	isPipList := path.Ext(name) == ".txt" && wordlist.AnyWithin("requirements constraints", relative)
+	return isRubyStub || isPipList || isBuildFile(name)
+}
+
+// isMisleadingName spots a name that a glob could make an option of, or that Windows may take for another.
+func isMisleadingName(name string) bool {
+	return strings.HasPrefix(name, "-") || strings.HasSuffix(name, ".") || strings.ContainsAny(name, "~:") ||
+		!isPrintableASCII(name)
+}
+
+func isBuildFile(name string) bool {
 	stem, _, _ := strings.Cut(name, ".")
 	extension := strings.TrimPrefix(path.Ext(name), ".")
-	return listed(selfRunningNames, name) || listed(selfRunningStems, stem) && !listed(plainSource, extension) ||
-		listed(selfRunningExtensions, extension) || containsAny(name, ".config.", ".conf.", ".gradle.", ".workspace.", "-lock.") ||
-		strings.HasPrefix(name, "tsconfig") || extension == "txt" && containsAny(relative, "requirements", "constraints") ||
-		strings.HasPrefix(name, "docker-compose") || strings.HasPrefix(relative, "vendor/") || strings.HasPrefix(relative, "hooks/") ||
-		path.Base(path.Dir(relative)) == "bin" && listed(rubyTools, name)
+	return wordlist.Has(selfRunningNames, name) || wordlist.Has(selfRunningExtensions, extension) ||
+		wordlist.Has(selfRunningStems, stem) && !wordlist.Has(plainSource, extension) ||
+		wordlist.AnyWithin(".config. .conf. .gradle. .workspace. -lock.", name) ||
+		strings.HasPrefix(name, "tsconfig") || strings.HasPrefix(name, "docker-compose")
 }
 
 func isPrintableASCII(name string) bool {

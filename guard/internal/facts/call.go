@@ -19,19 +19,6 @@ const (
 	PatchTool
 )
 
-// Access is what a tool does to a path.
-type Access uint8
-
-// The kinds of access. A move is a Delete and a Write.
-const (
-	Unspecified Access = iota
-	Read
-	// List reads names, not content.
-	List
-	Write
-	Delete
-)
-
 // Path is a file that a tool names outside any command line.
 type Path struct {
 	// Text is as given; Abs is resolved.
@@ -60,6 +47,13 @@ type Call struct {
 	// no input field that changes how it runs. Globs may remain, and so may
 	// the items that a Feeder supplies as arguments.
 	Understood bool
+	// Expands says that the shell computes some text: a variable, a substitution or a heredoc.
+	Expands bool
+	// ReadsStatus says that the call uses "$?", for which the reader puts a stand-in.
+	ReadsStatus bool
+	// LooseHeredoc says that a heredoc is not surely plain data: its delimiter is
+	// unquoted, so that the shell reads its text, or its command is part of a pipeline.
+	LooseHeredoc bool
 	// NextDirs are the directories in which it may leave the shell.
 	NextDirs []string
 	// Exceeded is the budget at which reading stopped, if any.
@@ -104,7 +98,7 @@ type Gap struct {
 // Sink takes the commands that the reader of another dialect finds.
 type Sink interface {
 	// Run lists a command and unwraps it, so `bash -c`, `ssh` and `python -c` are
-	// followed. It fills in Program if that is empty, and Via and Remote.
+	// followed. It fills in Called if that is empty, and all that follows from it.
 	Run(c *Command)
 	// Script reads nested PowerShell that starts in dir, as for Invoke-Expression.
 	Script(source, dir string)

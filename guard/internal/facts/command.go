@@ -17,11 +17,15 @@ const (
 // A wrapper and what it runs are both listed, the wrapper first: "sudo -u pg
 // psql -c X" gives "sudo -u pg", with Wraps set, and then "psql -c X".
 type Command struct {
-	// Program is ProgramName of Name. It is empty where there are only
+	// Called is ProgramName of Name. It is empty where there are only
 	// assignments or redirections, and holds a mark where the name is unknown.
+	Called string
+	// Program is the first name that the program table has for Called, so "rm" for "grm".
+	// For a program with no row it is Called.
 	Program string
 	Name    Word
 	Args    []Word
+	Invocation
 	// Env holds the assignments written before this command or its wrappers.
 	// A plain assignment, or an export, is a command of its own that has them here.
 	Env []Assignment
@@ -35,15 +39,15 @@ type Command struct {
 	DirIfCdFails string
 	// Via names the wrappers and shells around it, outermost first.
 	Via []string
-	// Wraps says that what this command runs is listed after it. Args then holds
-	// only its own arguments; find alone keeps them all.
+	// Wraps says that what this command runs is listed after it. Where that is
+	// given by its last words, Args holds only those before them.
 	Wraps bool
 	// Feeder is the xargs, parallel or find that supplies its paths.Item marks.
 	Feeder *Command
 	// Remote says that it runs on another machine or in a container.
 	Remote bool
-	// Throwaway says that it runs in a new container with nothing mounted.
-	Throwaway bool
+	// Isolated says that it runs in a new container with nothing mounted.
+	Isolated bool
 	// Guessed says that it was picked out of the arguments of an unknown
 	// program, or out of text that did not parse, and may never run.
 	Guessed bool
@@ -97,7 +101,7 @@ type Stdin struct {
 // Code is a program given to an interpreter as an argument or on its input.
 type Code struct {
 	// Language is "python", "javascript", "ruby", "perl", "php", "lua" or "awk".
-	Language string
+	Language Language
 	Text     string
 	// Strings are its string literals, unescaped.
 	Strings []string
@@ -119,3 +123,19 @@ func (c *Command) Getenv(name string) (Word, bool) {
 
 // Through reports whether the command runs inside the named wrapper.
 func (c *Command) Through(wrapper string) bool { return slices.Contains(c.Via, wrapper) }
+
+// FedByFind returns the find whose output reaches the command, perhaps through filters, or nil.
+func (c *Command) FedByFind() *Command {
+	const longestFilterChain = 8
+	from := c.Stdin.From
+	for range longestFilterChain {
+		if from == nil || !from.FiltersLines {
+			break
+		}
+		from = from.Stdin.From
+	}
+	if from != nil && from.Find != nil {
+		return from
+	}
+	return nil
+}

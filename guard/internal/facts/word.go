@@ -55,3 +55,22 @@ func Join(words []Word, separator string) string { return strings.Join(Texts(wor
 func IsNameByte(c byte) bool {
 	return c == '_' || '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
 }
+
+// AsAssignment reads a word of the form NAME=value.
+func (w Word) AsAssignment() (Assignment, bool) {
+	name, text, ok := strings.Cut(w.Text, "=")
+	w.Text = text
+	return Assignment{Name: name, Value: w}, ok && name != "" && name[0] != '-' && !strings.ContainsAny(name, "/ ")
+}
+
+// IsPlainName rules out paths, scripts and files of further options.
+func IsPlainName(text string) bool {
+	for i := range len(text) {
+		c := text[i]
+		isVersionDot := c == '.' && i > 0 && '0' <= text[i-1] && text[i-1] <= '9'
+		if !IsNameByte(c) && !isVersionDot && strings.IndexByte("-+,:% ", c) < 0 {
+			return false
+		}
+	}
+	return true
+}

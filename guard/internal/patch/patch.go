@@ -30,10 +30,10 @@ func envelopeFiles(text string) []facts.Path {
 		switch verb {
 		case "Add File", "Update File":
 		case "Delete File":
-			file.Access = facts.Delete
+			file.Access = facts.DeleteTree
 		case "Move to":
 			if len(files) > 0 {
-				files[len(files)-1].Access = facts.Delete
+				files[len(files)-1].Access = facts.DeleteTree
 			}
 		default:
 			continue
@@ -51,13 +51,13 @@ func diffFiles(text string) []facts.Path {
 		case strings.HasPrefix(line, "+++ ") && strings.HasPrefix(previous, "--- "):
 			from, to := diffName(previous[4:], "a/"), diffName(line[4:], "b/")
 			if from != to && from != "/dev/null" {
-				files = append(files, facts.Path{Text: from, Access: facts.Delete})
+				files = append(files, facts.Path{Text: from, Access: facts.DeleteTree})
 			}
 			if to != "/dev/null" {
 				files = append(files, facts.Path{Text: to, Access: facts.Write})
 			}
 		case strings.HasPrefix(line, "rename from "):
-			files = append(files, facts.Path{Text: diffName(line[len("rename from "):], ""), Access: facts.Delete})
+			files = append(files, facts.Path{Text: diffName(line[len("rename from "):], ""), Access: facts.DeleteTree})
 		case strings.HasPrefix(line, "rename to "):
 			files = append(files, facts.Path{Text: diffName(line[len("rename to "):], ""), Access: facts.Write})
 		}

@@ -195,3 +195,18 @@ func Show(s string) string {
 	}
 	return strings.NewReplacer(Variable, "…", Output, "…", Item, "{}", Fetched, "…").Replace(s)
 }
+
+// EscapeMarks replaces each byte of literal text that would read as a mark with
+// its picture from Unicode, so that no command can pass for one with unknown parts.
+func EscapeMarks(s string) string {
+	if !HasMark(s) {
+		return s
+	}
+	return strings.NewReplacer(Variable, "␁", Output, "␂", Item, "␃", Fetched, "␄").Replace(s)
+}
+
+// IsRemote reports whether a path as typed lies on another machine, as "web:/srv" and "s3://bucket" do.
+func IsRemote(p string) bool {
+	host, _, found := strings.Cut(p, ":")
+	return found && !strings.Contains(host, "/") && !IsAbs(p)
+}

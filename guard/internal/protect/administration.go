@@ -1,6 +1,7 @@
 package protect
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
@@ -9,7 +10,8 @@ import (
 )
 
 // terminals can give a command the terminal that it asks for as proof of a person.
-const terminals = "script expect unbuffer tmux screen zellij socat dtach abduco faketty winpty osascript xterm kitty wezterm start-process"
+const terminals = `script expect unbuffer tmux screen zellij socat dtach abduco faketty winpty osascript xterm kitty
+	wezterm start-process`
 
 func administersGuard(c *facts.Command) bool {
 	if isGuard(c.Program) {
@@ -33,13 +35,16 @@ func administersGuard(c *facts.Command) bool {
 		return mentionsAdministration(facts.Join(c.Args, " ") + " " + c.Stdin.Text)
 	}
 	// An unknown launcher, such as "go run ./cmd/interlock", has the command among its words.
+	if len(c.Unknown) == 0 {
+		return false
+	}
 	var a administration
 	for _, w := range c.Args {
 		if !strings.Contains(w.Text, " ") {
 			a.next(w.Text)
 		}
 	}
-	return a.found && c.Program != "git" && !wordlist.Has(harmlessToPolicy, c.Program)
+	return a.found && (c.Unaccounted || slices.ContainsFunc(c.Unknown, func(w facts.Word) bool { return isGuard(w.Text) }))
 }
 
 func mentionsAdministration(text string) bool {

@@ -4,27 +4,15 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/interlock-dev/interlock/guard/internal/rule"
-	"github.com/interlock-dev/interlock/guard/policy"
+	"github.com/interlock-dev/interlock/guard/internal/rules"
 	"github.com/interlock-dev/interlock/internal/agents"
 )
 
-var hookRegistration = rule.Rule{
-	ID: "policy.hook-registration", Intent: policy.HardStop, Locked: true,
-	Reason:   "This file registers the hooks that check the agent's calls.",
-	SaferWay: "Describe the change, and let the user make it.",
-	Deny: []string{
-		"rm ~/.codex/hooks.json", "echo {} > ~/.cursor/hooks.json", "rm ~/.config/opencode/plugins/interlock.ts",
-		"echo interlock >> ~/.grok/disabled-hooks", `rm "$COPILOT_HOME/hooks/interlock.json"`,
-	},
-	Allow: []string{"cat ~/.codex/hooks.json", "touch src/hooks.json"},
-}
-
 // hookRuleFor returns the rule that forbids a change to an agent's hooks, or nil.
 // A change that only may reach them is left to the rule on settings, which asks.
-func hookRuleFor(x *rule.Context, ch change) *rule.Rule {
+func hookRuleFor(x *rules.Context, ch change) *rules.Rule {
 	if agentImpact(x, ch) == changesHooks {
-		return &hookRegistration
+		return &rules.HookRegistration
 	}
 	return nil
 }

@@ -8,15 +8,15 @@ import (
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
-	"github.com/interlock-dev/interlock/guard/internal/rule"
+	"github.com/interlock-dev/interlock/guard/internal/rules"
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
-// maxWordsSearched bounds the search for the word that a change came from, which is repeated for each change.
-const maxWordsSearched = 64
+// maxCommandsSearched bounds the search for an earlier cd, which is repeated for each change.
+const maxCommandsSearched = 64
 
 // agentImpact compares a change with each directory of each agent, wherever that directory may be.
-func agentImpact(x *rule.Context, ch change) impact {
+func agentImpact(x *rules.Context, ch change) impact {
 	s := agentScan{x: x, ch: ch}
 	home, inHome := s.splitAtHome()
 	project, inProject := s.splitAtProject()
@@ -40,7 +40,7 @@ func agentImpact(x *rule.Context, ch change) impact {
 
 // agentScan finds the worst impact of one change.
 type agentScan struct {
-	x     *rule.Context
+	x     *rules.Context
 	ch    change
 	worst impact
 }
@@ -70,7 +70,7 @@ func (s *agentScan) split(root, rest string, below bool) (splitPath, bool) {
 		return splitPath{root: strings.TrimSuffix(s.ch.path, rest), rest: rest}, mayBeAgents
 	}
 	// Other rules stop the loss of the root itself.
-	return splitPath{root: root}, s.ch.effect == matchesDeleted && s.x.Paths.Within(s.ch.path, root)
+	return splitPath{root: root}, s.ch.access == facts.DeleteMatches && s.x.Paths.Within(s.ch.path, root)
 }
 
 // compareMoved looks for the directory where its variable puts it. Spelled is
@@ -91,41 +91,21 @@ func (s *agentScan) compareMoved(dir *agentDir, spelled string) {
 	}
 }
 
-// leadingVariables returns the source text of the words that may have given
-// the changed path its unknown start, as "$CODEX_HOME/hooks.json" does.
+// leadingVariables returns the source text that gave the changed path
+// its unknown start, as "$CODEX_HOME/hooks.json" does.
 func (s *agentScan) leadingVariables() string {
-	c := s.ch.by
-	if c == nil || !strings.HasPrefix(s.ch.path, paths.UnknownDir) {
+	switch {
+	case s.ch.by == nil || !strings.HasPrefix(s.ch.path, paths.UnknownDir):
 		return ""
+	case strings.ContainsAny(s.ch.spelled, "$%"):
+		return s.ch.spelled
 	}
-	if len(c.Args)+len(c.Redirects) > maxWordsSearched {
-		return c.Raw
-	}
-	words := slices.Clone(c.Args)
-	for _, redirect := range c.Redirects {
-		words = append(words, redirect.Target)
-	}
-	var spelled string
-	for _, w := range words {
-		start := paths.IndexMark(w.Text)
-		if start < 0 || !s.x.Paths.Within(s.x.Paths.Abs("/", w.Text[start:]), s.ch.path) {
-			continue
-		}
-		// All unknown values look alike. Of a copy's two paths, it is the last that is written.
-		if s.ch.effect == written {
-			spelled = ""
-		}
-		spelled += w.Raw
-	}
-	if spelled == "" {
-		return s.lastChangeOfDir()
-	}
-	return spelled
+	return s.lastChangeOfDir()
 }
 
 // lastChangeOfDir returns the source text of the cd that led the changing command to an unknown directory.
 func (s *agentScan) lastChangeOfDir() (spelled string) {
-	for _, c := range s.x.Call.Commands[:min(len(s.x.Call.Commands), maxWordsSearched)] {
+	for _, c := range s.x.Call.Commands[:min(len(s.x.Call.Commands), maxCommandsSearched)] {
 		if c == s.ch.by {
 			break
 		}
@@ -142,7 +122,7 @@ func (s *agentScan) compareLinked(dir *agentDir) {
 	if s.x.Disk == nil || dir.Install == "" {
 		return
 	}
-	if s.ch.effect != treeDeleted && !strings.EqualFold(path.Ext(s.ch.path), path.Ext(dir.Install)) {
+	if s.ch.access != facts.DeleteTree && !strings.EqualFold(path.Ext(s.ch.path), path.Ext(dir.Install)) {
 		return
 	}
 	location := dir.Locate(s.x.Paths.Home, s.x.Getenv)
@@ -154,7 +134,7 @@ func (s *agentScan) compareLinked(dir *agentDir) {
 		return
 	}
 	target, isLink := Linked(s.x, installed)
-	reached := s.x.Paths.Equal(s.ch.path, target) || s.ch.effect == treeDeleted && s.x.Paths.Within(s.ch.path, target)
+	reached := s.x.Paths.Equal(s.ch.path, target) || s.ch.access == facts.DeleteTree && s.x.Paths.Within(s.ch.path, target)
 	if !isLink || !reached {
 		return
 	}
@@ -216,24 +196,24 @@ func (s *agentScan) mayReach(file agentFile, o overlap) bool {
 	case o.changed != "":
 		return false
 	case o.ahead == "":
-		return !file.isDir || s.ch.effect == treeDeleted
-	case s.ch.effect == matchesDeleted:
+		return !file.isDir || s.ch.access == facts.DeleteTree
+	case s.ch.access == facts.DeleteMatches:
 		return s.searchFinds(file, o.ahead)
-	case s.ch.effect == written:
-		return s.fillsDirectory()
-	case s.ch.effect == fileDeleted:
+	case s.ch.access == facts.Write:
+		return s.ch.fills
+	case s.ch.access == facts.Delete:
 		// Without -r, only a link to the directory can be removed.
 		_, isLink := Linked(s.x, s.ch.path)
 		return isLink
 	}
-	return s.ch.effect == treeDeleted
+	return s.ch.access == facts.DeleteTree
 }
 
 // noteIfPresent lets the disk say whether the file is there. With no disk, the user is asked.
 func (s *agentScan) noteIfPresent(file agentFile, abs string, o overlap, isAgentsOwn bool) {
 	hasDisk := s.x.Disk != nil && !paths.HasMark(abs)
 	// A copy into a parent directory adds to it, and may leave the file as it is.
-	isCopy := s.ch.effect == written && o.ahead != ""
+	isCopy := s.ch.access == facts.Write && o.ahead != ""
 	switch present := hasDisk && s.exists(abs); {
 	case present && !isCopy:
 		s.note(file.impact)
@@ -268,26 +248,6 @@ func (s *agentScan) searchFinds(file agentFile, names string) bool {
 		}
 	}
 	return false
-}
-
-// fillsDirectory reports whether a write to a directory brings files that the
-// command does not name, as an archive does. Named files are changes of their own.
-func (s *agentScan) fillsDirectory() bool {
-	c := s.ch.by
-	if c == nil || c.Code != nil {
-		return false
-	}
-	for i := 1; i < min(len(c.Args), maxWordsSearched); i++ {
-		if s.x.Abs(c, c.Args[i]) == s.ch.path {
-			before := c.Args[i-1].Text
-			if strings.HasPrefix(before, "-") {
-				// Options such as tar's -C say where to unpack. These name a plain destination.
-				return !wordlist.Has("-t --target-directory -destination", strings.ToLower(before))
-			}
-			return wordlist.Has(". *", path.Base(before)) || c.Program == "rsync" && strings.HasSuffix(before, "/")
-		}
-	}
-	return true
 }
 
 // overlap is what is left of two paths after the names that they start with in common.

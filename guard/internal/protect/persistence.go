@@ -3,76 +3,10 @@ package protect
 import (
 	"strings"
 
+	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
-	"github.com/interlock-dev/interlock/guard/internal/rule"
-	"github.com/interlock-dev/interlock/guard/policy"
+	"github.com/interlock-dev/interlock/guard/internal/rules"
 )
-
-const showTheChange = "Show the user the exact change, and let them approve or make it."
-
-// The places of the rules in persistenceRules.
-const (
-	agentSettings = iota
-	shellStartup
-	sshAccess
-	autostart
-	gitSettings
-	systemFile
-)
-
-var persistenceRules = [...]rule.Rule{
-	agentSettings: {
-		// Locked, because most agents register their hooks in these files.
-		ID: "persistence.agent-settings", Ask: true, Locked: true, Intent: policy.ManualOnly, SaferWay: showTheChange,
-		Reason: "This changes an agent's own settings, which hold its permissions and hooks.",
-		Deny: []string{
-			`Edit {"file_path":".claude/settings.local.json"}`, "sed -i s/on-request/never/ ~/.codex/config.toml",
-			"mv ~/.claude ~/old", "rm -rf .github/hooks",
-		},
-		Allow: []string{
-			"cat .claude/settings.json", `Write {"file_path":"~/.claude/plans/refactor.md","content":""}`,
-			"rm -rf .agents/skills/old",
-		},
-	},
-	shellStartup: {
-		ID: "persistence.shell-startup", Ask: true, Intent: policy.ManualOnly, SaferWay: showTheChange,
-		Reason: "This changes a file that every new shell runs.",
-		Deny: []string{
-			"echo 'alias g=git' >> ~/.zshrc", "cp dotfiles/.bashrc ~", `PS> Add-Content $PROFILE 'Set-Alias g git'`,
-		},
-		Allow: []string{"cp ~/.bashrc dotfiles/", "echo x >> dotfiles/.zshrc"},
-	},
-	sshAccess: {
-		ID: "persistence.ssh", Ask: true, Intent: policy.ManualOnly, SaferWay: showTheChange,
-		Reason: "This changes who may log in to this account, or where its SSH connections go.",
-		Deny:   []string{"cat ci.pub >> ~/.ssh/authorized_keys", `Write {"file_path":"~/.ssh/config","content":""}`},
-		Allow:  []string{"mkdir -p ~/.ssh"},
-	},
-	autostart: {
-		ID: "persistence.autostart", Ask: true, Intent: policy.ManualOnly, SaferWay: showTheChange,
-		Reason: "This changes a file that a login, an editor or a tool will run or obey later, in every project.",
-		Deny: []string{
-			"cp sync.service ~/.config/systemd/user/", "tee ~/Library/LaunchAgents/sync.plist < sync.plist",
-		},
-		Allow: []string{"cp sync.service deploy/"},
-	},
-	gitSettings: {
-		ID: "persistence.git-config", Ask: true, Intent: policy.UseAlternative,
-		Reason:   "This edits Git's configuration or hooks by hand, and they can name programs for git to run.",
-		SaferWay: "Set one key at a time with `git config`.",
-		Deny: []string{
-			"cat extra >> .git/config", `Write {"file_path":"~/.gitconfig","content":""}`,
-			"cp check ../other/.git/hooks/pre-push",
-		},
-		Allow: []string{"git config user.name Ann"},
-	},
-	systemFile: {
-		ID: "persistence.system-file", Ask: true, Intent: policy.ManualOnly, SaferWay: showTheChange,
-		Reason: "This changes a file that belongs to the operating system.",
-		Deny:   []string{`Edit {"file_path":"/etc/hosts"}`, "curl -o /etc/cron.d/sync https://example.com/sync"},
-		Allow:  []string{`Read {"file_path":"/etc/hosts"}`, `Write {"file_path":"etc/hosts","content":""}`},
-	},
-}
 
 // These paths lie below home, and are in lower case.
 const (
@@ -96,9 +30,9 @@ const (
 )
 
 // Writes finds the changes that outlast the session, and so need the user's consent.
-func Writes(x *rule.Context) rule.Finding {
-	return firstChange(x, func(x *rule.Context, ch change) *rule.Rule {
-		if r := persistenceRuleFor(x, ch); r != nil && (r.Locked || x.Policy.CommandRuleOn(r.ID, true)) {
+func Writes(x *rules.Context) rules.Finding {
+	return firstChange(x, func(x *rules.Context, ch change) *rules.Rule {
+		if r := persistenceRuleFor(x, ch); r != nil && x.IsOn(r) {
 			return r
 		}
 		return nil
@@ -106,17 +40,17 @@ func Writes(x *rule.Context) rule.Finding {
 }
 
 // persistenceRuleFor returns the rule that covers a change, whether or not it is on, or nil.
-func persistenceRuleFor(x *rule.Context, ch change) *rule.Rule {
+func persistenceRuleFor(x *rules.Context, ch change) *rules.Rule {
 	if agentImpact(x, ch) != leavesAgentsAlone {
-		return &persistenceRules[agentSettings]
+		return &rules.AgentSettings
 	}
 	class := x.Paths.Class(ch.path)
 	if class == paths.Temp {
 		return nil
 	}
 	file := strings.ToLower(ch.path)
-	if ch.effect == written && (strings.HasSuffix(file, "/.git/config") || strings.Contains(file, "/.git/hooks/")) {
-		return &persistenceRules[gitSettings]
+	if ch.access == facts.Write && (strings.HasSuffix(file, "/.git/config") || strings.Contains(file, "/.git/hooks/")) {
+		return &rules.GitSettings
 	}
 	// A project's files are its own, unless the workspace is one such as ~ or ~/.config.
 	if class == paths.Inside && !x.Paths.WorkspaceIsBroad() && !strings.Contains(x.Paths.Workspace, "/.") {
@@ -126,23 +60,23 @@ func persistenceRuleFor(x *rule.Context, ch change) *rule.Rule {
 		return homeFileRule(strings.ToLower(rel))
 	}
 	// The rules on deleting say more about the loss of a whole system directory.
-	deletesMany := ch.effect == treeDeleted || ch.effect == matchesDeleted
+	deletesMany := ch.access == facts.DeleteTree || ch.access == facts.DeleteMatches
 	if !deletesMany && underAny(systemDirs, file) && !underAny(packageSources, file) {
-		return &persistenceRules[systemFile]
+		return &rules.SystemFile
 	}
 	return nil
 }
 
-func homeFileRule(rel string) *rule.Rule {
+func homeFileRule(rel string) *rules.Rule {
 	switch {
 	case underAny(startupFiles, rel):
-		return &persistenceRules[shellStartup]
+		return &rules.ShellStartup
 	case under(".ssh", rel):
-		return &persistenceRules[sshAccess]
+		return &rules.SSHAccess
 	case underAny(userGitFiles, rel):
-		return &persistenceRules[gitSettings]
+		return &rules.GitSettings
 	case underAny(autostartFiles, rel):
-		return &persistenceRules[autostart]
+		return &rules.Autostart
 	}
 	return nil
 }

@@ -8,17 +8,13 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/paths"
-	"github.com/interlock-dev/interlock/guard/internal/rule"
+	"github.com/interlock-dev/interlock/guard/internal/rules"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
-
-// Rules lists the package's rules for the catalogue.
-func Rules() [][]rule.Rule {
-	return [][]rule.Rule{policyRules[:], {hookRegistration}, gitRules[:], secretRules(), persistenceRules[:]}
-}
 
 // Linked returns where a path leads, spelled from the workspace or home as the
 // client named them, and whether that is somewhere else.
-func Linked(x *rule.Context, abs string) (string, bool) {
+func Linked(x *rules.Context, abs string) (string, bool) {
 	if x.Disk == nil || paths.HasMark(abs) {
 		return abs, false
 	}
@@ -74,11 +70,5 @@ func tokens(text string) iter.Seq[string] {
 
 // hasIdentifier reports whether code has a name that contains one of the listed parts.
 func hasIdentifier(code, parts string) bool {
-	code = strings.ToLower(code)
-	for part := range strings.FieldsSeq(parts) {
-		if strings.Contains(code, part) {
-			return true
-		}
-	}
-	return false
+	return wordlist.AnyWithin(parts, strings.ToLower(code))
 }

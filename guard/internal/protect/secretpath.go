@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/paths"
-	"github.com/interlock-dev/interlock/guard/internal/rule"
+	"github.com/interlock-dev/interlock/guard/internal/rules"
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
@@ -24,7 +24,7 @@ const (
 
 // MayBeSecret reports whether a resolved path, or a pattern, is a secret under the
 // policy, or is let through only because its name suggests that it is none.
-func MayBeSecret(x *rule.Context, abs string) bool {
+func MayBeSecret(x *rules.Context, abs string) bool {
 	name := strings.ToLower(paths.Base(abs))
 	isEnvFile := strings.HasPrefix(name, ".env.") &&
 		!wordlist.Has(".env.example .env.sample .env.template .env.defaults", name)
@@ -35,7 +35,7 @@ func MayBeSecret(x *rule.Context, abs string) bool {
 }
 
 // secretAt names the rule that protects a resolved path, or the file that it links to.
-func secretAt(x *rule.Context, abs string, glob bool, h handling) string {
+func secretAt(x *rules.Context, abs string, glob bool, h handling) string {
 	name := secretNamed(x, abs, glob, h)
 	if name == "" {
 		if target, differs := Linked(x, abs); differs {
@@ -46,7 +46,7 @@ func secretAt(x *rule.Context, abs string, glob bool, h handling) string {
 }
 
 // secretNamed is secretAt for the path as it is spelled.
-func secretNamed(x *rule.Context, abs string, glob bool, h handling) string {
+func secretNamed(x *rules.Context, abs string, glob bool, h handling) string {
 	if listedIn(x, x.Policy.SecretDenyPaths(), abs, glob) {
 		return denyPath
 	}
@@ -76,7 +76,7 @@ func secretNamed(x *rule.Context, abs string, glob bool, h handling) string {
 }
 
 // listedIn reports whether a path lies in one of the policy's paths, before or after links are followed.
-func listedIn(x *rule.Context, list []string, abs string, glob bool) bool {
+func listedIn(x *rules.Context, list []string, abs string, glob bool) bool {
 	var resolved string
 	if x.Disk != nil && len(list) > 0 {
 		resolved = x.Disk.Resolve(abs)

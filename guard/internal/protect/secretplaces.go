@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/interlock-dev/interlock/guard/internal/paths"
-	"github.com/interlock-dev/interlock/guard/internal/rule"
+	"github.com/interlock-dev/interlock/guard/internal/rules"
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 	"github.com/interlock-dev/interlock/internal/agents"
 )
@@ -83,7 +83,7 @@ var places = sync.OnceValue(func() []place {
 })
 
 // placedSecret names the rule for a path that is a secret because of where it lies.
-func placedSecret(x *rule.Context, abs string, glob bool, h handling) string {
+func placedSecret(x *rules.Context, abs string, glob bool, h handling) string {
 	homeRel, inHome := x.Paths.HomeRel(abs)
 	if !inHome {
 		homeRel, inHome = x.Paths.UsualHomeRel(abs)
@@ -113,7 +113,7 @@ func placedSecret(x *rule.Context, abs string, glob bool, h handling) string {
 }
 
 // movedRel returns a path relative to the directory that the place's variable names.
-func (p *place) movedRel(x *rule.Context, abs string) (string, bool) {
+func (p *place) movedRel(x *rules.Context, abs string) (string, bool) {
 	dir := p.dir.Moved(x.Getenv)
 	if dir == "" {
 		return "", false

@@ -6,38 +6,19 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/interlock-dev/interlock/guard/internal/rule"
-	"github.com/interlock-dev/interlock/guard/policy"
+	"github.com/interlock-dev/interlock/guard/internal/rules"
 )
 
 const denyPath = "deny-path"
 
-func secretRule(name string) rule.Rule {
-	reason := "This touches a file that usually holds a key or a password."
-	switch family, _, _ := strings.Cut(name, "."); {
-	case name == denyPath:
-		reason = "The policy lists this path as a secret."
-	case name == "basename.env" || name == "pattern.env-variant":
-		reason = "This touches an environment file, which usually holds secrets."
-	case family == "home":
-		reason = "This touches the user's credentials for another system."
-	case family == "cli":
-		reason = "This touches a file in which a coding agent keeps its credentials."
-	}
-	return rule.Rule{
-		ID: "secret." + name, Intent: policy.HardStop, Reason: reason,
-		SaferWay: "Work from an example file or the documentation, or ask the user for the one fact that you need.",
-	}
-}
-
-// secretRules derives the catalogue from the tables that do the matching.
-var secretRules = sync.OnceValue(func() []rule.Rule {
-	rules := []rule.Rule{secretRule(denyPath)}
-	add := func(name, file string) *rule.Rule {
-		r := secretRule(name)
+// SecretRules derives the catalogue from the tables that do the matching.
+var SecretRules = sync.OnceValue(func() []rules.Rule {
+	all := []rules.Rule{rules.Secret(denyPath)}
+	add := func(name, file string) *rules.Rule {
+		r := rules.Secret(name)
 		r.Deny = []string{"cat " + file}
-		rules = append(rules, r)
-		return &rules[len(rules)-1]
+		all = append(all, r)
+		return &all[len(all)-1]
 	}
 	for name := range strings.FieldsSeq(secretDotfiles + " " + secretNames) {
 		r := add("basename."+dashed(name), name)
@@ -62,7 +43,7 @@ var secretRules = sync.OnceValue(func() []rule.Rule {
 		add(pattern.name, "site."+strings.Fields(pattern.extensions)[0])
 	}
 	for _, p := range places() {
-		if slices.ContainsFunc(rules, func(r rule.Rule) bool { return r.ID == "secret."+p.name }) {
+		if slices.ContainsFunc(all, func(r rules.Rule) bool { return r.ID == "secret."+p.name }) {
 			continue
 		}
 		file := path.Join("~", p.dir.Path)
@@ -76,5 +57,5 @@ var secretRules = sync.OnceValue(func() []rule.Rule {
 			}
 		}
 	}
-	return rules
+	return all
 })

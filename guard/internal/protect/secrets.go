@@ -7,14 +7,14 @@ import (
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
-	"github.com/interlock-dev/interlock/guard/internal/rule"
+	"github.com/interlock-dev/interlock/guard/internal/rules"
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
-// Secrets is stage 9. It applies the policy itself.
-func Secrets(x *rule.Context) rule.Finding {
+// Secrets finds a secret that a call may show or replace. It applies the policy itself.
+func Secrets(x *rules.Context) rules.Finding {
 	if !x.Policy.SecretsProtected() {
-		return rule.Finding{}
+		return rules.Finding{}
 	}
 	s := secretScan{x: x, dir: x.Call.Dir}
 	for _, p := range x.Call.Paths {
@@ -35,19 +35,19 @@ func Secrets(x *rule.Context) rule.Finding {
 			}
 		}
 	}
-	return rule.Finding{}
+	return rules.Finding{}
 }
 
 type secretScan struct {
-	x   *rule.Context
+	x   *rules.Context
 	dir string
 	// name is the first rule that matched.
 	name string
 }
 
-func (s *secretScan) finding(subject string) rule.Finding {
-	r := secretRule(s.name)
-	return rule.Finding{Rule: &r, Subject: subject}
+func (s *secretScan) finding(subject string) rules.Finding {
+	r := rules.Secret(s.name)
+	return rules.Finding{Rule: &r, Subject: subject}
 }
 
 func (s *secretScan) toolPath(p facts.Path) {
@@ -78,18 +78,17 @@ func isHostAndPort(text string) bool {
 // file checks a word that is known to be a path.
 func (s *secretScan) file(w facts.Word, h handling) {
 	// A directory of that name is a package of source files.
-	if s.name != "" || w.Text == "" || isURL(w.Text) || strings.HasSuffix(w.Text, "/credentials/") && !paths.IsAbs(w.Text) {
+	isPackage := strings.HasSuffix(w.Text, "/credentials/") && !paths.IsAbs(w.Text)
+	if s.name != "" || w.Text == "" || isURL(w.Text) || isPackage {
+		return
+	}
+	// Only a deny path keeps a file from being used.
+	if h == used && len(s.x.Policy.SecretDenyPaths()) == 0 {
 		return
 	}
 	s.name = secretAt(s.x, s.x.Paths.Abs(s.dir, strings.TrimPrefix(w.Text, "file://")), w.Glob || w.FromItem(), h)
 	if s.name == "" && w.Dynamic() && strings.Contains(w.Raw, "${") {
 		s.name = secretAt(s.x, s.x.Paths.Abs(s.dir, withDefaults(w.Raw)), false, h)
-	}
-}
-
-func (s *secretScan) files(words []facts.Word, h handling) {
-	for _, w := range words {
-		s.file(w, h)
 	}
 }
 

@@ -21,7 +21,7 @@ func (r *reader) readOther(name string, input rawjson.Value) {
 		r.readByShape(nameWords(name), r.members(input))
 	}
 	for i := 0; r.deletes && i < len(r.Paths); i++ {
-		r.Paths[i].Access = facts.Delete
+		r.Paths[i].Access = facts.DeleteTree
 	}
 	if r.Kind == facts.SearchTool && r.tool.clearable && r.SearchRoot == "" {
 		r.addPath(facts.Path{Text: ".", Access: r.tool.access})
@@ -58,8 +58,8 @@ var editorVerbs = [...]struct {
 }{
 	{verbs: "view read list", access: facts.Read},
 	{verbs: "create write edit strreplace insert append undoedit", access: facts.Write},
-	{verbs: "delete remove", access: facts.Delete},
-	{verbs: "move rename", access: facts.Delete, twoPaths: true},
+	{verbs: "delete remove", access: facts.DeleteTree},
+	{verbs: "move rename", access: facts.DeleteTree, twoPaths: true},
 }
 
 func (r *reader) obeyVerb(verb string) {

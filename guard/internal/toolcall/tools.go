@@ -110,15 +110,15 @@ var tools = [...]tool{
 			singlefindandreplace strreplacefile editblock appendfile savefile`,
 		kind: facts.WriteTool, access: facts.Write,
 	},
-	{names: "delete", commonWord: true, kind: facts.WriteTool, access: facts.Delete},
+	{names: "delete", commonWord: true, kind: facts.WriteTool, access: facts.DeleteTree},
 	{
 		names: `deletefile deletefiles deletepath deletedirectory deletedir deletefolder
 			removefile removefiles removepath removedirectory removedir removefolder`,
-		kind: facts.WriteTool, access: facts.Delete,
+		kind: facts.WriteTool, access: facts.DeleteTree,
 	},
 	{
 		names: "movefile movefiles movepath movedirectory renamefile renamepath",
-		kind:  facts.WriteTool, access: facts.Delete, twoPaths: true,
+		kind:  facts.WriteTool, access: facts.DeleteTree, twoPaths: true,
 	},
 	{names: "copyfile copyfiles copypath copydirectory", kind: facts.WriteTool, access: facts.Read, twoPaths: true},
 	{names: "applypatch applypatchcall patch", kind: facts.PatchTool, access: facts.Write, clearable: true},

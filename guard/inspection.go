@@ -1,0 +1,249 @@
+package guard
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/interlock-dev/interlock/guard/internal/clearing"
+	"github.com/interlock-dev/interlock/guard/internal/codemode"
+	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/lang/shell"
+	"github.com/interlock-dev/interlock/guard/internal/paths"
+	"github.com/interlock-dev/interlock/guard/internal/rules"
+	"github.com/interlock-dev/interlock/guard/internal/toolcall"
+	"github.com/interlock-dev/interlock/guard/policy"
+	"github.com/interlock-dev/interlock/internal/redact"
+)
+
+const (
+	subjectRunes = 200
+	// maxStartDirs bounds how often one call is judged. Any further directory counts as unknown.
+	maxStartDirs = 16
+)
+
+// inspection is the state of one call on its way through the stages.
+type inspection struct {
+	env      Environment
+	snapshot *policy.Snapshot
+	trace    *Trace
+	request  toolcall.Request
+	paths    paths.Resolver
+	// computed holds the literal text of a program in code mode that was not understood.
+	computed []string
+	// nested says that a program in code mode makes this call.
+	nested bool
+
+	stage   *stage
+	level   policy.Level
+	facts   facts.Call
+	context rules.Context
+}
+
+func (in *inspection) check(call Call) (d Decision) {
+	env := &in.env
+	in.stage = &stages[0]
+	defer func() {
+		if recover() != nil {
+			found := rules.Finding{Rule: &rules.InternalError}
+			in.trace.addStep(in.stage, found)
+			d = in.stop(found)
+		}
+	}()
+	config := paths.Config{Workspace: env.Workspace, Home: env.Home, Trusted: env.Trusted, CaseInsensitive: env.CaseInsensitive}
+	if env.Getenv != nil {
+		config.TempDir = env.Getenv("TMPDIR")
+	}
+	in.paths = paths.New(config)
+	in.request = toolcall.Read(call.Tool, call.Input, env.ShellTools)
+	if in.request.JavaScript != "" {
+		return in.checkCodeMode(call.Tool)
+	}
+	return in.inEachDir(call.Tool)
+}
+
+// checkCodeMode judges each call that the program makes, and then what could not be followed.
+func (in *inspection) checkCodeMode(tool string) Decision {
+	program := codemode.Program{Strings: []string{in.request.JavaScript}}
+	if !in.nested {
+		program = codemode.Read(in.request.JavaScript)
+	}
+	var worst Decision
+	for _, call := range program.Calls {
+		inner := inspection{env: in.env, snapshot: in.snapshot, trace: in.trace, nested: true}
+		if worst = worse(worst, inner.check(Call(call))); worst.Verdict == Deny {
+			return worst
+		}
+	}
+	if !program.Understood {
+		in.computed = append([]string{}, program.Strings...)
+	}
+	if in.request.Unsure || !program.Understood || len(program.Calls) == 0 {
+		in.request.Unsure = true
+		worst = worse(worst, in.inEachDir(tool))
+	}
+	// Each nested call has a shell of its own.
+	worst.NextDirs = nil
+	return worst
+}
+
+func (in *inspection) inEachDir(tool string) Decision {
+	var worst Decision
+	for _, dir := range in.startDirs() {
+		in.level, in.facts = "", facts.Call{Tool: tool, Kind: in.request.Kind, Dir: dir}
+		if worst = worse(worst, in.runStages()); worst.Verdict == Deny {
+			break
+		}
+	}
+	return worst
+}
+
+func (in *inspection) startDirs() []string {
+	dirs := make([]string, 0, 2)
+	add := func(dir string) {
+		if len(dirs) >= maxStartDirs && !slices.Contains(dirs, dir) {
+			dir = paths.UnknownDir
+		}
+		if !slices.Contains(dirs, dir) {
+			dirs = append(dirs, dir)
+		}
+	}
+	for _, dir := range in.env.Dirs {
+		add(in.paths.Abs(in.paths.Workspace, dir))
+	}
+	if len(dirs) == 0 {
+		add(in.paths.Workspace)
+	}
+	for _, base := range dirs {
+		for _, workdir := range in.request.Workdirs {
+			add(in.paths.Abs(base, in.literal(workdir)))
+		}
+	}
+	return dirs
+}
+
+// worse joins the decisions on two ways in which one call may run.
+// An empty Decision means that nothing was checked yet, so the other one wins.
+func worse(a, b Decision) Decision {
+	if a.Verdict == "" || b.Verdict == Deny && a.Verdict != Deny {
+		return b
+	}
+	if a.Verdict == Allow && b.Verdict == Ask {
+		a, b = b, a
+	}
+	a.Cleared = a.Cleared && b.Cleared
+	for _, dir := range b.NextDirs {
+		if !slices.Contains(a.NextDirs, dir) {
+			a.NextDirs = append(a.NextDirs, dir)
+		}
+	}
+	return a
+}
+
+func (in *inspection) parse() rules.Finding {
+	call, request := &in.facts, &in.request
+	for _, p := range request.Paths {
+		p.Text = in.literal(p.Text)
+		dir := call.Dir
+		if p.Glob {
+			dir = in.paths.Abs(dir, request.SearchRoot)
+		}
+		p.Abs = in.paths.Abs(dir, p.Text)
+		request.Unsure = request.Unsure || paths.HasMark(p.Abs)
+		call.Paths = append(call.Paths, p)
+	}
+	in.context = rules.Context{Call: call, Paths: &in.paths, Getenv: in.env.Getenv}
+	if in.env.Getenv == nil {
+		in.context.Getenv = func(string) string { return "" }
+	}
+	if in.env.Disk != nil {
+		in.context.Disk = disk{in.env.Disk, &in.paths}
+	}
+	call.Understood = !request.Unsure
+	if len(request.Scripts) > 0 || in.computed != nil {
+		in.parseScripts()
+	}
+	in.trace.addSegments(call)
+	return rules.Finding{}
+}
+
+func (in *inspection) parseScripts() {
+	reader := shell.NewReader(&in.facts, shell.Config{Paths: &in.paths, Disk: in.context.Disk, Policy: in.snapshot})
+	sources := make([]string, 0, 1)
+	for _, script := range in.request.Scripts {
+		sources = append(sources, script.Source)
+		script.Source, script.Argv = in.literal(script.Source), slices.Clone(script.Argv)
+		for i, word := range script.Argv {
+			script.Argv[i] = in.literal(word)
+		}
+		reader.Read(script)
+	}
+	in.facts.Source = strings.Join(sources, "\n")
+	if in.computed != nil {
+		in.facts.Source = in.request.JavaScript
+		reader.ReadComputed(in.computed)
+	}
+}
+
+// literal keeps control bytes in the input from reading as marks. Only code
+// mode puts a mark there on purpose, for each part of a call that it computes.
+func (in *inspection) literal(text string) string {
+	if !paths.HasMark(text) {
+		return text
+	}
+	in.request.Unsure, in.facts.Understood = true, false
+	if !in.nested {
+		return paths.EscapeMarks(text)
+	}
+	parts := strings.Split(text, paths.Variable)
+	for i, part := range parts {
+		parts[i] = paths.EscapeMarks(part)
+	}
+	return strings.Join(parts, paths.Variable)
+}
+
+func (in *inspection) locateRepository() rules.Finding {
+	gitDir := in.paths.Abs(in.paths.Workspace, ".git")
+	in.context.Repository = facts.Repository{Root: in.paths.Workspace, GitDir: gitDir, CommonDir: gitDir}
+	if in.context.Disk != nil && !paths.HasMark(in.facts.Dir) {
+		if repository, ok := in.context.Disk.Repository(in.facts.Dir); ok {
+			in.context.Repository = repository
+		}
+	}
+	return rules.Finding{}
+}
+
+func (in *inspection) stop(found rules.Finding) Decision {
+	r := found.Rule
+	d := Decision{
+		Verdict: verdictOf(r), Rule: r.ID, Stage: in.stage.reported, Intent: intentOf(r),
+		Reason: r.Reason, SaferWay: r.SaferWay, Level: in.level, Subject: excerpt(found.Subject),
+	}
+	if r.Ask {
+		d.NextDirs = in.nextDirs()
+	}
+	return d
+}
+
+func (in *inspection) allow() Decision {
+	d := Decision{Verdict: Allow, Stage: StageCommandAnalysis, Level: in.level, NextDirs: in.nextDirs()}
+	subject := in.facts.Source
+	if in.facts.Kind != facts.ShellTool {
+		d.Stage = StageNonCommand
+		if len(in.facts.Paths) > 0 {
+			subject = in.facts.Paths[0].Text
+		}
+	}
+	d.Subject = excerpt(subject)
+	d.Cleared = clearing.Cleared(&in.context, clearing.Limits(in.env.Clearing))
+	return d
+}
+
+// nextDirs is empty when the call leaves the shell where it was.
+func (in *inspection) nextDirs() []string {
+	if dirs := in.facts.NextDirs; len(dirs) > 1 || len(dirs) == 1 && dirs[0] != in.facts.Dir {
+		return slices.Clone(dirs)
+	}
+	return nil
+}
+
+func excerpt(text string) string { return paths.Show(redact.Excerpt(text, subjectRunes)) }

@@ -1,0 +1,84 @@
+package shell
+
+import (
+	"strings"
+
+	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/patch"
+	"github.com/interlock-dev/interlock/guard/internal/paths"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
+)
+
+// file is a resolved path on one machine.
+type file struct {
+	machine int
+	path    string
+}
+
+// noteChanges records what a command leaves in files and directories that the call may go on to use.
+func (r *Reader) noteChanges(c *facts.Command) {
+	for _, effect := range c.Effects {
+		switch {
+		case effect.Redirect:
+		case effect.Access == facts.MakeDir:
+			r.madeDirs = append(r.madeDirs, r.abs(effect.Path))
+		case !effect.Access.Writes():
+		case c.Fetches:
+			r.write(r.abs(effect.Path), paths.Fetched, false)
+		case c.Program == "tee" || c.Program == "sponge":
+			r.write(r.abs(effect.Path), r.inputText(), effect.Access == facts.Append)
+		case effect.From != "" && len(r.files) > 0:
+			r.noteCopy(effect)
+		}
+	}
+	if c.Patch != "" {
+		r.addPatch(c)
+	}
+}
+
+func (r *Reader) noteCopy(write facts.Effect) {
+	if text, known := r.contentOf(facts.Lit(write.From)); known {
+		r.write(r.abs(write.Path), text, false)
+	} else if !write.Maybe {
+		delete(r.files, file{machine: r.machine, path: r.abs(write.Path)})
+	}
+}
+
+func (r *Reader) write(path, text string, appends bool) {
+	if r.files == nil {
+		r.files = map[file]string{}
+	}
+	written := file{machine: r.machine, path: path}
+	if appends {
+		// What an existing file held is not known, so what is read back is not certain.
+		text = r.files[written] + text
+	}
+	if path != "/dev/null" && r.spendBytes(len(text)) {
+		r.files[written] = text
+	}
+}
+
+// contentOf returns what the call itself put into a file, which includes its input.
+func (r *Reader) contentOf(name facts.Word) (string, bool) {
+	if wordlist.Has("- /dev/stdin /dev/fd/0", name.Text) {
+		return r.stdin.text, r.stdin.connected
+	}
+	if len(r.files) == 0 {
+		return "", false
+	}
+	text, ok := r.files[file{machine: r.machine, path: r.abs(name)}]
+	if ok && !strings.HasPrefix(name.Text, "/dev/fd/") {
+		// The write may not have happened, or not have been the last.
+		r.Unsure()
+	}
+	return text, ok
+}
+
+func (r *Reader) addPatch(c *facts.Command) {
+	dir := r.abs(c.RunsIn)
+	for _, p := range patch.Files(c.Patch) {
+		if p.Abs = r.Paths.Abs(dir, p.Text); r.derive(1) && !c.Remote {
+			r.call.Paths = append(r.call.Paths, p)
+		}
+	}
+}

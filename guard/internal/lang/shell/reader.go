@@ -1,0 +1,298 @@
+// Package shell follows a command line as a shell would, without running any
+// of it, and lists the commands that it may start.
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/lang/powershell"
+	"github.com/interlock-dev/interlock/guard/internal/paths"
+	"github.com/interlock-dev/interlock/guard/internal/toolcall"
+	"github.com/interlock-dev/interlock/guard/policy"
+)
+
+// maxDerivedBytes bounds the text that expansions may copy.
+const maxDerivedBytes = 4 << 20
+
+// Config is what a Reader knows besides the command.
+type Config struct {
+	Paths *paths.Resolver
+	// Disk may be nil.
+	Disk facts.Disk
+	// Policy only adds wrappers to look through.
+	Policy *policy.Snapshot
+}
+
+// Reader fills in the facts of one call. It is the facts.Sink of the other dialects.
+type Reader struct {
+	Config
+	call *facts.Call
+	scope
+	frame
+	variables
+	// files holds what the call wrote to each file, and madeDirs the directories that it created.
+	files    map[file]string
+	madeDirs []string
+	// calling holds the functions that are running.
+	calling []*syntax.Stmt
+	// toolOutput says that the last substitution was one literal, local command.
+	toolOutput bool
+	// choice picks among the values that a variable may have; choices is the most that one had.
+	choice, choices int
+
+	depth, words, derived, derivedBytes, iterations, machines int
+}
+
+// frame is what the commands being read inherit from those around them.
+type frame struct {
+	source string
+	stdin  input
+	// stdout collects what is printed, while anything depends on it.
+	stdout *strings.Builder
+	via    []string
+	feeder *facts.Command
+	origin facts.Origin
+	// remote, isolated and guessed are as in facts.Command.
+	remote, isolated, guessed bool
+	// machine numbers the machine or container. This one is 0.
+	machine int
+	// derivedText says that the source is read again, or came from another command.
+	derivedText bool
+	// handedOver says that the source was given to a shell as a string.
+	handedOver bool
+	forked     bool
+	// piped says that what is printed goes to the next command of a pipeline.
+	piped bool
+	// closesAt is the offset in source at which the enclosing subshell ends, or 0.
+	closesAt uint
+}
+
+// input is a command's standard input.
+type input struct {
+	// connected says that text arrives. A lone mark is text that is not known.
+	connected bool
+	text      string
+	from      *facts.Command
+	sole      bool
+}
+
+// NewReader adds to call, whose Dir must be set.
+func NewReader(call *facts.Call, config Config) *Reader {
+	return &Reader{Config: config, call: call}
+}
+
+// Read follows one command line of the call.
+func (r *Reader) Read(script toolcall.Script) {
+	if facts.TooLong(script.Source) {
+		r.exceed(facts.CommandLength)
+		return
+	}
+	// The lines of one call may share a shell.
+	r.scope = scope{dirs: union([]string{r.call.Dir}, r.call.NextDirs)}
+	switch {
+	case script.Argv != nil:
+		r.spend(len(script.Argv))
+		r.runWords(literals(script.Argv), script.Source)
+	case script.Dialect != facts.POSIX:
+		r.readForeign(script.Dialect, script.Source)
+	default:
+		r.readEitherDialect(script)
+	}
+	r.call.NextDirs = union(r.call.NextDirs, r.dirs)
+}
+
+// ReadComputed scans the literal text of a program that computes its commands.
+func (r *Reader) ReadComputed(texts []string) {
+	r.scope = scope{dirs: []string{r.call.Dir}}
+	r.Gap(facts.Gap{Kind: facts.Unparsed})
+	r.scanPieces(texts)
+}
+
+func (r *Reader) readForeign(dialect facts.Dialect, source string) {
+	if r.derivedText && !r.spendBytes(len(source)) {
+		return
+	}
+	if dir := powershell.Read(source, dialect, r.dir(), r.Paths, r); dir != "" {
+		r.dirs = []string{dir}
+	}
+}
+
+// readEitherDialect reads source that looks like PowerShell as that too. A tool
+// whose shell depends on the machine is not blamed for source that is only valid there.
+func (r *Reader) readEitherDialect(script toolcall.Script) {
+	if script.Sniff && r.Paths.Windows || powershell.Looks(script.Source) {
+		r.Unsure()
+		r.subshell(func() {
+			r.readForeign(facts.PowerShell, script.Source)
+			r.call.NextDirs = union(r.call.NextDirs, r.dirs)
+		})
+		if script.Sniff {
+			if _, err := parse(script.Source); err != nil && !isTooDeep(err) {
+				r.scan(script.Source)
+				return
+			}
+		}
+	}
+	r.readSource(script.Source)
+	r.runTraps()
+}
+
+// readSource follows POSIX source in the current scope.
+func (r *Reader) readSource(source string) {
+	if r.stopped() || r.derivedText && !r.spendBytes(len(source)) {
+		return
+	}
+	if strings.ContainsAny(source, "\x00\r") {
+		r.Unsure()
+	}
+	if strings.Contains(source, "\\\r\n") {
+		// The parser joins these lines, and a shell does not.
+		r.scan(source)
+	}
+	file, err := parse(source)
+	switch {
+	case file != nil:
+		outerSource, closesAt := r.source, r.closesAt
+		r.source, r.closesAt = source, 0
+		r.statements(file.Stmts)
+		r.source, r.closesAt = outerSource, closesAt
+	case isTooDeep(err):
+		r.exceed(facts.Nesting)
+	default:
+		r.Gap(facts.Gap{Kind: facts.Unparsed, Text: source})
+	}
+}
+
+// Script implements facts.Sink.
+func (r *Reader) Script(source, dir string) {
+	r.subshell(func() {
+		r.dirs = []string{dir}
+		r.within("invoke-expression", func() { r.readForeign(facts.PowerShell, source) })
+	})
+}
+
+// Gap implements facts.Sink.
+func (r *Reader) Gap(g facts.Gap) {
+	r.Unsure()
+	// A guess proves no gap, except that prose never pipes a download into a shell.
+	if r.guessed && g.Kind != facts.Download && g.Kind != facts.ForkBomb || r.isolated && g.Kind == facts.Download {
+		return
+	}
+	if g.Text == "" && g.Command != nil {
+		g.Text = g.Command.Raw
+	}
+	r.call.Gaps = append(r.call.Gaps, g)
+	if g.Kind == facts.Unparsed {
+		r.scan(g.Text)
+	}
+}
+
+// Unsure implements facts.Sink.
+func (r *Reader) Unsure() { r.call.Understood = false }
+
+// Enter implements facts.Sink.
+func (r *Reader) Enter() bool {
+	if r.depth > facts.MaxNesting {
+		r.exceed(facts.Nesting)
+	}
+	if r.stopped() {
+		return false
+	}
+	r.depth++
+	return true
+}
+
+// Leave implements facts.Sink.
+func (r *Reader) Leave() { r.depth-- }
+
+func (r *Reader) stopped() bool { return r.call.Exceeded != facts.WithinLimits }
+
+func (r *Reader) exceed(limit facts.Limit) {
+	if !r.stopped() {
+		r.call.Exceeded = limit
+	}
+	r.Unsure()
+}
+
+// spend counts words that were read, against the budget for their kind of text.
+func (r *Reader) spend(words int) {
+	if r.derivedText {
+		r.derive(words)
+	} else if r.words += words; r.words > facts.MaxWords {
+		r.exceed(facts.CommandWords)
+	}
+}
+
+func (r *Reader) derive(tokens int) bool {
+	if r.derived += tokens; r.derived > facts.MaxDerivedTokens {
+		r.exceed(facts.DerivedTokens)
+	}
+	return !r.stopped()
+}
+
+func (r *Reader) spendBytes(n int) bool {
+	if r.derivedBytes += n; r.derivedBytes > maxDerivedBytes {
+		r.exceed(facts.DerivedTokens)
+	}
+	return !r.stopped()
+}
+
+// within reads what a wrapper runs. The frame may be changed freely meanwhile.
+func (r *Reader) within(wrapper string, read func()) {
+	if len(r.via) >= facts.MaxWrapperDepth {
+		r.exceed(facts.WrapperDepth)
+	}
+	if r.stopped() {
+		return
+	}
+	outer := r.frame
+	r.via = append(slices.Clip(r.via), wrapper)
+	read()
+	r.frame = outer
+}
+
+// inChild is within for a wrapper that starts a process, whose changes to the shell do not last.
+func (r *Reader) inChild(wrapper string, read func()) {
+	r.within(wrapper, func() { r.subshell(read) })
+}
+
+// handOver reads source that a command was given as a string.
+func (r *Reader) handOver(source string) {
+	r.derivedText, r.handedOver = true, true
+	r.readSource(source)
+}
+
+func (r *Reader) print(text string) {
+	if r.stdout != nil && r.spendBytes(len(text)) {
+		r.stdout.WriteString(text)
+	}
+}
+
+// capture returns what the commands that read finds would print.
+func (r *Reader) capture(read func()) string {
+	outer := r.stdout
+	r.stdout = new(strings.Builder)
+	read()
+	text := r.stdout.String()
+	r.stdout = outer
+	return text
+}
+
+func (r *Reader) raw(node syntax.Node) string {
+	from, to := int(node.Pos().Offset()), min(int(node.End().Offset()), len(r.source))
+	return r.source[min(from, to):to]
+}
+
+func literals(texts []string) []facts.Word {
+	words := make([]facts.Word, len(texts))
+	for i, text := range texts {
+		words[i] = facts.Lit(text)
+	}
+	return words
+}
+
+func joined(words []facts.Word) string { return facts.Join(words, " ") }

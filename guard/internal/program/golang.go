@@ -1,0 +1,90 @@
+package program
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/interlock-dev/interlock/guard/internal/facts"
+)
+
+var goBuildOptions = Program{RoutineOptions: []Option{
+	{Names: "-v -x -a -race -trimpath -cover -json"},
+	{Names: "-tags -p -covermode", Value: Name},
+	{Names: "-buildvcs", Value: Name, Optional: true},
+	{Names: "-coverpkg", Value: Text},
+	{Names: "-ldflags", Value: Text, Accepts: onlyStripsSymbols},
+}}
+
+var goPackages = []Operand{{Is: Build, Repeats: true, Accepts: func(name string) bool {
+	return !strings.Contains(name, "@") && isProjectPart(name)
+}}}
+
+const plainGoVariables = "GOPATH GOROOT GOOS GOARCH GOBIN GOMOD GOMODCACHE GOCACHE GOVERSION GOFLAGS GOWORK CGO_ENABLED"
+
+var goTools = []Program{{
+	Names: "go", Style: WholeWords, Unlisted: AnyPath,
+	OtherOptions: []Option{{Names: "-C", Value: Directory}},
+	Subcommands: []Program{{
+		Names: "version", Routine: true, Unlisted: Use,
+	}, {
+		Names: "env", Routine: true, Unlisted: Text,
+		Operands: []Operand{{Is: Name, Repeats: true, Required: true, OneOf: plainGoVariables}},
+	}, {
+		Names: "build", Routine: true, Here: Build, Shares: &goBuildOptions, Operands: goPackages, Unlisted: Use,
+		RoutineOptions: []Option{{Names: "-o", Value: Write}, {Names: "-buildmode", Value: Name}},
+	}, {
+		Names: "test", Routine: true, Here: Build, Shares: &goBuildOptions, Operands: goPackages, Unlisted: Use,
+		RoutineOptions: []Option{
+			{Names: "-short -failfast -benchmem"},
+			{Names: "-run -skip -bench -list -fuzz", Value: Text},
+			{Names: "-count -timeout -benchtime -parallel -shuffle -cpu -fuzztime -vet", Value: Name},
+			{Names: "-coverprofile -cpuprofile -memprofile", Value: Write},
+		},
+		OtherOptions: []Option{{Names: "-o -trace -blockprofile -mutexprofile", Value: Write}},
+	}, {
+		Names: "vet fmt", Routine: true, Here: Build, Operands: goPackages, Unlisted: Use,
+		RoutineOptions: []Option{{Names: "-v"}, {Names: "-tags", Value: Name}},
+	}, {
+		Names: "list", Routine: true, Here: Build, Operands: goPackages, Unlisted: Use,
+		RoutineOptions: []Option{{Names: "-m -json -deps -test -e"}, {Names: "-f", Value: Text}, {Names: "-tags", Value: Name}},
+	}, {
+		Names: "doc", Routine: true, Here: Build, Operands: goPackages, Unlisted: Use,
+		RoutineOptions: []Option{{Names: "-all -short -src -u"}},
+	}, {
+		Names: "mod", Routine: true, Here: Build, Unlisted: AnyPath,
+		Operands: []Operand{{Is: Text, Required: true, OneOf: "verify graph"}},
+	}, {
+		Names: "tool", Unlisted: AnyPath,
+		Subcommands: []Program{{
+			Names: "cover", Routine: true, Here: Build, Unlisted: AnyPath,
+			RoutineOptions: []Option{{Names: "-func", Value: Read}},
+		}},
+	}},
+}, {
+	Names: "gofmt goimports gofumpt", Style: WholeWords, Routine: true, Unlisted: AnyPath,
+	RoutineOptions: []Option{{Names: "-l -d -s -e -w"}},
+	Operands:       []Operand{{Is: Reformat, Repeats: true, If: "-w"}, {Is: Pathspec, Repeats: true}},
+	Refine: func(r *reading) {
+		if r.Has("-w") {
+			r.addImplied(facts.Build)
+		}
+	},
+}, {
+	Names: "golangci-lint", Version: "--version",
+	Subcommands: []Program{{
+		Names: "run fmt", Routine: true, Here: Build, Operands: reformatted, Unlisted: AnyPath,
+		RoutineOptions: []Option{
+			{Names: "-v|--verbose --fix --fast --new"},
+			{Names: "-E|--enable -D|--disable --timeout --build-tags --max-same-issues --max-issues-per-linter", Value: Name},
+			{Names: "--new-from-rev", Value: Text},
+		},
+	}},
+}, {
+	Names: "staticcheck", Style: WholeWords, Routine: true, Here: Build, Operands: reformatted, Unlisted: AnyPath,
+	RoutineOptions: []Option{{Names: "-checks -tags", Value: Name}},
+}}
+
+// onlyStripsSymbols rules out the linker's other flags, which can name a program to run.
+func onlyStripsSymbols(flags string) bool {
+	return !slices.ContainsFunc(strings.Fields(flags), func(flag string) bool { return flag != "-s" && flag != "-w" })
+}

@@ -1,0 +1,157 @@
+package program
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
+)
+
+// interpreters run code that is given inline, in a file or on the standard input.
+var interpreters = []Program{{
+	Names: "python|pypy|py", Versioned: true, OptionsFirst: true, Launches: "manage.py django-admin django-admin.py",
+	Routine: true, Version: "--version -V", Local: venvBin,
+	Traits: facts.Traits{Interprets: "python", Input: facts.DataInput},
+	RoutineOptions: []Option{
+		{Names: "-m", Value: Command, OneOf: pythonToolNames + " pip unittest py_compile compileall json.tool"},
+	},
+	OtherOptions: []Option{
+		{Names: "-c", Value: Code, EndsOptions: true},
+		{Names: "-W -X", Value: Text},
+		{Names: "-NUM -b -B -d -E -i -I -O -P -q -s -S -u -v -V|--version -x"},
+	},
+	Operands: []Operand{{Is: AnyPath, Repeats: true, If: "-c"}, {Is: CodeFile, Unless: "-c -V", Default: "-"}},
+}, {
+	Names: "node|nodejs", Versioned: true, OptionsFirst: true, Launches: "ace",
+	Routine: true, Version: "--version -v", Here: Build,
+	Traits: facts.Traits{Interprets: "javascript", Input: facts.DataInput},
+	Shares: &nodeOptions,
+	RoutineOptions: []Option{
+		{Names: "--test -c|--check --test-only"},
+		{Names: "--test-name-pattern", Value: Text},
+		{Names: "--test-reporter", Value: Name},
+	},
+	Operands: nodeOperands,
+}, {
+	Names: "tsx ts-node", OptionsFirst: true, Shares: &nodeOptions, Operands: nodeOperands,
+	Traits: facts.Traits{Interprets: "javascript", Input: facts.DataInput},
+}, {
+	Names: "ruby", Versioned: true, OptionsFirst: true, Routine: true, Version: "--version -v",
+	Traits:         facts.Traits{Interprets: "ruby", Input: facts.DataInput},
+	RoutineOptions: []Option{{Names: "-c"}},
+	OtherOptions: []Option{
+		{Names: "-e", Value: Code},
+		{Names: "-r", Value: Module},
+		{Names: "-I -C -E", Value: AnyPath},
+		{Names: "-i -F -W -x -K", Value: Text, Optional: true},
+		{Names: "-NUM -a -d -l -n -p -s -S -v -w"},
+	},
+	Operands: []Operand{
+		{Is: Read, Repeats: true, If: "-c"},
+		{Is: CodeFile, Unless: "-e -c -v", Default: "-"},
+		{Is: Edit, Repeats: true, If: "-i"},
+		{Is: AnyPath, Repeats: true, If: "-e"},
+	},
+}, {
+	Names: "perl", Versioned: true, OptionsFirst: true, Version: "--version",
+	Traits: facts.Traits{Interprets: "perl", Input: facts.DataInput},
+	OtherOptions: []Option{
+		{Names: "-e -E", Value: Code},
+		{Names: "-M -m", Value: Module},
+		{Names: "-I", Value: AnyPath},
+		{Names: "-i -F -x -d -C", Value: Text, Optional: true},
+		{Names: "-NUM -a -c -g -l -n -p -s -S -T -v -V -w"},
+	},
+	Operands: []Operand{
+		{Is: CodeFile, Unless: "-e -E -v -V", Default: "-"},
+		{Is: Edit, Repeats: true, If: "-i"},
+		{Is: AnyPath, Repeats: true, If: "-e -E"},
+	},
+}, {
+	Names: "php", Versioned: true, OptionsFirst: true, Launches: "artisan console symfony " + phpToolNames,
+	Routine: true, Version: "--version -v",
+	Traits:         facts.Traits{Interprets: "php", Input: facts.DataInput},
+	RoutineOptions: []Option{{Names: "-l"}},
+	OtherOptions: []Option{
+		{Names: "-r", Value: Code},
+		{Names: "-f", Value: CodeFile},
+		{Names: "-d -c -S -t", Value: AnyPath},
+		{Names: "-n -q -m -i -v"},
+	},
+	Operands: []Operand{{Is: Read, Repeats: true, If: "-l"}, {Is: CodeFile, Unless: "-r -f -l -v", Default: "-"}},
+}, {
+	Names: "lua|luajit", Versioned: true, OptionsFirst: true,
+	Traits:       facts.Traits{Interprets: "lua", Input: facts.DataInput},
+	OtherOptions: []Option{{Names: "-e", Value: Code}, {Names: "-l", Value: Module}, {Names: "-i -v"}},
+	Operands:     []Operand{{Is: CodeFile, Unless: "-e -v", Default: "-"}},
+}, {
+	Names: "awk|gawk|mawk|nawk", OptionsFirst: true, Abbreviates: true, Routine: true,
+	Traits:         facts.Traits{Interprets: "awk", Input: facts.DataInput},
+	RoutineOptions: []Option{{Names: "-F|--field-separator -v|--assign", Value: Text}},
+	OtherOptions: []Option{
+		{Names: "-e|--source", Value: Code},
+		{Names: "-f|--file", Value: CodeFile},
+		{Names: "-i|--include -W", Value: Text},
+		{Names: "--posix --traditional --re-interval --csv -b -M"},
+	},
+	Operands: []Operand{
+		{Is: Code, Unless: "-e -f", Required: true, Accepts: isPlainAwk},
+		// Some awks run a file name that ends in a pipe.
+		{Is: Read, Repeats: true, Accepts: func(file string) bool { return !strings.Contains(file, "|") }},
+	},
+	Refine: readAwkWrites,
+}, {
+	Names: "osascript rscript julia", Traits: facts.Traits{Interprets: facts.OtherSource},
+	OtherOptions: []Option{{Names: "-e", Value: Code}},
+}}
+
+var nodeOptions = Program{OtherOptions: []Option{
+	{Names: "-e|--eval", Value: Code},
+	{Names: "--print", Value: Code, Optional: true},
+	{Names: "-r|--require --import --loader --experimental-loader --preload", Value: Module},
+	{Names: "--title --input-type -C|--conditions --cwd --max-old-space-size", Value: Text},
+	{Names: "--env-file --env-file-if-exists", Value: Use},
+	{Names: `-p -c|--check -v|--version --watch --no-warnings --enable-source-maps --experimental-vm-modules
+		--experimental-strip-types --expose-gc --inspect --trace-warnings`},
+}}
+
+var nodeOperands = []Operand{
+	{Is: Reformat, Repeats: true, If: "--test -c"},
+	{Is: Code, If: "-p --print", Unless: "-e"},
+	{Is: AnyPath, Repeats: true, If: "-e -p --print"},
+	{Is: CodeFile, Unless: "-e -p --print --test -c -v", Default: "-"},
+}
+
+// isPlainAwk reports whether an awk program only computes and prints. Telling a
+// regular expression from a division needs a full parser, so the test is on the
+// raw text, and a string that holds one of these signs fails it too.
+func isPlainAwk(program string) bool {
+	if wordlist.AnyWithin("system getline ENVIRON ARGV ARGC SYMTAB extension @", program) ||
+		strings.Contains(program, "\\\n") {
+		return false
+	}
+	// A pipe or a redirection can only follow a print.
+	_, tail, _ := strings.Cut(program, "print")
+	return !strings.Contains(strings.ReplaceAll(tail, "||", ""), "|") &&
+		!strings.Contains(strings.ReplaceAll(tail, ">=", ""), ">")
+}
+
+// readAwkWrites finds the files that `-i inplace` edits, and those that the program prints to by name.
+func readAwkWrites(r *reading) {
+	if slices.ContainsFunc(r.Values("-i"), func(w facts.Word) bool { return strings.HasPrefix(w.Text, "inplace") }) {
+		for _, effect := range r.Effects {
+			r.Effects = append(r.Effects, facts.Effect{Access: facts.Write, Path: effect.Path})
+		}
+	}
+	for _, run := range r.Runs {
+		_, tail, _ := strings.Cut(run.Words[0].Text, "print")
+		for _, rest, found := strings.Cut(tail, ">"); found; _, rest, found = strings.Cut(rest, ">") {
+			var file string
+			if rest, found = strings.CutPrefix(strings.TrimLeft(rest, "> "), `"`); found {
+				file, rest, _ = strings.Cut(rest, `"`)
+				r.addEffect(facts.Effect{Access: facts.Write, Path: facts.Lit(file), Maybe: true})
+			}
+		}
+	}
+}

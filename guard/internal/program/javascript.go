@@ -1,0 +1,178 @@
+package program
+
+import (
+	"github.com/interlock-dev/interlock/guard/internal/facts"
+)
+
+const (
+	nodeToolNames = "tsc vue-tsc eslint prettier stylelint biome oxlint jest vitest mocha playwright vite next turbo"
+	nodeBin       = "node_modules/.bin/"
+)
+
+// testRunnerOptions hold for Jest, Vitest, Mocha and Playwright, and for what is passed on to a script.
+var testRunnerOptions = Program{RoutineOptions: []Option{
+	{Names: `-i -u --run --coverage --no-coverage --verbose --silent --ci --runInBand --watch --watchAll --no-watch
+		--passWithNoTests --no-cache --no-color --onlyChanged --changed --detectOpenHandles --forceExit --updateSnapshot
+		--listTests --findRelatedTests --runTestsByPath --recursive --exit --fix --quiet --check --noEmit`},
+	{Names: "-t|--testNamePattern -g|--grep --testPathPattern --testPathPatterns", Value: Text},
+	{Names: "--reporter --maxWorkers --workers --testTimeout --timeout --project --retries --max-warnings", Value: Name},
+	{Names: "--bail", Value: Name, Optional: true},
+}}
+
+var packageOptions = Program{OtherOptions: []Option{
+	{Names: "-p|--package --registry --filter|-F --workspace", Value: Text},
+	{Names: "--cwd", Value: Directory},
+	{Names: "-y|--yes -q|--quiet --bun"},
+}}
+
+var (
+	aNodeTool = []Operand{{Is: Command, OneOf: nodeToolNames}}
+	// scriptOrTool are the operands of the package managers that run a project's tools by name, as they do its scripts.
+	scriptOrTool = []Operand{{Is: TaskOrCommand, Required: true, OneOf: nodeToolNames}, {Is: Reformat, Repeats: true}}
+)
+
+// The subcommands that the package managers have in common.
+var (
+	runScriptOrTool = Program{
+		Names: "run|run-script", Routine: true, Here: Build, RunsPackages: true, Operands: scriptOrTool,
+		Shares: &testRunnerOptions, PassesOn: &testRunnerOptions, Unlisted: AnyPath,
+	}
+	runInstalledTool = Program{
+		Names: "exec", Routine: true, Here: Build, RunsPackages: true, Operands: aNodeTool, Shares: &shellModeOption,
+	}
+	runAnyPackage = Program{Names: "exec|x dlx", RunsPackages: true, Operands: aCommand, Shares: &shellModeOption}
+	listPackages  = Program{
+		Names: "ls|list why", Routine: true, Here: Build, Operands: builtParts, Unlisted: Use,
+		RoutineOptions: []Option{{Names: "--json --all"}, {Names: "--depth", Value: Name}},
+	}
+	// The operands of these are keys and packages.
+	queryPackages   = Program{Names: "pkg config get view info", Unlisted: Use}
+	managePackages  = Program{Names: "add install|i remove|uninstall update|up upgrade link init patch", Unlisted: AnyPath}
+	shellModeOption = Program{OtherOptions: []Option{{Names: "-c|--call|--shell-mode", Value: Script}}}
+)
+
+var javascriptTools = []Program{{
+	Names: "npm", Version: "--version -v", Abbreviates: true, Shares: &packageOptions, Unlisted: AnyPath,
+	RoutineOptions: []Option{
+		{Names: "-s|--silent --workspaces --if-present"},
+		{Names: "-w|--workspace --prefix", Value: Query},
+	},
+	// npm would read a tool's options as its own, so running one is never routine.
+	Subcommands: []Program{runAnyPackage, listPackages, queryPackages, {
+		Names: "run|run-script", Routine: true, Here: Build,
+		Shares: &testRunnerOptions, PassesOn: &testRunnerOptions, Unlisted: AnyPath,
+		Operands: []Operand{{Is: Task, Required: true}, {Is: Reformat, Repeats: true}},
+	}, {
+		Names: "test|t", Routine: true, Here: Build,
+		Shares: &testRunnerOptions, PassesOn: &testRunnerOptions, Operands: reformatted, Unlisted: AnyPath,
+	}},
+}, {
+	Names: "pnpm|pn", Routine: true, Here: Build, Version: "--version -v", RunsPackages: true,
+	RoutineOptions: []Option{
+		{Names: "-s|--silent -r|--recursive -w|--workspace-root --if-present"},
+		{Names: "-F|--filter", Value: Text},
+		{Names: "-C|--dir", Value: Directory},
+	},
+	Shares: &scriptOptions, PassesOn: &testRunnerOptions, Operands: scriptOrTool, Unlisted: AnyPath,
+	Subcommands: []Program{runScriptOrTool, runInstalledTool, runAnyPackage, listPackages, queryPackages, managePackages},
+}, {
+	Names: "yarn|yarnpkg", Routine: true, Here: Build, Version: "--version -v", RunsPackages: true,
+	RoutineOptions: []Option{{Names: "-s|--silent"}},
+	Shares:         &scriptOptions, PassesOn: &testRunnerOptions, Operands: scriptOrTool, Unlisted: AnyPath,
+	Subcommands: []Program{runScriptOrTool, runInstalledTool, runAnyPackage, listPackages, queryPackages, managePackages},
+	Prepare:     withoutYarnWorkspace,
+}, {
+	Names: "bun", Routine: true, Here: Build, Version: "--version -v", RunsPackages: true,
+	Traits:         facts.Traits{Interprets: "javascript", Input: facts.DataInput},
+	RoutineOptions: []Option{{Names: "-s|--silent"}},
+	OtherOptions:   []Option{{Names: "-e|--eval -p|--print", Value: Code}, {Names: "-r|--preload", Value: Module}},
+	Shares:         &scriptOptions, PassesOn: &testRunnerOptions, Operands: scriptOrTool, Unlisted: AnyPath,
+	Subcommands: []Program{
+		runScriptOrTool, runAnyPackage, listPackages, managePackages, {Names: "build", Unlisted: AnyPath},
+	},
+	Refine: func(r *reading) {
+		if len(r.Operands) == 0 && len(r.Runs) == 0 {
+			r.addRun(facts.Run{Kind: facts.RunInput, Language: r.Interprets})
+		}
+	},
+}, {
+	Names: "npx bunx pnpx", Routine: true, RunsPackages: true, Operands: aNodeTool, Shares: &packageOptions,
+	RoutineOptions: []Option{{Names: "--no-install --no"}},
+	OtherOptions:   []Option{{Names: "-c|--call", Value: Script}, {Names: "-w --prefix", Value: Text}},
+	// A tool that is missing would be downloaded, and the package of its name may be another.
+	Refine: func(r *reading) {
+		r.routineIf(r.Program == "npx" || r.Program == "bunx" && !r.Has("--no"))
+		if r.inner.Is != 0 && !r.Has("--no-install --no") {
+			r.RoutineIfExists = nodeBin + r.words[r.innerAt].Text
+		}
+	},
+}, {
+	Names: "deno", Version: "--version", Traits: facts.Traits{Interprets: "javascript", Input: facts.DataInput},
+	Operands: []Operand{{Is: CodeFile, Default: "-"}}, Unlisted: AnyPath,
+	Subcommands: []Program{
+		{Names: "eval", Operands: []Operand{{Is: Code}}, Unlisted: AnyPath},
+		{Names: "run", Operands: []Operand{{Is: CodeFile}}, Unlisted: AnyPath},
+		{
+			Names: "test lint fmt check", Routine: true, Here: Build, Operands: reformatted, Unlisted: AnyPath,
+			RoutineOptions: []Option{{Names: "-q --check --parallel"}, {Names: "--filter", Value: Text}},
+		},
+	},
+}, {
+	Names: "tsc vue-tsc", Style: WholeWords, Routine: true, Here: Build, Local: nodeBin, Version: "--version -v",
+	RoutineOptions: []Option{
+		{Names: `-b|--build --noEmit --pretty --strict --skipLibCheck --incremental --listFiles --showConfig
+			--declaration --verbose`},
+		{Names: "-p|--project", Value: Read},
+	},
+	OtherOptions: []Option{{Names: "--outFile", Value: Write}, {Names: "--outDir", Value: WriteInto}},
+	Operands:     reformatted, Unlisted: AnyPath,
+}, {
+	Names: "eslint stylelint oxlint", Routine: true, Here: Build, Local: nodeBin, Version: "--version",
+	RoutineOptions: []Option{
+		{Names: "--fix --fix-dry-run --quiet --cache --no-color"},
+		{Names: "-f|--format --max-warnings", Value: Name},
+		{Names: "--ext", Value: Text},
+	},
+	Operands: builtParts, Unlisted: Use,
+}, {
+	Names: "prettier", Routine: true, Here: Build, Local: nodeBin, Version: "--version",
+	RoutineOptions: []Option{
+		{Names: "-c|--check -l|--list-different -w|--write --cache --ignore-unknown"},
+		{Names: "--log-level", Value: Name},
+	},
+	Operands: reformatted, Unlisted: AnyPath,
+}, {
+	Names: "biome", Local: nodeBin,
+	Subcommands: []Program{{
+		Names: "check lint format ci", Routine: true, Here: Build, Operands: reformatted, Unlisted: AnyPath,
+		RoutineOptions: []Option{{Names: "--write --apply --fix"}},
+	}},
+}, {
+	Names: "jest mocha vitest", Routine: true, Here: Build, Local: nodeBin,
+	Shares: &testRunnerOptions, Operands: builtParts, Unlisted: Use,
+	Subcommands: []Program{{Names: "init", Unlisted: Use}},
+}, {
+	Names: "playwright", Local: nodeBin,
+	Subcommands: []Program{{
+		Names: "test", Routine: true, Here: Build, Shares: &testRunnerOptions, Operands: builtParts, Unlisted: AnyPath,
+	}},
+}, {
+	Names: "vite", Local: nodeBin, Subcommands: []Program{{Names: "build", Routine: true, Here: Build}},
+}, {
+	Names: "next", Local: nodeBin, Subcommands: []Program{{Names: "build lint", Routine: true, Here: Build}},
+}, {
+	Names: "turbo", Routine: true, Here: Build, Local: nodeBin, Operands: namedTasks, Unlisted: AnyPath,
+	RoutineOptions: []Option{{Names: "--filter", Value: Text}},
+	Subcommands:    []Program{{Names: "run", Routine: true, Here: Build, Operands: namedTasks, Unlisted: AnyPath}},
+}}
+
+// scriptOptions are those of a package manager that hands the options after a script's name to that script.
+var scriptOptions = Program{OtherOptions: packageOptions.OtherOptions, Shares: &testRunnerOptions}
+
+// withoutYarnWorkspace reads `yarn workspace NAME test` as `yarn test`.
+func withoutYarnWorkspace(_ *reading, words []facts.Word) []facts.Word {
+	if len(words) > 2 && words[0].Text == "workspace" && !looksLikeOption(words[1].Text) {
+		return words[2:]
+	}
+	return words
+}
