@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/clearing"
-	"github.com/interlock-dev/interlock/guard/internal/codemode"
 	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/lang/codemode"
 	"github.com/interlock-dev/interlock/guard/internal/lang/shell"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/rules"
