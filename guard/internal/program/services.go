@@ -5,8 +5,15 @@ package program
 
 var databaseTools = []Program{{
 	Names: "psql|pgcli|ysqlsh", Distinctive: true, Version: "--version", Traits: readsData,
+	OtherOptions: []Option{{Names: "-c|--command -d|--dbname -h|--host -U|--username", Value: AnyPath}, {Names: "-o|--output -L|--log-file", Value: Write}},
 }, {
-	Names: "mysql|mariadb|mycli|mysqlsh mongosh|mongo", Distinctive: true, Traits: readsData,
+	Names: "mysql|mariadb|mycli|mysqlsh", Distinctive: true, Traits: readsData,
+	OtherOptions: []Option{
+		{Names: "-e|--execute -u|--user -h|--host -D|--database", Value: AnyPath},
+		{Names: "-p|--password", Value: Text, Optional: true},
+	},
+}, {
+	Names: "mongosh|mongo", Distinctive: true, Traits: readsData,
 }, {
 	Names: "sqlite3|sqlite|litecli|duckdb", Version: "--version", Traits: readsData,
 	OtherOptions: []Option{{Names: "-c -s -cmd -separator", Value: AnyPath}, {Names: "-csv -column -json -readonly"}},

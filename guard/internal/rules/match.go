@@ -107,6 +107,12 @@ func (m *match) inputs() []string {
 	for _, w := range m.Args {
 		texts = append(texts, withoutOptionName(w.Text))
 	}
+	for _, o := range m.Options {
+		// The value at the end of a bundle, as in -Atc'SQL', is no word of its own.
+		if o.HasValue && !o.ValueGuessed && len(o.Name) == 2 {
+			texts = append(texts, o.Value.Text)
+		}
+	}
 	for _, r := range m.Redirects {
 		if !r.Writes {
 			texts = append(texts, r.Target.Text)
