@@ -249,6 +249,8 @@ func TestWithADisk(t *testing.T) {
 	table(t, env, `
 		-  git reset --hard
 		-  git clean -fd
+		-  git checkout --force dev
+		*  git switch --force --force-create dev
 		*  git reset --hard HEAD~1
 		*  git clean -ffd
 		*  git -C /srv/main reset --hard

@@ -66,6 +66,9 @@ func TestSearchOverADenyPathStaysOpen(t *testing.T) {
 	snapshot := guardtest.Policy(t, `{"version":1,"secret_protection":{"deny_paths":["ops/vault"]}}`)
 	guardtest.Expect(t, "open", "grep -r token .", guardtest.Env(), snapshot)
 	guardtest.Expect(t, "cleared", "grep -r token src", guardtest.Env(), snapshot)
+	ignoresCase := guardtest.Env()
+	ignoresCase.CaseInsensitive = true
+	guardtest.Expect(t, "open", "grep -r token OPS", ignoresCase, snapshot)
 }
 
 // installed is a disk on which the project has its own tsc.

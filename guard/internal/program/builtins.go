@@ -73,10 +73,9 @@ var builtins = []Program{{
 	},
 	Refine: func(r *reading) { r.routineIf(r.Program == "command") },
 }, {
-	Names: "cd|chdir pushd", Routine: true,
+	Names: "cd pushd", Routine: true,
 	Operands: []Operand{{Is: Enter, Required: true, Accepts: isDirectoryName}},
 	Unlisted: Text,
-	Refine:   func(r *reading) { r.routineIf(r.Called != "chdir") },
 }, {
 	Names: "test [ [[", Style: NoOptions, Operands: anyText, Routine: true, Refine: readTest,
 }, {
@@ -96,7 +95,7 @@ var builtins = []Program{{
 	Unlisted:     Text, Traits: readsData,
 }, {
 	// The shell reader follows the text of these itself.
-	Names: "eval trap alias export local declare unset shift return popd", Unlisted: Text,
+	Names: "eval trap alias export local declare unset shift return chdir popd", Unlisted: Text,
 }, {
 	Names: "mktemp|gmktemp",
 	OtherOptions: []Option{

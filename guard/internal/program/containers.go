@@ -29,7 +29,7 @@ var (
 	copyOfContainer = Program{Names: "cp", RemotePaths: true, Operands: copiedFiles, Unlisted: Text}
 	// namesContainers are the subcommands whose operands are containers, images or volumes.
 	namesContainers = Program{
-		Names:        "rm|remove rmi kill stop start restart down prune pull push tag logs inspect ps ls|list images",
+		Names:        "rm remove rmi kill stop start restart down prune pull push tag logs inspect ps ls|list images",
 		OtherOptions: []Option{{Names: "--filter --format --rmi --timeout", Value: Text}},
 		Unlisted:     Text,
 	}

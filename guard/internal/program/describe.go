@@ -22,8 +22,8 @@ type reading struct {
 	optionsEnded, passedOn bool
 	// values are the values of the options that a row lists.
 	values []optionValue
-	// operands are those of row.
-	operands []operand
+	// operands are those of row, and earlier are the operands before them, subcommands included.
+	operands, earlier []operand
 	// inner is the place that takes the command which the program runs, and innerAt the index of its first word.
 	inner   Operand
 	innerAt int

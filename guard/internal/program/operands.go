@@ -51,7 +51,7 @@ func (r *reading) fill(place *Operand, rest []operand, firstEffect int) []operan
 	case place.Is == Command || place.Is == ShellLine || place.Is == TaskOrCommand && r.inner.Is != 0:
 		r.routineIf(r.inner.Is != 0)
 		return rest
-	case place.Repeats && len(rest) > 1 && r.endsInDestination():
+	case place.Repeats && len(rest) > 1 && r.reservesLast(place):
 		n = len(rest) - 1
 	case place.Repeats:
 		n = len(rest)
@@ -80,9 +80,10 @@ func (r *reading) fill(place *Operand, rest []operand, firstEffect int) []operan
 	return rest[n:]
 }
 
-func (r *reading) endsInDestination() bool {
+// reservesLast reports whether a place after the repeating one takes the last operand.
+func (r *reading) reservesLast(repeating *Operand) bool {
 	last := &r.row.Operands[len(r.row.Operands)-1]
-	return last.Is == Destination && r.exists(last)
+	return last != repeating && !last.Repeats && (last.Is == Destination || last.Is == Write) && r.exists(last)
 }
 
 func (r *reading) applyDefault(place *Operand) {

@@ -85,6 +85,7 @@ func (r *reading) enterSubcommand(o operand) bool {
 		r.apply(r.unlisted(), value.placedWord)
 	}
 	r.Operands = append(r.Operands, facts.Operand{Word: o.Word, MayBeValue: o.mayBeValue})
+	r.earlier = append(append(r.earlier, r.operands...), o)
 	r.rows, r.row, r.operands = append(r.rows, sub), sub, nil
 	return true
 }

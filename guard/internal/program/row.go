@@ -111,7 +111,7 @@ type Option struct {
 // Operand describes one place on the command line.
 type Operand struct {
 	Is Role
-	// Repeats says that it takes any number of words. Only a Destination may follow it.
+	// Repeats says that it takes any number of words. It leaves the last to a final Destination or Write.
 	Repeats bool
 	// If and Unless list options. The place exists only with one of the first, and none of the second.
 	If, Unless string

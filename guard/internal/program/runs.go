@@ -68,7 +68,7 @@ func quoted(words []facts.Word) string {
 // option no operand is surely in its place, so all of them are unknown too.
 func (r *reading) collectUnknown() {
 	if r.unknownOption {
-		for _, o := range r.operands {
+		for _, o := range slices.Concat(r.earlier, r.operands) {
 			r.unknown = append(r.unknown, o.placedWord)
 		}
 		for i := r.innerAt; r.inner.Is != 0 && i < len(r.words); i++ {

@@ -158,8 +158,8 @@ var cloudTools = []Program{{
 
 // bucketTransfers copy between this machine and a bucket.
 var bucketTransfers = []Program{
-	{Names: "cp|copy|copyto sync|rsync", RemotePaths: true, Operands: copiedFiles, Unlisted: AnyPath},
-	{Names: "mv|move|moveto", RemotePaths: true, Operands: movedFiles, Unlisted: AnyPath},
+	{Names: "cp copy copyto sync rsync", RemotePaths: true, Operands: copiedFiles, Unlisted: AnyPath},
+	{Names: "mv move moveto", RemotePaths: true, Operands: movedFiles, Unlisted: AnyPath},
 }
 
 var gcloudCompute = Program{Names: "compute", Subcommands: []Program{{

@@ -13,38 +13,46 @@ import (
 const terminals = `script expect unbuffer tmux screen zellij socat dtach abduco faketty winpty osascript xterm kitty
 	wezterm start-process`
 
+// administersGuard reports whether a command runs one of the subcommands that relax the guard.
 func administersGuard(c *facts.Command) bool {
 	if isGuard(c.Program) {
-		var a administration
-		a.next(c.Program)
-		for _, w := range c.Args {
-			if w.Text == "--help" || w.Text == "-h" {
-				return len(c.Args) > 3 && a.found
-			}
-			if a.step == afterGuard && wordlist.Has("check explain help log", w.Text) {
-				return a.found
-			}
-			a.next(w.Text)
-		}
-		return a.found
+		return relaxesItself(c)
 	}
-	if c.Code != nil {
-		return hasIdentifier(c.Code.Bare, "spawn exec system popen subprocess") && mentionsAdministration(strings.Join(c.Code.Strings, " "))
+	if c.Code != nil && hasIdentifier(c.Code.Bare, "spawn exec system popen subprocess") &&
+		mentionsAdministration(strings.Join(c.Code.Strings, " ")) {
+		return true
 	}
-	if wordlist.Has(terminals, c.Program) {
-		return mentionsAdministration(facts.Join(c.Args, " ") + " " + c.Stdin.Text)
+	if wordlist.Has(terminals, c.Program) && mentionsAdministration(facts.Join(c.Args, " ")+" "+c.Stdin.Text) {
+		return true
 	}
 	// An unknown launcher, such as "go run ./cmd/interlock", has the command among its words.
-	if len(c.Unknown) == 0 {
-		return false
-	}
+	return slices.ContainsFunc(c.Unknown, func(w facts.Word) bool { return isGuard(w.Text) }) &&
+		(spellsAdministration(c.Unknown) || spellsAdministration(c.Args))
+}
+
+func relaxesItself(c *facts.Command) bool {
 	var a administration
+	a.next(c.Program)
 	for _, w := range c.Args {
+		if w.Text == "--help" || w.Text == "-h" {
+			return len(c.Args) > 3 && a.found
+		}
+		if a.step == afterGuard && wordlist.Has("check explain help log", w.Text) {
+			return a.found
+		}
+		a.next(w.Text)
+	}
+	return a.found
+}
+
+func spellsAdministration(words []facts.Word) bool {
+	var a administration
+	for _, w := range words {
 		if !strings.Contains(w.Text, " ") {
 			a.next(w.Text)
 		}
 	}
-	return a.found && (c.Unaccounted || slices.ContainsFunc(c.Unknown, func(w facts.Word) bool { return isGuard(w.Text) }))
+	return a.found
 }
 
 func mentionsAdministration(text string) bool {

@@ -130,8 +130,7 @@ func handsOverPolicy(x *rules.Context, c *facts.Command) bool {
 			return true
 		}
 	}
-	// What a wrapper passes to another machine is no path of this one.
-	return !c.RunsRemotely && slices.ContainsFunc(c.Unknown, func(w facts.Word) bool { return mayNamePolicy(x, c, w) })
+	return slices.ContainsFunc(c.Unknown, func(w facts.Word) bool { return mayNamePolicy(x, c, w) })
 }
 
 // mayNamePolicy looks at a word that may as well be an option, a setting or prose.

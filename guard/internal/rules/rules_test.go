@@ -110,3 +110,37 @@ func BenchmarkNewIndex(b *testing.B) {
 		NewIndex(Commands()...)
 	}
 }
+
+func TestAFormsOptionsMayStandAnywhere(t *testing.T) {
+	for _, r := range rulesWithForms {
+		for form := range strings.Lines(r.Forms) {
+			for _, line := range spellings(form) {
+				words := strings.Fields(line)
+				at := slices.IndexFunc(words, func(word string) bool { return word[0] == '-' })
+				if at < 0 {
+					continue
+				}
+				option := words[at]
+				words = slices.Delete(words, at, at+1)
+				// Before a subcommand of docker, only the options of docker itself are valid.
+				first := 1
+				if strings.HasPrefix(words[0], "docker") {
+					first = at
+				}
+				for to := first; to <= len(words); to++ {
+					moved := strings.Join(slices.Insert(slices.Clone(words), to, option), " ")
+					if !slices.Contains(matching(moved), r.ID) && !takesValue(words[0], option) {
+						t.Errorf("%s misses %q", r.ID, moved)
+					}
+				}
+			}
+		}
+	}
+}
+
+// takesValue reports whether the option would take the word after it, which a form does not give.
+func takesValue(name, option string) bool {
+	c := &facts.Command{Called: name, Args: []facts.Word{facts.Lit(option), facts.Lit("value")}}
+	program.Describe(c)
+	return len(c.Operands) == 0
+}

@@ -78,7 +78,7 @@ var storageRules = []Rule{{
 		azcopy sync --delete-destination
 		s3cmd sync --delete-removed
 		s5cmd|b2 sync --delete
-		rclone sync !--backup-dir`, When: func(m *match) bool { return len(m.rest) < 2 || !m.scratch(m.rest[1]) }},
+		rclone sync !--backup-dir`, When: syncsToLastingPlace},
 		{Forms: "lftp", When: func(m *match) bool {
 			return slices.ContainsFunc(m.inputs(), func(script string) bool {
 				return strings.Contains(script, "mirror ") && containsAny(script, " --delete| -e") && !strings.Contains(script, "--dry-run")
@@ -93,3 +93,12 @@ var storageRules = []Rule{{
 	Deny:  []string{"aws s3 sync --delete dist s3://crm-site", "rclone sync photos drive:photos", "mc mirror --remove dist minio/site"},
 	Allow: []string{"aws s3 sync dist s3://crm-site", "aws s3 sync s3://crm-fixtures testdata/remote --delete"},
 }}
+
+// syncsToLastingPlace reports whether the destination of a sync, which is its second operand, may be more than scratch.
+func syncsToLastingPlace(m *match) bool {
+	sure := slices.DeleteFunc(slices.Clone(m.rest), func(o facts.Operand) bool { return o.MayBeValue })
+	if len(sure) > 1 {
+		return !m.scratch(sure[1])
+	}
+	return len(m.rest) < 2 || slices.ContainsFunc(m.rest[1:], func(o facts.Operand) bool { return !m.scratch(o) })
+}
