@@ -32,6 +32,11 @@ type reading struct {
 	unknown []placedWord
 	// unknownOption says that the meaning of an option is unknown, and so that of every operand is in doubt.
 	unknownOption bool
+	// room spares a command of the usual size some allocations.
+	room struct {
+		rows     [3]*Program
+		operands [4]operand
+	}
 }
 
 // placedWord is a word, with the index of the argument that it came from.
@@ -57,7 +62,8 @@ func Describe(c *facts.Command) {
 	c.Program = found.name
 	c.Invocation = facts.Invocation{Traits: found.row.Traits, Routine: true}
 	c.DashDash = -1
-	r := reading{Command: c, rows: append(make([]*Program, 0, 3), found.row), row: found.row, words: c.Args}
+	r := reading{Command: c, row: found.row, words: c.Args}
+	r.rows, r.operands = append(r.room.rows[:0], found.row), r.room.operands[:0]
 	switch {
 	case c.Called == "":
 	case len(c.Args) == 1 && wordlist.Has(r.row.Version, c.Args[0].Text):

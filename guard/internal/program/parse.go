@@ -48,9 +48,16 @@ func (r *reading) parseOperand(o operand) {
 	if r.enterSubcommand(o) || r.takeAssignment(o.Word) || r.startCommand(o) {
 		return
 	}
-	r.Operands = append(r.Operands, facts.Operand{Word: o.Word, MayBeValue: o.mayBeValue})
+	r.addOperand(o)
 	r.operands = append(r.operands, o)
 	r.optionsEnded = r.optionsEnded || r.row.OptionsFirst && !o.mayBeValue
+}
+
+func (r *reading) addOperand(o operand) {
+	if r.Operands == nil {
+		r.Operands = make([]facts.Operand, 0, len(r.words)-o.at)
+	}
+	r.Operands = append(r.Operands, facts.Operand{Word: o.Word, MayBeValue: o.mayBeValue})
 }
 
 // enterSubcommand goes down a row if the word names a subcommand, and only values may have come before it.
@@ -84,9 +91,9 @@ func (r *reading) enterSubcommand(o operand) bool {
 	for _, value := range r.operands {
 		r.apply(r.unlisted(), value.placedWord)
 	}
-	r.Operands = append(r.Operands, facts.Operand{Word: o.Word, MayBeValue: o.mayBeValue})
+	r.addOperand(o)
 	r.earlier = append(append(r.earlier, r.operands...), o)
-	r.rows, r.row, r.operands = append(r.rows, sub), sub, nil
+	r.rows, r.row, r.operands = append(r.rows, sub), sub, r.operands[:0]
 	return true
 }
 

@@ -82,7 +82,7 @@ func (ix *Index) Match(x *Context, c *facts.Command) *Rule {
 	recognised := false
 	// try reports whether the search goes on.
 	try := func(r *Rule) bool {
-		if found != nil && r.Ask || r.Fallback && recognised || r.Match != nil && !x.IsOn(r) {
+		if found != nil && r.Ask || r.Fallback && recognised || r.Switch != Always && !x.IsOn(r) {
 			return true
 		}
 		matches, knows := r.matches(x, c)

@@ -18,7 +18,7 @@ func Looks(source string) bool {
 			wordlist.Has("item content childitem location expression webrequest restmethod host output file string object path process computer volume disk", noun),
 			wordlist.Has("iex irm iwr gci", name), strings.Contains(statement, "$env:"),
 			strings.HasPrefix(name, "$") && strings.HasPrefix(rest, "= "),
-			cmdletName(name) == "remove-item" && (name == "ri" || strings.Contains(" "+rest, " -recurse")):
+			name == "ri", strings.Contains(" "+rest, " -recurse") && cmdletName(name) == "remove-item":
 			return true
 		}
 	}
