@@ -24,7 +24,7 @@ type Environment struct {
 	Home string
 	// CaseInsensitive says that the file system ignores letter case.
 	CaseInsensitive bool
-	// Level raises the policy's safety level, and never lowers it.
+	// Level raises the policy's safety level, and never lowers it. Text that names no level counts as paranoid.
 	Level policy.Level
 	// ShellTools maps further tool names to the argument that holds the command.
 	ShellTools map[string]string

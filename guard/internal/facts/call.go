@@ -7,8 +7,8 @@ type Kind uint8
 
 // The kinds of tool.
 const (
-	// UnknownTool has its path-like values in Paths, with Access Unspecified. If it
-	// has a "command", Commands holds that, for the protection stages only.
+	// UnknownTool has its path-like values in Paths. Commands holds a command that it stores or
+	// explains, for the protection stages only. One that it would run makes it a ShellTool.
 	UnknownTool Kind = iota
 	// ShellTool runs commands. Code mode is one too, and may also have Paths.
 	ShellTool
