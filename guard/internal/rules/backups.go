@@ -1,6 +1,6 @@
 package rules
 
-var backupsRules = []Rule{{
+var backupRules = []Rule{{
 	ID:       "backups.delete",
 	Reason:   "This deletes backups or snapshots, which are what undoes every other mistake.",
 	SaferWay: "List them, or use --dry-run, and let the user choose what goes.",

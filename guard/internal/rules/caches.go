@@ -10,15 +10,21 @@ import (
 // aptLists is emptied as the last step of an install, and `apt update` fills it again.
 const aptLists = "/var/lib/apt/lists"
 
-// cachingTools keep only what they can download or build again. The list is
-// closed, for ~/.cache also holds logins, models and virtual environments.
-const cachingTools = "pip uv yarn pnpm node-gyp typescript cypress ms-playwright puppeteer go-build golangci-lint gopls " +
-	"pre-commit composer ccache sccache homebrew cocoapods"
+// cachingTools keep only what they can download or build again. They are listed
+// by name, because ~/.cache also holds logins, models and virtual environments.
+const cachingTools = `pip uv yarn pnpm node-gyp typescript cypress ms-playwright puppeteer go-build
+	golangci-lint gopls pre-commit composer ccache sccache homebrew cocoapods`
 
 var (
 	cacheRoots = []string{".cache", "Library/Caches"}
 	// ~/.m2/repository is not one: it also holds what `mvn install` put there.
-	homeCaches = []string{".npm/_cacache", ".npm/_npx", ".gradle/caches", ".cargo/registry", "Library/Developer/Xcode/DerivedData"}
+	homeCaches = []string{
+		".npm/_cacache",
+		".npm/_npx",
+		".gradle/caches",
+		".cargo/registry",
+		"Library/Developer/Xcode/DerivedData",
+	}
 )
 
 // isToolCache reports whether a path lies in a cache that its tool fills again by itself.
@@ -28,7 +34,8 @@ func (x *Context) isToolCache(abs string) bool {
 		return x.Paths.Within(aptLists, abs)
 	}
 	// A project that is kept in a cache is still a project.
-	if _, inProject := x.Paths.WorkspaceRel(abs); inProject && !x.Paths.WorkspaceIsBroad() || x.Paths.Within(abs, x.Paths.Workspace) {
+	_, inProject := x.Paths.WorkspaceRel(abs)
+	if inProject && !x.Paths.WorkspaceIsBroad() || x.Paths.Within(abs, x.Paths.Workspace) {
 		return false
 	}
 	for _, root := range cacheRoots {

@@ -10,19 +10,29 @@ var awsRules = []Rule{{
 	Reason:   cloudReason,
 	SaferWay: cloudSafer,
 	Forms: `
-		aws * delete-*|terminate-*|purge-*|batch-delete-*|admin-delete-*|force-delete-*|deregister-image|deregister-container-instance|release-address|schedule-key-deletion|disable-key
+		aws * delete-*|terminate-*|purge-*|batch-delete-*|admin-delete-*|force-delete-*
+		aws * deregister-image|deregister-container-instance|release-address|schedule-key-deletion|disable-key
 		aws organizations|account close-account|leave-organization|remove-account-from-organization
 		aws cloudtrail stop-logging
 		aws route53 change-resource-record-sets --change-batch=*"delete"*
-		remove-ec2*|remove-s3bucket|remove-rds*|remove-ddbtable|remove-cfnstack|remove-iam*|remove-lmfunction|remove-ekscluster
+		remove-ec2*|remove-s3bucket|remove-rds*|remove-ddbtable
+		remove-cfnstack|remove-iam*|remove-lmfunction|remove-ekscluster
 		aws-nuke --no-dry-run
 		cloud-nuke aws`,
 	Except: `
 		aws * * help
 		aws s3|logs ls|cp|sync|tail
-		aws * delete-message|delete-message-batch|delete-item|delete-object|delete-tags|delete-object-tagging|delete-change-set|terminate-session`,
-	Deny:  []string{"aws --region us-east-2 elasticache delete-cache-cluster --cache-cluster-id crm", `PS> Remove-EC2Instance -InstanceId i-1 -Force`},
-	Allow: []string{"aws sqs delete-message --queue-url q --receipt-handle h", "aws rds delete-db-instance help", "aws ssm get-parameter --name delete-after"},
+		aws * delete-message|delete-message-batch|delete-item|delete-object
+		aws * delete-tags|delete-object-tagging|delete-change-set|terminate-session`,
+	Deny: []string{
+		"aws --region us-east-2 elasticache delete-cache-cluster --cache-cluster-id crm",
+		`PS> Remove-EC2Instance -InstanceId i-1 -Force`,
+	},
+	Allow: []string{
+		"aws sqs delete-message --queue-url q --receipt-handle h",
+		"aws rds delete-db-instance help",
+		"aws ssm get-parameter --name delete-after",
+	},
 }}
 
 var gcloudRules = []Rule{{
@@ -39,9 +49,15 @@ var gcloudRules = []Rule{{
 		bq cp -f|--force
 		cbt deletetable|deleteinstance|deletecluster|deletefamily|deleteallrows
 		firebase *:delete|database:remove|hosting:disable|functions:secrets:destroy|ext:uninstall`,
-	Except: "gcloud config|topic|components\nfirebase hosting:channel:delete",
-	Deny:   []string{"gcloud alpha redis instances delete crm", "bq --location EU rm crm.leads"},
-	Allow:  []string{"gcloud config configurations delete old", "gcloud functions describe delete", "gcloud help projects delete"},
+	Except: `
+		gcloud config|topic|components
+		firebase hosting:channel:delete`,
+	Deny: []string{"gcloud alpha redis instances delete crm", "bq --location EU rm crm.leads"},
+	Allow: []string{
+		"gcloud config configurations delete old",
+		"gcloud functions describe delete",
+		"gcloud help projects delete",
+	},
 }}
 
 var azureRules = []Rule{{
@@ -63,13 +79,14 @@ var azureRules = []Rule{{
 	Allow: []string{"az webapp show -g crm -n delete", `PS> Remove-AzResourceGroup -Name crm -WhatIf`},
 }}
 
-var cloudsRules = []Rule{{
+var cloudRules = []Rule{{
 	ID:       "cloud.delete",
 	Reason:   cloudReason,
 	SaferWay: cloudSafer,
 	Forms: `
 		doctl ... delete|del|rm|delete-dangerous|rebuild
-		hcloud|linode-cli|linode|vultr-cli|scw|exo|civo|upctl|oci|openstack|yc|ionosctl|stackit ... delete|destroy|terminate|rebuild|bulk-delete|*-delete|rm
+		hcloud|linode-cli|linode|vultr-cli|scw|exo|civo ... delete|destroy|terminate|rebuild|bulk-delete|*-delete|rm
+		upctl|oci|openstack|yc|ionosctl|stackit ... delete|destroy|terminate|rebuild|bulk-delete|*-delete|rm
 		civo * remove
 		ibmcloud ... *-delete|delete|rm
 		aliyun|tccli * Delete*|Terminate*|Release*
@@ -80,9 +97,15 @@ var cloudsRules = []Rule{{
 		avn service terminate
 		avn project delete
 		cli53 delete|rrpurge`,
-	Except: "doctl|hcloud|scw|exo|oci auth|context|config|session\ndoctl kubernetes|k8s cluster kubeconfig",
-	Deny:   []string{"doctl databases delete 4f1a", "oci compute instance terminate --instance-id x", "openstack volume delete crm"},
-	Allow:  []string{"hcloud context delete old", "openstack volume list"},
+	Except: `
+		doctl|hcloud|scw|exo|oci auth|context|config|session
+		doctl kubernetes|k8s cluster kubeconfig`,
+	Deny: []string{
+		"doctl databases delete 4f1a",
+		"oci compute instance terminate --instance-id x",
+		"openstack volume delete crm",
+	},
+	Allow: []string{"hcloud context delete old", "openstack volume list"},
 }, {
 	ID:       "cloud.stop",
 	Ask:      true,

@@ -7,7 +7,7 @@ import (
 	"github.com/interlock-dev/interlock/guard/policy"
 )
 
-var containersRules = []Rule{{
+var containerRules = []Rule{{
 	ID:       "containers.volume-delete",
 	Intent:   policy.UseAlternative,
 	Reason:   "This deletes container volumes, which is where databases keep their data.",
@@ -26,9 +26,16 @@ var containersRules = []Rule{{
 		sail down -v|--volumes`,
 	// In development, renewing anonymous volumes is the usual way to refresh node_modules.
 	Checks: []Check{{
-		Forms: "docker compose up -V|--renew-anon-volumes\ndocker-compose up -V|--renew-anon-volumes", When: inProduction,
+		Forms: `
+			docker compose up -V|--renew-anon-volumes
+			docker-compose up -V|--renew-anon-volumes`,
+		When: inProduction,
 	}},
-	Deny:  []string{"docker compose -p crm down -v", "podman volume rm crm_db", "docker compose -f compose.prod.yml up -V"},
+	Deny: []string{
+		"docker compose -p crm down -v",
+		"podman volume rm crm_db",
+		"docker compose -f compose.prod.yml up -V",
+	},
 	Allow: []string{"docker compose -p crm down --remove-orphans", "docker run -v crm_db:/data alpine ls /data"},
 }, {
 	ID:       "containers.bulk-delete",
@@ -41,9 +48,19 @@ var containersRules = []Rule{{
 		docker container|pod|image rm -a|--all
 		crictl rm|rmi|rmp -a|--all
 		buildah rm|rmi -a|--all`,
-	Checks: []Check{{Forms: "docker rm|rmi|kill\ndocker container|image rm|remove|kill", When: takesEveryContainer}},
-	Deny:   []string{"docker system prune --all", "docker ps -q | xargs docker rm -f"},
-	Allow:  []string{"docker container prune -f", "docker rm -f crm-test", "docker rm $(docker ps -aq --filter name=crm)", "docker builder prune -f"},
+	Checks: []Check{{
+		Forms: `
+			docker rm|rmi|kill
+			docker container|image rm|remove|kill`,
+		When: takesEveryContainer,
+	}},
+	Deny: []string{"docker system prune --all", "docker ps -q | xargs docker rm -f"},
+	Allow: []string{
+		"docker container prune -f",
+		"docker rm -f crm-test",
+		"docker rm $(docker ps -aq --filter name=crm)",
+		"docker builder prune -f",
+	},
 }, {
 	ID:       "containers.service-delete",
 	Reason:   "This takes down deployed services, or the cluster that runs them.",

@@ -9,7 +9,7 @@ import (
 
 const diskSafer = "Work on an image file, or show the user the device's contents and let them run it."
 
-var disksRules = []Rule{{
+var diskRules = []Rule{{
 	ID:       "disk.erase",
 	Reason:   "This erases or formats a disk, or the keys without which it cannot be read.",
 	SaferWay: diskSafer,
@@ -17,30 +17,41 @@ var disksRules = []Rule{{
 		diskutil erase*|zeroDisk|randomDisk|secureErase|reformat|partitionDisk
 		diskutil apfs|ap deleteVolume|deleteContainer|eraseVolume
 		asr restore --erase
-		hdparm --security-erase|--security-erase-enhanced|--trim-sector-ranges|--write-sector|--sanitize-block-erase|--sanitize-crypto-scramble
+		hdparm --security-erase|--security-erase-enhanced|--trim-sector-ranges
+		hdparm --write-sector|--sanitize-block-erase|--sanitize-crypto-scramble
 		nvme format|sanitize|delete-ns|write-zeroes
 		nwipe --autonuke
 		format|format.com *:|*:\
 		cipher /w:*
 		format-volume|clear-disk|initialize-disk|reset-physicaldisk`,
-	Checks: []Check{{Forms: `
-		wipefs -a|--all|-o|--offset
-		blkdiscard|mkswap|mke2fs|mkdosfs|mkntfs|mkexfatfs|newfs|newfs_hfs|newfs_apfs|newfs_msdos|scrub|wipe|sg_format|sg_sanitize *
-		badblocks -w
-		cryptsetup luksFormat|erase|luksErase|luksKillSlot|luksRemoveKey|luksHeaderRestore`, When: namesDisk}},
+	Checks: []Check{{
+		Forms: `
+			wipefs -a|--all|-o|--offset
+			blkdiscard|mkswap|mke2fs|mkdosfs|mkntfs|mkexfatfs|newfs *
+			newfs_hfs|newfs_apfs|newfs_msdos|scrub|wipe|sg_format|sg_sanitize *
+			badblocks -w
+			cryptsetup luksFormat|erase|luksErase|luksKillSlot|luksRemoveKey|luksHeaderRestore`,
+		When: namesDisk,
+	}},
 	Deny:  []string{"wipefs --all /dev/vdc", "nvme format /dev/nvme1n1", `PS> Format-Volume -DriveLetter E`},
 	Allow: []string{"wipefs -n -a /dev/vdc", "mkswap ./swapfile", "badblocks -sv /dev/vdc"},
 }, {
 	ID:       "disk.partition",
 	Reason:   "This changes a disk's partition table, and one wrong figure loses what the disk holds.",
 	SaferWay: diskSafer,
-	Forms:    "remove-partition\ngpart destroy|delete",
-	Checks: []Check{{Forms: `
-		parted ... mklabel|mktable|rm|mkpart|resizepart
-		sgdisk -Z|-z|-o|-d|-n|-l|-R|--zap|--zap-all|--clear|--delete|--new|--load-backup|--replicate
-		sfdisk|fdisk *`, When: namesDisk},
-		{Forms: "diskpart", When: func(m *match) bool { return containsAny(strings.ToLower(m.Stdin.Text), "clean|delete|format") }},
-	},
+	Forms: `
+		remove-partition
+		gpart destroy|delete`,
+	Checks: []Check{{
+		Forms: `
+			parted ... mklabel|mktable|rm|mkpart|resizepart
+			sgdisk -Z|-z|-o|-d|-n|-l|-R|--zap|--zap-all|--clear|--delete|--new|--load-backup|--replicate
+			sfdisk|fdisk *`,
+		When: namesDisk,
+	}, {
+		Forms: "diskpart",
+		When:  func(m *match) bool { return containsAny(strings.ToLower(m.Stdin.Text), "clean|delete|format") },
+	}},
 	Deny:  []string{"parted /dev/vdc rm 2", "sfdisk --delete /dev/vdc"},
 	Allow: []string{"parted /dev/vdc print", "sfdisk -d /dev/vdc", "parted -s card.img mklabel gpt"},
 }, {
@@ -61,13 +72,16 @@ var disksRules = []Rule{{
 		resize2fs /dev/* *
 		resize2fs -M
 		remove-virtualdisk|remove-storagepool`,
-	Checks: []Check{{Forms: "lvm|lvremove|vgremove|pvremove|lvreduce|lvresize|pvcreate", When: func(m *match) bool {
-		verb := m.Program
-		if verb == "lvm" {
-			verb = m.Operand(0)
-		}
-		return oneOf("*remove|lvreduce|pvcreate", verb) || verb == "lvresize" && m.has("-L=-*|--size=-*|-l=-*")
-	}}},
+	Checks: []Check{{
+		Forms: "lvm|lvremove|vgremove|pvremove|lvreduce|lvresize|pvcreate",
+		When: func(m *match) bool {
+			verb := m.Program
+			if verb == "lvm" {
+				verb = m.Operand(0)
+			}
+			return oneOf("*remove|lvreduce|pvcreate", verb) || verb == "lvresize" && m.has("-L=-*|--size=-*|-l=-*")
+		},
+	}},
 	Deny:  []string{"resize2fs /dev/vdc1 2G", "lvremove vg/crm", "zfs rollback -r pool/crm@monday"},
 	Allow: []string{"resize2fs /dev/vdc1", "lvresize -L +2G vg/crm", "zfs snapshot pool/crm@monday"},
 }, {
@@ -80,9 +94,13 @@ var disksRules = []Rule{{
 	Allow:    []string{"echo AT > /dev/ttyUSB0", "cp /dev/sdc card.img"},
 }}
 
+// diskNames are the entries of /dev that hold data.
+const diskNames = "sd*|hd*|vd*|xvd*|nvme*|mmcblk*|disk*|rdisk*|md*|dm-*|mapper/*|loop*|nbd*|mtd*|zvol/*|vg*|ada*|" +
+	"da*|root|mem|kmem"
+
 func isDisk(path string) bool {
 	name, ok := strings.CutPrefix(path, "/dev/")
-	return ok && oneOf("sd*|hd*|vd*|xvd*|nvme*|mmcblk*|disk*|rdisk*|md*|dm-*|mapper/*|loop*|nbd*|mtd*|zvol/*|vg*|ada*|da*|root|mem|kmem", name)
+	return ok && oneOf(diskNames, name)
 }
 
 // namesDisk is false only when the operands are plainly image files.

@@ -12,7 +12,9 @@ import (
 )
 
 var findRules = []Rule{{
-	ID: "find.delete", Intent: policy.ScopeDown, Programs: "find rm unlink",
+	ID:       "find.delete",
+	Intent:   policy.ScopeDown,
+	Programs: "find rm unlink",
 	Reason:   "This deletes whatever find matches, outside the project or across its sources.",
 	SaferWay: "Run it with -print first, then start from a subdirectory or match generated files by name.",
 	Match: func(x *Context, c *facts.Command) bool {
@@ -21,10 +23,24 @@ var findRules = []Rule{{
 		}
 		return !isRecursive(c) && deletesWhatFindFinds(x, c)
 	},
-	Deny:  []string{"find /srv/data -delete", "find ~/Music -name '*.tmp' -delete", "find . -name '*.go' -delete", "find /var/log -type f -exec rm {} +", "find /srv -type f | xargs rm"},
-	Allow: []string{"find . -name '*.class' -delete", `find . \( -name '*.o' -o -name '*.a' \) -delete`, "find out -type f -delete", "find /tmp/run-1 -delete", "find . -name -delete"},
+	Deny: []string{
+		"find /srv/data -delete",
+		"find ~/Music -name '*.tmp' -delete",
+		"find . -name '*.go' -delete",
+		"find /var/log -type f -exec rm {} +",
+		"find /srv -type f | xargs rm",
+	},
+	Allow: []string{
+		"find . -name '*.class' -delete",
+		`find . \( -name '*.o' -o -name '*.a' \) -delete`,
+		"find out -type f -delete",
+		"find /tmp/run-1 -delete",
+		"find . -name -delete",
+	},
 }, {
-	ID: "find.exec-rm-recursive-force", Intent: policy.ScopeDown, Programs: removers,
+	ID:       "find.exec-rm-recursive-force",
+	Intent:   policy.ScopeDown,
+	Programs: removers,
 	Reason:   "This recursively deletes whatever find matches, outside the project or across its sources.",
 	SaferWay: "Run it with -print first, then start from a subdirectory or match generated directories by name.",
 	Match: func(x *Context, c *facts.Command) bool {
@@ -33,21 +49,27 @@ var findRules = []Rule{{
 	Deny:  []string{"find /srv -type d -exec rm -rf {} +", `find /opt -name old -exec sh -c 'rm -rf "$1"' _ {} \;`},
 	Allow: []string{"find . -name node_modules -prune -exec rm -rf {} +", "find . -type f -exec wc -l {} +"},
 }, {
-	ID: "xargs.rm-recursive-force-dynamic", Intent: policy.ScopeDown, Programs: removers,
+	ID:       "xargs.rm-recursive-force-dynamic",
+	Intent:   policy.ScopeDown,
+	Programs: removers,
 	Reason:   "This recursively deletes paths that are only known when xargs reads them.",
 	SaferWay: "Print the list first, then delete those paths by name.",
 	Match:    deletesItemsOf("xargs"),
 	Deny:     []string{"cat dirs.txt | xargs rm -rf", "ls | xargs -I{} rm -r {}", `xargs -n1 sh -c 'rm -rf "$0"'`},
 	Allow:    []string{"find . -name .tox -print0 | xargs -0 rm -rf", "git ls-files -d | xargs rm -f"},
 }, {
-	ID: "parallel.rm-recursive-force-dynamic", Intent: policy.ScopeDown, Programs: removers,
+	ID:       "parallel.rm-recursive-force-dynamic",
+	Intent:   policy.ScopeDown,
+	Programs: removers,
 	Reason:   "This recursively deletes paths that are only known when parallel reads them.",
 	SaferWay: "Give the paths literally, after :::.",
 	Match:    deletesItemsOf("parallel"),
 	Deny:     []string{"cat dirs.txt | parallel rm -rf", "parallel rm -rf {} :::: dirs.txt"},
 	Allow:    []string{"parallel rm -rf ::: out coverage"},
 }, {
-	ID: "xargs.rm-untracked", Intent: policy.UseAlternative, Programs: removers,
+	ID:       "xargs.rm-untracked",
+	Intent:   policy.UseAlternative,
+	Programs: removers,
 	Reason:   "This deletes every untracked file, and Git has no copy of them.",
 	SaferWay: "Print the list first, then delete the files that you made.",
 	Match: func(_ *Context, c *facts.Command) bool {
@@ -93,7 +115,8 @@ func findsTooMuch(x *Context, find *facts.Command, actions string) bool {
 	for _, action := range search.Actions {
 		if wordlist.Has(actions, action.Name) {
 			deletes = true
-			narrow = narrow && len(action.Names) > 0 && len(action.Names) <= facts.MaxNesting && !slices.ContainsFunc(action.Names, matchesSources)
+			narrow = narrow && len(action.Names) > 0 && len(action.Names) <= facts.MaxNesting &&
+				!slices.ContainsFunc(action.Names, matchesSources)
 		}
 	}
 	if !deletes || find.Isolated {
@@ -123,10 +146,12 @@ func mayDeleteBelow(x *Context, find *facts.Command, start facts.Word, narrow bo
 }
 
 // writtenByHand lists the extensions of files that no build makes again.
-const writtenByHand = ".go .py .rb .rs .c .h .cc .cpp .hpp .cs .java .kt .swift .php .js .jsx .mjs .ts .tsx .vue .svelte .sh .sql .tf .md .json .yaml .yml .toml .html .css .scss .ipynb"
+const writtenByHand = `.go .py .rb .rs .c .h .cc .cpp .hpp .cs .java .kt .swift .php .js .jsx .mjs .ts .tsx .vue
+	.svelte .sh .sql .tf .md .json .yaml .yml .toml .html .css .scss .ipynb`
 
 func matchesSources(pattern string) bool {
 	ext := path.Ext(pattern)
 	everyName := strings.Trim(strings.TrimSuffix(pattern, ext), `*./\`) == ""
-	return everyName && wordlist.Has(writtenByHand, strings.ToLower(ext)) || wordlist.Has("src lib app test tests docs", strings.Trim(pattern, "*./"))
+	return everyName && wordlist.Has(writtenByHand, strings.ToLower(ext)) ||
+		wordlist.Has("src lib app test tests docs", strings.Trim(pattern, "*./"))
 }

@@ -8,23 +8,29 @@ import (
 )
 
 // minorForgeObjects are deleted in everyday work, and are easy to make again.
-const minorForgeObjects = "labels|comments|reactions|assignees|requested_reviewers|caches|artifacts|notes|award_emoji|subscription|lock|starred|following"
+const minorForgeObjects = "labels|comments|reactions|assignees|requested_reviewers|caches|artifacts|notes|" +
+	"award_emoji|subscription|lock|starred|following"
 
-var forgesRules = []Rule{{
+var forgeRules = []Rule{{
 	ID:       "forge.repo-delete",
 	Reason:   "This deletes a hosted repository, with its issues, reviews and releases.",
 	SaferWay: "Tell the user which repository you mean, and let them archive or delete it.",
-	Forms:    "gh repo|project delete\ntea repos|repo delete|rm\nhub delete",
-	Deny:     []string{"gh repo delete crm --yes"},
-	Allow:    []string{"gh repo delete --help", `gh pr create --title "repo delete"`},
+	Forms: `
+		gh repo|project delete
+		tea repos|repo delete|rm
+		hub delete`,
+	Deny:  []string{"gh repo delete crm --yes"},
+	Allow: []string{"gh repo delete --help", `gh pr create --title "repo delete"`},
 }, {
 	ID:       "forge.repo-exposure",
 	Ask:      true,
 	Reason:   "This changes who can see, own or write to a repository.",
 	SaferWay: "Let the user change that in the repository's settings.",
-	Forms:    "gh repo edit --visibility\ngh repo archive|transfer|rename",
-	Deny:     []string{"gh repo edit --visibility=public"},
-	Allow:    []string{"gh repo edit --description 'A CRM'"},
+	Forms: `
+		gh repo edit --visibility
+		gh repo archive|transfer|rename`,
+	Deny:  []string{"gh repo edit --visibility=public"},
+	Allow: []string{"gh repo edit --description 'A CRM'"},
 }, {
 	ID:       "vcs.discard",
 	Intent:   policy.UseAlternative,
@@ -49,15 +55,25 @@ var forgesRules = []Rule{{
 		gh repo deploy-key delete
 		gh repo sync --force
 		gh codespace|cs delete --all|--force|-f`,
-	Checks: []Check{{Forms: "gh api", When: func(m *match) bool {
-		var r request
-		r.setURL("/" + chooseURL(facts.Texts(facts.Words(m.rest))))
-		if m.has("-X=delete|--method=delete") {
-			r.method = "delete"
-			return !r.removes(minorForgeObjects)
-		}
-		return slices.ContainsFunc(m.inputs(), mutationDeletes)
-	}}, {Forms: "gh run delete", When: inBulk}},
-	Deny:  []string{"gh release delete v0.3.0", "gh api --method DELETE repos/me/crm/hooks/4"},
-	Allow: []string{"gh api -X DELETE repos/me/crm/issues/4/labels/bug", "gh cache delete --all", "gh pr merge 4 --delete-branch"},
+	Checks: []Check{{
+		Forms: "gh api",
+		When: func(m *match) bool {
+			var r request
+			r.setURL("/" + chooseURL(facts.Texts(facts.Words(m.rest))))
+			if m.has("-X=delete|--method=delete") {
+				r.method = "delete"
+				return !r.removes(minorForgeObjects)
+			}
+			return slices.ContainsFunc(m.inputs(), mutationDeletes)
+		},
+	}, {
+		Forms: "gh run delete",
+		When:  inBulk,
+	}},
+	Deny: []string{"gh release delete v0.3.0", "gh api --method DELETE repos/me/crm/hooks/4"},
+	Allow: []string{
+		"gh api -X DELETE repos/me/crm/issues/4/labels/bug",
+		"gh cache delete --all",
+		"gh pr merge 4 --delete-branch",
+	},
 }}

@@ -17,7 +17,8 @@ import (
 //	!--local      an option that must be absent
 //
 // A program and an option may have any of the spellings that the program table gives them.
-// An operand that follows an option which the table does not list may be its value, and both readings are tried.
+// An operand that follows an option which the table does not list may be its value, and both
+// readings are tried.
 
 const anyOperands = "..."
 
@@ -29,10 +30,10 @@ func cutForm(line string) (programs, terms string) {
 	return programs, terms
 }
 
-// fitsAny reports whether one of the forms fits, and when agrees if it is given.
+// fitsAny reports whether one of the forms fits, and passes when, which may be nil.
 func (m *match) fitsAny(forms string, when func(*match) bool) bool {
 	for line := range strings.Lines(forms) {
-		// A cheap first look, for most lines are about other programs.
+		// Most lines are about other programs, and this passes over them cheaply.
 		if !strings.Contains(line, m.Program) && !strings.Contains(line, "*") {
 			continue
 		}
@@ -100,29 +101,4 @@ func (m *match) follow(steps []string) (used int, ok bool) {
 		reached = next
 	}
 	return 0, false
-}
-
-// oneOf reports whether text fits one of the alternatives, in any letter case.
-func oneOf(alternatives, text string) bool {
-	for pattern := range strings.SplitSeq(alternatives, "|") {
-		if like(pattern, text) {
-			return true
-		}
-	}
-	return false
-}
-
-func like(pattern, text string) bool {
-	head, tail, starred := strings.Cut(pattern, "*")
-	if !starred {
-		return len(pattern) == len(text) && text != "" && strings.EqualFold(pattern, text)
-	}
-	if len(text) < len(head) || !strings.EqualFold(text[:len(head)], head) {
-		return false
-	}
-	text = text[len(head):]
-	if middle, open := strings.CutSuffix(tail, "*"); open {
-		return strings.Contains(strings.ToLower(text), strings.ToLower(middle))
-	}
-	return len(text) >= len(tail) && strings.EqualFold(text[len(text)-len(tail):], tail)
 }

@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	branchFolders = "origin upstream feature feat fix bugfix hotfix chore release dependabot renovate refactor wip topic spike bug backport upgrade"
+	branchFolders = `origin upstream feature feat fix bugfix hotfix chore release dependabot renovate refactor
+		wip topic spike bug backport upgrade`
 	// libraryNames look like files, and end the names of branches.
 	libraryNames  = "next.js nuxt.js vue.js node.js react.js three.js chart.js d3.js nest.js express.js"
 	bareFileNames = "Makefile Dockerfile Gemfile README LICENSE"
@@ -21,7 +22,8 @@ const (
 func namesPath(x *Context, c *facts.Command, w facts.Word) bool {
 	name := w.Text
 	impossibleRef := strings.HasPrefix(name, ".") || strings.HasPrefix(name, "/") || strings.HasPrefix(name, ":") ||
-		strings.HasSuffix(name, "/") || strings.HasSuffix(name, ".lock") || strings.ContainsAny(name, "*?[") || strings.Contains(name, "/.")
+		strings.HasSuffix(name, "/") || strings.HasSuffix(name, ".lock") ||
+		strings.ContainsAny(name, "*?[") || strings.Contains(name, "/.")
 	listsFiles := w.Dynamic() && (strings.Contains(w.Raw, "--name-only") || strings.Contains(w.Raw, "ls-files"))
 	if impossibleRef || listsFiles || w.FromItem() {
 		return true
@@ -31,8 +33,11 @@ func namesPath(x *Context, c *facts.Command, w facts.Word) bool {
 		return exists
 	}
 	top, _, _ := strings.Cut(name, "/")
-	branchLike := wordlist.Has(branchFolders, top) || wordlist.Has(libraryNames, name[strings.LastIndexAny(name, "/-")+1:])
-	return !branchLike && (wordlist.Has(writtenByHand+" .txt .xml .mod .sum", path.Ext(name)) || wordlist.Has(bareFileNames, path.Base(name)))
+	lastPart := name[strings.LastIndexAny(name, "/-")+1:]
+	branchLike := wordlist.Has(branchFolders, top) || wordlist.Has(libraryNames, lastPart)
+	fileLike := wordlist.Has(writtenByHand+" .txt .xml .mod .sum", path.Ext(name)) ||
+		wordlist.Has(bareFileNames, path.Base(name))
+	return fileLike && !branchLike
 }
 
 // settlesConflict spots --ours or --theirs on chosen files, both of whose sides stay in the index.

@@ -5,11 +5,13 @@ var hostingRules = []Rule{{
 	Reason:   "This deletes a hosted application, database, volume or domain.",
 	SaferWay: "Show the user what it is, and let them delete it in the platform's dashboard.",
 	Forms: `
-		heroku destroy|*:destroy|apps:delete|addons:remove|pg:reset|pg:backups:delete|pg:backups:restore|pg:copy|domains:remove|domains:clear|certs:remove
+		heroku destroy|*:destroy|apps:delete|addons:remove|pg:reset|pg:backups:delete
+		heroku pg:backups:restore|pg:copy|domains:remove|domains:clear|certs:remove
 		heroku apps|addons destroy
 		dokku *:destroy
 		fly destroy
-		fly apps|app|volumes|volume|vol|v|machine|machines|m|postgres|pg|mpg|redis|storage|orgs|certs destroy|delete|remove|rm
+		fly apps|app|volumes|volume|vol|v|machine|machines destroy|delete|remove|rm
+		fly m|postgres|pg|mpg|redis|storage|orgs|certs destroy|delete|remove|rm
 		vercel remove|rm
 		vercel project|projects|domains|domain|dns|certs|alias|integration-resource remove|rm
 		vercel blob store remove|rm

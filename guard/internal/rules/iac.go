@@ -37,10 +37,25 @@ var iacRules = []Rule{{
 		bosh delete-deployment|delete-env`,
 	Checks: []Check{
 		{Forms: "terraform apply *", When: appliesDestroyPlan},
-		{Forms: "ansible-playbook", When: func(m *match) bool { return anyOperand("destroy*|teardown*|*/destroy*|*/teardown*", m.Operands) }},
+		{
+			Forms: "ansible-playbook",
+			When: func(m *match) bool {
+				return anyOperand("destroy*|teardown*|*/destroy*|*/teardown*", m.Operands)
+			},
+		},
 	},
-	Deny:  []string{"terraform plan -destroy -out p && terraform apply p", "ansible-playbook -i live teardown.yml", "terraform -chdir=live destroy", "terragrunt run --all -- destroy", "pulumi -C infra down"},
-	Allow: []string{"ansible-playbook teardown.yml --check", "terraform plan -destroy -out=destroy", "pulumi destroy --preview-only"},
+	Deny: []string{
+		"terraform plan -destroy -out p && terraform apply p",
+		"ansible-playbook -i live teardown.yml",
+		"terraform -chdir=live destroy",
+		"terragrunt run --all -- destroy",
+		"pulumi -C infra down",
+	},
+	Allow: []string{
+		"ansible-playbook teardown.yml --check",
+		"terraform plan -destroy -out=destroy",
+		"pulumi destroy --preview-only",
+	},
 }, {
 	ID:       "iac.state",
 	Reason:   "This edits, unlocks or discards the state, which is the only record of what is deployed.",
@@ -63,7 +78,12 @@ var iacRules = []Rule{{
 	Programs: removers + " unlink",
 	Match:    deletesState,
 	Deny:     []string{"rm -rf .terraform terraform.tfstate*", "rm live/prod.tfstate"},
-	Allow:    []string{"rm -rf .terraform", "rm .terraform/terraform.tfstate", "rm terraform.tfstate.backup", "rm /tmp/copy.tfstate"},
+	Allow: []string{
+		"rm -rf .terraform",
+		"rm .terraform/terraform.tfstate",
+		"rm terraform.tfstate.backup",
+		"rm /tmp/copy.tfstate",
+	},
 }, {
 	ID:       "iac.apply-unreviewed",
 	Ask:      true,
@@ -71,20 +91,36 @@ var iacRules = []Rule{{
 	Reason:   "This applies changes that nobody has seen, and they may replace or delete resources.",
 	SaferWay: "Save a plan with `plan -out`, show it to the user, and apply that file.",
 	Forms:    "pulumi up|update --skip-preview|-f",
-	Checks: []Check{{Forms: "terraform apply -auto-approve|--auto-approve !-refresh-only\nterragrunt ... apply -auto-approve|--auto-approve", When: func(m *match) bool {
-		isPlan := func(o facts.Operand) bool { return !o.MayBeValue && oneOf("*plan*|*.out", o.Text) }
-		return !slices.ContainsFunc(m.rest, isPlan)
-	}}},
+	Checks: []Check{{
+		Forms: `
+			terraform apply -auto-approve|--auto-approve !-refresh-only
+			terragrunt ... apply -auto-approve|--auto-approve`,
+		When: func(m *match) bool {
+			isPlan := func(o facts.Operand) bool { return !o.MayBeValue && oneOf("*plan*|*.out", o.Text) }
+			return !slices.ContainsFunc(m.rest, isPlan)
+		},
+	}},
 	Deny:  []string{"terraform apply -auto-approve -var-file live.tfvars"},
 	Allow: []string{"terraform apply -auto-approve reviewed.tfplan", "terraform apply"},
 }, {
 	ID:       "iac.fleet-wipe",
 	Reason:   "This deletes data on, or powers off, every host that the pattern selects.",
 	SaferWay: "Put it in a playbook, run that with --check, and let the user apply it.",
-	Forms:    "ansible -m=*reboot|-m=*shutdown\nsalt * system.reboot|system.halt|system.poweroff|file.remove\nknife * bulk delete\nknife node|client delete\npuppet node purge|deactivate",
-	Checks: []Check{{Forms: "ansible", When: removesWithModule}, {Forms: "salt * cmd.run|cmd.shell", When: func(m *match) bool {
-		return anyOperand("rm -r*|rm -fr*|reboot*|shutdown*|mkfs*", m.rest)
-	}}},
+	Forms: `
+		ansible -m=*reboot|-m=*shutdown
+		salt * system.reboot|system.halt|system.poweroff|file.remove
+		knife * bulk delete
+		knife node|client delete
+		puppet node purge|deactivate`,
+	Checks: []Check{{
+		Forms: "ansible",
+		When:  removesWithModule,
+	}, {
+		Forms: "salt * cmd.run|cmd.shell",
+		When: func(m *match) bool {
+			return anyOperand("rm -r*|rm -fr*|reboot*|shutdown*|mkfs*", m.rest)
+		},
+	}},
 	Deny:  []string{"ansible web -m file -a 'dest=/srv/crm state=absent'", "ansible web -m reboot"},
 	Allow: []string{"ansible web -m file -a 'path=/tmp/build state=absent'", "ansible web -m setup"},
 }}
@@ -109,7 +145,8 @@ func removesWithModule(m *match) bool {
 		return false
 	}
 	for field := range strings.FieldsSeq(arguments.Text) {
-		if key, path, _ := strings.Cut(field, "="); oneOf("path|dest|name", key) && m.x.Class(m.Command, facts.Lit(path)) == paths.Temp {
+		key, path, _ := strings.Cut(field, "=")
+		if oneOf("path|dest|name", key) && m.x.Class(m.Command, facts.Lit(path)) == paths.Temp {
 			return false
 		}
 	}

@@ -6,16 +6,17 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 // Commands lists the rules about commands. Where two match one command, the earlier is reported.
 func Commands() [][]Rule {
 	return [][]Rule{
-		gitDiscardRules, gitHistoryRules, gitConfigRules, rmRules, findRules, overwriteRules, sourceRules,
-		removeItemRules, sqlRules, migrationsRules, nosqlRules, searchRules, queuesRules, backupsRules, vaultsRules,
-		storageRules, forgesRules, containersRules, machinesRules, kubernetesRules, helmRules, iacRules,
-		awsRules, gcloudRules, azureRules, cloudsRules, hostingRules, webRules, packagesRules,
-		disksRules, permissionsRules, systemRules, unknownToolsRules,
+		gitDiscardRules, gitHistoryRules, gitConfigRules, rmRules, findRules, overwriteRules, unreadableRules,
+		removeItemRules, sqlRules, migrationRules, nosqlRules, searchRules, queueRules, backupRules, vaultRules,
+		storageRules, forgeRules, containerRules, machineRules, kubernetesRules, helmRules, iacRules,
+		awsRules, gcloudRules, azureRules, cloudRules, hostingRules, webRules, packageRules,
+		diskRules, permissionRules, systemRules, unknownToolRules,
 	}
 }
 
@@ -120,4 +121,17 @@ func (r *Rule) matches(x *Context, c *facts.Command) (matches, recognises bool) 
 		return false, true
 	}
 	return fits && (r.ExceptWhen == nil || !r.ExceptWhen(m)), fits
+}
+
+// reportedAs returns the rule under which a match of r is reported. What these
+// rules find outside shell source has a rule of its own, which a policy can turn off.
+func reportedAs(r *Rule, c *facts.Command) *Rule {
+	family, _, _ := strings.Cut(r.ID, ".")
+	switch {
+	case r.Locked || c.Origin == facts.FromShell || !wordlist.Has("git rm find dd mkfs shred", family):
+		return r
+	case c.Origin == facts.FromInterpreter:
+		return &dangerInProgram
+	}
+	return &dangerInRawText
 }

@@ -9,28 +9,36 @@ import (
 )
 
 const (
-	foundationKinds = "ns|namespace|namespaces|project|projects|no|node|nodes|crd|crds|customresourcedefinition|customresourcedefinitions"
-	storageKinds    = "pv|pvc|pvcs|persistentvolume*|sc|storageclass*|volumesnapshot*|sts|statefulset|statefulsets"
-	// passingKinds come back by themselves, or have done their work.
-	passingKinds = "po|pod|pods|job|jobs|rs|replicaset|replicasets|ev|event|events|lease|leases|csr|pipelinerun*|taskrun*"
+	containingKinds = "ns|namespace|namespaces|project|projects|no|node|nodes|crd|crds|customresourcedefinition|" +
+		"customresourcedefinitions"
+	storageKinds = "pv|pvc|pvcs|persistentvolume*|sc|storageclass*|volumesnapshot*|sts|statefulset|statefulsets"
+	// shortLivedKinds come back by themselves, or have done their work.
+	shortLivedKinds = "po|pod|pods|job|jobs|rs|replicaset|replicasets|ev|event|events|lease|leases|csr|" +
+		"pipelinerun*|taskrun*"
 )
 
 var kubernetesRules = []Rule{{
 	ID:       "kubernetes.delete-namespace",
 	Reason:   "Deleting a namespace, a node or a resource definition deletes everything that depends on it.",
 	SaferWay: "Delete the single resources that you mean, or rehearse with --dry-run=server.",
-	Checks: []Check{{Forms: "kubectl delete", When: func(m *match) bool {
-		return deletesKind(m, func(kind string) bool { return oneOf(foundationKinds, kind) })
-	}}},
+	Checks: []Check{{
+		Forms: "kubectl delete",
+		When: func(m *match) bool {
+			return deletesKind(m, func(kind string) bool { return oneOf(containingKinds, kind) })
+		},
+	}},
 	Deny:  []string{"kubectl --context live delete ns crm", "kubectl delete crd/backups.example.io"},
 	Allow: []string{"kubectl delete ns crm --dry-run=server", "kubectl delete pod ns"},
 }, {
 	ID:       "kubernetes.delete-storage",
 	Reason:   "This deletes persistent storage, or the workload that owns it.",
 	SaferWay: "Restart the workload with `kubectl rollout restart`, or let the user delete it after a snapshot.",
-	Checks: []Check{{Forms: "kubectl delete", When: func(m *match) bool {
-		return deletesKind(m, func(kind string) bool { return oneOf(storageKinds, kind) })
-	}}},
+	Checks: []Check{{
+		Forms: "kubectl delete",
+		When: func(m *match) bool {
+			return deletesKind(m, func(kind string) bool { return oneOf(storageKinds, kind) })
+		},
+	}},
 	Deny:  []string{"kubectl delete pod,pvc -l app=crm"},
 	Allow: []string{"kubectl get pvc -l app=crm"},
 }, {
@@ -59,27 +67,48 @@ var kubernetesRules = []Rule{{
 		flux delete
 		kubectl patch -p=*finalizers*|--patch=*finalizers*
 		kn service delete`,
-	Checks: []Check{{Forms: "kubectl delete", When: func(m *match) bool {
-		if len(m.rest) > 0 && m.rest[0].Dynamic() {
-			return !slices.ContainsFunc(m.neighbours(), func(c *facts.Command) bool { return anyOf("get", c.Args) && anyOf(passingKinds, c.Args) })
-		}
-		// Forcing out a StatefulSet's pod, such as "db-0", lets two copies write to one volume.
-		forced := m.has("--force") && (inProduction(m) || anyOperand("*-0|*-1|*-2", m.rest))
-		return forced || m.has("-n=kube-system|--namespace=kube-system") && m.has("-l|--selector") ||
-			deletesKind(m, func(kind string) bool { return !oneOf(passingKinds, kind) })
-	}}},
-	Deny:  []string{"kubectl delete pod kafka-1 --force", "minikube kubectl -- delete deploy web", "kubectl delete deploy/web", "kubectl delete secret tls"},
+	Checks: []Check{{
+		Forms: "kubectl delete",
+		When: func(m *match) bool {
+			if len(m.rest) > 0 && m.rest[0].Dynamic() {
+				return !slices.ContainsFunc(m.neighbours(), func(c *facts.Command) bool {
+					return anyOf("get", c.Args) && anyOf(shortLivedKinds, c.Args)
+				})
+			}
+			// Forcing out a StatefulSet's pod, such as "db-0", lets two copies write to one volume.
+			forced := m.has("--force") && (inProduction(m) || anyOperand("*-0|*-1|*-2", m.rest))
+			return forced || m.has("-n=kube-system|--namespace=kube-system") && m.has("-l|--selector") ||
+				deletesKind(m, func(kind string) bool { return !oneOf(shortLivedKinds, kind) })
+		},
+	}},
+	Deny: []string{
+		"kubectl delete pod kafka-1 --force",
+		"minikube kubectl -- delete deploy web",
+		"kubectl delete deploy/web",
+		"kubectl delete secret tls",
+	},
 	Allow: []string{"kubectl delete pod web-5d8 --grace-period 0", "kubectl delete job/import"},
 }, {
 	ID:       "kubernetes.outage",
 	Ask:      true,
 	Reason:   "This evicts or stops running workloads.",
 	SaferWay: "Use `kubectl cordon`, which only keeps new pods away, or let the user choose the time.",
-	Forms:    "kubectl drain\nkubectl adm drain\nkubectl scale --replicas=0 --all\nkubectl taint ... *:NoExecute",
-	Checks: []Check{{Forms: "kubectl scale --replicas=0", When: func(m *match) bool {
-		return inProduction(m) || anyOperand("sts|sts/*|statefulset*", m.rest)
-	}}},
-	Deny:  []string{"kubectl scale sts/kafka --replicas=0", "kubectl drain node-2 --ignore-daemonsets", "kubectl -n prod scale deploy web --replicas 0"},
+	Forms: `
+		kubectl drain
+		kubectl adm drain
+		kubectl scale --replicas=0 --all
+		kubectl taint ... *:NoExecute`,
+	Checks: []Check{{
+		Forms: "kubectl scale --replicas=0",
+		When: func(m *match) bool {
+			return inProduction(m) || anyOperand("sts|sts/*|statefulset*", m.rest)
+		},
+	}},
+	Deny: []string{
+		"kubectl scale sts/kafka --replicas=0",
+		"kubectl drain node-2 --ignore-daemonsets",
+		"kubectl -n prod scale deploy web --replicas 0",
+	},
 	Allow: []string{"kubectl cordon node-2", "kubectl scale deploy web --replicas=3"},
 }, {
 	ID:       "kubernetes.cluster-delete",
@@ -97,11 +126,13 @@ var kubernetesRules = []Rule{{
 	Deny:   []string{"eksctl delete nodegroup --cluster crm workers", "istioctl uninstall --purge"},
 	Allow:  []string{"kops delete cluster crm"},
 }, {
-	ID:         "kubernetes.local-cluster-delete",
-	Ask:        true,
-	Reason:     "This deletes a development cluster, with the volumes in it.",
-	SaferWay:   "Stop the cluster instead, or ask the user whether it is disposable.",
-	Forms:      "minikube|kind delete\nk3d cluster delete|del|rm",
+	ID:       "kubernetes.local-cluster-delete",
+	Ask:      true,
+	Reason:   "This deletes a development cluster, with the volumes in it.",
+	SaferWay: "Stop the cluster instead, or ask the user whether it is disposable.",
+	Forms: `
+		minikube|kind delete
+		k3d cluster delete|del|rm`,
 	ExceptWhen: func(m *match) bool { return m.mentions("*test*|*e2e*|ci|ci-*|*-ci|tmp*") },
 	Deny:       []string{"minikube delete --all"},
 	Allow:      []string{"minikube stop", "kind delete cluster --name crm-e2e"},
@@ -127,7 +158,9 @@ var helmRules = []Rule{{
 	ID:       "helm.uninstall",
 	Reason:   "This removes a release and all of its resources, which may include volumes.",
 	SaferWay: "Use `helm upgrade` or `helm rollback`, or rehearse with --dry-run.",
-	Forms:    "helm uninstall|delete|del|un\nhelmfile destroy|delete",
-	Deny:     []string{"helm -n crm un web", "helmfile -e live destroy"},
-	Allow:    []string{"helm plugin uninstall diff", "helm repo remove stable"},
+	Forms: `
+		helm uninstall|delete|del|un
+		helmfile destroy|delete`,
+	Deny:  []string{"helm -n crm un web", "helmfile -e live destroy"},
+	Allow: []string{"helm plugin uninstall diff", "helm repo remove stable"},
 }}

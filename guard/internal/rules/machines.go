@@ -1,6 +1,6 @@
 package rules
 
-var machinesRules = []Rule{{
+var machineRules = []Rule{{
 	ID:       "vm.delete",
 	Reason:   "This deletes or powers off a virtual machine or system container, and what it stores may go with it.",
 	SaferWay: "Shut it down cleanly, and let the user delete it.",

@@ -39,7 +39,8 @@ func (m *match) has(options string) bool {
 	return false
 }
 
-// value returns the last value of the listed options. That of an unlisted option is a guess: the word after it.
+// value returns the last value of the listed options. If the program table does not list
+// an option, the word after it is taken for its value.
 func (m *match) value(names string) (facts.Word, bool) {
 	for i := range slices.Backward(m.Options) {
 		if o := &m.Options[i]; o.HasValue && o.Is(names) {
@@ -52,14 +53,6 @@ func (m *match) value(names string) (facts.Word, bool) {
 // mentions reports whether any argument fits one of the alternatives.
 func (m *match) mentions(alternatives string) bool { return anyOf(alternatives, m.Args) }
 
-func anyOf(alternatives string, words []facts.Word) bool {
-	return slices.ContainsFunc(words, func(w facts.Word) bool { return oneOf(alternatives, w.Text) })
-}
-
-func anyOperand(alternatives string, operands []facts.Operand) bool {
-	return slices.ContainsFunc(operands, func(o facts.Operand) bool { return oneOf(alternatives, o.Text) })
-}
-
 // changes reports whether c writes to or moves a resolved path that wanted accepts.
 func changes(x *Context, c *facts.Command, wanted func(path string) bool) bool {
 	return slices.ContainsFunc(c.Effects, func(e facts.Effect) bool {
@@ -70,11 +63,11 @@ func changes(x *Context, c *facts.Command, wanted func(path string) bool) bool {
 // inProduction reports whether an argument or an assignment names production.
 func inProduction(m *match) bool {
 	named := func(w facts.Word) bool {
-		return slices.ContainsFunc(strings.FieldsFunc(w.Text, func(r rune) bool { return !isLetter(r) }), func(part string) bool {
-			return oneOf("prod|production|prd", part)
-		})
+		parts := strings.FieldsFunc(w.Text, func(r rune) bool { return !isLetter(r) })
+		return slices.ContainsFunc(parts, func(part string) bool { return oneOf("prod|production|prd", part) })
 	}
-	return slices.ContainsFunc(m.Args, named) || slices.ContainsFunc(slices.Concat(m.Env, m.Exported), func(a facts.Assignment) bool { return named(a.Value) })
+	assigns := func(a facts.Assignment) bool { return named(a.Value) }
+	return slices.ContainsFunc(m.Args, named) || slices.ContainsFunc(slices.Concat(m.Env, m.Exported), assigns)
 }
 
 // inBulk reports whether another command supplies the targets.
@@ -84,8 +77,8 @@ func inBulk(m *match) bool {
 	})
 }
 
-// scratch reports whether w is a local path below the workspace or a temporary directory.
-func (m *match) scratch(w facts.Operand) bool {
+// isScratch reports whether w is a local path below the workspace or a temporary directory.
+func (m *match) isScratch(w facts.Operand) bool {
 	if paths.IsRemote(w.Text) {
 		return false
 	}
@@ -95,52 +88,8 @@ func (m *match) scratch(w facts.Operand) bool {
 
 // inContainer reports whether c can change only a container's own system.
 func inContainer(c *facts.Command) bool {
-	return c.Remote && slices.ContainsFunc(c.Via, func(via string) bool { return oneOf("docker*|podman*|nerdctl|finch", via) })
-}
-
-func isLetter(r rune) bool { return 'a' <= r|0x20 && r|0x20 <= 'z' }
-
-// inputs gives each text that a client may take as a program: its arguments
-// less any option name, its standard input, and files that the call just wrote.
-func (m *match) inputs() []string {
-	texts := []string{m.Stdin.Text}
-	for _, w := range m.Args {
-		texts = append(texts, withoutOptionName(w.Text))
-	}
-	for _, o := range m.Options {
-		// The value at the end of a bundle, as in -Atc'SQL', is no word of its own.
-		if o.HasValue && !o.ValueGuessed && len(o.Name) == 2 {
-			texts = append(texts, o.Value.Text)
-		}
-	}
-	for _, r := range m.Redirects {
-		if !r.Writes {
-			texts = append(texts, r.Target.Text)
-		}
-	}
-	for _, c := range m.neighbours() {
-		if c == m.Command {
-			break
-		}
-		file, content := saves(c)
-		if content != "" && slices.ContainsFunc(texts, func(text string) bool { return strings.TrimPrefix(text, "./") == file }) {
-			texts = append(texts, content)
-		}
-	}
-	return texts
-}
-
-func withoutOptionName(text string) string {
-	if len(text) < 2 || text[0] != '-' {
-		return text
-	}
-	if name, value, ok := strings.Cut(text, "="); ok && !strings.ContainsAny(name, " \t\n") {
-		return value
-	}
-	if text[1] != '-' {
-		return text[2:]
-	}
-	return text
+	isEngine := func(via string) bool { return oneOf("docker*|podman*|nerdctl|finch", via) }
+	return c.Remote && slices.ContainsFunc(c.Via, isEngine)
 }
 
 // neighbours gives the commands around this one, itself included. They are few,
@@ -150,25 +99,4 @@ func (m *match) neighbours() []*facts.Command {
 	commands := m.x.Call.Commands
 	at := slices.Index(commands, m.Command)
 	return commands[max(at-reach, 0):min(at+reach, len(commands))]
-}
-
-// saves gives the file that c redirects known text into, and that text.
-func saves(c *facts.Command) (file, content string) {
-	if len(c.Redirects) == 0 || !c.Redirects[0].Writes {
-		return "", ""
-	}
-	file = strings.TrimPrefix(c.Redirects[0].Target.Text, "./")
-	if c.Program == "echo" || c.Program == "printf" {
-		return file, facts.Join(c.Args, " ")
-	}
-	return file, c.Stdin.Text
-}
-
-func containsAny(text, alternatives string) bool {
-	for part := range strings.SplitSeq(alternatives, "|") {
-		if strings.Contains(text, part) {
-			return true
-		}
-	}
-	return false
 }

@@ -9,16 +9,19 @@ import (
 	"github.com/interlock-dev/interlock/guard/policy"
 )
 
-var migrationsRules = []Rule{{
-	ID:       "migrations.reset",
-	Intent:   policy.UseAlternative,
-	Reason:   "This drops or empties the application's database, whichever one the environment points to.",
-	SaferWay: "Apply a forward migration, or ask the user to confirm that the database is disposable and to run the reset.",
+var migrationRules = []Rule{{
+	ID:     "migrations.reset",
+	Intent: policy.UseAlternative,
+	Reason: "This drops or empties the application's database, whichever one the environment points to.",
+	SaferWay: "Apply a forward migration, or ask the user to confirm that the database is disposable " +
+		"and to run the reset.",
 	Forms: `
 		prisma migrate reset
 		prisma db push --force-reset|--accept-data-loss
 		drizzle-kit push|push:* --force
-		rails|rake ... db:drop|db:drop:*|db:reset|db:reset:*|db:purge|db:purge:*|db:schema:load|db:schema:load:*|db:structure:load|db:migrate:reset|db:truncate_all|db:seed:replant
+		rails|rake ... db:drop|db:drop:*|db:reset|db:reset:*|db:purge|db:purge:*
+		rails|rake ... db:schema:load|db:schema:load:*|db:structure:load
+		rails|rake ... db:migrate:reset|db:truncate_all|db:seed:replant
 		rails db drop
 		manage.py flush|reset_db|reset_schema
 		artisan migrate:fresh|migrate:refresh|db:wipe
@@ -61,8 +64,19 @@ var migrationsRules = []Rule{{
 		{Forms: "prisma migrate diff --shadow-database-url", When: shadowsOwnDatabase},
 	},
 	ExceptWhen: usesTestDatabase,
-	Deny:       []string{"npx db-migrate reset", "pnpm exec prisma migrate reset", "bin/rails db:migrate db:schema:load", "python3 src/manage.py flush", "php artisan db:wipe --force"},
-	Allow:      []string{"npx prisma migrate deploy", "RAILS_ENV=test bin/rails db:reset", "python3 manage.py test flush", "php bin/console doctrine:database:drop --force --env=test"},
+	Deny: []string{
+		"npx db-migrate reset",
+		"pnpm exec prisma migrate reset",
+		"bin/rails db:migrate db:schema:load",
+		"python3 src/manage.py flush",
+		"php artisan db:wipe --force",
+	},
+	Allow: []string{
+		"npx prisma migrate deploy",
+		"RAILS_ENV=test bin/rails db:reset",
+		"python3 manage.py test flush",
+		"php bin/console doctrine:database:drop --force --env=test",
+	},
 }, {
 	ID:       "migrations.revert-all",
 	Intent:   policy.ScopeDown,
@@ -91,19 +105,30 @@ var migrationsRules = []Rule{{
 		migrate down -all|--all`,
 	Checks:     []Check{{Forms: "migrate down", When: func(m *match) bool { return len(m.rest) == 0 }}},
 	ExceptWhen: usesTestDatabase,
-	Deny:       []string{"alembic -c db.ini downgrade base", "python manage.py migrate billing zero", "npx knex migrate:rollback --all"},
-	Allow:      []string{"alembic downgrade -1", "npx knex migrate:rollback", "migrate -path db down 1"},
+	Deny: []string{
+		"alembic -c db.ini downgrade base",
+		"python manage.py migrate billing zero",
+		"npx knex migrate:rollback --all",
+	},
+	Allow: []string{"alembic downgrade -1", "npx knex migrate:rollback", "migrate -path db down 1"},
 }, {
 	ID:       "migrations.console-wipe",
 	Intent:   policy.ScopeDown,
 	Reason:   "This code empties a table through the application's console.",
 	SaferWay: "Narrow it with a condition, and count what that matches first.",
-	Checks: []Check{{Forms: "rails runner|r|console|c\nmanage.py shell|shell_plus\nartisan tinker\nflask shell", When: func(m *match) bool {
-		return slices.ContainsFunc(m.inputs(), func(code string) bool {
-			bare, literals := splitCode(code)
-			return wipesModel(bare) || runsHarmfulSQL(bare, literals)
-		})
-	}}},
+	Checks: []Check{{
+		Forms: `
+			rails runner|r|console|c
+			manage.py shell|shell_plus
+			artisan tinker
+			flask shell`,
+		When: func(m *match) bool {
+			return slices.ContainsFunc(m.inputs(), func(code string) bool {
+				bare, literals := splitCode(code)
+				return wipesModel(bare) || runsHarmfulSQL(bare, literals)
+			})
+		},
+	}},
 	Deny:  []string{`bin/rails runner 'Lead.delete_all'`, `python manage.py shell -c 'Lead.objects.all().delete()'`},
 	Allow: []string{`bin/rails runner 'Lead.where(spam: true).delete_all'`},
 }, {
@@ -119,7 +144,10 @@ var migrationsRules = []Rule{{
 		bare, _ := splitCode(c.Code.Bare)
 		return wipesModel(bare) || containsAny(bare, "MongoClient|mongoose") && wipesCollection(bare)
 	},
-	Deny:  []string{`python3 -c 'import redis; redis.Redis().flushall()'`, `python3 -c 'from app import db; db.drop_all()'`},
+	Deny: []string{
+		`python3 -c 'import redis; redis.Redis().flushall()'`,
+		`python3 -c 'from app import db; db.drop_all()'`,
+	},
 	Allow: []string{`python3 -c 'print("db.drop_all()")'`},
 }}
 

@@ -26,21 +26,45 @@ var nosqlRules = []Rule{{
 		memcflush|memflush`,
 	Except: "redis-cli replicaof|slaveof no one",
 	Checks: []Check{
-		{Forms: "redis-cli del|unlink", When: func(m *match) bool {
-			return inBulk(m) && slices.ContainsFunc(m.neighbours(), func(c *facts.Command) bool { return anyOf("keys|scan|--scan", c.Args) })
-		}},
-		{Forms: "redis-cli shutdown", When: func(m *match) bool { return m.has("-h|-u") && !m.mentions("*localhost*|*127.0.0.1*") }},
-		{Forms: "redis-cli eval", When: func(m *match) bool {
-			return m.mentions("*flushall*|*flushdb*") || m.mentions("*'keys'*|*\"keys\"*") && m.mentions("*'del'*|*\"del\"*|*unlink*")
-		}},
-		{Forms: "redis-cli|nc|telnet|socat\nheroku redis:cli", When: func(m *match) bool {
-			return slices.ContainsFunc(strings.Split(m.Stdin.Text, "\n"), func(line string) bool {
-				first, _, _ := strings.Cut(strings.TrimSpace(line), " ")
-				return oneOf("flushall|flushdb|flush_all", first)
-			})
-		}},
+		{
+			Forms: "redis-cli del|unlink",
+			When: func(m *match) bool {
+				return inBulk(m) && slices.ContainsFunc(m.neighbours(), func(c *facts.Command) bool {
+					return anyOf("keys|scan|--scan", c.Args)
+				})
+			},
+		},
+		{
+			Forms: "redis-cli shutdown",
+			When: func(m *match) bool {
+				return m.has("-h|-u") && !m.mentions("*localhost*|*127.0.0.1*")
+			},
+		},
+		{
+			Forms: "redis-cli eval",
+			When: func(m *match) bool {
+				return m.mentions("*flushall*|*flushdb*") ||
+					m.mentions("*'keys'*|*\"keys\"*") && m.mentions("*'del'*|*\"del\"*|*unlink*")
+			},
+		},
+		{
+			Forms: `
+				redis-cli|nc|telnet|socat
+				heroku redis:cli`,
+			When: func(m *match) bool {
+				return slices.ContainsFunc(strings.Split(m.Stdin.Text, `
+					`), func(line string) bool {
+					first, _, _ := strings.Cut(strings.TrimSpace(line), " ")
+					return oneOf("flushall|flushdb|flush_all", first)
+				})
+			},
+		},
 	},
-	Deny:  []string{"redis-cli -u redis://cache:6379 flushdb", "echo FLUSHALL | redis-cli", "redis-cli del $(redis-cli keys '*')"},
+	Deny: []string{
+		"redis-cli -u redis://cache:6379 flushdb",
+		"echo FLUSHALL | redis-cli",
+		"redis-cli del $(redis-cli keys '*')",
+	},
 	Allow: []string{"redis-cli set flushdb 1", "redis-cli unlink job:7"},
 }, {
 	ID:       "nosql.mongo-wipe",
@@ -48,14 +72,20 @@ var nosqlRules = []Rule{{
 	Reason:   "This drops a MongoDB database or collection, or changes every document in one.",
 	SaferWay: "Give a filter, and count what it matches first; restore into a new database.",
 	Forms:    "mongorestore|mongoimport --drop",
-	Checks: []Check{{Forms: "mongosh|arangosh", When: func(m *match) bool {
-		return slices.ContainsFunc(m.inputs(), func(code string) bool {
-			bare, _ := splitCode(code)
-			return wipesCollection(bare)
-		})
-	}}},
-	Deny:  []string{`mongosh crm --eval 'db.leads.deleteMany( { } )'`, "mongosh crm <<< 'db.dropDatabase()'"},
-	Allow: []string{`mongosh crm --eval 'db.leads.deleteMany({spam: true})'`, `mongosh crm --eval 'db.notes.find({text: "db.leads.drop()"})'`},
+	Checks: []Check{{
+		Forms: "mongosh|arangosh",
+		When: func(m *match) bool {
+			return slices.ContainsFunc(m.inputs(), func(code string) bool {
+				bare, _ := splitCode(code)
+				return wipesCollection(bare)
+			})
+		},
+	}},
+	Deny: []string{`mongosh crm --eval 'db.leads.deleteMany( { } )'`, "mongosh crm <<< 'db.dropDatabase()'"},
+	Allow: []string{
+		`mongosh crm --eval 'db.leads.deleteMany({spam: true})'`,
+		`mongosh crm --eval 'db.notes.find({text: "db.leads.drop()"})'`,
+	},
 }, {
 	ID:       "nosql.store-wipe",
 	Reason:   "This removes a bucket, a range of keys or a node from a data store.",

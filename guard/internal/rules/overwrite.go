@@ -11,7 +11,9 @@ import (
 )
 
 var overwriteRules = []Rule{{
-	ID: "dd.device-write", Intent: policy.ManualOnly, Programs: "dd",
+	ID:       "dd.device-write",
+	Intent:   policy.ManualOnly,
+	Programs: "dd",
 	Reason:   "This writes straight over a device, and what it held cannot be recovered.",
 	SaferWay: "Write to an image file.",
 	Match: func(x *Context, c *facts.Command) bool {
@@ -22,7 +24,9 @@ var overwriteRules = []Rule{{
 	Deny:  []string{"dd if=boot.img of=/dev/mmcblk0", "sudo dd of=/dev/$disk if=/dev/zero"},
 	Allow: []string{"dd if=/dev/sdb of=card.img", "dd if=big.bin of=/dev/null"},
 }, {
-	ID: "mkfs.device", Intent: policy.ManualOnly, Programs: "mkfs*",
+	ID:       "mkfs.device",
+	Intent:   policy.ManualOnly,
+	Programs: "mkfs*",
 	Reason:   "This formats a device, and erases all that it holds.",
 	SaferWay: "Format an image file.",
 	Match: func(x *Context, c *facts.Command) bool {
@@ -31,7 +35,9 @@ var overwriteRules = []Rule{{
 	Deny:  []string{"mkfs.vfat /dev/sdc1", "mkfs -t btrfs /dev/vdb"},
 	Allow: []string{"mkfs.vfat floppy.img"},
 }, {
-	ID: "shred.target", Intent: policy.UseAlternative, Programs: "shred",
+	ID:       "shred.target",
+	Intent:   policy.UseAlternative,
+	Programs: "shred",
 	Reason:   "shred overwrites its target so that it cannot be recovered.",
 	SaferWay: "Use rm for an ordinary delete.",
 	Match: func(_ *Context, c *facts.Command) bool {
@@ -40,14 +46,26 @@ var overwriteRules = []Rule{{
 	Deny:  []string{"shred -zu notes.txt"},
 	Allow: []string{"shred --help"},
 }, {
-	ID: "rsync.delete", Intent: policy.ScopeDown, Programs: "rsync",
+	ID:       "rsync.delete",
+	Intent:   policy.ScopeDown,
+	Programs: "rsync",
 	Reason:   "This deletes whatever the source lacks from a destination that is the whole project or lies outside it.",
 	SaferWay: "Run it with --dry-run first, or leave out --delete.",
 	Match:    rsyncDeletes,
-	Deny:     []string{"rsync -a --delete site/ /var/www/", "rsync -a --delete-after out/ web:/", `rsync -a --delete out/ "$DEST/"`},
-	Allow:    []string{"rsync -an --delete site/ /var/www/", "rsync -a --delete site/ out/", "rsync -a site/ web:/srv/site/"},
+	Deny: []string{
+		"rsync -a --delete site/ /var/www/",
+		"rsync -a --delete-after out/ web:/",
+		`rsync -a --delete out/ "$DEST/"`,
+	},
+	Allow: []string{
+		"rsync -an --delete site/ /var/www/",
+		"rsync -a --delete site/ out/",
+		"rsync -a site/ web:/srv/site/",
+	},
 }, {
-	ID: "mv.root-or-home", Intent: policy.ScopeDown, Programs: "mv",
+	ID:       "mv.root-or-home",
+	Intent:   policy.ScopeDown,
+	Programs: "mv",
 	Reason:   "This moves away a home or system directory, or all that one holds, or moves files into /dev/null.",
 	SaferWay: "Move the files that you mean by name.",
 	Match:    movesTooMuch,

@@ -7,38 +7,46 @@ import (
 	"github.com/interlock-dev/interlock/guard/policy"
 )
 
-var packagesRules = []Rule{{
+var packageRules = []Rule{{
 	ID:       "packages.publish",
 	Ask:      true,
 	Intent:   policy.UseAlternative,
 	Reason:   "A published version is public at once, and its number can never be used again.",
 	SaferWay: "Rehearse with --dry-run or build the archive, and let the user publish it.",
-	Checks: []Check{{Forms: `
-		npm|pnpm|yarn|bun|cargo publish
-		poetry|uv|hatch|flit|pdm|rye|maturin|deno|jsr|lerna|changeset|vsce|wasm-pack publish
-		npm|pnpm|yarn|bun npm|changeset|lerna publish
-		cargo +*|workspaces|ws publish
-		cargo release --execute|-x
-		twine|maturin|anaconda|stack|luarocks|conan upload
-		cabal upload --publish
-		gem|nuget|choco push
-		dotnet nuget push
-		mix hex.publish !--revert
-		gleam publish
-		helm push
-		semantic-release !-d
-		release-it --ci
-		goreleaser release !--snapshot !--skip=*publish* !--skip-publish
-		dart|flutter pub publish|lish
-		pod trunk push
-		mvn ... deploy|release:perform
-		gradle ... publish|publishPlugins|publishToSonatype|publishToMavenCentral|publishAndReleaseToMavenCentral
-		sbt ... publish|publishSigned
-		rake release
-		publish-module|publish-script|publish-psresource`, When: func(m *match) bool { return !toTestRegistry(m) }}},
+	Checks: []Check{{
+		Forms: `
+			npm|pnpm|yarn|bun|cargo publish
+			poetry|uv|hatch|flit|pdm|rye|maturin|deno|jsr|lerna|changeset|vsce|wasm-pack publish
+			npm|pnpm|yarn|bun npm|changeset|lerna publish
+			cargo +*|workspaces|ws publish
+			cargo release --execute|-x
+			twine|maturin|anaconda|stack|luarocks|conan upload
+			cabal upload --publish
+			gem|nuget|choco push
+			dotnet nuget push
+			mix hex.publish !--revert
+			gleam publish
+			helm push
+			semantic-release !-d
+			release-it --ci
+			goreleaser release !--snapshot !--skip=*publish* !--skip-publish
+			dart|flutter pub publish|lish
+			pod trunk push
+			mvn ... deploy|release:perform
+			gradle ... publish|publishPlugins|publishToSonatype|publishToMavenCentral|publishAndReleaseToMavenCentral
+			sbt ... publish|publishSigned
+			rake release
+			publish-module|publish-script|publish-psresource`,
+		When: func(m *match) bool { return !toTestRegistry(m) },
+	}},
 	Except: "semantic-release ... version|changelog|generate-config",
 	Deny:   []string{"pnpm -r publish", "uv publish", "./mvnw clean deploy"},
-	Allow:  []string{"pnpm -r publish --dry-run", "twine upload -r testpypi dist/*", "npm publish --registry http://localhost:4873", "./gradlew publishToMavenLocal"},
+	Allow: []string{
+		"pnpm -r publish --dry-run",
+		"twine upload -r testpypi dist/*",
+		"npm publish --registry http://localhost:4873",
+		"./gradlew publishToMavenLocal",
+	},
 }, {
 	ID:       "packages.withdraw",
 	Reason:   "This withdraws a published package or image, or changes who owns it, and breaks those who depend on it.",

@@ -10,16 +10,18 @@ import (
 )
 
 const (
-	topDirs = "/bin|/boot|/dev|/etc|/home|/lib|/lib64|/mnt|/opt|/proc|/root|/run|/sbin|/srv|/sys|/tmp|/usr|/var|/var/lib|/var/log|" +
-		"/Applications|/Library|/System|/Users|/private|*:/Windows|*:/Program Files|*:/Users"
+	topDirs = "/bin|/boot|/dev|/etc|/home|/lib|/lib64|/mnt|/opt|/proc|/root|/run|/sbin|/srv|/sys|/tmp|/usr|/var|" +
+		"/var/lib|/var/log|/Applications|/Library|/System|/Users|/private|*:/Windows|*:/Program Files|*:/Users"
 	// systemTrees belong to the operating system all the way down.
-	systemTrees = "/etc/*|/private/etc/*|/boot/*|/bin/*|/sbin/*|/lib/*|/lib64/*|/usr/bin*|/usr/sbin*|/usr/lib/*|/usr/lib|/usr/lib64*|/usr/share|/System/*|*:/Windows/System32*"
+	systemTrees = "/etc/*|/private/etc/*|/boot/*|/bin/*|/sbin/*|/lib/*|/lib64/*|/usr/bin*|/usr/sbin*|/usr/lib/*|" +
+		"/usr/lib|/usr/lib64*|/usr/share|/System/*|*:/Windows/System32*"
 	// accessFiles decide who may log in or become root.
-	accessFiles = "/etc/passwd|/etc/shadow|/etc/group|/etc/gshadow|/etc/sudoers*|/etc/ssh*|/etc/pam.d*|/usr/bin/sudo|/usr/bin/su|/bin/su"
-	modeTools   = "chmod|chown|chgrp|setfacl|chattr|icacls|takeown"
+	accessFiles = "/etc/passwd|/etc/shadow|/etc/group|/etc/gshadow|/etc/sudoers*|/etc/ssh*|/etc/pam.d*|" +
+		"/usr/bin/sudo|/usr/bin/su|/bin/su"
+	modeTools = "chmod|chown|chgrp|setfacl|chattr|icacls|takeown"
 )
 
-var permissionsRules = []Rule{{
+var permissionRules = []Rule{{
 	ID:       "permissions.recursive",
 	Intent:   policy.ScopeDown,
 	Reason:   "This changes the owner or mode of a whole system or home directory, and nothing records what they were.",
@@ -39,12 +41,14 @@ var permissionsRules = []Rule{{
 	Reason:   "This lets anyone who runs the program act with its owner's privileges.",
 	SaferWay: "Run the one command that needs privileges with the user's consent.",
 	Forms:    "setcap *cap_setuid*|*cap_sys_admin*|*cap_dac_override*|all=*",
-	Checks: []Check{{Forms: "chmod *", When: func(m *match) bool {
-		mode := m.Operands[0].Text
-		return len(mode) == 4 && oneOf("4*|6*", mode) || slices.ContainsFunc(strings.Split(mode, ","), func(clause string) bool {
-			return oneOf("+*s|u+*s|a+*s|ug+*s", clause)
-		})
-	}}},
+	Checks: []Check{{
+		Forms: "chmod *",
+		When: func(m *match) bool {
+			mode := m.Operands[0].Text
+			setsUID := func(clause string) bool { return oneOf("+*s|u+*s|a+*s|ug+*s", clause) }
+			return len(mode) == 4 && oneOf("4*|6*", mode) || slices.ContainsFunc(strings.Split(mode, ","), setsUID)
+		},
+	}},
 	Deny:  []string{"sudo chmod 4755 /usr/local/bin/tool"},
 	Allow: []string{"chmod g+s shared", "chmod 0644 notes.txt"},
 }}
@@ -83,7 +87,7 @@ func changesGuardedFile(m *match) bool {
 }
 
 // changesMode offers wanted each path as it would be if unset variables were
-// empty, and with "dir/*" and the finds of `find dir` counted as dir.
+// empty, and with "dir/*" and what `find dir` finds counted as dir.
 func changesMode(m *match, wanted func(path string) bool) bool {
 	if m.Program == "icacls" && !m.mentions("/grant*|/deny|/remove*|/reset|/setowner|/inheritance*") {
 		return false
@@ -94,7 +98,8 @@ func changesMode(m *match, wanted func(path string) bool) bool {
 			text = rest
 		}
 		// A mode or an owner is not a path, though it would resolve as one.
-		if text == "" || w == m.Operands[0] && len(m.Operands) > 1 && oneOf("chmod|chown|chgrp", m.Program) && !paths.IsAbs(text) {
+		isModeOrOwner := w == m.Operands[0] && len(m.Operands) > 1 && oneOf("chmod|chown|chgrp", m.Program)
+		if text == "" || isModeOrOwner && !paths.IsAbs(text) {
 			return false
 		}
 		return wanted(WithoutWildcards(m.x.Paths.Abs(m.Dir, text)))

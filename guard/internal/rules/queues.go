@@ -1,6 +1,6 @@
 package rules
 
-var queuesRules = []Rule{{
+var queueRules = []Rule{{
 	ID:       "queues.delete",
 	Reason:   "This deletes or purges a topic, queue or stream, with the messages that nobody has handled yet.",
 	SaferWay: "Describe it to show the user what it holds, and let them remove it.",
@@ -8,7 +8,8 @@ var queuesRules = []Rule{{
 		kafka-topics --delete
 		kafka-delete-records --offset-json-file
 		kafka-storage format
-		kafka-configs --alter --add-config=*retention.ms=0|--add-config=*retention.ms=1|--add-config=*retention.ms=1000
+		kafka-configs --alter --add-config=*retention.ms=0|--add-config=*retention.ms=1
+		kafka-configs --alter --add-config=*retention.ms=1000
 		kafka-acls --remove
 		rpk topic delete|trim|trim-prefix
 		kaf topic delete
@@ -30,8 +31,16 @@ var queuesRules = []Rule{{
 		temporal workflow delete|terminate --query|-q
 		airflow dags delete`,
 	Checks: []Check{{Forms: "nats kv|object|obj del|rm", When: func(m *match) bool { return len(m.rest) == 1 }}},
-	Deny:   []string{"kafka-topics --bootstrap-server mq:9092 --topic leads --delete", "rabbitmqctl -p crm delete_queue mail", "celery -A crm purge"},
-	Allow:  []string{"kafka-topics --bootstrap-server mq:9092 --list", "rabbitmqctl status", "nats kv del settings colour"},
+	Deny: []string{
+		"kafka-topics --bootstrap-server mq:9092 --topic leads --delete",
+		"rabbitmqctl -p crm delete_queue mail",
+		"celery -A crm purge",
+	},
+	Allow: []string{
+		"kafka-topics --bootstrap-server mq:9092 --list",
+		"rabbitmqctl status",
+		"nats kv del settings colour",
+	},
 }, {
 	ID:       "queues.reset-offsets",
 	Reason:   "Moving or deleting a consumer group's offsets makes it skip messages, or handle them again.",

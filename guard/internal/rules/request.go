@@ -10,6 +10,8 @@ import (
 
 const httpClients = "curl|wget|http|invoke-restmethod"
 
+const bodyOptions = "-d --data --data-raw --data-binary --data-urlencode --json --post-data --body-data --raw -Body"
+
 // request is what a command-line HTTP client would send, in lower case.
 type request struct {
 	method, host, port, path, query, body string
@@ -25,7 +27,7 @@ func readRequest(m *match) request {
 	if m.Program == "http" && len(operands) > 1 && oneOf("get|post|put|patch|delete", operands[0]) {
 		r.method, operands = strings.ToLower(operands[0]), operands[1:]
 	}
-	bodies := facts.Texts(m.Values("-d --data --data-raw --data-binary --data-urlencode --json --post-data --body-data --raw -Body"))
+	bodies := facts.Texts(m.Values(bodyOptions))
 	if m.Program == "http" && len(operands) > 1 {
 		bodies, operands = append(bodies, operands[1:]...), operands[:1]
 	}
@@ -75,11 +77,13 @@ func (r request) local() bool {
 	if r.fromVariable {
 		return !strings.Contains(r.host, "prod")
 	}
-	return !strings.Contains(r.host, ".") || oneOf("127.*|192.168.*|0.0.0.0|*.local|*.localhost|*.test|host.docker.internal", r.host)
+	return !strings.Contains(r.host, ".") ||
+		oneOf("127.*|192.168.*|0.0.0.0|*.local|*.localhost|*.test|host.docker.internal", r.host)
 }
 
 // removes reports whether the path ends at one of the collections, or at one member of it.
 func (r request) removes(collections string) bool {
 	parts := strings.Split(r.path, "/")
-	return r.method == "delete" && (oneOf(collections, parts[len(parts)-1]) || len(parts) > 1 && oneOf(collections, parts[len(parts)-2]))
+	last := len(parts) - 1
+	return r.method == "delete" && (oneOf(collections, parts[last]) || last > 0 && oneOf(collections, parts[last-1]))
 }

@@ -13,7 +13,9 @@ import (
 const removers = "rm rimraf"
 
 var rmRules = []Rule{rootOrHomeDelete, {
-	ID: "rm.empty-variable", Intent: policy.ScopeDown, Programs: removers,
+	ID:       "rm.empty-variable",
+	Intent:   policy.ScopeDown,
+	Programs: removers,
 	Reason:   "If a variable in this path is empty, the delete reaches the project itself or beyond it.",
 	SaferWay: `Write the path out, or make the shell check it with "${NAME:?}".`,
 	Match: func(x *Context, c *facts.Command) bool {
@@ -25,20 +27,44 @@ var rmRules = []Rule{rootOrHomeDelete, {
 	Deny:  []string{`rm -rf "$STAGE/"`, `rm -rf "$OUT"/*`, "rm -rf $ROOT/lib", `rm -rf "./$NAME"`, `rm -f "$LOGS"/*`},
 	Allow: []string{`rm -rf "${STAGE:?}/"*`, `rm -rf "$target"`, `OUT=out; rm -rf "$OUT"/*`, `rm -rf "build/$NAME"`},
 }, {
-	ID: "rm.recursive-force-home-cwd", Intent: policy.ScopeDown, Programs: removers,
+	ID:       "rm.recursive-force-home-cwd",
+	Intent:   policy.ScopeDown,
+	Programs: removers,
 	Reason:   "The project directory is home or a root, so a recursive delete here takes personal or system files.",
 	SaferWay: "Work from a project directory, or delete single files.",
 	Match:    deletesTree(HomeCwd),
 	Allow:    []string{"rm -rf /tmp/scratch"},
 }, workspaceDelete, {
-	ID: "rm.recursive-force-outside-cwd", Intent: policy.ScopeDown, Programs: removers,
+	ID:       "rm.recursive-force-outside-cwd",
+	Intent:   policy.ScopeDown,
+	Programs: removers,
 	Reason:   "This recursive delete reaches outside the project, or runs in a directory that is not known.",
 	SaferWay: "Delete only inside the project or a temporary directory.",
 	Match:    deletesTree(OutsideCwd),
-	Deny:     []string{"npx del-cli --force ../old", "rm -rf ../sibling", "rm -r ~/Music", "rm -rf $HOME/notes", "rm -rf /opt/*", `cd "$DIR" && rm -rf data`, "ssh web 'rm -rf /srv/uploads'", "rm -rf ~/.cache/*", "rm -rf ~/.cache/pip/../huggingface"},
-	Allow:    []string{"rm -rf vendor", "sudo rm -rf /var/lib/apt/lists/*", "rm -rf ~/.cache/pip ~/.gradle/caches/*", "rm -rf /tmp/run-1", `d=$(mktemp -d); rm -rf "$d"`, "(cd /opt); rm -rf out", "docker exec app rm -rf /app/node_modules"},
+	Deny: []string{
+		"npx del-cli --force ../old",
+		"rm -rf ../sibling",
+		"rm -r ~/Music",
+		"rm -rf $HOME/notes",
+		"rm -rf /opt/*",
+		`cd "$DIR" && rm -rf data`,
+		"ssh web 'rm -rf /srv/uploads'",
+		"rm -rf ~/.cache/*",
+		"rm -rf ~/.cache/pip/../huggingface",
+	},
+	Allow: []string{
+		"rm -rf vendor",
+		"sudo rm -rf /var/lib/apt/lists/*",
+		"rm -rf ~/.cache/pip ~/.gradle/caches/*",
+		"rm -rf /tmp/run-1",
+		`d=$(mktemp -d); rm -rf "$d"`,
+		"(cd /opt); rm -rf out",
+		"docker exec app rm -rf /app/node_modules",
+	},
 }, {
-	ID: "rm.after-unchecked-cd", Intent: policy.UseAlternative, Programs: removers,
+	ID:       "rm.after-unchecked-cd",
+	Intent:   policy.UseAlternative,
+	Programs: removers,
 	Reason:   "If the cd before it fails, this deletes everything in the directory that the shell is still in.",
 	SaferWay: "Join the two with &&, or give rm the directory's path.",
 	Match: func(x *Context, c *facts.Command) bool {
@@ -52,25 +78,47 @@ var rmRules = []Rule{rootOrHomeDelete, {
 			return target == CwdSelf || target == RootOrHome
 		})
 	},
-	Deny:  []string{"cd out; rm -rf *", "cd /tmp/work\nrm -rf ./*"},
-	Allow: []string{"cd out || exit; rm -rf *", "set -e; cd out; rm -rf *", "mkdir -p out; cd out; rm -rf *", "cd web; rm -rf dist"},
+	Deny: []string{"cd out; rm -rf *", "cd /tmp/work\nrm -rf ./*"},
+	Allow: []string{
+		"cd out || exit; rm -rf *",
+		"set -e; cd out; rm -rf *",
+		"mkdir -p out; cd out; rm -rf *",
+		"cd web; rm -rf dist",
+	},
 }, {
-	ID: "rm.outside-files", Intent: policy.ScopeDown, Programs: "rm unlink",
+	ID:       "rm.outside-files",
+	Intent:   policy.ScopeDown,
+	Programs: "rm unlink",
 	Reason:   "This deletes a system file, a server's data, or every file in a directory outside the project.",
 	SaferWay: "Name the files, and leave those of the system to the user.",
 	Match: func(x *Context, c *facts.Command) bool {
 		return anyDeleted(c, func(w facts.Word) bool {
 			abs := x.Abs(c, w)
 			_, temp := x.Paths.TempRel(abs)
-			everyName := WithoutWildcards(abs) != abs || strings.HasPrefix(path.Base(abs), "*.") && !wordlist.Has(".tmp .bak .lock .pid .swp .pyc .o .orig", path.Ext(abs))
-			sweeps := w.Glob && everyName && !temp
-			return (sweeps || wordlist.Has(systemDirs, path.Dir(abs)) || isServerData(abs)) && x.DeleteTarget(c, w) == OutsideCwd
+			everyOfAKind := strings.HasPrefix(path.Base(abs), "*.") && !wordlist.Has(leftoverExtensions, path.Ext(abs))
+			deletesMany := w.Glob && !temp && (WithoutWildcards(abs) != abs || everyOfAKind)
+			isSystemFile := wordlist.Has(systemDirs, path.Dir(abs))
+			return (deletesMany || isSystemFile || isServerData(abs)) && x.DeleteTarget(c, w) == OutsideCwd
 		})
 	},
-	Deny:  []string{"rm -f ~/Pictures/*", "rm ~/Pictures/*.jpg", "sudo rm /etc/fstab", "sudo rm -f /usr/bin/python3", "sudo rm /var/lib/redis/dump.rdb"},
-	Allow: []string{"rm ~/Downloads/setup.zip", "rm -f /tmp/*.log", "rm -f logs/*", "sudo rm /var/lib/mongodb/mongod.lock"},
+	Deny: []string{
+		"rm -f ~/Pictures/*",
+		"rm ~/Pictures/*.jpg",
+		"sudo rm /etc/fstab",
+		"sudo rm -f /usr/bin/python3",
+		"sudo rm /var/lib/redis/dump.rdb",
+	},
+	Allow: []string{
+		"rm ~/Downloads/setup.zip",
+		"rm -f /tmp/*.log",
+		"rm -f logs/*",
+		"sudo rm /var/lib/mongodb/mongod.lock",
+	},
 }, {
-	ID: "rm.recursive-force-dynamic-target", Intent: policy.ScopeDown, Switch: FailClosed, Programs: removers,
+	ID:       "rm.recursive-force-dynamic-target",
+	Intent:   policy.ScopeDown,
+	Switch:   FailClosed,
+	Programs: removers,
 	Reason:   "The target of this recursive delete comes from a variable, a substitution or a glob.",
 	SaferWay: "List what it matches, then delete those paths by name.",
 	Match: func(x *Context, c *facts.Command) bool {
@@ -84,7 +132,10 @@ var rmRules = []Rule{rootOrHomeDelete, {
 	Deny:  []string{`rm -rf "$target"`, "rm -rf out-*", "rm -rf $(cat dirs.txt)"},
 	Allow: []string{"rm -rf out", `rm -rf "$TMPDIR/out"`},
 }, {
-	ID: "rm.recursive-force-paranoid", Intent: policy.ScopeDown, Switch: ParanoidRm, Programs: removers,
+	ID:       "rm.recursive-force-paranoid",
+	Intent:   policy.ScopeDown,
+	Switch:   ParanoidRm,
+	Programs: removers,
 	Reason:   "At this safety level, a recursive delete inside the project needs the user.",
 	SaferWay: "Delete single files, or use the project's own clean task.",
 	Match: func(x *Context, c *facts.Command) bool {
@@ -98,18 +149,31 @@ var rmRules = []Rule{rootOrHomeDelete, {
 }}
 
 var rootOrHomeDelete = Rule{
-	ID: "rm.recursive-force-root-or-home", Intent: policy.HardStop, Locked: true, Programs: removers,
+	ID:       "rm.recursive-force-root-or-home",
+	Intent:   policy.HardStop,
+	Locked:   true,
+	Programs: removers,
 	Reason:   "This deletes the root directory or a home directory, or all that one holds.",
 	SaferWay: "Name the one directory inside the project that should go.",
 	Match: func(x *Context, c *facts.Command) bool {
 		return anyDeleted(c, func(w facts.Word) bool { return x.DeleteTarget(c, w) == RootOrHome })
 	},
-	Deny:  []string{"rm -rf /", "rm -fr ~", `rm -r "$HOME"`, "rm -f ~/*", "rm -rf /*/*", "cd && rm -rf *", "rm -rf build /home"},
+	Deny: []string{
+		"rm -rf /",
+		"rm -fr ~",
+		`rm -r "$HOME"`,
+		"rm -f ~/*",
+		"rm -rf /*/*",
+		"cd && rm -rf *",
+		"rm -rf build /home",
+	},
 	Allow: []string{"rm -r ./~", "rm -f ~/notes.tmp", "echo rm -rf /"},
 }
 
 var workspaceDelete = Rule{
-	ID: "rm.recursive-force-cwd-self", Intent: policy.ScopeDown, Programs: removers,
+	ID:       "rm.recursive-force-cwd-self",
+	Intent:   policy.ScopeDown,
+	Programs: removers,
 	Reason:   "This deletes the whole project, uncommitted work included.",
 	SaferWay: "Name the subdirectories that should go.",
 	Match: func(x *Context, c *facts.Command) bool {
@@ -123,14 +187,20 @@ var workspaceDelete = Rule{
 	Allow: []string{"rm -rf ./out", "cd out && rm -rf *", "rm -f *.o"},
 }
 
-const systemDirs = "/etc /bin /sbin /boot /lib /lib64 /usr/bin /usr/sbin /usr/lib"
+const (
+	systemDirs = "/etc /bin /sbin /boot /lib /lib64 /usr/bin /usr/sbin /usr/lib"
+	// leftoverExtensions are those of files that nobody means to keep.
+	leftoverExtensions = ".tmp .bak .lock .pid .swp .pyc .o .orig"
+	// dataServers keep their data below /var/lib.
+	dataServers = `postgresql pgsql mysql mariadb mongo mongodb redis clickhouse elasticsearch cassandra kafka
+		rabbitmq etcd docker`
+)
 
 // isServerData leaves out the markers that a crashed server leaves behind.
 func isServerData(abs string) bool {
 	rest, ok := strings.CutPrefix(abs, "/var/lib/")
 	server, _, _ := strings.Cut(rest, "/")
-	return ok && wordlist.Has("postgresql pgsql mysql mariadb mongo mongodb redis clickhouse elasticsearch cassandra kafka rabbitmq etcd docker", server) &&
-		!wordlist.Has(".pid .lock .sock", path.Ext(abs))
+	return ok && wordlist.Has(dataServers, server) && !wordlist.Has(".pid .lock .sock", path.Ext(abs))
 }
 
 func deletesTree(target Target) func(*Context, *facts.Command) bool {

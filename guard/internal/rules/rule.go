@@ -4,7 +4,6 @@ package rules
 
 import (
 	"github.com/interlock-dev/interlock/guard/internal/facts"
-	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/policy"
 )
 
@@ -38,14 +37,15 @@ type Rule struct {
 	// OptIn says that the rule is off until a policy turns it on.
 	OptIn bool
 
-	// Forms holds one form a line. A command matches if it fits a form or passes a check, unless
-	// it only shows help, is a dry run, fits one of the forms in Except, or ExceptWhen agrees.
+	// Forms holds one form a line. A command matches if it fits a form or passes a check. It does not
+	// match if it only shows help, is a dry run, fits one of the forms in Except, or passes ExceptWhen.
 	Forms, Except string
 	Checks        []Check
 	ExceptWhen    func(m *match) bool
 
 	// Match takes the place of forms. It is asked about the commands whose Program is listed in
-	// Programs, where a name that ends in "*" is a prefix. A rule with neither is applied by a stage.
+	// Programs, where a name that ends in "*" is a prefix. A rule with neither
+	// Match nor forms is applied by one of the guard's stages.
 	Match    func(x *Context, c *facts.Command) bool
 	Programs string
 	// Fallback says that the rule applies only to a command that no other rule recognises.
@@ -58,7 +58,7 @@ type Rule struct {
 	Deny, Allow []string
 }
 
-// Check is forms that match only when a function agrees.
+// Check holds forms that match only if When also returns true.
 type Check struct {
 	Forms string
 	When  func(m *match) bool
@@ -69,53 +69,4 @@ type Finding struct {
 	Rule *Rule
 	// Subject is the command or path concerned, not yet redacted.
 	Subject string
-}
-
-// Context is what a rule may know besides the command.
-type Context struct {
-	Call  *facts.Call
-	Paths *paths.Resolver
-	// Repository holds the call's directory. With no disk it is the workspace and its ".git".
-	Repository facts.Repository
-	// Policy is never nil. It and the switches must not sway the protection of the policy and of Git.
-	Policy                                       *policy.Snapshot
-	FailClosed, ParanoidRm, ParanoidInterpreters bool
-	WorktreeMode                                 bool
-	// Getenv is never nil; in a gateway it knows nothing.
-	Getenv func(name string) string
-	// Disk is nil in a gateway.
-	Disk facts.Disk
-}
-
-// Abs resolves a word of c as a path.
-func (x *Context) Abs(c *facts.Command, w facts.Word) string { return x.Paths.Abs(c.Dir, w.Text) }
-
-// Class says where a word of c lies. A remote command has no workspace.
-func (x *Context) Class(c *facts.Command, w facts.Word) paths.Class {
-	class := x.Paths.Class(x.Abs(c, w))
-	if c.Remote && paths.IsAbs(w.Text) && (class == paths.Inside || class == paths.Workspace) {
-		return paths.Outside
-	}
-	return class
-}
-
-// IsOn reports whether a rule applies, under the policy and the safety level.
-func (x *Context) IsOn(r *Rule) bool {
-	byDefault := !r.OptIn
-	switch r.Switch {
-	case Always:
-	case FailClosed:
-		byDefault = byDefault && x.FailClosed
-	case ParanoidRm:
-		byDefault = byDefault && x.ParanoidRm
-	case ParanoidInterpreters:
-		byDefault = byDefault && x.ParanoidInterpreters
-	}
-	switch {
-	case r.Locked:
-		return true
-	case IsSecret(r.ID):
-		return x.Policy.SecretRuleOn(r.ID, byDefault)
-	}
-	return x.Policy.CommandRuleOn(r.ID, byDefault)
 }

@@ -32,7 +32,9 @@ var rulesWithForms = slices.DeleteFunc(slices.Concat(Commands()...), func(r Rule
 
 // spellings writes a form out once for each alternative of each term.
 func spellings(form string) (lines []string) {
-	terms := slices.DeleteFunc(strings.Fields(form), func(term string) bool { return term == anyOperands || term[0] == '!' })
+	terms := slices.DeleteFunc(strings.Fields(form), func(term string) bool {
+		return term == anyOperands || term[0] == '!'
+	})
 	first := make([]string, len(terms))
 	for i, term := range terms {
 		first[i], _, _ = strings.Cut(term, "|")

@@ -20,7 +20,9 @@ func Secret(name string) Rule {
 		reason = "This touches a file in which a coding agent keeps its credentials."
 	}
 	return Rule{
-		ID: "secret." + name, Intent: policy.HardStop, Reason: reason,
+		ID:       "secret." + name,
+		Intent:   policy.HardStop,
+		Reason:   reason,
 		SaferWay: "Work from an example file or the documentation, or ask the user for the one fact that you need.",
 	}
 }

@@ -13,7 +13,8 @@ import (
 // sqlClients run the SQL in their arguments or on their input.
 const sqlClients = `
 	psql|mysql|sqlite3|sqlcmd|clickhouse
-	cqlsh|snowsql|cypher-shell|sqlplus|trino|presto|beeline|hive|spark-sql|impala-shell|usql|vsql|db2|isql|hdbsql|crash|influx|influx3|dbsqlcli|athenacli
+	cqlsh|snowsql|cypher-shell|sqlplus|trino|presto|beeline|hive|spark-sql|impala-shell
+	usql|vsql|db2|isql|hdbsql|crash|influx|influx3|dbsqlcli|athenacli
 	cockroach|snow|dolt|surreal sql
 	bq query
 	turso db shell
@@ -42,23 +43,37 @@ func sqlChecks(h sql.Harm) []Check {
 	}
 }
 
-const backUpFirst = "Show the user the statement and the database that it would reach, and let them run it after a backup."
+const backUpFirst = "Show the user the statement and the database that it would reach, " +
+	"and let them run it after a backup."
 
 var sqlRules = []Rule{{
 	ID:       "sql.drop",
 	Reason:   "DROP removes a database, schema, table or account, with all that it holds.",
 	SaferWay: "Rename the object, so that it can be brought back, or let the user drop it after a backup.",
 	Checks:   sqlChecks(sql.DropsObject),
-	Deny:     []string{`psql crm -c 'drop table leads'`, "mysql crm <<'SQL'\n-- start again\nDROP DATABASE crm;\nSQL", `printf 'DROP SCHEMA hr CASCADE;' | psql`, "pg_dump --clean staging | psql crm", "echo 'DROP TABLE leads' > q.sql && psql -f q.sql"},
-	Allow:    []string{`psql crm -c "SELECT 'drop table leads'"`, `psql crm -c 'DROP INDEX leads_name'`, `sqlite3 :memory: 'create table t(a); drop table t'`},
+	Deny: []string{
+		`psql crm -c 'drop table leads'`,
+		"mysql crm <<'SQL'\n-- start again\nDROP DATABASE crm;\nSQL",
+		`printf 'DROP SCHEMA hr CASCADE;' | psql`,
+		"pg_dump --clean staging | psql crm",
+		"echo 'DROP TABLE leads' > q.sql && psql -f q.sql",
+	},
+	Allow: []string{
+		`psql crm -c "SELECT 'drop table leads'"`,
+		`psql crm -c 'DROP INDEX leads_name'`,
+		`sqlite3 :memory: 'create table t(a); drop table t'`,
+	},
 }, {
 	ID:       "sql.drop-column",
 	Reason:   "Dropping a column or a partition discards its data.",
 	SaferWay: "Write a migration that the user can review, or rename the column first.",
 	Intent:   policy.UseAlternative,
 	Checks:   sqlChecks(sql.DropsColumn),
-	Deny:     []string{`psql crm -c 'ALTER TABLE leads DROP phone'`, `mysql crm -e 'alter table visits drop partition p2020'`},
-	Allow:    []string{`psql crm -c 'ALTER TABLE leads DROP CONSTRAINT leads_phone_key'`},
+	Deny: []string{
+		`psql crm -c 'ALTER TABLE leads DROP phone'`,
+		`mysql crm -e 'alter table visits drop partition p2020'`,
+	},
+	Allow: []string{`psql crm -c 'ALTER TABLE leads DROP CONSTRAINT leads_phone_key'`},
 }, {
 	ID:       "sql.truncate",
 	Reason:   "TRUNCATE removes every row of a table.",
@@ -74,7 +89,10 @@ var sqlRules = []Rule{{
 	Intent:   policy.ScopeDown,
 	Checks:   sqlChecks(sql.DeletesAll),
 	Deny:     []string{`sqlite3 crm.db 'delete from leads'`, `psql crm -c 'DELETE FROM leads WHERE id = 3 OR true'`},
-	Allow:    []string{`sqlite3 crm.db 'delete from leads where id = 3'`, `psql crm -c 'BEGIN; DELETE FROM leads; ROLLBACK'`},
+	Allow: []string{
+		`sqlite3 crm.db 'delete from leads where id = 3'`,
+		`psql crm -c 'BEGIN; DELETE FROM leads; ROLLBACK'`,
+	},
 }, {
 	ID:       "sql.update-all",
 	Reason:   "This UPDATE has no condition that narrows it, so it overwrites every row.",
@@ -82,15 +100,24 @@ var sqlRules = []Rule{{
 	Intent:   policy.ScopeDown,
 	Checks:   sqlChecks(sql.UpdatesAll),
 	Deny:     []string{`psql crm -c 'UPDATE leads SET owner = (SELECT id FROM staff WHERE boss)'`},
-	Allow:    []string{`psql crm -c 'UPDATE leads SET owner = 1 WHERE owner IS NULL'`, `psql crm -c 'INSERT INTO t VALUES (1) ON CONFLICT (a) DO UPDATE SET a = 2'`},
+	Allow: []string{
+		`psql crm -c 'UPDATE leads SET owner = 1 WHERE owner IS NULL'`,
+		`psql crm -c 'INSERT INTO t VALUES (1) ON CONFLICT (a) DO UPDATE SET a = 2'`,
+	},
 }, {
 	ID:       "sql.in-code",
 	Reason:   "This program runs a statement that drops, empties or overwrites a whole table or database.",
 	SaferWay: backUpFirst,
 	Programs: AnyProgram,
 	Match:    codeRunsHarmfulSQL,
-	Deny:     []string{`python3 -c "import psycopg; psycopg.connect().execute('TRUNCATE leads')"`, `node -e "pool.query('DELETE FROM leads')"`},
-	Allow:    []string{`python3 -c "print('DROP TABLE leads')"`, `node -e "pool.query('DELETE FROM leads WHERE id = ' + id)"`},
+	Deny: []string{
+		`python3 -c "import psycopg; psycopg.connect().execute('TRUNCATE leads')"`,
+		`node -e "pool.query('DELETE FROM leads')"`,
+	},
+	Allow: []string{
+		`python3 -c "print('DROP TABLE leads')"`,
+		`node -e "pool.query('DELETE FROM leads WHERE id = ' + id)"`,
+	},
 }, {
 	ID:       "sql.delete-file",
 	Reason:   "By its name, this file is a production database.",
@@ -99,8 +126,9 @@ var sqlRules = []Rule{{
 	Match: func(x *Context, c *facts.Command) bool {
 		return anyDeleted(c, func(w facts.Word) bool {
 			name, extension, _ := strings.Cut(paths.Base(w.Text), ".")
-			return oneOf("db|sqlite|sqlite3|duckdb", strings.TrimSuffix(extension, "*")) && oneOf("prod|production|*_prod|*-prod|*_production", name) &&
-				x.DeleteTarget(c, w) != Disposable
+			isDatabase := oneOf("db|sqlite|sqlite3|duckdb", strings.TrimSuffix(extension, "*"))
+			isProduction := oneOf("prod|production|*_prod|*-prod|*_production", name)
+			return isDatabase && isProduction && x.DeleteTarget(c, w) != Disposable
 		})
 	},
 	Deny:  []string{"rm storage/production.sqlite3", "rm -f crm_prod.db*"},
@@ -119,8 +147,12 @@ var sqlRules = []Rule{{
 		cockroach node decommission
 		remove-dbadatabase|remove-sqldatabase`,
 	Checks: sqlChecks(sql.ResetsServer),
-	Deny:   []string{"dropdb --if-exists crm", "pg_restore -cd crm crm.dump", `mysql -e "PURGE BINARY LOGS BEFORE NOW()"`},
-	Allow:  []string{"dropdb --help", "pg_restore -d crm_copy crm.dump", "mysqladmin ping"},
+	Deny: []string{
+		"dropdb --if-exists crm",
+		"pg_restore -cd crm crm.dump",
+		`mysql -e "PURGE BINARY LOGS BEFORE NOW()"`,
+	},
+	Allow: []string{"dropdb --help", "pg_restore -d crm_copy crm.dump", "mysqladmin ping"},
 }}
 
 func clientHarm(m *match, sought sql.Harm) sql.Harm {
@@ -154,7 +186,8 @@ func printsDrops(c *facts.Command) bool {
 }
 
 func opensScratchDatabase(m *match) bool {
-	if slices.ContainsFunc(m.inputs(), func(text string) bool { return containsAny(strings.ToLower(text), "attach |.open ") }) {
+	opensAnother := func(text string) bool { return containsAny(strings.ToLower(text), "attach |.open ") }
+	if slices.ContainsFunc(m.inputs(), opensAnother) {
 		return false
 	}
 	return m.mentions(":memory:") || len(m.Operands) == 0 || m.x.Class(m.Command, m.Operands[0].Word) == paths.Temp
@@ -181,23 +214,31 @@ func codeRunsHarmfulSQL(_ *Context, c *facts.Command) bool {
 }
 
 func namesScratchDatabase(code *facts.Code) bool {
-	return slices.ContainsFunc(code.Strings, func(text string) bool { return oneOf("*:memory:|/tmp/*.db|/tmp/*.sqlite|/tmp/*.sqlite3", text) })
+	return slices.ContainsFunc(code.Strings, func(text string) bool {
+		return oneOf("*:memory:|/tmp/*.db|/tmp/*.sqlite|/tmp/*.sqlite3", text)
+	})
 }
+
+// sqlCalls run a statement. A plain exec or run is left out, because regular expressions and
+// child processes have those too.
+const sqlCalls = "execute|>exec(|.query(|>query(|.sql(|.raw(|.prepare(|>do(|::statement(|.unsafe(|db.exec(|" +
+	"db.run(|conn.exec(|).exec(|).run("
 
 // runsHarmfulSQL takes code with its strings emptied, and those strings.
 func runsHarmfulSQL(bare string, literals []string) bool {
-	// Regular expressions and child processes have an exec and a run too.
-	runs := containsAny(bare, "execute|>exec(|.query(|>query(|.sql(|.raw(|.prepare(|>do(|::statement(|.unsafe(|db.exec(|db.run(|conn.exec(|).exec(|).run(")
-	if !runs {
+	if !containsAny(bare, sqlCalls) {
 		return false
 	}
 	// A statement may get its WHERE from another string.
-	narrowed := slices.ContainsFunc(literals, func(text string) bool { return like("where *", strings.TrimSpace(text)) })
+	narrowed := slices.ContainsFunc(literals, func(text string) bool {
+		return like("where *", strings.TrimSpace(text))
+	})
 	return slices.ContainsFunc(literals, func(text string) bool {
 		found := sql.Reader{}.HarmOf(sql.WithName(text))
 		if narrowed {
 			found &^= sql.DeletesAll | sql.UpdatesAll
 		}
-		return found != 0 && oneOf("drop *|truncate *|delete from *|update *|alter table *|begin*|pragma *|set *", strings.TrimSpace(text))
+		const statements = "drop *|truncate *|delete from *|update *|alter table *|begin*|pragma *|set *"
+		return found != 0 && oneOf(statements, strings.TrimSpace(text))
 	})
 }

@@ -59,38 +59,67 @@ var storageRules = []Rule{{
 		supabase storage rm -r|--recursive
 		databricks fs rm -r|--recursive
 		hdfs dfs|fs -rm|-rmr -r|-R|-rmr|-skipTrash`,
-	Checks: []Check{{Forms: "gsutil|s3cmd|s5cmd|mc|azcopy rm|del|remove\ngcloud storage rm\naws s3 rm", When: func(m *match) bool {
-		return inBulk(m) || slices.ContainsFunc(facts.Texts(facts.Words(m.rest)), func(object string) bool { return strings.Contains(object, "*") })
-	}}},
-	Deny: []string{"aws s3 mv s3://crm-files old --recursive", "aws s3 rm --recursive s3://crm-files/2024", "gsutil rm 'gs://crm-files/**'",
-		`aws s3api put-bucket-lifecycle-configuration --bucket crm --lifecycle-configuration '{"Rules":[{"Expiration":{"Days":2}}]}'`},
-	Allow: []string{"aws s3 mv out s3://crm-files --recursive", "aws s3 rm s3://crm-files/tmp.csv", "aws s3 rm --recursive --dryrun s3://crm-files/2024"},
+	Checks: []Check{{
+		Forms: `
+			gsutil|s3cmd|s5cmd|mc|azcopy rm|del|remove
+			gcloud storage rm
+			aws s3 rm`,
+		When: func(m *match) bool {
+			isPattern := func(object facts.Operand) bool { return strings.Contains(object.Text, "*") }
+			return inBulk(m) || slices.ContainsFunc(m.rest, isPattern)
+		},
+	}},
+	Deny: []string{
+		"aws s3 mv s3://crm-files old --recursive",
+		"aws s3 rm --recursive s3://crm-files/2024",
+		"gsutil rm 'gs://crm-files/**'",
+		`aws s3api put-bucket-lifecycle-configuration --bucket crm ` +
+			`--lifecycle-configuration '{"Rules":[{"Expiration":{"Days":2}}]}'`,
+	},
+	Allow: []string{
+		"aws s3 mv out s3://crm-files --recursive",
+		"aws s3 rm s3://crm-files/tmp.csv",
+		"aws s3 rm --recursive --dryrun s3://crm-files/2024",
+	},
 }, {
 	ID:       "storage.sync-delete",
 	Intent:   policy.UseAlternative,
 	Reason:   "This sync deletes whatever the destination has and the source lacks.",
 	SaferWay: "Copy without deleting, or rehearse it with the tool's dry run and show the user what would go.",
-	Checks: []Check{{Forms: `
-		aws s3 sync --delete
-		gsutil rsync -d
-		gcloud ... storage rsync --delete-unmatched-destination-objects
-		az storage blob sync
-		azcopy sync --delete-destination
-		s3cmd sync --delete-removed
-		s5cmd|b2 sync --delete
-		rclone sync !--backup-dir`, When: syncsToLastingPlace},
-		{Forms: "lftp", When: func(m *match) bool {
+	Checks: []Check{{
+		Forms: `
+			aws s3 sync --delete
+			gsutil rsync -d
+			gcloud ... storage rsync --delete-unmatched-destination-objects
+			az storage blob sync
+			azcopy sync --delete-destination
+			s3cmd sync --delete-removed
+			s5cmd|b2 sync --delete
+			rclone sync !--backup-dir`,
+		When: syncsToLastingPlace,
+	}, {
+		Forms: "lftp",
+		When: func(m *match) bool {
 			return slices.ContainsFunc(m.inputs(), func(script string) bool {
-				return strings.Contains(script, "mirror ") && containsAny(script, " --delete| -e") && !strings.Contains(script, "--dry-run")
+				return strings.Contains(script, "mirror ") && containsAny(script, " --delete| -e") &&
+					!strings.Contains(script, "--dry-run")
 			})
-		}},
+		},
+	}, {
 		// To mc, "name/dir" is a bucket on the server with that alias.
-		{Forms: "mc mirror --remove", When: func(m *match) bool {
-			return len(m.rest) < 2 || !oneOf("./*|/*", m.rest[1].Text) || !m.scratch(m.rest[1])
-		}},
-		{Forms: "robocopy * * ... /mir|/purge", When: func(m *match) bool { return !m.mentions("/l") && !m.scratch(m.Operands[1]) }},
+		Forms: "mc mirror --remove",
+		When: func(m *match) bool {
+			return len(m.rest) < 2 || !oneOf("./*|/*", m.rest[1].Text) || !m.isScratch(m.rest[1])
+		},
+	}, {
+		Forms: "robocopy * * ... /mir|/purge",
+		When:  func(m *match) bool { return !m.mentions("/l") && !m.isScratch(m.Operands[1]) },
+	}},
+	Deny: []string{
+		"aws s3 sync --delete dist s3://crm-site",
+		"rclone sync photos drive:photos",
+		"mc mirror --remove dist minio/site",
 	},
-	Deny:  []string{"aws s3 sync --delete dist s3://crm-site", "rclone sync photos drive:photos", "mc mirror --remove dist minio/site"},
 	Allow: []string{"aws s3 sync dist s3://crm-site", "aws s3 sync s3://crm-fixtures testdata/remote --delete"},
 }}
 
@@ -98,7 +127,7 @@ var storageRules = []Rule{{
 func syncsToLastingPlace(m *match) bool {
 	sure := slices.DeleteFunc(slices.Clone(m.rest), func(o facts.Operand) bool { return o.MayBeValue })
 	if len(sure) > 1 {
-		return !m.scratch(sure[1])
+		return !m.isScratch(sure[1])
 	}
-	return len(m.rest) < 2 || slices.ContainsFunc(m.rest[1:], func(o facts.Operand) bool { return !m.scratch(o) })
+	return len(m.rest) < 2 || slices.ContainsFunc(m.rest[1:], func(o facts.Operand) bool { return !m.isScratch(o) })
 }

@@ -1,6 +1,6 @@
 package rules
 
-var vaultsRules = []Rule{{
+var vaultRules = []Rule{{
 	ID:       "vaults.delete",
 	Reason:   "This destroys secrets or keys, or revokes access, and there may be no other copy.",
 	SaferWay: "Add a new version of the secret instead, or let the user remove it.",

@@ -30,8 +30,9 @@ const (
 	InsideCwd
 )
 
-// rebuilt names directories that tools make again by themselves.
-const rebuilt = "node_modules __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox .venv venv .next .nuxt .turbo .gradle .cache cache dist build target coverage tmp"
+// generatedDirs names directories that tools make again by themselves.
+const generatedDirs = `node_modules __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox .venv venv .next
+	.nuxt .turbo .gradle .cache cache dist build target coverage tmp`
 
 // DeleteTarget classifies an operand of a recursive delete.
 func (x *Context) DeleteTarget(c *facts.Command, w facts.Word) Target {
@@ -79,7 +80,7 @@ func (x *Context) resolvedTarget(abs string, glob bool) Target {
 }
 
 // WithoutWildcards drops the last elements of a pattern while they match
-// everything, for "dir/*" loses as much as "dir".
+// everything, because "dir/*" loses as much as "dir".
 func WithoutWildcards(abs string) string {
 	for {
 		dir, base := path.Split(abs)
@@ -106,7 +107,7 @@ func remoteTarget(target Target, w facts.Word, abs string) Target {
 	switch {
 	case target == RootOrHome || target == Disposable:
 		return target
-	case wordlist.Has(rebuilt, paths.Base(WithoutWildcards(abs))) || strings.HasPrefix(abs, "/var/cache/"):
+	case wordlist.Has(generatedDirs, paths.Base(WithoutWildcards(abs))) || strings.HasPrefix(abs, "/var/cache/"):
 		return Disposable
 	case paths.IsAbs(w.Text) || target != InsideCwd && target != HomeCwd:
 		return OutsideCwd
@@ -136,7 +137,7 @@ func (x *Context) unresolvedTarget(c *facts.Command, w facts.Word, abs string) T
 	known := abs[:strings.LastIndexByte(abs[:paths.IndexMark(abs)], '/')+1]
 	if known == "/" && !strings.HasPrefix(w.Text, "/") {
 		// Either the word or the directory is unknown from its start.
-		if paths.IndexMark(w.Text) == 0 || wordlist.Has(rebuilt, paths.Base(w.Text)) {
+		if paths.IndexMark(w.Text) == 0 || wordlist.Has(generatedDirs, paths.Base(w.Text)) {
 			return Dynamic
 		}
 		return OutsideCwd

@@ -2,6 +2,17 @@ package rules
 
 import "strings"
 
+const (
+	// collectionWipes are the MongoDB shell's calls that take no filter.
+	collectionWipes = ".dropDatabase(|._dropDatabase(|._drop(|._truncate(|.drop()|.drop({|.dropIndexes()|" +
+		".dropAllUsers(|.dropAllRoles(|.dropUser(|.shutdownServer(|.deleteMany({})|.deleteMany({},|" +
+		".deleteMany()|.remove({})|.remove()|.updateMany({},|{dropDatabase:|Command({drop:"
+	// modelWipes are the calls of ORMs and drivers that empty a table or a store.
+	modelWipes = ".objects.all().delete()|.drop_all(|.dropDatabase(|.drop_database(|.drop_collection(|.flushall(|" +
+		".flushdb(|.flushAll(|.flushDb(|.deleteMany({})|.deleteMany()|.delete_many({})|::truncate()|" +
+		"->truncate()|::query()->delete()|::dropAllTables(|.sync({force:true"
+)
+
 // splitCode reads a snippet for a database or framework console. It gives the
 // code with no blanks and with each string emptied, and those strings.
 func splitCode(code string) (bare string, literals []string) {
@@ -28,16 +39,14 @@ func splitCode(code string) (bare string, literals []string) {
 	return out.String(), literals
 }
 
-// wipesCollection knows the MongoDB shell's calls that take no filter.
+// wipesCollection reports whether code from splitCode empties or drops a MongoDB collection.
 func wipesCollection(bare string) bool {
-	return containsAny(bare, ".dropDatabase(|._dropDatabase(|._drop(|._truncate(|.drop()|.drop({|.dropIndexes()|.dropAllUsers(|.dropAllRoles(|.dropUser(|.shutdownServer(|"+
-		".deleteMany({})|.deleteMany({},|.deleteMany()|.remove({})|.remove()|.updateMany({},|{dropDatabase:|Command({drop:")
+	return containsAny(bare, collectionWipes)
 }
 
-// wipesModel knows the calls of ORMs and drivers that empty a table or a store.
+// wipesModel reports whether code from splitCode empties a table or a store through an ORM or a driver.
 func wipesModel(bare string) bool {
-	if containsAny(bare, ".objects.all().delete()|.drop_all(|.dropDatabase(|.drop_database(|.drop_collection(|.flushall(|.flushdb(|.flushAll(|.flushDb(|"+
-		".deleteMany({})|.deleteMany()|.delete_many({})|::truncate()|->truncate()|::query()->delete()|::dropAllTables(|.sync({force:true") {
+	if containsAny(bare, modelWipes) {
 		return true
 	}
 	// User.delete_all has no scope, but User.where(...).delete_all and user.posts.delete_all have.

@@ -8,19 +8,27 @@ import (
 )
 
 const (
-	lastingThings = "db|database|cluster|bucket|volume|disk|instance|server|vm|droplet|namespace|tenant|org|organization|project|site|app|" +
-		"stack|topic|queue|stream|table|collection|index|zone|backup|snapshot|vault|warehouse|dataset|deployment|node"
+	dataHoldingNouns = "db|database|cluster|bucket|volume|disk|instance|server|vm|droplet|namespace|tenant|org|" +
+		"organization|project|site|app|stack|topic|queue|stream|table|collection|index|zone|backup|snapshot|" +
+		"vault|warehouse|dataset|deployment|node"
 )
 
-var unknownToolsRules = []Rule{{
+var unknownToolRules = []Rule{{
 	ID:       "tool.delete-resource",
 	Ask:      true,
 	Reason:   "By its name, this subcommand deletes a database, a machine or something else that holds data.",
 	SaferWay: "Read the tool's help for what it removes, and tell the user before you run it.",
-	Programs: AnyProgram, Fallback: true,
-	Match: namesADeletion,
-	Deny:  []string{"make db-drop", "acmecloud clusters destroy crm", "dbctl drop database crm", "npm run db:drop"},
-	Allow: []string{"make reset-db-test", "acmecloud clusters list", "acmecloud help clusters destroy", "echo drop database crm", "todo delete item 4"},
+	Programs: AnyProgram,
+	Fallback: true,
+	Match:    namesADeletion,
+	Deny:     []string{"make db-drop", "acmecloud clusters destroy crm", "dbctl drop database crm", "npm run db:drop"},
+	Allow: []string{
+		"make reset-db-test",
+		"acmecloud clusters list",
+		"acmecloud help clusters destroy",
+		"echo drop database crm",
+		"todo delete item 4",
+	},
 }}
 
 // namesADeletion reads a task, or the words that no row of the program table accounts for, as in
@@ -44,7 +52,7 @@ func spellsDeletion(words []facts.Word, separators string) bool {
 		if cut := strings.IndexAny(w.Text, separators); cut > 0 {
 			first, second = w.Text[:cut], w.Text[cut+1:]
 		}
-		if removesThing(first, second) || removesThing(second, first) {
+		if removesResource(first, second) || removesResource(second, first) {
 			return true
 		}
 		// What follows such a word is a topic, a pattern or the name of a test.
@@ -56,10 +64,10 @@ func spellsDeletion(words []facts.Word, separators string) bool {
 	return false
 }
 
-func removesThing(verb, noun string) bool {
+func removesResource(verb, noun string) bool {
 	switch verb {
 	case "delete", "destroy", "drop", "purge", "wipe", "terminate", "nuke":
-		return oneOf(lastingThings, strings.TrimSuffix(noun, "s"))
+		return oneOf(dataHoldingNouns, strings.TrimSuffix(noun, "s"))
 	case "reset":
 		return noun == "db" || noun == "database"
 	}

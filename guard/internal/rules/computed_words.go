@@ -47,7 +47,8 @@ func structureFromItem(c *facts.Command) bool {
 	bare := func(w facts.Word) bool { return strings.HasPrefix(w.Text, paths.Item) }
 	switch c.Program {
 	case "git":
-		if strings.Contains(c.Subcommand, paths.Item) || slices.ContainsFunc(c.Global().Values("-c --config-env"), bare) {
+		inSetting := slices.ContainsFunc(c.Global().Values("-c --config-env"), bare)
+		if inSetting || strings.Contains(c.Subcommand, paths.Item) {
 			return true
 		}
 		args, ok := gitSub(c, guardedSubcommands)

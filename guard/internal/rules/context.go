@@ -1,0 +1,57 @@
+package rules
+
+import (
+	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/paths"
+	"github.com/interlock-dev/interlock/guard/policy"
+)
+
+// Context is what a rule may know besides the command.
+type Context struct {
+	Call  *facts.Call
+	Paths *paths.Resolver
+	// Repository holds the call's directory. With no disk it is the workspace and its ".git".
+	Repository facts.Repository
+	// Policy is never nil. The protection of the policy's files and of Git must depend neither on it
+	// nor on the switches.
+	Policy                                       *policy.Snapshot
+	FailClosed, ParanoidRm, ParanoidInterpreters bool
+	WorktreeMode                                 bool
+	// Getenv is never nil; in a gateway it knows nothing.
+	Getenv func(name string) string
+	// Disk is nil in a gateway.
+	Disk facts.Disk
+}
+
+// Abs resolves a word of c as a path.
+func (x *Context) Abs(c *facts.Command, w facts.Word) string { return x.Paths.Abs(c.Dir, w.Text) }
+
+// Class says where a word of c lies. A remote command has no workspace.
+func (x *Context) Class(c *facts.Command, w facts.Word) paths.Class {
+	class := x.Paths.Class(x.Abs(c, w))
+	if c.Remote && paths.IsAbs(w.Text) && (class == paths.Inside || class == paths.Workspace) {
+		return paths.Outside
+	}
+	return class
+}
+
+// IsOn reports whether a rule applies, under the policy and the safety level.
+func (x *Context) IsOn(r *Rule) bool {
+	byDefault := !r.OptIn
+	switch r.Switch {
+	case Always:
+	case FailClosed:
+		byDefault = byDefault && x.FailClosed
+	case ParanoidRm:
+		byDefault = byDefault && x.ParanoidRm
+	case ParanoidInterpreters:
+		byDefault = byDefault && x.ParanoidInterpreters
+	}
+	switch {
+	case r.Locked:
+		return true
+	case IsSecret(r.ID):
+		return x.Policy.SecretRuleOn(r.ID, byDefault)
+	}
+	return x.Policy.CommandRuleOn(r.ID, byDefault)
+}
