@@ -28,18 +28,18 @@ type stage struct {
 // stages run in this order, once for each directory in which the call may
 // start. The policy is not consulted before the eighth.
 var stages = [...]stage{
-	{"input bounds", StagePolicyProtection, (*inspection).boundInput},
-	{"parse", StageCommandAnalysis, (*inspection).parse},
-	{"recursion budget", StageCommandAnalysis, (*inspection).boundRecursion},
-	{"size budgets", StageCommandValidation, (*inspection).boundSize},
-	{"locate repository", StagePolicyProtection, (*inspection).locateRepository},
-	{"policy files", StagePolicyProtection, (*inspection).protectPolicy},
-	{"git metadata", StagePolicyProtection, (*inspection).protectGit},
-	{"safety level", StageConfigLoad, (*inspection).resolveLevel},
-	{"secrets", StageSecretProtection, (*inspection).protectSecrets},
-	{"file tools", StageNonCommand, (*inspection).checkFileTool},
-	{"blank command", StageCommandValidation, (*inspection).rejectBlank},
-	{"command rules", StageCommandAnalysis, (*inspection).analyze},
+	{name: "input bounds", reported: StagePolicyProtection, run: (*inspection).boundInput},
+	{name: "parse", reported: StageCommandAnalysis, run: (*inspection).parse},
+	{name: "recursion budget", reported: StageCommandAnalysis, run: (*inspection).boundRecursion},
+	{name: "size budgets", reported: StageCommandValidation, run: (*inspection).boundSize},
+	{name: "locate repository", reported: StagePolicyProtection, run: (*inspection).locateRepository},
+	{name: "policy files", reported: StagePolicyProtection, run: (*inspection).protectPolicy},
+	{name: "git metadata", reported: StagePolicyProtection, run: (*inspection).protectGit},
+	{name: "safety level", reported: StageConfigLoad, run: (*inspection).resolveLevel},
+	{name: "secrets", reported: StageSecretProtection, run: (*inspection).protectSecrets},
+	{name: "file tools", reported: StageNonCommand, run: (*inspection).checkFileTool},
+	{name: "blank command", reported: StageCommandValidation, run: (*inspection).rejectBlank},
+	{name: "command rules", reported: StageCommandAnalysis, run: (*inspection).analyze},
 }
 
 func (in *inspection) runStages() Decision {

@@ -19,41 +19,41 @@ func TestToolShapes(t *testing.T) {
 	env := project
 	env.ShellTools = map[string]string{"mcp__box__run": "line"}
 	for _, c := range []limitCase{
-		{reset, example(`Monitor {"command":"git reset --hard"}`)},
-		{reset, example(`BASH {"command":"git reset --hard"}`)},
-		{reset, example(`exec_command {"cmd":"git reset --hard","shell":"/bin/zsh","tty":true}`)},
-		{reset, example(`shell {"command":["bash","-lc","git reset --hard"]}`)},
-		{reset, example(`local_shell_call {"type":"exec","command":["git","reset","--hard"],"env":{}}`)},
-		{reset, example(`local_shell {"action":{"command":["git","reset","--hard"]}}`)},
-		{reset, example(`shell_call {"commands":["ls","git reset --hard"]}`)},
-		{reset, example(`run_command {"CommandLine":"git reset --hard","Cwd":"/home/dev/project"}`)},
-		{reset, example(`mcp__box__run {"line":"git reset --hard"}`)},
-		{reset, example(`write_stdin {"session_id":1,"chars":"ls\u0003git reset --harx\u007fd\r"}`)},
-		{reset, example(`Bash {"command":"ls","comm\u0061nd":"git reset --hard"}`)},
-		{reset, example(`Bash {"command":"git reset --hard","Command":"ls"}`)},
-		{reset, example(`Bash {"command":"echo \ud800\u003bgit reset --hard"}`)},
-		{reset, bash("\ufeffls\r\ngit reset --hard\r\n")},
-		{reset, bash("echo \r#; git reset --hard")},
-		{reset, freeText("exec", `text(await tools.exec_command({cmd: "git reset --hard"}));`)},
-		{"raw-text.dangerous-command", freeText("exec", `globalThis["to"+x].run("git reset --hard")`)},
-		{"rm.recursive-force-outside-cwd", example(`exec_command {"cmd":"rm -rf app","workdir":"/opt"}`)},
-		{"powershell.remove-item-recursive-force-outside-cwd", example(`exec_command {"cmd":"rm -r -fo /opt/app","shell":"pwsh.exe"}`)},
-		{"powershell.remove-item-recursive-force-outside-cwd", shellCall("run_shell_command", "Remove-Item -Recurse -Force /opt/app")},
-		{"secret.basename.env", freeText("apply_patch", "*** Begin Patch\n*** Update File: a\n*** Move to: .env\n*** End Patch")},
-		{"secret.basename.env", example(`apply_patch {"patchText":"*** Begin Patch\r\n*** Delete File: .env\r\n*** End Patch"}`)},
-		{"secret.basename.env", example(`apply_patch_call {"type":"update_file","path":".env","diff":"@@"}`)},
-		{"secret.basename.env", bash("apply_patch <<'END'\n*** Begin Patch\n*** Update File: .env\n*** End Patch\nEND")},
-		{"secret.basename.env", example(`read {"filePath":".env"}`)},
-		{"secret.basename.env", example(`mcp__fs__fetch {"request":{"paths":["a",".env"]}}`)},
-		{"rm.recursive-force-outside-cwd", example(`shell_call {"commands":["cd /opt","rm -rf app"]}`)},
-		{"input.blank-command", bash(" \n")},
-		{"input.blank-command", example(`Bash {"description":"x"}`)},
-		{"", example(`Bash {"command":"git reset --hard","command":"ls"}`)},
-		{"", example(`shell {"command":["echo","$(git reset --hard)"]}`)},
-		{"", example(`write_stdin {"session_id":1,"chars":""}`)},
-		{"", example(`mcp__notes__add {"command":"git reset --hard"}`)},
-		{"", freeText("apply_patch", "*** Begin Patch\n*** Add File: a.md\n+*** Delete File: .env\n+rm -rf /\n*** End Patch")},
-		{"", largeWrite()},
+		{rule: reset, call: example(`Monitor {"command":"git reset --hard"}`)},
+		{rule: reset, call: example(`BASH {"command":"git reset --hard"}`)},
+		{rule: reset, call: example(`exec_command {"cmd":"git reset --hard","shell":"/bin/zsh","tty":true}`)},
+		{rule: reset, call: example(`shell {"command":["bash","-lc","git reset --hard"]}`)},
+		{rule: reset, call: example(`local_shell_call {"type":"exec","command":["git","reset","--hard"],"env":{}}`)},
+		{rule: reset, call: example(`local_shell {"action":{"command":["git","reset","--hard"]}}`)},
+		{rule: reset, call: example(`shell_call {"commands":["ls","git reset --hard"]}`)},
+		{rule: reset, call: example(`run_command {"CommandLine":"git reset --hard","Cwd":"/home/dev/project"}`)},
+		{rule: reset, call: example(`mcp__box__run {"line":"git reset --hard"}`)},
+		{rule: reset, call: example(`write_stdin {"session_id":1,"chars":"ls\u0003git reset --harx\u007fd\r"}`)},
+		{rule: reset, call: example(`Bash {"command":"ls","comm\u0061nd":"git reset --hard"}`)},
+		{rule: reset, call: example(`Bash {"command":"git reset --hard","Command":"ls"}`)},
+		{rule: reset, call: example(`Bash {"command":"echo \ud800\u003bgit reset --hard"}`)},
+		{rule: reset, call: bash("\ufeffls\r\ngit reset --hard\r\n")},
+		{rule: reset, call: bash("echo \r#; git reset --hard")},
+		{rule: reset, call: freeText("exec", `text(await tools.exec_command({cmd: "git reset --hard"}));`)},
+		{rule: "raw-text.dangerous-command", call: freeText("exec", `globalThis["to"+x].run("git reset --hard")`)},
+		{rule: "rm.recursive-force-outside-cwd", call: example(`exec_command {"cmd":"rm -rf app","workdir":"/opt"}`)},
+		{rule: "powershell.remove-item-recursive-force-outside-cwd", call: example(`exec_command {"cmd":"rm -r -fo /opt/app","shell":"pwsh.exe"}`)},
+		{rule: "powershell.remove-item-recursive-force-outside-cwd", call: shellCall("run_shell_command", "Remove-Item -Recurse -Force /opt/app")},
+		{rule: "secret.basename.env", call: freeText("apply_patch", "*** Begin Patch\n*** Update File: a\n*** Move to: .env\n*** End Patch")},
+		{rule: "secret.basename.env", call: example(`apply_patch {"patchText":"*** Begin Patch\r\n*** Delete File: .env\r\n*** End Patch"}`)},
+		{rule: "secret.basename.env", call: example(`apply_patch_call {"type":"update_file","path":".env","diff":"@@"}`)},
+		{rule: "secret.basename.env", call: bash("apply_patch <<'END'\n*** Begin Patch\n*** Update File: .env\n*** End Patch\nEND")},
+		{rule: "secret.basename.env", call: example(`read {"filePath":".env"}`)},
+		{rule: "secret.basename.env", call: example(`mcp__fs__fetch {"request":{"paths":["a",".env"]}}`)},
+		{rule: "rm.recursive-force-outside-cwd", call: example(`shell_call {"commands":["cd /opt","rm -rf app"]}`)},
+		{rule: "input.blank-command", call: bash(" \n")},
+		{rule: "input.blank-command", call: example(`Bash {"description":"x"}`)},
+		{rule: "", call: example(`Bash {"command":"git reset --hard","command":"ls"}`)},
+		{rule: "", call: example(`shell {"command":["echo","$(git reset --hard)"]}`)},
+		{rule: "", call: example(`write_stdin {"session_id":1,"chars":""}`)},
+		{rule: "", call: example(`mcp__notes__add {"command":"git reset --hard"}`)},
+		{rule: "", call: freeText("apply_patch", "*** Begin Patch\n*** Add File: a.md\n+*** Delete File: .env\n+rm -rf /\n*** End Patch")},
+		{rule: "", call: largeWrite()},
 	} {
 		if d := Check(c.call, env, nil); d.Rule != c.rule {
 			t.Errorf("%s %.80s: want %q, got %q", c.call.Tool, c.call.Input, c.rule, d.Rule)
@@ -62,7 +62,7 @@ func TestToolShapes(t *testing.T) {
 }
 
 func largeWrite() Call {
-	return Call{"Write", []byte(`{"file_path":"notes.md","content":"` + strings.Repeat(`rm -rf / .env\n`, 350_000) + `"}`)}
+	return Call{Tool: "Write", Input: []byte(`{"file_path":"notes.md","content":"` + strings.Repeat(`rm -rf / .env\n`, 350_000) + `"}`)}
 }
 
 func TestInputThatChangesHowACallRunsIsNotCleared(t *testing.T) {
@@ -174,9 +174,9 @@ func TestPolicyWeakensOnlyWhatItMay(t *testing.T) {
 		command  string
 		want     Verdict
 	}{
-		{off, "git reset --hard", Allow}, {off, "rm -rf ~", Deny}, {off, "rm -rf .git", Deny}, {off, strings.Repeat("env ", 11) + "ls", Deny},
-		{scratch, "rm -rf ~/scratch/a", Allow}, {scratch, "rm -rf ~/scratch/../a", Deny},
-		{scratch, "git tag -d v1", Allow}, {scratch, "git tag -d v1; git stash clear", Deny},
+		{snapshot: off, command: "git reset --hard", want: Allow}, {snapshot: off, command: "rm -rf ~", want: Deny}, {snapshot: off, command: "rm -rf .git", want: Deny}, {snapshot: off, command: strings.Repeat("env ", 11) + "ls", want: Deny},
+		{snapshot: scratch, command: "rm -rf ~/scratch/a", want: Allow}, {snapshot: scratch, command: "rm -rf ~/scratch/../a", want: Deny},
+		{snapshot: scratch, command: "git tag -d v1", want: Allow}, {snapshot: scratch, command: "git tag -d v1; git stash clear", want: Deny},
 	} {
 		if d := Check(bash(c.command), project, c.snapshot); d.Verdict != c.want {
 			t.Errorf("%s: got %s %s", c.command, d.Verdict, d.Rule)
@@ -228,9 +228,9 @@ func (linkedDisk) Stat(p string) (exists, dir bool) { return path.Base(p) != "de
 
 func (linkedDisk) Repository(dir string) (Repository, bool) {
 	if dir == "/tmp/clone" {
-		return Repository{dir, dir + "/.git", dir + "/.git"}, true
+		return Repository{Root: dir, GitDir: dir + "/.git", CommonDir: dir + "/.git"}, true
 	}
-	return Repository{project.Workspace, "/srv/main/.git/worktrees/p", "/srv/main/.git"}, strings.HasPrefix(dir, project.Workspace)
+	return Repository{Root: project.Workspace, GitDir: "/srv/main/.git/worktrees/p", CommonDir: "/srv/main/.git"}, strings.HasPrefix(dir, project.Workspace)
 }
 
 func TestWithADisk(t *testing.T) {

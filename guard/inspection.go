@@ -156,7 +156,7 @@ func (in *inspection) parse() rules.Finding {
 		in.context.Getenv = func(string) string { return "" }
 	}
 	if in.env.Disk != nil {
-		in.context.Disk = disk{in.env.Disk, &in.paths}
+		in.context.Disk = disk{Disk: in.env.Disk, paths: &in.paths}
 	}
 	call.Understood = !request.Unsure
 	if len(request.Scripts) > 0 || in.computed != nil {

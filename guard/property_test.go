@@ -93,7 +93,7 @@ func FuzzCheck(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		strict := project
 		strict.Level = policy.Strict
-		for _, call := range []Call{bash(text), shellCall("PowerShell", text), freeText("exec", text), freeText("apply_patch", text), {"shell", []byte(text)}, {"Read", []byte(text)}} {
+		for _, call := range []Call{bash(text), shellCall("PowerShell", text), freeText("exec", text), freeText("apply_patch", text), {Tool: "shell", Input: []byte(text)}, {Tool: "Read", Input: []byte(text)}} {
 			d := Check(call, project, nil)
 			if d.Rule == rules.InternalError.ID || (d.Verdict == Allow) != (d.Rule == "") || d.Cleared && d.Verdict != Allow {
 				t.Fatalf("%s: %+v", call.Tool, d)

@@ -82,7 +82,7 @@ func (t *Trace) addSegments(call *facts.Call) {
 		t.Paths = append(t.Paths, excerpt(p.Abs))
 	}
 	for _, c := range call.Commands {
-		t.Segments = append(t.Segments, Segment{excerpt(spell(c)), paths.Show(c.Dir), c.Via, c.Remote, c.Guessed})
+		t.Segments = append(t.Segments, Segment{Command: excerpt(spell(c)), Dir: paths.Show(c.Dir), Via: c.Via, Remote: c.Remote, Guessed: c.Guessed})
 	}
 }
 

@@ -19,35 +19,35 @@ func TestEnvironmentMovesTheLine(t *testing.T) {
 		cleared, open []string
 	}{
 		"read only": {
-			func(e *guard.Environment) { e.Clearing.ReadOnly = true },
-			[]string{read, "git diff 2>/dev/null", "gofmt -l ."},
-			[]string{edit, "go test ./...", "git add .", "ls > a", "mkdir a", "sort -o a b", "git branch a", "sed -i s/a/b/ a"},
+			change:  func(e *guard.Environment) { e.Clearing.ReadOnly = true },
+			cleared: []string{read, "git diff 2>/dev/null", "gofmt -l ."},
+			open:    []string{edit, "go test ./...", "git add .", "ls > a", "mkdir a", "sort -o a b", "git branch a", "sed -i s/a/b/ a"},
 		},
-		"strict":       {func(e *guard.Environment) { e.Level = "strict" }, []string{"ls"}, []string{"cat <<E\na\nE", "f=a; cat $f"}},
-		"no shell":     {func(e *guard.Environment) { e.Clearing.NoShell = true }, []string{edit}, []string{"ls"}},
-		"no workspace": {func(e *guard.Environment) { e.Workspace = "" }, nil, []string{read, "echo"}},
-		"home":         {func(e *guard.Environment) { e.Workspace = e.Home }, []string{read, "ls"}, []string{edit, "make", "grep -r x .", "cat .zsh_history"}},
-		"root":         {func(e *guard.Environment) { e.Workspace = "/" }, []string{"pwd"}, []string{edit, "cat etc/shadow"}},
+		"strict":       {change: func(e *guard.Environment) { e.Level = "strict" }, cleared: []string{"ls"}, open: []string{"cat <<E\na\nE", "f=a; cat $f"}},
+		"no shell":     {change: func(e *guard.Environment) { e.Clearing.NoShell = true }, cleared: []string{edit}, open: []string{"ls"}},
+		"no workspace": {change: func(e *guard.Environment) { e.Workspace = "" }, cleared: nil, open: []string{read, "echo"}},
+		"home":         {change: func(e *guard.Environment) { e.Workspace = e.Home }, cleared: []string{read, "ls"}, open: []string{edit, "make", "grep -r x .", "cat .zsh_history"}},
+		"root":         {change: func(e *guard.Environment) { e.Workspace = "/" }, cleared: []string{"pwd"}, open: []string{edit, "cat etc/shadow"}},
 		"trusted": {
-			func(e *guard.Environment) { e.Trusted = []string{"/srv/lib"} },
-			[]string{"cd /srv/lib && make", "touch /srv/lib/a.go"}, []string{"touch /srv/lib/Makefile", "ls /srv/library"},
+			change:  func(e *guard.Environment) { e.Trusted = []string{"/srv/lib"} },
+			cleared: []string{"cd /srv/lib && make", "touch /srv/lib/a.go"}, open: []string{"touch /srv/lib/Makefile", "ls /srv/library"},
 		},
-		"shell elsewhere": {func(e *guard.Environment) { e.Dirs = []string{e.Workspace, "/etc"} }, nil, []string{"ls", "cat hosts", "make"}},
+		"shell elsewhere": {change: func(e *guard.Environment) { e.Dirs = []string{e.Workspace, "/etc"} }, cleared: nil, open: []string{"ls", "cat hosts", "make"}},
 		"links": {
-			func(e *guard.Environment) {
+			change: func(e *guard.Environment) {
 				e.Disk = guardtest.Links{"/home/dev/project/out": "/srv", "/home/dev/project/a.txt": "/home/dev/project/Makefile"}
 			},
-			[]string{edit, "cat a.txt"}, []string{"cat out/a", "echo > a.txt"},
+			cleared: []string{edit, "cat a.txt"}, open: []string{"cat out/a", "echo > a.txt"},
 		},
 		"installed tool": {
-			func(e *guard.Environment) { e.Disk = installed{} },
-			[]string{"npx tsc --noEmit"}, []string{"npx jest", "cd web && npx tsc"},
+			change:  func(e *guard.Environment) { e.Disk = installed{} },
+			cleared: []string{"npx tsc --noEmit"}, open: []string{"npx jest", "cd web && npx tsc"},
 		},
-		"command rule":  {reserve("Bash(git commit:*)"), []string{"git status"}, []string{"ls && git commit -m a", "git 'com'mit -m a", "timeout 9 git commit -m a"}},
-		"wildcard rule": {reserve("Bash(* test *)"), []string{"go vet"}, []string{"go test ./..."}},
-		"tool rule":     {reserve("Edit"), []string{read}, []string{edit, `Write {"file_path":"a.go"}`, "touch a.go"}},
-		"path rule":     {reserve("Read(./src/**)"), []string{"cat README.md"}, []string{read, edit, "cd src && cat a.go", "grep -r x .", "cat s*/a.go", "find . | xargs grep x"}},
-		"distant rule":  {reserve("Read(~/Documents/**)"), []string{read, "grep -r x ."}, nil},
+		"command rule":  {change: reserve("Bash(git commit:*)"), cleared: []string{"git status"}, open: []string{"ls && git commit -m a", "git 'com'mit -m a", "timeout 9 git commit -m a"}},
+		"wildcard rule": {change: reserve("Bash(* test *)"), cleared: []string{"go vet"}, open: []string{"go test ./..."}},
+		"tool rule":     {change: reserve("Edit"), cleared: []string{read}, open: []string{edit, `Write {"file_path":"a.go"}`, "touch a.go"}},
+		"path rule":     {change: reserve("Read(./src/**)"), cleared: []string{"cat README.md"}, open: []string{read, edit, "cd src && cat a.go", "grep -r x .", "cat s*/a.go", "find . | xargs grep x"}},
+		"distant rule":  {change: reserve("Read(~/Documents/**)"), cleared: []string{read, "grep -r x ."}, open: nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			env := guardtest.Env()

@@ -105,12 +105,14 @@ func (p *program) findEffects() {
 
 func (p *program) at(i int) token {
 	if i < 0 || i >= len(p.tokens) {
-		return token{symbol, "\n"}
+		return token{kind: symbol, value: "\n"}
 	}
 	return p.tokens[i]
 }
 
-func (p *program) add(kind Kind, words ...string) { p.effects = append(p.effects, Effect{kind, words}) }
+func (p *program) add(kind Kind, words ...string) {
+	p.effects = append(p.effects, Effect{Kind: kind, Words: words})
+}
 
 // isShellLine spots a shell command that was given to an interpreter as if it were code.
 func (p *program) isShellLine(i int) bool {
@@ -172,7 +174,7 @@ func (p *program) deletes(call int, option string) {
 		return
 	}
 	for _, arg := range args[1:] {
-		if slices.Contains(arg, token{name, "recursive"}) {
+		if slices.Contains(arg, token{kind: name, value: "recursive"}) {
 			option = "-rf"
 		}
 	}

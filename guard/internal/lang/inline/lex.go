@@ -54,9 +54,9 @@ func (l *lexer) run() {
 			for n < len(l.rest) && isNameByte(l.rest[n]) {
 				n++
 			}
-			l.tokens = append(l.tokens, token{name, l.keep(n)})
+			l.tokens = append(l.tokens, token{kind: name, value: l.keep(n)})
 		default:
-			l.tokens = append(l.tokens, token{symbol, l.keep(1)})
+			l.tokens = append(l.tokens, token{kind: symbol, value: l.keep(1)})
 		}
 	}
 }
@@ -77,7 +77,7 @@ func (l *lexer) keep(n int) string {
 
 func (l *lexer) last() token {
 	if len(l.tokens) == 0 {
-		return token{symbol, "\n"}
+		return token{kind: symbol, value: "\n"}
 	}
 	return l.tokens[len(l.tokens)-1]
 }
@@ -122,7 +122,7 @@ func (l *lexer) quoted() {
 	case l.language != "python":
 		kind = command
 	}
-	l.tokens = append(append(l.tokens, token{kind, value}), computed...)
+	l.tokens = append(append(l.tokens, token{kind: kind, value: value}), computed...)
 }
 
 // until returns the unescaped text before the closing quote, and the length up to its end.
@@ -165,7 +165,7 @@ func byteEscape(s string) (byte, bool) {
 // pattern skips a /regular expression/, whose quotes and bars mean nothing.
 func (l *lexer) pattern() bool {
 	const longest = 256
-	substitutes := l.language == "perl" && l.last() == token{name, "s"}
+	substitutes := l.language == "perl" && l.last() == token{kind: name, value: "s"}
 	if !substitutes && (l.language == "python" || !l.last().is("\n(,=~!&|{};:?") && !l.afterKeyword()) {
 		return false
 	}
@@ -181,7 +181,7 @@ func (l *lexer) pattern() bool {
 	}
 	l.rest = l.rest[1+length:]
 	l.bare.WriteString("//")
-	l.tokens = append(l.tokens, token{name, "//"})
+	l.tokens = append(l.tokens, token{kind: name, value: "//"})
 	return true
 }
 
@@ -204,6 +204,6 @@ func (l *lexer) shellQuote() bool {
 	value, length := until(l.rest[3:], closing[n:n+1])
 	l.rest = l.rest[3+length:]
 	l.bare.WriteString(`""`)
-	l.tokens = append(l.tokens, token{command, value})
+	l.tokens = append(l.tokens, token{kind: command, value: value})
 	return true
 }

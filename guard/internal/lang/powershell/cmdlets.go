@@ -25,7 +25,7 @@ func (p *reader) run(c *facts.Command, input stage) stage {
 		c.Args = append(c.Args, input.value...)
 	}
 	p.sink.Run(c)
-	result := stage{c, []facts.Word{{Text: paths.Output}}}
+	result := stage{command: c, value: []facts.Word{{Text: paths.Output}}}
 	values := operands(c.Args)
 	switch c.Program {
 	case "set-location":

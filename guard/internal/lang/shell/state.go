@@ -68,7 +68,7 @@ func (r *Reader) store(name string, v variable) {
 		r.byName = map[string]variable{}
 	}
 	old, existed := r.byName[name]
-	r.trail = append(r.trail, change{name, old, existed})
+	r.trail = append(r.trail, change{name: name, old: old, existed: existed})
 	v.shell = r.shell
 	r.byName[name] = v
 }

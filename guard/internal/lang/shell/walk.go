@@ -139,7 +139,7 @@ type link struct {
 func flatten(c *syntax.BinaryCmd) []link {
 	chain := make([]link, 0, 4)
 	for {
-		chain = append(chain, link{c.Op, c.Y})
+		chain = append(chain, link{op: c.Op, stmt: c.Y})
 		left, ok := c.X.Cmd.(*syntax.BinaryCmd)
 		if !ok || isPipe(left) != isPipe(c) || len(c.X.Redirs) > 0 {
 			chain = append(chain, link{stmt: c.X})

@@ -137,7 +137,9 @@ func (l *lexer) skipPast(end string) (skipped string) {
 	return skipped
 }
 
-func (l *lexer) add(kind tokenKind, text string) { l.current = append(l.current, token{kind, text}) }
+func (l *lexer) add(kind tokenKind, text string) {
+	l.current = append(l.current, token{kind: kind, text: text})
+}
 
 func (l *lexer) endStatement() {
 	if len(l.current) > 0 {
