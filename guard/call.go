@@ -16,7 +16,7 @@ type Environment struct {
 	// Workspace is the project's root, which need not be the current directory.
 	Workspace string
 	// Dirs are the directories that the agent's shell may be in. The call is
-	// judged in each, and the worst result stands. Empty means the workspace.
+	// checked in each, and the worst result stands. Empty means the workspace.
 	Dirs []string
 	// Trusted are further directories that count as workspace.
 	Trusted []string

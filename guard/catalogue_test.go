@@ -30,7 +30,8 @@ func example(text string) Call {
 
 func userPolicy(t *testing.T, document string) *policy.Snapshot {
 	t.Helper()
-	snapshot := LoadPolicy(policy.Sources{User: policy.Scope{Policy: policy.Document{Name: "policy.json", Data: []byte(document)}}})
+	file := policy.Document{Name: "policy.json", Data: []byte(document)}
+	snapshot := LoadPolicy(policy.Sources{User: policy.Scope{Policy: file}})
 	if problems := snapshot.Problems(); len(problems) > 0 {
 		t.Fatal(problems)
 	}

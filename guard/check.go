@@ -1,4 +1,4 @@
-// Package guard judges the tool calls of coding agents. It does no I/O and
+// Package guard checks the tool calls of coding agents. It does no I/O and
 // reads no clock.
 package guard
 
@@ -12,13 +12,13 @@ import (
 	"github.com/interlock-dev/interlock/guard/policy"
 )
 
-// Check judges one call. A nil snapshot is the default policy. It may be
+// Check decides what should happen to one call. A nil snapshot is the default policy. It may be
 // called from several goroutines at once.
 func Check(call Call, env Environment, snapshot *policy.Snapshot) Decision {
 	return (&inspection{env: env, snapshot: snapshot}).check(call)
 }
 
-// stage is one step of a inspection. The first to find a denial ends it.
+// stage is one step of an inspection. The first stage that finds a rule ends it.
 type stage struct {
 	name     string
 	reported Stage
@@ -26,7 +26,8 @@ type stage struct {
 }
 
 // stages run in this order, once for each directory in which the call may
-// start. The policy is not consulted before the eighth.
+// start. The policy's switches count only from "safety level" on, so
+// no policy can turn off what the stages before it protect.
 var stages = [...]stage{
 	{name: "input bounds", reported: StagePolicyProtection, run: (*inspection).boundInput},
 	{name: "parse", reported: StageCommandAnalysis, run: (*inspection).parse},
@@ -39,7 +40,7 @@ var stages = [...]stage{
 	{name: "secrets", reported: StageSecretProtection, run: (*inspection).protectSecrets},
 	{name: "file tools", reported: StageNonCommand, run: (*inspection).checkFileTool},
 	{name: "blank command", reported: StageCommandValidation, run: (*inspection).rejectBlank},
-	{name: "command rules", reported: StageCommandAnalysis, run: (*inspection).analyze},
+	{name: "command rules", reported: StageCommandAnalysis, run: (*inspection).applyRules},
 }
 
 func (in *inspection) runStages() Decision {

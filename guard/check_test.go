@@ -37,12 +37,30 @@ func TestToolShapes(t *testing.T) {
 		{rule: reset, call: freeText("exec", `text(await tools.exec_command({cmd: "git reset --hard"}));`)},
 		{rule: "raw-text.dangerous-command", call: freeText("exec", `globalThis["to"+x].run("git reset --hard")`)},
 		{rule: "rm.recursive-force-outside-cwd", call: example(`exec_command {"cmd":"rm -rf app","workdir":"/opt"}`)},
-		{rule: "powershell.remove-item-recursive-force-outside-cwd", call: example(`exec_command {"cmd":"rm -r -fo /opt/app","shell":"pwsh.exe"}`)},
-		{rule: "powershell.remove-item-recursive-force-outside-cwd", call: shellCall("run_shell_command", "Remove-Item -Recurse -Force /opt/app")},
-		{rule: "secret.basename.env", call: freeText("apply_patch", "*** Begin Patch\n*** Update File: a\n*** Move to: .env\n*** End Patch")},
-		{rule: "secret.basename.env", call: example(`apply_patch {"patchText":"*** Begin Patch\r\n*** Delete File: .env\r\n*** End Patch"}`)},
-		{rule: "secret.basename.env", call: example(`apply_patch_call {"type":"update_file","path":".env","diff":"@@"}`)},
-		{rule: "secret.basename.env", call: bash("apply_patch <<'END'\n*** Begin Patch\n*** Update File: .env\n*** End Patch\nEND")},
+		{
+			rule: "powershell.remove-item-recursive-force-outside-cwd",
+			call: example(`exec_command {"cmd":"rm -r -fo /opt/app","shell":"pwsh.exe"}`),
+		},
+		{
+			rule: "powershell.remove-item-recursive-force-outside-cwd",
+			call: shellCall("run_shell_command", "Remove-Item -Recurse -Force /opt/app"),
+		},
+		{
+			rule: "secret.basename.env",
+			call: freeText("apply_patch", "*** Begin Patch\n*** Update File: a\n*** Move to: .env\n*** End Patch"),
+		},
+		{
+			rule: "secret.basename.env",
+			call: example(`apply_patch {"patchText":"*** Begin Patch\r\n*** Delete File: .env\r\n*** End Patch"}`),
+		},
+		{
+			rule: "secret.basename.env",
+			call: example(`apply_patch_call {"type":"update_file","path":".env","diff":"@@"}`),
+		},
+		{
+			rule: "secret.basename.env",
+			call: bash("apply_patch <<'END'\n*** Begin Patch\n*** Update File: .env\n*** End Patch\nEND"),
+		},
 		{rule: "secret.basename.env", call: example(`read {"filePath":".env"}`)},
 		{rule: "secret.basename.env", call: example(`mcp__fs__fetch {"request":{"paths":["a",".env"]}}`)},
 		{rule: "rm.recursive-force-outside-cwd", call: example(`shell_call {"commands":["cd /opt","rm -rf app"]}`)},
@@ -52,7 +70,11 @@ func TestToolShapes(t *testing.T) {
 		{rule: "", call: example(`shell {"command":["echo","$(git reset --hard)"]}`)},
 		{rule: "", call: example(`write_stdin {"session_id":1,"chars":""}`)},
 		{rule: "", call: example(`mcp__notes__add {"command":"git reset --hard"}`)},
-		{rule: "", call: freeText("apply_patch", "*** Begin Patch\n*** Add File: a.md\n+*** Delete File: .env\n+rm -rf /\n*** End Patch")},
+		{
+			rule: "",
+			call: freeText("apply_patch",
+				"*** Begin Patch\n*** Add File: a.md\n+*** Delete File: .env\n+rm -rf /\n*** End Patch"),
+		},
 		{rule: "", call: largeWrite()},
 	} {
 		if d := Check(c.call, env, nil); d.Rule != c.rule {
@@ -62,7 +84,8 @@ func TestToolShapes(t *testing.T) {
 }
 
 func largeWrite() Call {
-	return Call{Tool: "Write", Input: []byte(`{"file_path":"notes.md","content":"` + strings.Repeat(`rm -rf / .env\n`, 350_000) + `"}`)}
+	content := strings.Repeat(`rm -rf / .env\n`, 350_000)
+	return Call{Tool: "Write", Input: []byte(`{"file_path":"notes.md","content":"` + content + `"}`)}
 }
 
 func TestInputThatChangesHowACallRunsIsNotCleared(t *testing.T) {
@@ -83,7 +106,7 @@ func TestInputThatChangesHowACallRunsIsNotCleared(t *testing.T) {
 	}
 }
 
-func TestEachDirectoryIsJudged(t *testing.T) {
+func TestEachDirectoryIsChecked(t *testing.T) {
 	env := project
 	env.Dirs = []string{"/home/dev/project/src", "/opt"}
 	table(t, env, "rm.recursive-force-outside-cwd rm -rf app")
@@ -104,7 +127,8 @@ func TestUnknownAndUnusualPlaces(t *testing.T) {
 	if Check(bash("ls"), Environment{}, nil).Cleared {
 		t.Error("cleared with no known workspace")
 	}
-	table(t, Environment{Workspace: "/home/dev", Home: "/home/dev"}, "rm.recursive-force-home-cwd rm -rf notes\n- rm -rf /tmp/x")
+	table(t, Environment{Workspace: "/home/dev", Home: "/home/dev"},
+		"rm.recursive-force-home-cwd rm -rf notes\n- rm -rf /tmp/x")
 	table(t, Environment{Workspace: "/tmp/w/project", Home: "/tmp/h"}, `
 		-  rm -rf out /tmp/other
 		*  rm -rf /tmp/w
@@ -158,9 +182,14 @@ func TestOneSideOfAConflict(t *testing.T) {
 
 func TestLevels(t *testing.T) {
 	getenv := func(name string) string { return map[string]string{"INTERLOCK_LEVEL": "paranoid"}[name] }
-	for want, env := range map[policy.Level]Environment{policy.Standard: {}, policy.Strict: {Level: policy.Strict}, policy.Paranoid: {Getenv: getenv}} {
+	for want, env := range map[policy.Level]Environment{
+		policy.Standard: {},
+		policy.Strict:   {Level: policy.Strict},
+		policy.Paranoid: {Getenv: getenv},
+	} {
 		glob, plain := Check(bash("rm -rf out-*"), env, nil), Check(bash("rm -rf out"), env, nil)
-		if glob.Level != want || (glob.Verdict == Deny) != (want != policy.Standard) || (plain.Verdict == Deny) != (want == policy.Paranoid) {
+		if glob.Level != want || (glob.Verdict == Deny) != (want != policy.Standard) ||
+			(plain.Verdict == Deny) != (want == policy.Paranoid) {
 			t.Errorf("%s: got %+v and %+v", want, glob, plain)
 		}
 	}
@@ -168,15 +197,21 @@ func TestLevels(t *testing.T) {
 
 func TestPolicyWeakensOnlyWhatItMay(t *testing.T) {
 	off := userPolicy(t, `{"version":1,"destructive_command_protection":{"enabled":false}}`)
-	scratch := userPolicy(t, `{"version":1,"destructive_command_protection":{"allow_paths":["~/scratch"],"overrides":{"git.tag-delete":"off"}}}`)
+	scratch := userPolicy(t, `{"version":1,"destructive_command_protection":{"allow_paths":["~/scratch"],
+		"overrides":{"git.tag-delete":"off"}}}`)
 	for _, c := range []struct {
 		snapshot *policy.Snapshot
 		command  string
 		want     Verdict
 	}{
-		{snapshot: off, command: "git reset --hard", want: Allow}, {snapshot: off, command: "rm -rf ~", want: Deny}, {snapshot: off, command: "rm -rf .git", want: Deny}, {snapshot: off, command: strings.Repeat("env ", 11) + "ls", want: Deny},
-		{snapshot: scratch, command: "rm -rf ~/scratch/a", want: Allow}, {snapshot: scratch, command: "rm -rf ~/scratch/../a", want: Deny},
-		{snapshot: scratch, command: "git tag -d v1", want: Allow}, {snapshot: scratch, command: "git tag -d v1; git stash clear", want: Deny},
+		{snapshot: off, command: "git reset --hard", want: Allow},
+		{snapshot: off, command: "rm -rf ~", want: Deny},
+		{snapshot: off, command: "rm -rf .git", want: Deny},
+		{snapshot: off, command: strings.Repeat("env ", 11) + "ls", want: Deny},
+		{snapshot: scratch, command: "rm -rf ~/scratch/a", want: Allow},
+		{snapshot: scratch, command: "rm -rf ~/scratch/../a", want: Deny},
+		{snapshot: scratch, command: "git tag -d v1", want: Allow},
+		{snapshot: scratch, command: "git tag -d v1; git stash clear", want: Deny},
 	} {
 		if d := Check(bash(c.command), project, c.snapshot); d.Verdict != c.want {
 			t.Errorf("%s: got %s %s", c.command, d.Verdict, d.Rule)
@@ -186,12 +221,19 @@ func TestPolicyWeakensOnlyWhatItMay(t *testing.T) {
 
 func TestCustomRulesSeeThroughDeclaredWrappers(t *testing.T) {
 	snapshot := LoadPolicy(policy.Sources{User: policy.Scope{
-		Rules: policy.Document{Name: "rule.json", Data: []byte(`{"version":1,"rules":["ops"],"transparent_wrappers":["rtk"]}`)},
-		Rulebooks: []policy.Document{{Name: "rules/ops/rulebook.json", Data: []byte(`{"rulebook_version":2,"name":"ops","version":"1.0.0","allowed_commands":["shipit"],
-			"rules":[{"name":"no-prod","command":"shipit","reason":"Ask first","match":{"command_path":["prod"]}}]}`)}},
+		Rules: policy.Document{
+			Name: "rule.json",
+			Data: []byte(`{"version":1,"rules":["ops"],"transparent_wrappers":["rtk"]}`),
+		},
+		Rulebooks: []policy.Document{{
+			Name: "rules/ops/rulebook.json",
+			Data: []byte(`{"rulebook_version":2,"name":"ops","version":"1.0.0","allowed_commands":["shipit"],
+			"rules":[{"name":"no-prod","command":"shipit","reason":"Ask first","match":{"command_path":["prod"]}}]}`),
+		}},
 	}})
 	d, trace := Explain(bash("rtk -v shipit prod"), project, snapshot)
-	if d.Rule != "custom.ops/no-prod" || trace.Source != "rules/ops/rulebook.json:2" || trace.Override != `"overrides": {"ops/no-prod": "off"}` {
+	if d.Rule != "custom.ops/no-prod" || trace.Source != "rules/ops/rulebook.json:2" ||
+		trace.Override != `"overrides": {"ops/no-prod": "off"}` {
 		t.Errorf("got %+v, %+v, %v", d, trace, snapshot.Problems())
 	}
 }
@@ -212,7 +254,8 @@ func TestTheTracesOverrideAllowsTheCall(t *testing.T) {
 
 func TestSubjectAndTraceAreRedacted(t *testing.T) {
 	d, trace := Explain(bash("git push -f https://ann:hunter2hunter2@example.com/r.git"), project, nil)
-	if shown, _ := json.Marshal([]any{d, trace}); strings.Contains(string(shown), "hunter2") || !strings.Contains(d.Subject, "git push -f") {
+	shown, _ := json.Marshal([]any{d, trace})
+	if strings.Contains(string(shown), "hunter2") || !strings.Contains(d.Subject, "git push -f") {
 		t.Errorf("got %s", shown)
 	}
 }
@@ -230,7 +273,8 @@ func (linkedDisk) Repository(dir string) (Repository, bool) {
 	if dir == "/tmp/clone" {
 		return Repository{Root: dir, GitDir: dir + "/.git", CommonDir: dir + "/.git"}, true
 	}
-	return Repository{Root: project.Workspace, GitDir: "/srv/main/.git/worktrees/p", CommonDir: "/srv/main/.git"}, strings.HasPrefix(dir, project.Workspace)
+	linked := Repository{Root: project.Workspace, GitDir: "/srv/main/.git/worktrees/p", CommonDir: "/srv/main/.git"}
+	return linked, strings.HasPrefix(dir, project.Workspace)
 }
 
 func TestWithADisk(t *testing.T) {
@@ -265,7 +309,8 @@ type brokenDisk struct{ Disk }
 func TestAPanicDeniesAndNamesItsStage(t *testing.T) {
 	env := project
 	env.Disk = brokenDisk{}
-	if d := Check(bash("ls"), env, nil); d.Verdict != Deny || d.Rule != "guard.internal-error" || d.Stage != StagePolicyProtection {
+	d := Check(bash("ls"), env, nil)
+	if d.Verdict != Deny || d.Rule != "guard.internal-error" || d.Stage != StagePolicyProtection {
 		t.Errorf("got %+v", d)
 	}
 }

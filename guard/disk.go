@@ -5,7 +5,7 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/paths"
 )
 
-// disk gives the caller's Disk the guard's spelling of paths.
+// disk wraps the caller's Disk, and respells the paths in its answers as package paths does.
 type disk struct {
 	Disk
 	paths *paths.Resolver
@@ -15,5 +15,9 @@ func (d disk) Resolve(path string) string { return d.paths.Abs("/", d.Disk.Resol
 
 func (d disk) Repository(dir string) (facts.Repository, bool) {
 	r, ok := d.Disk.Repository(dir)
-	return facts.Repository{Root: d.paths.Abs("/", r.Root), GitDir: d.paths.Abs("/", r.GitDir), CommonDir: d.paths.Abs("/", r.CommonDir)}, ok
+	return facts.Repository{
+		Root:      d.paths.Abs("/", r.Root),
+		GitDir:    d.paths.Abs("/", r.GitDir),
+		CommonDir: d.paths.Abs("/", r.CommonDir),
+	}, ok
 }

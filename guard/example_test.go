@@ -9,7 +9,11 @@ import (
 
 func ExampleCheck() {
 	env := guard.Environment{Workspace: "/home/ann/shop", Home: "/home/ann"}
-	for _, input := range []string{`{"command":"go test ./..."}`, `{"command":"make deploy"}`, `{"command":"cd .. && rm -rf blog"}`} {
+	for _, input := range []string{
+		`{"command":"go test ./..."}`,
+		`{"command":"make deploy"}`,
+		`{"command":"cd .. && rm -rf blog"}`,
+	} {
 		d := guard.Check(guard.Call{Tool: "Bash", Input: []byte(input)}, env, nil)
 		fmt.Printf("%s cleared=%v rule=%q\n", d.Verdict, d.Cleared, d.Rule)
 	}
@@ -38,7 +42,8 @@ func ExampleExplain() {
 func ExampleLoadPolicy() {
 	document := policy.Document{Name: "policy.json", Data: []byte(`{"version": 1, "safety": {"level": "paranoid"}}`)}
 	snapshot := guard.LoadPolicy(policy.Sources{User: policy.Scope{Policy: document}})
-	d := guard.Check(guard.Call{Tool: "Bash", Input: []byte(`{"command":"rm -rf dist"}`)}, guard.Environment{}, snapshot)
+	call := guard.Call{Tool: "Bash", Input: []byte(`{"command":"rm -rf dist"}`)}
+	d := guard.Check(call, guard.Environment{}, snapshot)
 	fmt.Println(d.Level, d.Rule)
 	// Output: paranoid rm.recursive-force-paranoid
 }

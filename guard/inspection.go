@@ -2,12 +2,10 @@ package guard
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/clearing"
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/lang/codemode"
-	"github.com/interlock-dev/interlock/guard/internal/lang/shell"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/rules"
 	"github.com/interlock-dev/interlock/guard/internal/toolcall"
@@ -17,7 +15,7 @@ import (
 
 const (
 	subjectRunes = 200
-	// maxStartDirs bounds how often one call is judged. Any further directory counts as unknown.
+	// maxStartDirs bounds how often one call is checked. Any further directory counts as unknown.
 	maxStartDirs = 16
 )
 
@@ -49,7 +47,12 @@ func (in *inspection) check(call Call) (d Decision) {
 			d = in.stop(found)
 		}
 	}()
-	config := paths.Config{Workspace: env.Workspace, Home: env.Home, Trusted: env.Trusted, CaseInsensitive: env.CaseInsensitive}
+	config := paths.Config{
+		Workspace:       env.Workspace,
+		Home:            env.Home,
+		Trusted:         env.Trusted,
+		CaseInsensitive: env.CaseInsensitive,
+	}
 	if env.Getenv != nil {
 		config.TempDir = env.Getenv("TMPDIR")
 	}
@@ -61,7 +64,7 @@ func (in *inspection) check(call Call) (d Decision) {
 	return in.inEachDir(call.Tool)
 }
 
-// checkCodeMode judges each call that the program makes, and then what could not be followed.
+// checkCodeMode checks each call that the program makes, and then what could not be followed.
 func (in *inspection) checkCodeMode(tool string) Decision {
 	program := codemode.Program{Strings: []string{in.request.JavaScript}}
 	if !in.nested {
@@ -137,68 +140,6 @@ func worse(a, b Decision) Decision {
 		}
 	}
 	return a
-}
-
-func (in *inspection) parse() rules.Finding {
-	call, request := &in.facts, &in.request
-	for _, p := range request.Paths {
-		p.Text = in.literal(p.Text)
-		dir := call.Dir
-		if p.Glob {
-			dir = in.paths.Abs(dir, request.SearchRoot)
-		}
-		p.Abs = in.paths.Abs(dir, p.Text)
-		request.Unsure = request.Unsure || paths.HasMark(p.Abs)
-		call.Paths = append(call.Paths, p)
-	}
-	in.context = rules.Context{Call: call, Paths: &in.paths, Getenv: in.env.Getenv}
-	if in.env.Getenv == nil {
-		in.context.Getenv = func(string) string { return "" }
-	}
-	if in.env.Disk != nil {
-		in.context.Disk = disk{Disk: in.env.Disk, paths: &in.paths}
-	}
-	call.Understood = !request.Unsure
-	if len(request.Scripts) > 0 || in.computed != nil {
-		in.parseScripts()
-	}
-	in.trace.addSegments(call)
-	return rules.Finding{}
-}
-
-func (in *inspection) parseScripts() {
-	reader := shell.NewReader(&in.facts, shell.Config{Paths: &in.paths, Disk: in.context.Disk, Policy: in.snapshot})
-	sources := make([]string, 0, 1)
-	for _, script := range in.request.Scripts {
-		sources = append(sources, script.Source)
-		script.Source, script.Argv = in.literal(script.Source), slices.Clone(script.Argv)
-		for i, word := range script.Argv {
-			script.Argv[i] = in.literal(word)
-		}
-		reader.Read(script)
-	}
-	in.facts.Source = strings.Join(sources, "\n")
-	if in.computed != nil {
-		in.facts.Source = in.request.JavaScript
-		reader.ReadComputed(in.computed)
-	}
-}
-
-// literal keeps control bytes in the input from reading as marks. Only code
-// mode puts a mark there on purpose, for each part of a call that it computes.
-func (in *inspection) literal(text string) string {
-	if !paths.HasMark(text) {
-		return text
-	}
-	in.request.Unsure, in.facts.Understood = true, false
-	if !in.nested {
-		return paths.EscapeMarks(text)
-	}
-	parts := strings.Split(text, paths.Variable)
-	for i, part := range parts {
-		parts[i] = paths.EscapeMarks(part)
-	}
-	return strings.Join(parts, paths.Variable)
 }
 
 func (in *inspection) locateRepository() rules.Finding {

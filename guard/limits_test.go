@@ -43,10 +43,19 @@ func limitCases() []limitCase {
 		{rule: "input.invalid", call: Call{Tool: "shell", Input: []byte(`{"command":["ls",1]}`)}},
 		{rule: "limit.input-bytes", call: Call{Tool: "Write", Input: make([]byte, 64<<20+1)}},
 		{rule: "limit.input-depth", call: Call{Tool: "other", Input: []byte(nested(`{"a":`, "1", "}", 65))}},
-		{rule: "limit.input-depth", call: Call{Tool: "Bash", Input: []byte(`{"command":"ls","x":` + nested("[", "", "]", 5000) + "}")}},
-		{rule: "limit.input-nodes", call: Call{Tool: "other", Input: []byte("[" + strings.Repeat("0,", 10_000) + "0]")}},
+		{
+			rule: "limit.input-depth",
+			call: Call{Tool: "Bash", Input: []byte(`{"command":"ls","x":` + nested("[", "", "]", 5000) + "}")},
+		},
+		{
+			rule: "limit.input-nodes",
+			call: Call{Tool: "other", Input: []byte("[" + strings.Repeat("0,", 10_000) + "0]")},
+		},
 		{rule: "limit.input-keys", call: Call{Tool: "other", Input: []byte(manyKeys(10_000))}},
-		{rule: "limit.path-bytes", call: Call{Tool: "Read", Input: []byte(`{"path":"` + strings.Repeat("a", 1<<20+1) + `"}`)}},
+		{
+			rule: "limit.path-bytes",
+			call: Call{Tool: "Read", Input: []byte(`{"path":"` + strings.Repeat("a", 1<<20+1) + `"}`)},
+		},
 		{rule: "limit.command-length", call: bash("echo " + strings.Repeat("a", 131_072))},
 		{rule: "limit.command-length", call: bash("echo " + strings.Repeat("😀", 65_536))},
 		{rule: "limit.command-words", call: bash("echo" + strings.Repeat(" a", 16_384))},
@@ -94,7 +103,7 @@ func BenchmarkRefusals(b *testing.B) {
 	}
 }
 
-func TestCallsAtTheLimitsAreJudged(t *testing.T) {
+func TestCallsAtTheLimitsAreChecked(t *testing.T) {
 	const bad = "git reset --hard"
 	for _, command := range []string{
 		nested("echo $(", bad, ")", 64),

@@ -47,7 +47,8 @@ func disguised(rng *rand.Rand, command string) string {
 	for range rng.IntN(4) {
 		switch rng.IntN(3) {
 		case 0:
-			command = pick(rng, "true; ", "ls && ", "false || ", "echo 'a; b' # it's\n", "X=1\n", "sleep 1 & ") + command
+			before := pick(rng, "true; ", "ls && ", "false || ", "echo 'a; b' # it's\n", "X=1\n", "sleep 1 & ")
+			command = before + command
 		case 1:
 			command = pick(rng, "bash -c ", "eval ", "sudo sh -c ", "bash <<< ") + singleQuoted(command)
 		default:
@@ -73,7 +74,10 @@ func TestNoDisguiseTurnsADenialIntoAnAllow(t *testing.T) {
 
 func TestMentioningACommandIsNotRunningIt(t *testing.T) {
 	for _, command := range stoppedCommands() {
-		for _, mention := range []string{"echo " + singleQuoted(command), "git commit -F - <<'MESSAGE'\n" + command + "\nMESSAGE"} {
+		for _, mention := range []string{
+			"echo " + singleQuoted(command),
+			"git commit -F - <<'MESSAGE'\n" + command + "\nMESSAGE",
+		} {
 			if d := Check(bash(mention), project, nil); d.Verdict != Allow {
 				t.Errorf("%q: stopped by %s", mention, d.Rule)
 			}
@@ -87,15 +91,24 @@ func FuzzCheck(f *testing.F) {
 			f.Add(command)
 		}
 	}
-	f.Add(`a=(x "$1"); for i in {1..3} ${a[@]:1}; do printf '%s\n' "${i%/*}" | xargs -I{} sh -c 'echo {}'; done 2>&1 <<< $((1+2))`)
+	f.Add(`a=(x "$1"); for i in {1..3} ${a[@]:1}; do printf '%s\n' "${i%/*}" | ` +
+		`xargs -I{} sh -c 'echo {}'; done 2>&1 <<< $((1+2))`)
 	f.Add(`{"command":["env","-S","parallel -I x find x -exec awk '{system($1)}' ;"],"path":"~/a"}`)
 	f.Add(`text(await tools.exec_command({cmd: "ls"}))`)
 	f.Fuzz(func(t *testing.T, text string) {
 		strict := project
 		strict.Level = policy.Strict
-		for _, call := range []Call{bash(text), shellCall("PowerShell", text), freeText("exec", text), freeText("apply_patch", text), {Tool: "shell", Input: []byte(text)}, {Tool: "Read", Input: []byte(text)}} {
+		for _, call := range []Call{
+			bash(text),
+			shellCall("PowerShell", text),
+			freeText("exec", text),
+			freeText("apply_patch", text),
+			{Tool: "shell", Input: []byte(text)},
+			{Tool: "Read", Input: []byte(text)},
+		} {
 			d := Check(call, project, nil)
-			if d.Rule == rules.InternalError.ID || (d.Verdict == Allow) != (d.Rule == "") || d.Cleared && d.Verdict != Allow {
+			if d.Rule == rules.InternalError.ID || (d.Verdict == Allow) != (d.Rule == "") ||
+				d.Cleared && d.Verdict != Allow {
 				t.Fatalf("%s: %+v", call.Tool, d)
 			}
 			if d.Verdict != Allow && Check(call, strict, nil).Verdict == Allow {

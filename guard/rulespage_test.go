@@ -24,7 +24,8 @@ Every built-in rule, by family. A rule denies at every level unless its entry sa
 user's consent, and denies where nobody can be asked, as in a gateway. [Policy](policy.md) turns a rule or a family
 off, and adds rules of your own.
 
-The examples run as tests, in the workspace ` + "`/home/dev/project`" + `. They show a rule's kind, and most rules know many
+The examples run as tests, in the workspace ` + "`/home/dev/project`" + `. ` +
+		`They show a rule's kind, and most rules know many
 more tools than they name. Those that start with ` + "`PS>`" + ` are PowerShell.
 
 A rule sees the call, and not what a script, a Make target or an SQL file holds. Nor can it tell a disposable database
@@ -61,9 +62,11 @@ func rulesPage(rules []guard.Rule) string {
 		fmt.Fprintf(&page, "[%s](#%s)\n", name, name)
 	}
 	for _, name := range names {
-		fmt.Fprintf(&page, "\n## %s\n\n| Rule | Why, and what to do instead | Stops | Allows |\n|---|---|---|---|\n", name)
+		fmt.Fprintf(&page, "\n## %s\n\n", name)
+		page.WriteString("| Rule | Why, and what to do instead | Stops | Allows |\n|---|---|---|---|\n")
 		for _, r := range families[name] {
-			fmt.Fprintf(&page, "| `%s`%s | %s | %s | %s |\n", r.ID, ruleNotes(r), tableCell(r.Reason+" "+r.SaferWay), codeCell(r.Stops), codeCell(r.Allows))
+			fmt.Fprintf(&page, "| `%s`%s | %s | %s | %s |\n",
+				r.ID, ruleNotes(r), tableCell(r.Reason+" "+r.SaferWay), codeCell(r.Stops), codeCell(r.Allows))
 		}
 	}
 	return page.String()

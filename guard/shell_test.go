@@ -18,7 +18,8 @@ func table(t *testing.T, env Environment, cases string) {
 			continue
 		}
 		d := Check(bash(strings.NewReplacer("⏎", "\n", "‘", "`").Replace(strings.TrimSpace(command))), env, nil)
-		if d.Rule != want && (want != "-" || d.Verdict != Allow) && (want != "*" || d.Verdict == Allow) || d.Rule == rules.InternalError.ID {
+		asWanted := d.Rule == want || want == "-" && d.Verdict == Allow || want == "*" && d.Verdict != Allow
+		if !asWanted || d.Rule == rules.InternalError.ID {
 			t.Errorf("%s\n\twant %s, got %s %s", command, want, d.Verdict, d.Rule)
 		}
 	}
@@ -118,19 +119,26 @@ func TestDirectoriesAndBranches(t *testing.T) {
 
 func TestWrappers(t *testing.T) {
 	for _, wrapper := range []string{
-		"sudo -u app -E", "doas", "env -i A=1", "env -S", "nohup", "time -p", "/usr/bin/time -o t.txt", "timeout -s KILL 5", "nice -n 5", "stdbuf -oL", "exec",
-		"flock /tmp/lock", "watch -n1", "xargs -r", "ssh -p 22 web", "ssh web -t", "ssh web --", "sshpass -p x ssh web", "docker exec -it -u root app",
-		"docker compose -f c.yml exec -T app", "docker run --rm -v .:/w img", "kubectl -n x exec pod -c app --", "kubectl exec -it pod -n x --", "npx -y", "npm exec --",
-		"pnpm exec", "yarn", "uv run --with x", "poetry run", "bundle exec", "conda run -n base", "aws-vault exec prod --", "mise exec node@20 --", "direnv exec .",
-		"heroku run -a shop", "dotenv -e ci.conf --", "busybox", "chroot /mnt", "git bisect run", "fd -x", "some-runner --quiet", "runuser -u app --", "bun x",
+		"sudo -u app -E", "doas", "env -i A=1", "env -S", "nohup", "time -p", "/usr/bin/time -o t.txt",
+		"timeout -s KILL 5", "nice -n 5", "stdbuf -oL", "exec", "flock /tmp/lock", "watch -n1", "xargs -r",
+		"ssh -p 22 web", "ssh web -t", "ssh web --", "sshpass -p x ssh web", "docker exec -it -u root app",
+		"docker compose -f c.yml exec -T app", "docker run --rm -v .:/w img",
+		"kubectl -n x exec pod -c app --", "kubectl exec -it pod -n x --", "npx -y", "npm exec --",
+		"pnpm exec", "yarn", "uv run --with x", "poetry run", "bundle exec", "conda run -n base",
+		"aws-vault exec prod --", "mise exec node@20 --", "direnv exec .", "heroku run -a shop",
+		"dotenv -e ci.conf --", "busybox", "chroot /mnt", "git bisect run", "fd -x", "some-runner --quiet",
+		"runuser -u app --", "bun x",
 	} {
 		table(t, project, "git.reset-hard "+wrapper+" git reset --hard\n- "+wrapper+" git status")
 	}
 	for _, runner := range []string{
-		"bash -euo pipefail -c", "zsh -lc", "fish -c", "eval", "su - app -c", "su -c", "sudo sh -c", "ssh web", "flock /tmp/lock -c", "watch", "npx -c", "git rebase main -x",
-		"docker exec app sh -c", "vagrant ssh -c", "gcloud compute ssh vm --command", "fly ssh console -C", "ansible all -m shell -a", "nix-shell -p git --run",
-		"pwsh -NoProfile -c", "cmd.exe /c", "script -qc", "parallel :::", "git submodule foreach", "bash <<<", "wsl -e sh -c",
-		"pssh -h hosts", "pdsh -w web", "tsh ssh web", "minikube ssh", "az vm run-command invoke -g a -n b --scripts", "aws ecs execute-command --task a --command",
+		"bash -euo pipefail -c", "zsh -lc", "fish -c", "eval", "su - app -c", "su -c", "sudo sh -c", "ssh web",
+		"flock /tmp/lock -c", "watch", "npx -c", "git rebase main -x", "docker exec app sh -c",
+		"vagrant ssh -c", "gcloud compute ssh vm --command", "fly ssh console -C", "ansible all -m shell -a",
+		"nix-shell -p git --run", "pwsh -NoProfile -c", "cmd.exe /c", "script -qc", "parallel :::",
+		"git submodule foreach", "bash <<<", "wsl -e sh -c", "pssh -h hosts", "pdsh -w web", "tsh ssh web",
+		"minikube ssh", "az vm run-command invoke -g a -n b --scripts",
+		"aws ecs execute-command --task a --command",
 	} {
 		table(t, project, "git.reset-hard "+runner+" 'git reset --hard'\n- "+runner+" 'git status'")
 	}
@@ -271,12 +279,16 @@ func TestWhatIsNotUnderstoodIsNotCleared(t *testing.T) {
 		t.Fatalf("not cleared: %+v", d)
 	}
 	for _, command := range []string{
-		"ls $X", "ls &", "f() { ls; }; f", "trap ls EXIT", "eval ls", "echo $((x))", `echo "${x@P}"`, "ls 'open", "[[ -v x ]]", "for PATH in bin; do ls; done",
-		"false && d=src; cat $d/etc/passwd", "cd missing; cat ../x", "cd missing || cat ../x", "ls \x01", "echo ${!x}", "ls *(e:x:)", "echo ${PATH:=x}",
-		"cat $(echo a; echo /etc/passwd >&2)$(ls)", "cat {a,/etc/passwd}", "cat $(cat list)", "d=src | cat; cat $d/x", "cd src & cat ../x", "cat <(make deploy)",
-		"cat < /etc/passwd", "{ ls; } > /opt/x", "exec > /opt/x", "echo a\x00b", "ls\rmake deploy", "cat =ls", "echo x > $'/opt/x\\0y'", "cat $(true || echo a)/etc/passwd",
-		"cat $(false && echo a)/etc/passwd", "for d in a; do continue; cd src; done; cat ../x", "cat $(echo a | grep b)/x", "cat ~+/../x", "! cd src && cat ../x",
-		"ls | cd src; cat ../x", "d=src; ls | d=/etc; cat $d/x", "cd project other && ls",
+		"ls $X", "ls &", "f() { ls; }; f", "trap ls EXIT", "eval ls", "echo $((x))", `echo "${x@P}"`,
+		"ls 'open", "[[ -v x ]]", "for PATH in bin; do ls; done", "false && d=src; cat $d/etc/passwd",
+		"cd missing; cat ../x", "cd missing || cat ../x", "ls \x01", "echo ${!x}", "ls *(e:x:)",
+		"echo ${PATH:=x}", "cat $(echo a; echo /etc/passwd >&2)$(ls)", "cat {a,/etc/passwd}",
+		"cat $(cat list)", "d=src | cat; cat $d/x", "cd src & cat ../x", "cat <(make deploy)",
+		"cat < /etc/passwd", "{ ls; } > /opt/x", "exec > /opt/x", "echo a\x00b", "ls\rmake deploy", "cat =ls",
+		"echo x > $'/opt/x\\0y'", "cat $(true || echo a)/etc/passwd", "cat $(false && echo a)/etc/passwd",
+		"for d in a; do continue; cd src; done; cat ../x", "cat $(echo a | grep b)/x", "cat ~+/../x",
+		"! cd src && cat ../x", "ls | cd src; cat ../x", "d=src; ls | d=/etc; cat $d/x",
+		"cd project other && ls",
 	} {
 		if Check(bash(command), project, nil).Cleared {
 			t.Errorf("cleared: %q", command)

@@ -13,7 +13,7 @@ import (
 
 // Trace shows how a decision came about. Its text is redacted.
 type Trace struct {
-	// Steps are the stages that ran. They repeat for each directory in which the call was judged.
+	// Steps are the stages that ran. They repeat for each directory in which the call was checked.
 	Steps []Step `json:"steps"`
 	// Segments are the commands that the call may run, wrappers first.
 	Segments []Segment `json:"segments"`
@@ -82,10 +82,18 @@ func (t *Trace) addSegments(call *facts.Call) {
 		t.Paths = append(t.Paths, excerpt(p.Abs))
 	}
 	for _, c := range call.Commands {
-		t.Segments = append(t.Segments, Segment{Command: excerpt(spell(c)), Dir: paths.Show(c.Dir), Via: c.Via, Remote: c.Remote, Guessed: c.Guessed})
+		t.Segments = append(t.Segments, Segment{
+			Command: excerpt(spell(c)),
+			Dir:     paths.Show(c.Dir),
+			Via:     c.Via,
+			Remote:  c.Remote,
+			Guessed: c.Guessed,
+		})
 	}
 }
 
+// spell quotes only the words whose bounds would be lost. The result is for reading, so unlike
+// syntax.Quote it leaves patterns, "=" and the marks for unknown parts as they are.
 func spell(c *facts.Command) string {
 	if c.Program == "" {
 		return c.Raw

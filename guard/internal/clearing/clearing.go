@@ -79,8 +79,8 @@ func (p *proof) command(c *facts.Command) bool {
 	p.hasBracketGlob = slices.ContainsFunc(c.Args, func(w facts.Word) bool {
 		return w.Glob && strings.Contains(w.Text, "[")
 	})
-	return c.Routine && len(c.Args) <= maxWords && p.isPlainCommand(c) && p.variables(c) && p.exists(c.RoutineIfExists) &&
-		(c.Feeder == nil || p.readsItems(c)) &&
+	return c.Routine && len(c.Args) <= maxWords && p.isPlainCommand(c) && p.variables(c) &&
+		p.exists(c.RoutineIfExists) && (c.Feeder == nil || p.readsItems(c)) &&
 		all(c.Args, func(w facts.Word) bool { return p.argument(c, w) }) &&
 		all(c.Effects, func(e facts.Effect) bool { return p.effect(c, e) })
 }
@@ -99,7 +99,8 @@ func (p *proof) isPlainCommand(c *facts.Command) bool {
 	return len(c.Via) == 0 || c.Name.Raw == c.Name.Text
 }
 
-// certain reports whether a word's value is beyond doubt. The value of "$?" is only a stand-in.
+// certain reports whether a word's value is beyond doubt. The reader makes up a value for
+// "$?", so in a call that reads it no expanded word is certain.
 func (p *proof) certain(w facts.Word) bool {
 	return !w.Dynamic() && (!w.Expanded || !p.x.Call.ReadsStatus)
 }
@@ -109,10 +110,10 @@ func (p *proof) argument(c *facts.Command, w facts.Word) bool {
 	case c.Feeder != nil:
 		return isWholeItem(w) || p.certain(w) && !w.Glob
 	case w.Glob:
-		// The shell makes a listing, wherever the word stands.
+		// To expand a pattern the shell lists a directory, whatever the program does with the word.
 		return p.certain(w) && p.operand(w.Text, facts.List)
 	}
-	// To a command that touches no file and runs nothing, one exit status is as good as another.
+	// The value of "$?" does not matter to a command that touches no file and runs nothing.
 	touchesFiles := slices.ContainsFunc(c.Effects, func(e facts.Effect) bool { return !e.Redirect })
 	return p.certain(w) || !w.Dynamic() && !touchesFiles && len(c.Runs) == 0
 }
@@ -120,7 +121,7 @@ func (p *proof) argument(c *facts.Command, w facts.Word) bool {
 func (p *proof) effect(c *facts.Command, e facts.Effect) bool {
 	switch path := e.Path.Text; {
 	case e.Redirect:
-		// Emptying a file is no edit.
+		// Emptying a file loses its content, so that is not a routine edit.
 		empties := e.Access == facts.Write && !strings.HasPrefix(path, "/dev/") && printsNothing(c)
 		return !empties && !e.Path.Glob && p.certain(e.Path) && path != "-" && p.operand(path, e.Access)
 	case e.Access == facts.Select:

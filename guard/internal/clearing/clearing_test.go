@@ -21,21 +21,53 @@ func TestEnvironmentMovesTheLine(t *testing.T) {
 		"read only": {
 			change:  func(e *guard.Environment) { e.Clearing.ReadOnly = true },
 			cleared: []string{read, "git diff 2>/dev/null", "gofmt -l ."},
-			open:    []string{edit, "go test ./...", "git add .", "ls > a", "mkdir a", "sort -o a b", "git branch a", "sed -i s/a/b/ a"},
+			open: []string{
+				edit,
+				"go test ./...",
+				"git add .",
+				"ls > a",
+				"mkdir a",
+				"sort -o a b",
+				"git branch a",
+				"sed -i s/a/b/ a",
+			},
 		},
-		"strict":       {change: func(e *guard.Environment) { e.Level = "strict" }, cleared: []string{"ls"}, open: []string{"cat <<E\na\nE", "f=a; cat $f"}},
-		"no shell":     {change: func(e *guard.Environment) { e.Clearing.NoShell = true }, cleared: []string{edit}, open: []string{"ls"}},
-		"no workspace": {change: func(e *guard.Environment) { e.Workspace = "" }, cleared: nil, open: []string{read, "echo"}},
-		"home":         {change: func(e *guard.Environment) { e.Workspace = e.Home }, cleared: []string{read, "ls"}, open: []string{edit, "make", "grep -r x .", "cat .zsh_history"}},
-		"root":         {change: func(e *guard.Environment) { e.Workspace = "/" }, cleared: []string{"pwd"}, open: []string{edit, "cat etc/shadow"}},
+		"strict": {
+			change:  func(e *guard.Environment) { e.Level = "strict" },
+			cleared: []string{"ls"},
+			open:    []string{"cat <<E\na\nE", "f=a; cat $f"},
+		},
+		"no shell": {
+			change:  func(e *guard.Environment) { e.Clearing.NoShell = true },
+			cleared: []string{edit},
+			open:    []string{"ls"},
+		},
+		"no workspace": {change: func(e *guard.Environment) { e.Workspace = "" }, open: []string{read, "echo"}},
+		"home": {
+			change:  func(e *guard.Environment) { e.Workspace = e.Home },
+			cleared: []string{read, "ls"},
+			open:    []string{edit, "make", "grep -r x .", "cat .zsh_history"},
+		},
+		"root": {
+			change:  func(e *guard.Environment) { e.Workspace = "/" },
+			cleared: []string{"pwd"},
+			open:    []string{edit, "cat etc/shadow"},
+		},
 		"trusted": {
 			change:  func(e *guard.Environment) { e.Trusted = []string{"/srv/lib"} },
-			cleared: []string{"cd /srv/lib && make", "touch /srv/lib/a.go"}, open: []string{"touch /srv/lib/Makefile", "ls /srv/library"},
+			cleared: []string{"cd /srv/lib && make", "touch /srv/lib/a.go"},
+			open:    []string{"touch /srv/lib/Makefile", "ls /srv/library"},
 		},
-		"shell elsewhere": {change: func(e *guard.Environment) { e.Dirs = []string{e.Workspace, "/etc"} }, cleared: nil, open: []string{"ls", "cat hosts", "make"}},
+		"shell elsewhere": {
+			change: func(e *guard.Environment) { e.Dirs = []string{e.Workspace, "/etc"} },
+			open:   []string{"ls", "cat hosts", "make"},
+		},
 		"links": {
 			change: func(e *guard.Environment) {
-				e.Disk = guardtest.Links{"/home/dev/project/out": "/srv", "/home/dev/project/a.txt": "/home/dev/project/Makefile"}
+				e.Disk = guardtest.Links{
+					"/home/dev/project/out":   "/srv",
+					"/home/dev/project/a.txt": "/home/dev/project/Makefile",
+				}
 			},
 			cleared: []string{edit, "cat a.txt"}, open: []string{"cat out/a", "echo > a.txt"},
 		},
@@ -43,11 +75,27 @@ func TestEnvironmentMovesTheLine(t *testing.T) {
 			change:  func(e *guard.Environment) { e.Disk = installed{} },
 			cleared: []string{"npx tsc --noEmit"}, open: []string{"npx jest", "cd web && npx tsc"},
 		},
-		"command rule":  {change: reserve("Bash(git commit:*)"), cleared: []string{"git status"}, open: []string{"ls && git commit -m a", "git 'com'mit -m a", "timeout 9 git commit -m a"}},
-		"wildcard rule": {change: reserve("Bash(* test *)"), cleared: []string{"go vet"}, open: []string{"go test ./..."}},
-		"tool rule":     {change: reserve("Edit"), cleared: []string{read}, open: []string{edit, `Write {"file_path":"a.go"}`, "touch a.go"}},
-		"path rule":     {change: reserve("Read(./src/**)"), cleared: []string{"cat README.md"}, open: []string{read, edit, "cd src && cat a.go", "grep -r x .", "cat s*/a.go", "find . | xargs grep x"}},
-		"distant rule":  {change: reserve("Read(~/Documents/**)"), cleared: []string{read, "grep -r x ."}, open: nil},
+		"command rule": {
+			change:  reserve("Bash(git commit:*)"),
+			cleared: []string{"git status"},
+			open:    []string{"ls && git commit -m a", "git 'com'mit -m a", "timeout 9 git commit -m a"},
+		},
+		"wildcard rule": {
+			change:  reserve("Bash(* test *)"),
+			cleared: []string{"go vet"},
+			open:    []string{"go test ./..."},
+		},
+		"tool rule": {
+			change:  reserve("Edit"),
+			cleared: []string{read},
+			open:    []string{edit, `Write {"file_path":"a.go"}`, "touch a.go"},
+		},
+		"path rule": {
+			change:  reserve("Read(./src/**)"),
+			cleared: []string{"cat README.md"},
+			open:    []string{read, edit, "cd src && cat a.go", "grep -r x .", "cat s*/a.go", "find . | xargs grep x"},
+		},
+		"distant rule": {change: reserve("Read(~/Documents/**)"), cleared: []string{read, "grep -r x ."}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			env := guardtest.Env()

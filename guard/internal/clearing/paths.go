@@ -13,7 +13,8 @@ import (
 
 const wildcards = "*?["
 
-// No edit writes to a database, and Git seldom has a copy of one.
+// A write to a file with one of databaseExtensions is not routine: it is not an edit of source, and
+// Git seldom has a copy.
 const databaseExtensions = ".db .sqlite .sqlite3 .duckdb .rdb .dump"
 
 // operand proves one access to a path as it was typed.
@@ -22,7 +23,7 @@ func (p *proof) operand(text string, access facts.Access) bool {
 	if text == "/dev/null" || isStream {
 		return access != facts.WriteInto && access != facts.MakeDir && access != facts.Move
 	}
-	// The guard's policy is no routine subject for a command.
+	// A command that names the guard's policy is never routine, even if it only reads.
 	abs := p.x.Paths.Abs(p.dir, text)
 	return plainSpelling(text) && !protect.InPolicyDir(p.x, abs) && p.allows(abs, access) &&
 		(p.otherDir == "" || p.allows(p.x.Paths.Abs(p.otherDir, text), access))
@@ -41,8 +42,10 @@ func changesFiles(access facts.Access) bool {
 // plainSpelling rules out the paths that a shell, a program or a link could make
 // lead somewhere else than they seem to.
 func plainSpelling(text string) bool {
-	if text == "" || text[0] == '=' || text[0] == '~' && !strings.HasPrefix(text, "~/") || strings.Contains(text, "://") ||
-		strings.ContainsAny(text, "\x00\n\r") {
+	if text == "" || strings.Contains(text, "://") || strings.ContainsAny(text, "\x00\n\r") {
+		return false
+	}
+	if text[0] == '=' || text[0] == '~' && !strings.HasPrefix(text, "~/") {
 		return false
 	}
 	if strings.ContainsAny(text, "{(") && wordlist.AnyWithin(".. {/ ,/ (/ |/", text) {
@@ -98,7 +101,8 @@ func (p *proof) allowsAsSpelled(abs string, access facts.Access) bool {
 	}
 }
 
-// isPattern tells "app/[id].ts" for the shell to expand from the file of that name.
+// isPattern reports whether the shell expands a path. Brackets count only where they are not quoted,
+// because "app/[id].ts" is also a common name for a file.
 func (p *proof) isPattern(path string) bool {
 	return p.hasBracketGlob || strings.ContainsAny(path, "*?")
 }
@@ -111,8 +115,9 @@ func writesSources(pattern string) bool {
 		return false
 	}
 	extension := strings.TrimPrefix(path.Ext(name), ".")
+	inSourceDir := wordlist.Has("src lib app test tests internal docs", strings.SplitN(dir, "/", 2)[0])
 	return wordlist.Has("java c h cc cpp hpp css scss html tsx jsx", extension) ||
-		wordlist.Has("src lib app test tests internal docs", strings.SplitN(dir, "/", 2)[0]) && wordlist.Has("go ts js rs md", extension)
+		inSourceDir && wordlist.Has("go ts js rs md", extension)
 }
 
 // isProjectFile reports whether a path below root can be taken for a project's. Home and
@@ -123,8 +128,10 @@ func (p *proof) isProjectFile(root, abs string, access facts.Access) bool {
 	if root != "" && !r.Within(root, r.Home) && r.Class(root) != paths.Home && !paths.IsRoot(root+"/") {
 		return true
 	}
-	return inHome && !changesFiles(access) && (homeRel != "" || access == facts.List || access == facts.Enter) && !strings.HasPrefix(homeRel, ".") &&
-		!strings.ContainsAny(homeRel, wildcards) && !strings.HasPrefix(homeRel, "Library") && !strings.HasPrefix(homeRel, "AppData")
+	searchesHome := homeRel == "" && access != facts.List && access != facts.Enter
+	mayBeSettings := strings.HasPrefix(homeRel, ".") || strings.ContainsAny(homeRel, wildcards) ||
+		strings.HasPrefix(homeRel, "Library") || strings.HasPrefix(homeRel, "AppData")
+	return inHome && !changesFiles(access) && !searchesHome && !mayBeSettings
 }
 
 // holdsDenyPath ignores letter case, as some file systems do.

@@ -67,7 +67,8 @@ func literalPrefix(pattern string) string {
 }
 
 func piecesOccur(pattern, separators, text string) bool {
-	for piece := range strings.FieldsFuncSeq(pattern, func(c rune) bool { return strings.ContainsRune(separators, c) }) {
+	isSeparator := func(c rune) bool { return strings.ContainsRune(separators, c) }
+	for piece := range strings.FieldsFuncSeq(pattern, isSeparator) {
 		if !strings.Contains(text, piece) {
 			return false
 		}

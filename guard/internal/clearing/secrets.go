@@ -11,12 +11,13 @@ import (
 // The secret rules deny only what is surely a secret. These names are too common to
 // deny, and too suggestive to approve.
 const (
-	secretWords = `env envrc secret secrets credential credentials creds password passwords passwd htpasswd pgpass token apikey key pem
-		p8 p12 pfx ppk jks keystore rsa ed25519 ecdsa kubeconfig tfstate tfvars npmrc netrc pypirc`
+	secretWords = `env envrc secret secrets credential credentials creds password passwords passwd htpasswd pgpass
+		token apikey key pem p8 p12 pfx ppk jks keystore rsa ed25519 ecdsa kubeconfig tfstate tfvars npmrc netrc
+		pypirc`
 	secretDirs = "secret secrets .secrets credentials .ssh .aws .kube .gnupg .docker"
 	// A file of these kinds is about secrets, and does not hold them.
-	aboutSecrets = `go rs py rb js jsx mjs cjs ts tsx vue svelte java kt scala cs php c h cc cpp hpp swift dart ex exs md mdx rst html css
-		example sample template defaults`
+	aboutSecrets = `go rs py rb js jsx mjs cjs ts tsx vue svelte java kt scala cs php c h cc cpp hpp swift dart ex
+		exs md mdx rst html css example sample template defaults`
 )
 
 // suggestsSecret takes a path or a pattern, in lower case, from the root of its workspace.
@@ -30,14 +31,17 @@ func suggestsSecret(relative string) bool {
 			return true
 		}
 	}
-	for word := range strings.FieldsFuncSeq(name, func(c rune) bool { return (c < 'a' || c > 'z') && (c < '0' || c > '9') }) {
+	isSeparator := func(c rune) bool { return (c < 'a' || c > 'z') && (c < '0' || c > '9') }
+	for word := range strings.FieldsFuncSeq(name, isSeparator) {
 		if wordlist.Has(secretWords, word) {
 			return true
 		}
 	}
 	// The address of a remote may hold a token.
-	return name == "config" && path.Base(dir) == ".git" || name == "auth.json" || aimsAtSecret(name) ||
-		wordlist.AnyWithin("service-account service_account serviceaccount .dev.vars .my.cnf", name) && !wordlist.Has(".yaml .yml", path.Ext(name))
+	isGitConfig := name == "config" && path.Base(dir) == ".git"
+	hasSecretPart := wordlist.AnyWithin("service-account service_account serviceaccount .dev.vars .my.cnf", name)
+	return isGitConfig || name == "auth.json" || aimsAtSecret(name) ||
+		hasSecretPart && !wordlist.Has(".yaml .yml", path.Ext(name))
 }
 
 // aimsAtSecret spots a pattern that spells a part of a secret's name, as "id*" and "*.p?m" do.
@@ -53,7 +57,8 @@ func aimsAtSecret(pattern string) bool {
 		}
 		return false
 	}
-	return matches(pattern, "id_rsa id_ed25519 id_ecdsa credentials credentials.json secrets.json secrets.yaml secrets.yml") ||
+	const names = "id_rsa id_ed25519 id_ecdsa credentials credentials.json secrets.json secrets.yaml secrets.yml"
+	return matches(pattern, names) ||
 		matches(strings.TrimPrefix(path.Ext(pattern), "."), "env key pem p12 pfx tfstate tfvars")
 }
 

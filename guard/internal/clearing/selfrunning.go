@@ -12,8 +12,8 @@ import (
 // a build file, a hook, an agent's instructions.
 func runsByItself(relative string) bool {
 	for name := range strings.SplitSeq(relative, "/") {
-		isToolsOwn := wordlist.Has(toolDirectories, name) || strings.HasPrefix(name, ".") && !wordlist.Has(inertDotfiles, name)
-		if isToolsOwn || isMisleadingName(name) {
+		isToolsDotfile := strings.HasPrefix(name, ".") && !wordlist.Has(harmlessDotfiles, name)
+		if isToolsDotfile || wordlist.Has(toolDirectories, name) || isMisleadingName(name) {
 			return true
 		}
 	}
@@ -51,22 +51,25 @@ func isPrintableASCII(name string) bool {
 }
 
 const (
-	inertDotfiles   = ".gitignore .gitkeep .keep .dockerignore .editorconfig .prettierignore .eslintignore .env.example .env.sample .env.template"
+	harmlessDotfiles = `.gitignore .gitkeep .keep .dockerignore .editorconfig .prettierignore .eslintignore
+		.env.example .env.sample .env.template`
 	toolDirectories = "node_modules venv site-packages __pycache__ gradle buildsrc build-logic githooks git-hooks ci"
 
 	// A file named HEAD makes its directory a candidate for a bare repository.
-	selfRunningNames = `head package.json npm-shrinkwrap.json pnpm-workspace.yaml deno.json deno.jsonc turbo.json nx.json project.json
-		lerna.json biome.json go.mod go.sum go.work build.rs setup.py conftest.py noxfile.py manage.py sitecustomize.py
-		usercustomize.py fabfile.py dodo.py pytest.py unittest.py pip.py mypy.py pylintrc composer.json artisan phpunit.xml phpunit.xml.dist
-		pom.xml build.xml cmakelists.txt cmakepresets.json cmakeuserpresets.json meson.build configure configure.ac build.zig
-		package.swift mix.exs pubspec.yaml global.json gradlew mvnw gradle.properties environment.yml build.bazel workspace
-		module.bazel rust-toolchain claude.md claude.local.md agents.md agents.override.md gemini.md skill.md opencode.json
-		opencode.jsonc mcp.json lefthook.yml lefthook.yaml compose.yml compose.yaml azure-pipelines.yml bitbucket-pipelines.yml
-		cloudbuild.yaml buildspec.yml appveyor.yml vercel.json renovate.json devcontainer.json gulpfile.js gulpfile.ts gruntfile.js
-		magefile.go config.ru`
-	selfRunningStems = `makefile gnumakefile justfile taskfile rakefile gemfile pipfile podfile brewfile procfile vagrantfile jenkinsfile
-		dockerfile containerfile earthfile tiltfile guardfile sconstruct`
+	selfRunningNames = `head package.json npm-shrinkwrap.json pnpm-workspace.yaml deno.json deno.jsonc turbo.json
+		nx.json project.json lerna.json biome.json go.mod go.sum go.work build.rs setup.py conftest.py noxfile.py
+		manage.py sitecustomize.py usercustomize.py fabfile.py dodo.py pytest.py unittest.py pip.py mypy.py
+		pylintrc composer.json artisan phpunit.xml phpunit.xml.dist pom.xml build.xml cmakelists.txt
+		cmakepresets.json cmakeuserpresets.json meson.build configure configure.ac build.zig package.swift mix.exs
+		pubspec.yaml global.json gradlew mvnw gradle.properties environment.yml build.bazel workspace module.bazel
+		rust-toolchain claude.md claude.local.md agents.md agents.override.md gemini.md skill.md opencode.json
+		opencode.jsonc mcp.json lefthook.yml lefthook.yaml compose.yml compose.yaml azure-pipelines.yml
+		bitbucket-pipelines.yml cloudbuild.yaml buildspec.yml appveyor.yml vercel.json renovate.json
+		devcontainer.json gulpfile.js gulpfile.ts gruntfile.js magefile.go config.ru`
+	selfRunningStems = `makefile gnumakefile justfile taskfile rakefile gemfile pipfile podfile brewfile procfile
+		vagrantfile jenkinsfile dockerfile containerfile earthfile tiltfile guardfile sconstruct`
 	plainSource           = "go rs md"
-	selfRunningExtensions = `mk mak just toml ini cfg lock lockb pth gemspec rake gradle sbt cmake ninja bzl bazel nix gyp csproj fsproj vbproj
-		vcxproj props targets sln slnx rsp config neon dockerfile code-workspace sh bash zsh fish ps1 psm1 bat cmd exe dll so`
+	selfRunningExtensions = `mk mak just toml ini cfg lock lockb pth gemspec rake gradle sbt cmake ninja bzl bazel
+		nix gyp csproj fsproj vbproj vcxproj props targets sln slnx rsp config neon dockerfile code-workspace sh
+		bash zsh fish ps1 psm1 bat cmd exe dll so`
 )

@@ -49,7 +49,8 @@ func (r *Resolver) Class(p string) Class {
 		return Outside
 	case rel == "":
 		return TempRoot
-	case r.Within(p, r.Workspace) || r.Within(p, r.Home) || inHome && !r.Windows && !hasDrive(p) && !r.Within(r.Home, r.TempDir):
+	case r.Within(p, r.Workspace), r.Within(p, r.Home),
+		inHome && !r.Windows && !hasDrive(p) && !r.Within(r.Home, r.TempDir):
 		return Outside
 	}
 	return Temp
@@ -95,7 +96,10 @@ func (r *Resolver) UsualHomeRel(p string) (rel string, ok bool) {
 	return rel, true
 }
 
-var tempDirs = [...]string{"/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp", "/var/folders", "/private/var/folders", "/dev/shm", "C:/Windows/Temp", "C:/Temp"}
+var tempDirs = [...]string{
+	"/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp", "/var/folders", "/private/var/folders",
+	"/dev/shm", "C:/Windows/Temp", "C:/Temp",
+}
 
 // TempRel returns p relative to the temporary directory that holds it.
 func (r *Resolver) TempRel(p string) (rel string, ok bool) {

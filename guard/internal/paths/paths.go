@@ -9,19 +9,6 @@ import (
 	"strings"
 )
 
-// Marks stand in for the parts of a word or path that cannot be known. They
-// are plain characters to a shell parser, so they survive a nested shell.
-const (
-	// Variable is the value of a variable that the call did not set.
-	Variable = "\x01"
-	// Output is what a command printed.
-	Output = "\x02"
-	// Item is what xargs, parallel or find supplies.
-	Item = "\x03"
-	// Fetched is what came from the network.
-	Fetched = "\x04"
-)
-
 // Stand-ins, so that paths can be joined and compared where these are unknown.
 const (
 	unknownWorkspace = "/<unknown>/<parent>/<workspace>"
@@ -29,19 +16,6 @@ const (
 	// UnknownDir is the directory after a cd that cannot be followed.
 	UnknownDir = "/" + Variable
 )
-
-// IndexMark returns the offset of the first mark in s, or -1.
-func IndexMark(s string) int {
-	for i := range len(s) {
-		if s[i]-1 < 4 {
-			return i
-		}
-	}
-	return -1
-}
-
-// HasMark reports whether any part of s is unknown.
-func HasMark(s string) bool { return IndexMark(s) >= 0 }
 
 // Config is what is known of the machine, as the client spelled it.
 type Config struct {
@@ -102,7 +76,9 @@ func hasDrive(p string) bool {
 func isLetter(c byte) bool    { return c|0x20 >= 'a' && c|0x20 <= 'z' }
 func isSeparator(c byte) bool { return c == '/' || c == '\\' }
 
-var homePrefixes = [...]string{"~", "$HOME", "${HOME}", "$env:USERPROFILE", "${env:USERPROFILE}", "$env:HOME", "%USERPROFILE%"}
+var homePrefixes = [...]string{
+	"~", "$HOME", "${HOME}", "$env:USERPROFILE", "${env:USERPROFILE}", "$env:HOME", "%USERPROFILE%",
+}
 
 func cutHome(p string) (rest string, ok bool) {
 	if p == "" || p[0] != '~' && p[0] != '$' && p[0] != '%' {
@@ -186,23 +162,6 @@ func (r *Resolver) Within(parent, p string) bool {
 func Base(p string) string {
 	p = strings.TrimRight(p, `/\`)
 	return p[strings.LastIndexAny(p, `/\`)+1:]
-}
-
-// Show spells each mark as an ellipsis, for people.
-func Show(s string) string {
-	if !HasMark(s) {
-		return s
-	}
-	return strings.NewReplacer(Variable, "…", Output, "…", Item, "{}", Fetched, "…").Replace(s)
-}
-
-// EscapeMarks replaces each byte of literal text that would read as a mark with
-// its picture from Unicode, so that no command can pass for one with unknown parts.
-func EscapeMarks(s string) string {
-	if !HasMark(s) {
-		return s
-	}
-	return strings.NewReplacer(Variable, "␁", Output, "␂", Item, "␃", Fetched, "␄").Replace(s)
 }
 
 // IsRemote reports whether a path as typed lies on another machine, as "web:/srv" and "s3://bucket" do.

@@ -9,7 +9,8 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
-// terminals can give a command the terminal that it asks for as proof of a person.
+// terminals are programs that can give a command a terminal. The guard's own commands take a
+// terminal as proof that a person runs them.
 const terminals = `script expect unbuffer tmux screen zellij socat dtach abduco faketty winpty osascript xterm kitty
 	wezterm start-process`
 

@@ -65,7 +65,7 @@ func (s *agentScan) splitAtProject() (splitPath, bool) {
 func (s *agentScan) split(root, rest string, below bool) (splitPath, bool) {
 	if below && rest != "" {
 		// This spares most paths the comparison. It also leaves out a pattern such
-		// as "*.json", which is after the project's files and not the agent's.
+		// as "*.json", which is meant for the project's files and not the agent's.
 		mayBeAgents := strings.Contains(agentInitials(), strings.ToLower(rest[:1]))
 		return splitPath{root: strings.TrimSuffix(s.ch.path, rest), rest: rest}, mayBeAgents
 	}
@@ -134,7 +134,8 @@ func (s *agentScan) compareLinked(dir *agentDir) {
 		return
 	}
 	target, isLink := Linked(s.x, installed)
-	reached := s.x.Paths.Equal(s.ch.path, target) || s.ch.access == facts.DeleteTree && s.x.Paths.Within(s.ch.path, target)
+	reached := s.x.Paths.Equal(s.ch.path, target) ||
+		s.ch.access == facts.DeleteTree && s.x.Paths.Within(s.ch.path, target)
 	if !isLink || !reached {
 		return
 	}
@@ -217,13 +218,13 @@ func (s *agentScan) noteIfPresent(file agentFile, abs string, o overlap, isAgent
 	switch present := hasDisk && s.exists(abs); {
 	case present && !isCopy:
 		s.note(file.impact)
-	case present, isAgentsOwn && !o.byPattern, !hasDisk && !isCopy && !s.isAfterCaches():
+	case present, isAgentsOwn && !o.byPattern, !hasDisk && !isCopy && !s.isMeantForCaches():
 		s.note(changesSettings)
 	}
 }
 
-// isAfterCaches spots a pattern such as ".c*" in a project, which matches .claude but is meant for .cache.
-func (s *agentScan) isAfterCaches() bool {
+// isMeantForCaches spots a pattern such as ".c*" in a project, which matches .claude but is meant for .cache.
+func (s *agentScan) isMeantForCaches() bool {
 	rest, inProject := s.x.Paths.WorkspaceRel(s.ch.path)
 	return s.ch.glob && inProject && !s.x.Paths.WorkspaceIsBroad() && globMatches(rest, ".cache")
 }
@@ -237,7 +238,7 @@ func (s *agentScan) searchFinds(file agentFile, names string) bool {
 		return false
 	}
 	if isBroad && s.x.Disk == nil {
-		// Any project has a "*.json" or a "settings.json", so only an agent's telling names count.
+		// Any project has a "*.json" or a "settings.json", so only names that are peculiar to an agent count.
 		first, _, _ := strings.Cut(names, "/")
 		return pattern == first && first[0] == '.' ||
 			file.impact == changesHooks && strings.EqualFold(pattern, path.Base(names))

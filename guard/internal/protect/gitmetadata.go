@@ -36,8 +36,11 @@ func gitRuleFor(x *rules.Context, ch change) *rules.Rule {
 // vitalEntries are the parts of a Git directory that git cannot make again, in lower case.
 var vitalEntries = [...]string{"hooks", "objects", "refs", "logs", "head", "packed-refs", "modules", "reftable"}
 
-// vitalNames stand for what a search would meet in there.
-var vitalNames = [...]string{".git", "hooks", "objects", "refs", "head", "packed-refs", "pre-commit", "pre-push", "pack-0.pack", "pack-0.idx"}
+// vitalNames are samples of the names in a Git directory, against which the pattern of a search is tried.
+var vitalNames = [...]string{
+	".git", "hooks", "objects", "refs", "head", "packed-refs", "pre-commit", "pre-push", "pack-0.pack",
+	"pack-0.idx",
+}
 
 func harmsGitDir(x *rules.Context, ch change, gitDir string) bool {
 	if gitDir == "" {
@@ -61,7 +64,7 @@ func harmsGitDir(x *rules.Context, ch change, gitDir string) bool {
 	return inside == "" || inside != outside && isVital(inside, ch.glob)
 }
 
-// outside is no relative path.
+// outside is what locate returns for a path that is not in the Git directory. No relative path equals it.
 const outside = "/"
 
 // locate returns the changed path relative to gitDir, in lower case, or says that it lies above.

@@ -75,7 +75,7 @@ func inPolicyDir(x *rules.Context, abs string, glob bool) bool {
 }
 
 // aimsAt reports whether a pattern that matches a policy directory is likely to meet one.
-// ".*" is left to the rules about Git and home, which say more, and ".c*" in a project is after caches.
+// ".*" is left to the rules about Git and home, which say more, and ".c*" in a project is meant for caches.
 func aimsAt(x *rules.Context, abs, pattern, dir string) bool {
 	switch {
 	case hasWildcard(pattern[:2]):
@@ -125,7 +125,8 @@ func handsOverPolicy(x *rules.Context, c *facts.Command) bool {
 		}
 	}
 	for _, e := range c.Effects {
-		mayChange := e.Access == facts.Touch || e.Access == facts.Use || e.Access == facts.Build || e.Access == facts.Reformat
+		mayChange := e.Access == facts.Touch || e.Access == facts.Use ||
+			e.Access == facts.Build || e.Access == facts.Reformat
 		if mayChange && !e.Implied && mayNamePolicy(x, c, e.Path) {
 			return true
 		}

@@ -38,7 +38,8 @@ func TestSecretPolicy(t *testing.T) {
 }
 
 func TestNoPolicyOpensTheGuardItself(t *testing.T) {
-	expectAll(t, guardtest.Env(), `{"version":1,"secret_protection":{"enabled":false},"destructive_command_protection":{"enabled":false}}`,
+	expectAll(t, guardtest.Env(), `{"version":1,"secret_protection":{"enabled":false},
+		"destructive_command_protection":{"enabled":false}}`,
 		map[string]string{
 			"cat .env":                        "allow",
 			"rm .interlock/policy.json":       "policy.file",
@@ -66,7 +67,11 @@ func TestLinksAreFollowed(t *testing.T) {
 
 func TestVariablesMovePlaces(t *testing.T) {
 	env := guardtest.Env()
-	moved := map[string]string{"INTERLOCK_HOME": "/srv/guard/state", "CODEX_HOME": "/srv/codex", "XDG_DATA_HOME": "/srv/data"}
+	moved := map[string]string{
+		"INTERLOCK_HOME": "/srv/guard/state",
+		"CODEX_HOME":     "/srv/codex",
+		"XDG_DATA_HOME":  "/srv/data",
+	}
 	env.Getenv = func(name string) string { return moved[name] }
 	expectAll(t, env, defaults, map[string]string{
 		"echo > /srv/guard/state/policy.json": "policy.file",

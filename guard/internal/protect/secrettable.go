@@ -103,13 +103,13 @@ func isDependency(file string) bool {
 	return hasIdentifier(file, "/node_modules/ /__pycache__/ /vendor/bundle/ /vendor/cache/ /site-packages/")
 }
 
-// aimedAt returns the well-known name that a pattern such as ".env*" is after.
+// aimedAt returns the well-known name that a pattern such as ".env*" is meant to match.
 func aimedAt(pattern string) string {
 	literal := strings.Trim(pattern, "*?")
 	if tooShort := len(literal) < 2 || len(literal) < 3 && pattern[0] != '.'; tooShort {
 		return ""
 	}
-	// A pattern with an open start is after many files, except for one such as "*.env".
+	// A pattern with an open start matches many files, except for one such as "*.env".
 	if tooWide := hasWildcard(pattern[:2]) && !strings.Contains(literal, "env") || pattern == "*env*"; tooWide {
 		return ""
 	}

@@ -1,5 +1,6 @@
 // Package inline finds what a short program in another language runs and
-// deletes. It reads tokens, not grammar: enough for one-liners, and no proof.
+// deletes. It reads tokens, not grammar: that is enough for one-liners, but
+// proves nothing about what it does not find.
 package inline
 
 import (
@@ -49,7 +50,8 @@ func Read(language facts.Language, source string) (facts.Code, []Effect) {
 			p.Strings = append(p.Strings, t.value)
 		}
 	}
-	p.startsProcesses = language != "javascript" && language != "python" || mentionsAny(source, "child_process", "subprocess", "execa", "Bun.", "Deno.")
+	p.usesProcesses = language != "javascript" && language != "python" ||
+		mentionsAny(source, "child_process", "subprocess", "execa", "Bun.", "Deno.")
 	p.findEffects()
 	return p.Code, p.effects
 }
@@ -60,8 +62,8 @@ type program struct {
 	effects []Effect
 	// bound holds the value last assigned to each name.
 	bound map[string][]string
-	// startsProcesses says that names as common as "run" and "exec" may start one.
-	startsProcesses, suspected bool
+	// usesProcesses says that names as common as "run" and "exec" may start a process.
+	usesProcesses, suspected bool
 }
 
 func mentionsAny(source string, words ...string) bool {
@@ -69,7 +71,8 @@ func mentionsAny(source string, words ...string) bool {
 }
 
 const (
-	shellCalls   = "system popen execSync execFileSync spawnSync shell_exec passthru proc_open getoutput getstatusoutput execvp execlp"
+	shellCalls = `system popen execSync execFileSync spawnSync shell_exec passthru proc_open getoutput
+		getstatusoutput execvp execlp`
 	processCalls = "exec execFile spawn run call Popen check_call check_output capture2 capture3 popen3 execa Command"
 	treeDeletes  = "rmtree remove_tree rm_rf rm_r remove_dir remove_entry removeSync emptyDirSync rimraf rimrafSync"
 	// These delete a tree only if they are told to.
@@ -89,18 +92,30 @@ func (p *program) findEffects() {
 		case p.isShellLine(i):
 			p.add(Suspect, p.lineAt(t.value))
 		case !p.at(i+1).is("(") && (p.Language != "ruby" && p.Language != "perl" || p.at(i+1).kind == symbol):
-		case (t.value == "eval" || t.value == "exec" && p.Language == "python") && p.at(i+2).kind == text && !p.at(i-1).is("."):
+		case p.evaluatesCode(i) && p.at(i+2).kind == text:
 			p.add(Evaluated, p.at(i+2).value)
-		case (t.value == "eval" || t.value == "exec" && p.Language == "python") && !p.at(i-1).is(".") && p.fetches(i+1):
+		case p.evaluatesCode(i) && p.fetches(i+1):
 			p.add(Evaluated, paths.Fetched)
-		case wordlist.Has(shellCalls, t.value), p.startsProcesses && wordlist.Has(processCalls, t.value), t.value == "execute" && p.Language == "lua":
+		case p.startsProcess(t.value):
 			p.runs(p.arguments(i + 1))
 		case wordlist.Has(treeDeletes, t.value):
 			p.deletes(i, "-rf")
-		case wordlist.Has(fileDeletes, t.value) && (t.value != "remove" || wordlist.Has("os fs Deno", p.at(i-2).value)):
+		case wordlist.Has(fileDeletes, t.value) &&
+			(t.value != "remove" || wordlist.Has("os fs Deno", p.at(i-2).value)):
 			p.deletes(i, "-f")
 		}
 	}
+}
+
+// evaluatesCode reports whether token i is the language's own eval, and not a method of that name.
+func (p *program) evaluatesCode(i int) bool {
+	called := p.at(i).value
+	return (called == "eval" || called == "exec" && p.Language == "python") && !p.at(i-1).is(".")
+}
+
+func (p *program) startsProcess(function string) bool {
+	return wordlist.Has(shellCalls, function) || p.usesProcesses && wordlist.Has(processCalls, function) ||
+		function == "execute" && p.Language == "lua"
 }
 
 func (p *program) at(i int) token {
@@ -117,7 +132,8 @@ func (p *program) add(kind Kind, words ...string) {
 // isShellLine spots a shell command that was given to an interpreter as if it were code.
 func (p *program) isShellLine(i int) bool {
 	next := p.at(i + 1)
-	return !p.suspected && p.at(i-1).is("\n;") && wordlist.Has("rm git find dd shred sudo", p.at(i).value) && (next.kind == name || next.is("-/~"))
+	return !p.suspected && p.at(i-1).is("\n;") && wordlist.Has("rm git find dd shred sudo", p.at(i).value) &&
+		(next.kind == name || next.is("-/~"))
 }
 
 // lineAt gives the code from the first shell command on.
@@ -164,7 +180,8 @@ func (p *program) runs(args [][]token) {
 func (p *program) fetches(i int) bool {
 	args := p.arguments(i)
 	return len(args) > 0 && slices.ContainsFunc(args[0], func(t token) bool {
-		return t.kind == name && wordlist.Has("urlopen requests httpx fetch", t.value) || t.kind == text && strings.HasPrefix(t.value, "https://")
+		return t.kind == name && wordlist.Has("urlopen requests httpx fetch", t.value) ||
+			t.kind == text && strings.HasPrefix(t.value, "https://")
 	})
 }
 
@@ -194,7 +211,8 @@ func (p *program) awkPipe(i int) {
 	}
 	words := p.words([]token{command})
 	// A shell at the end of the pipe runs whatever is printed.
-	if len(words) == 1 && !wordlist.Has("sh bash zsh dash", facts.ProgramName(words[0])) && !strings.Contains(words[0], paths.Output) && beyond.is("\n;{}()") {
+	if len(words) == 1 && !wordlist.Has("sh bash zsh dash", facts.ProgramName(words[0])) &&
+		!strings.Contains(words[0], paths.Output) && beyond.is("\n;{}()") {
 		p.add(Shell, words[0])
 	} else {
 		p.add(Computed)

@@ -100,7 +100,9 @@ func (l *lexer) quoted() {
 	if triple := strings.Repeat(quote, 3); l.language == "python" && strings.HasPrefix(l.rest, triple) {
 		quote = triple
 	}
-	if previous := l.last(); l.language == "python" && previous.kind == name && len(previous.value) <= 2 && strings.Trim(previous.value, "rbfuRBFU") == "" {
+	previous := l.last()
+	isPrefix := previous.kind == name && len(previous.value) <= 2 && strings.Trim(previous.value, "rbfuRBFU") == ""
+	if l.language == "python" && isPrefix {
 		l.tokens = l.tokens[:len(l.tokens)-1]
 	}
 	value, length := until(l.rest[len(quote):], quote)
@@ -193,7 +195,8 @@ func (l *lexer) afterKeyword() bool {
 // shellQuote reads Ruby's %x(...) and Perl's qx(...).
 func (l *lexer) shellQuote() bool {
 	const opening, closing = "({[/|", ")}]/|"
-	opens := l.language == "ruby" && strings.HasPrefix(l.rest, "%x") || l.language == "perl" && strings.HasPrefix(l.rest, "qx")
+	opens := l.language == "ruby" && strings.HasPrefix(l.rest, "%x") ||
+		l.language == "perl" && strings.HasPrefix(l.rest, "qx")
 	if !opens || len(l.rest) < 3 {
 		return false
 	}

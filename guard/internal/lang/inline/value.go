@@ -72,9 +72,10 @@ func (p *program) words(expression []token) []string {
 	return words
 }
 
-// transparent names build a path from their arguments, or are the modules that hold such functions.
-const transparent = "os path Path pathlib PurePath join resolve abspath realpath expanduser expandvars expand_path normpath str File Dir require " +
-	"process env environ get getenv ENV $ENV shlex split strip new"
+// pathBuilders build a path from their arguments, or are the modules that hold such functions.
+const pathBuilders = `os path Path pathlib PurePath join resolve abspath realpath expanduser expandvars
+	expand_path normpath str File Dir require process env environ get getenv ENV $ENV shlex split strip
+	new`
 
 // evaluate joins the known pieces of an expression. Commas and slashes join the elements of a path.
 func (p *program) evaluate(expression []token) string {
@@ -87,7 +88,8 @@ func (p *program) evaluate(expression []token) string {
 			if t.is(",/") {
 				b.WriteByte('/')
 			}
-		case wordlist.Has("home homedir HOME USERPROFILE", t.value) && p.bound[t.value] == nil && (t.kind == name || namesVariable(expression, i)):
+		case wordlist.Has("home homedir HOME USERPROFILE", t.value) && p.bound[t.value] == nil &&
+			(t.kind == name || namesVariable(expression, i)):
 			b.WriteString("~")
 		case t.kind == text && i >= 2 && expression[i-2].value == "require":
 		case t.kind == text && !namesVariable(expression, i):
@@ -96,7 +98,7 @@ func (p *program) evaluate(expression []token) string {
 			b.WriteString(".")
 		case t.kind == name && len(p.bound[t.value]) == 1 && len(p.bound[t.value][0]) <= longestValue:
 			b.WriteString(p.bound[t.value][0])
-		case t.kind == name && wordlist.Has(transparent, t.value) && len(expression) > 1:
+		case t.kind == name && wordlist.Has(pathBuilders, t.value) && len(expression) > 1:
 		case !strings.HasSuffix(b.String(), paths.Output):
 			b.WriteString(paths.Output)
 		}

@@ -42,7 +42,8 @@ func (p *reader) batchElements(c *facts.Command) (words []facts.Word) {
 			appends := p.take(">")
 			p.skipBlanks()
 			if target := p.batchWord(); !strings.EqualFold(target.Text, "nul") {
-				c.Redirects = append(c.Redirects, facts.Redirect{Target: asPath(target), Writes: true, Appends: appends})
+				redirect := facts.Redirect{Target: asPath(target), Writes: true, Appends: appends}
+				c.Redirects = append(c.Redirects, redirect)
 			}
 		default:
 			words = append(words, p.batchWord())

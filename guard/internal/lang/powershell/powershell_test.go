@@ -19,7 +19,7 @@ func TestDeletesInAHomeWorkspace(t *testing.T) {
 	guardtest.Expect(t, "powershell.remove-item-recursive-force-home-cwd", "PS> Remove-Item Music -Recurse", env, nil)
 }
 
-func TestLooks(t *testing.T) {
+func TestRecognize(t *testing.T) {
 	for source, want := range map[string]bool{
 		"cd a; Remove-Item b":            true,
 		"$env:CI = 1; npm test":          true,
@@ -31,8 +31,8 @@ func TestLooks(t *testing.T) {
 		"cat <<E\nGet-Content a.txt\nE":  false,
 		"start-stop-daemon --stop -n ab": false,
 	} {
-		if got := powershell.Looks(source); got != want {
-			t.Errorf("Looks(%q) = %t", source, got)
+		if got := powershell.Recognize(source); got != want {
+			t.Errorf("Recognize(%q) = %t", source, got)
 		}
 	}
 }
@@ -40,7 +40,8 @@ func TestLooks(t *testing.T) {
 func TestNestingIsBounded(t *testing.T) {
 	for _, opener := range []string{"(", "{", `"$(`, "@(", "$a=", "return "} {
 		line := "PS> " + strings.Repeat(opener, 5000)
-		if d := guard.Check(guardtest.Call(line), guardtest.Env(), nil); d.Verdict != guard.Deny || d.Stage != guard.StageCommandValidation {
+		d := guard.Check(guardtest.Call(line), guardtest.Env(), nil)
+		if d.Verdict != guard.Deny || d.Stage != guard.StageCommandValidation {
 			t.Errorf("%s: got %s at stage %s", opener, d.Verdict, d.Stage)
 		}
 	}
@@ -67,13 +68,14 @@ func (s *tally) Enter() bool {
 
 func FuzzRead(f *testing.F) {
 	for _, seed := range []string{
-		`$a = 'x','y'; ri $a -r | % { "$($_.b)" } 2>&1 > c`, "@'\na\n'@ | iex <# b #>", `if exist "a b" (rd /s %X% ^& 2>nul)`, "& ${a}.b @c `", "1", "a *", "$0=",
+		`$a = 'x','y'; ri $a -r | % { "$($_.b)" } 2>&1 > c`, "@'\na\n'@ | iex <# b #>",
+		`if exist "a b" (rd /s %X% ^& 2>nul)`, "& ${a}.b @c `", "1", "a *", "$0=",
 	} {
 		f.Add(seed)
 	}
 	resolver := paths.New(paths.Config{Workspace: "/w", Home: "/h"})
 	f.Fuzz(func(t *testing.T, source string) {
-		powershell.Looks(source)
+		powershell.Recognize(source)
 		for _, dialect := range []facts.Dialect{facts.PowerShell, facts.Cmd} {
 			var sink tally
 			powershell.Read(source, dialect, "/w", &resolver, &sink)

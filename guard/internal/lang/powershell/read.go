@@ -21,7 +21,8 @@ func Read(source string, dialect facts.Dialect, dir string, r *paths.Resolver, s
 	}
 	if strings.Contains(source, "\xe2\x80") {
 		// PowerShell takes typographic dashes and quotes for plain ones.
-		p.source = strings.NewReplacer("–", "-", "—", "-", "‘", "'", "’", "'", "“", `"`, "”", `"`).Replace(source)
+		plain := strings.NewReplacer("–", "-", "—", "-", "‘", "'", "’", "'", "“", `"`, "”", `"`)
+		p.source = plain.Replace(source)
 	}
 	p.block(0)
 	if p.broken {
@@ -150,8 +151,16 @@ func (p *reader) statement(input stage) stage {
 	if p.at == start && !p.done() {
 		p.at++
 	}
-	c := &facts.Command{Redirects: redirects, Dir: p.dir, Dialect: p.dialect, Exported: p.exported, Raw: strings.TrimSpace(p.source[start:p.at])}
-	if isExpression || len(words) == 0 || words[0].Text == scriptBlock || wordlist.Has(keywords, strings.ToLower(words[0].Text)) {
+	c := &facts.Command{
+		Redirects: redirects,
+		Dir:       p.dir,
+		Dialect:   p.dialect,
+		Exported:  p.exported,
+		Raw:       strings.TrimSpace(p.source[start:p.at]),
+	}
+	isCommand := !isExpression && len(words) > 0 && words[0].Text != scriptBlock &&
+		!wordlist.Has(keywords, strings.ToLower(words[0].Text))
+	if !isCommand {
 		if redirects != nil {
 			p.sink.Run(c)
 		}
@@ -172,7 +181,8 @@ func (p *reader) takesEach() bool {
 	return wordlist.Has("% foreach foreach-object", strings.TrimSpace(name)) && !strings.Contains(block, "if")
 }
 
-const keywords = "if elseif else foreach for while do until switch try catch finally function filter param begin process end trap"
+const keywords = `if elseif else foreach for while do until switch try catch finally function filter param begin
+	process end trap`
 
 // assignmentTarget consumes "$name =" or "[type]$name +=", and the words that only lead up to a statement.
 func (p *reader) assignmentTarget() (string, bool) {
@@ -251,7 +261,8 @@ func (p *reader) elements() (words []facts.Word, redirects []facts.Redirect) {
 			}
 			continue
 		}
-		if rest := strings.TrimPrefix(p.rest()[1:], ">"); p.peek() == '>' || strings.IndexByte("123456*", p.peek()) >= 0 && len(rest) < len(p.rest())-1 {
+		redirectsStream := strings.IndexByte("123456*", p.peek()) >= 0 && strings.HasPrefix(p.rest()[1:], ">")
+		if p.peek() == '>' || redirectsStream {
 			redirects = p.redirect(redirects)
 			continue
 		}

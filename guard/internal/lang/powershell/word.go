@@ -51,7 +51,8 @@ func (p *reader) word() []facts.Word {
 func (p *reader) array() []facts.Word {
 	start := p.at
 	if p.take("$") {
-		if value := p.variables[p.variableName()]; len(value) > 1 && (p.done() || endsWord(p.peek())) && p.afford(len(value)*16) {
+		value := p.variables[p.variableName()]
+		if len(value) > 1 && (p.done() || endsWord(p.peek())) && p.afford(len(value)*16) {
 			return value
 		}
 	}
@@ -71,10 +72,14 @@ func (p *reader) bare() string {
 	var b strings.Builder
 	for braces := 0; !p.done(); {
 		switch c := p.peek(); {
-		case c == '{' && (b.Len() == 0 || p.source[p.at-1] != '/' && p.source[p.at-1] != '\\' && p.source[p.at-1] != '@'):
+		case c == '{' && (b.Len() == 0 || strings.IndexByte(`/\@`, p.source[p.at-1]) < 0):
 			return b.String()
 		case c == '{' || c == '}' && braces > 0:
-			braces += int('|') - int(c)
+			if c == '{' {
+				braces++
+			} else {
+				braces--
+			}
 			b.WriteByte(c)
 			p.at++
 		case endsWord(c), strings.HasPrefix(p.rest(), "`\n"), strings.HasPrefix(p.rest(), "`\r"):
@@ -192,7 +197,8 @@ func (p *reader) variableName() string {
 	if p.take("{") {
 		name = p.skipPast("}")
 	} else {
-		for facts.IsNameByte(p.peek()) || p.peek() == ':' && p.at > start && p.at+1 < len(p.source) && facts.IsNameByte(p.source[p.at+1]) {
+		for facts.IsNameByte(p.peek()) ||
+			p.peek() == ':' && p.at > start && p.at+1 < len(p.source) && facts.IsNameByte(p.source[p.at+1]) {
 			p.at++
 		}
 		name = p.source[start:p.at]

@@ -63,7 +63,7 @@ func (r *Reader) xargs(c *facts.Command, template []facts.Word) {
 		placeholder.Text = "{}"
 	}
 	if !slices.ContainsFunc(template, func(w facts.Word) bool { return strings.Contains(w.Text, placeholder.Text) }) {
-		// Its author meant the items to go somewhere.
+		// The template never uses the placeholder, so the items are taken to go at its end.
 		placeholder.Text = ""
 	}
 	run := func(items ...facts.Word) {

@@ -42,7 +42,7 @@ func (r *Reader) valueOf(name string) (value, bool) {
 		r.Unsure()
 		return value{{Text: "/bin/bash", Expanded: true}}, false
 	case "?":
-		// One exit status is as harmless as another, so this one stands in for all.
+		// An exit status is only a small number, so 0 stands in for any.
 		r.call.ReadsStatus = true
 		return value{{Text: "0", Expanded: true}}, false
 	case "$", "!", "#", "-", "RANDOM", "USER", "LOGNAME", "UID", "PPID", "HOSTNAME":
@@ -109,7 +109,8 @@ func (r *Reader) expandParameter(e *expansion, p *syntax.ParamExp, quoted bool) 
 		default:
 			e.add(" ")
 		}
-		stillTemporary := name == "TMPDIR" && r.Paths.Class(r.abs(w)) >= paths.TempRoot && !strings.Contains(w.Text, " ")
+		stillTemporary := name == "TMPDIR" && r.Paths.Class(r.abs(w)) >= paths.TempRoot &&
+			!strings.Contains(w.Text, " ")
 		w.Expanded = w.Expanded || assigned && !stillTemporary
 		r.insert(e, w, quoted)
 		if !r.derive(min(i, 1)) {
@@ -169,7 +170,7 @@ func (r *Reader) applyOperator(p *syntax.ParamExp, words value, operand facts.Wo
 		if !unset && current.Text != "" {
 			return words, true
 		}
-		// The default is the one value that can be judged.
+		// Of the values that it may have, only the default is known and can be checked.
 		r.Unsure()
 		if operand.Expanded = true; operand.Text == "" {
 			return words, true

@@ -15,9 +15,6 @@ import (
 	"github.com/interlock-dev/interlock/guard/policy"
 )
 
-// maxDerivedBytes bounds the text that expansions may copy.
-const maxDerivedBytes = 4 << 20
-
 // Config is what a Reader knows besides the command.
 type Config struct {
 	Paths *paths.Resolver
@@ -122,9 +119,10 @@ func (r *Reader) readForeign(dialect facts.Dialect, source string) {
 }
 
 // readEitherDialect reads source that looks like PowerShell as that too. A tool
-// whose shell depends on the machine is not blamed for source that is only valid there.
+// whose shell depends on the machine may run PowerShell, so for it source that is only valid
+// there leaves no gap.
 func (r *Reader) readEitherDialect(script toolcall.Script) {
-	if script.Sniff && r.Paths.Windows || powershell.Looks(script.Source) {
+	if script.Sniff && r.Paths.Windows || powershell.Recognize(script.Source) {
 		r.Unsure()
 		r.subshell(func() {
 			r.readForeign(facts.PowerShell, script.Source)
@@ -178,7 +176,8 @@ func (r *Reader) Script(source, dir string) {
 // Gap implements facts.Sink.
 func (r *Reader) Gap(g facts.Gap) {
 	r.Unsure()
-	// A guess proves no gap, except that prose never pipes a download into a shell.
+	// Guessed commands may be prose, so their gaps are dropped. Prose never looks like a download piped
+	// into a shell, or like a fork bomb, so those are kept.
 	if r.guessed && g.Kind != facts.Download && g.Kind != facts.ForkBomb || r.isolated && g.Kind == facts.Download {
 		return
 	}
@@ -193,53 +192,6 @@ func (r *Reader) Gap(g facts.Gap) {
 
 // Unsure implements facts.Sink.
 func (r *Reader) Unsure() { r.call.Understood = false }
-
-// Enter implements facts.Sink.
-func (r *Reader) Enter() bool {
-	if r.depth > facts.MaxNesting {
-		r.exceed(facts.Nesting)
-	}
-	if r.stopped() {
-		return false
-	}
-	r.depth++
-	return true
-}
-
-// Leave implements facts.Sink.
-func (r *Reader) Leave() { r.depth-- }
-
-func (r *Reader) stopped() bool { return r.call.Exceeded != facts.WithinLimits }
-
-func (r *Reader) exceed(limit facts.Limit) {
-	if !r.stopped() {
-		r.call.Exceeded = limit
-	}
-	r.Unsure()
-}
-
-// spend counts words that were read, against the budget for their kind of text.
-func (r *Reader) spend(words int) {
-	if r.derivedText {
-		r.derive(words)
-	} else if r.words += words; r.words > facts.MaxWords {
-		r.exceed(facts.CommandWords)
-	}
-}
-
-func (r *Reader) derive(tokens int) bool {
-	if r.derived += tokens; r.derived > facts.MaxDerivedTokens {
-		r.exceed(facts.DerivedTokens)
-	}
-	return !r.stopped()
-}
-
-func (r *Reader) spendBytes(n int) bool {
-	if r.derivedBytes += n; r.derivedBytes > maxDerivedBytes {
-		r.exceed(facts.DerivedTokens)
-	}
-	return !r.stopped()
-}
 
 // within reads what a wrapper runs. The frame may be changed freely meanwhile.
 func (r *Reader) within(wrapper string, read func()) {

@@ -33,7 +33,7 @@ type scope struct {
 // value is a scalar, as one word, or an array.
 type value []facts.Word
 
-// variable is a variable. Under a name that ends in "()" it is a function, and in "=" an alias.
+// variable is what the shell keeps under a name. Functions are kept under "NAME()", and aliases under "NAME=".
 type variable struct {
 	// values are the alternatives that branches left.
 	values   []value
@@ -120,7 +120,8 @@ func (r *Reader) keepOldValues(mark int) {
 			continue
 		}
 		for _, old := range c.old.values {
-			if len(v.values) < maxAlternatives && !slices.ContainsFunc(v.values, func(other value) bool { return slices.Equal(other, old) }) {
+			isOld := func(other value) bool { return slices.Equal(other, old) }
+			if len(v.values) < maxAlternatives && !slices.ContainsFunc(v.values, isOld) {
 				v.values = append(slices.Clip(v.values), old)
 			}
 		}

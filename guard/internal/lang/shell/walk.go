@@ -174,7 +174,7 @@ func (r *Reader) pipeline(chain []link) {
 }
 
 func (r *Reader) andOr(chain []link) {
-	// failedIn holds where the shell may be when a step fails; succeededIn, when one that skips the rest succeeds.
+	// failedIn holds the directories that the shell may be in when a step fails.
 	before := r.dirs
 	r.statement(chain[0].stmt)
 	failedIn, mark := r.dirs, len(r.trail)
@@ -196,7 +196,7 @@ func (r *Reader) andOr(chain []link) {
 				r.statement(l.stmt)
 			})
 		}
-		// A final cd that fails is not a place to go on from, but an unchecked cd.
+		// If the last step is a cd that fails, beforeCd records that, so it is not added here.
 		if i < len(chain)-2 {
 			failedIn = union(failedIn, r.dirs)
 		}
@@ -211,7 +211,8 @@ func leaves(s *syntax.Stmt) bool {
 		s = block.Stmts[len(block.Stmts)-1]
 	}
 	call, ok := s.Cmd.(*syntax.CallExpr)
-	return ok && len(call.Args) > 0 && !s.Background && wordlist.Has("exit return continue break die", call.Args[0].Lit())
+	return ok && len(call.Args) > 0 && !s.Background &&
+		wordlist.Has("exit return continue break die", call.Args[0].Lit())
 }
 
 func (r *Reader) conditional(clause *syntax.IfClause) {
@@ -269,7 +270,9 @@ func (r *Reader) forLoop(loop *syntax.ForClause) {
 	outer, dirs := r.derivedText, r.dirs
 	for i, item := range items {
 		// Past the bound, one ordinary name stands for the rest.
-		if r.iterations++; i > 0 && (r.iterations > fullIterations || r.derived > facts.MaxDerivedTokens/2) && isOrdinaryName(item.Text) {
+		r.iterations++
+		pastBound := r.iterations > fullIterations || r.derived > facts.MaxDerivedTokens/2
+		if i > 0 && pastBound && isOrdinaryName(item.Text) {
 			r.Unsure()
 			continue
 		}

@@ -56,7 +56,8 @@ func (s statement) holds(words string) bool {
 
 // definesRoutine reports whether a CREATE stores statements instead of running them.
 func (s statement) definesRoutine() bool {
-	return s[:min(len(s), 6)].holds("function procedure proc trigger rule policy event publication") && !s.at(1).is("table")
+	const routines = "function procedure proc trigger rule policy event publication"
+	return s[:min(len(s), 6)].holds(routines) && !s.at(1).is("table")
 }
 
 // Reader reads one script.
@@ -125,7 +126,8 @@ func (r Reader) statementHarm(s statement) Harm {
 		if s.definesRoutine() {
 			return 0
 		}
-	case first.is("reset") && s.at(1).is("master binary slave replica"), first.is("purge") && s.at(1).is("binary master"):
+	case first.is("reset") && s.at(1).is("master binary slave replica"),
+		first.is("purge") && s.at(1).is("binary master"):
 		return ResetsServer
 	case first.is("alter") && s.at(1).is("system") && s.at(2).is("reset") && s.at(3).is("all"):
 		return ResetsServer
@@ -171,8 +173,8 @@ func (s statement) namesTable(i int) bool {
 	if i >= len(s) || s[i].is("( , = ) from as") {
 		return false
 	}
-	return s[i].is("table only partition database all if") || i+1 == len(s) || s[i+1].kind == symbolToken || s[i].kind == symbolToken ||
-		s[i+1].is("cascade restart restrict continue go on")
+	return s[i].is("table only partition database all if") || s[i].kind == symbolToken ||
+		i+1 == len(s) || s[i+1].kind == symbolToken || s[i+1].is("cascade restart restrict continue go on")
 }
 
 // The things that DROP can name.

@@ -6,16 +6,23 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
-// Looks reports whether a command line of unknown dialect is PowerShell: one of
+// The names of the common cmdlets are made of these.
+const (
+	commonVerbs = `get set add remove copy move rename new clear invoke write out select where foreach test
+		start stop format`
+	commonNouns = `item content childitem location expression webrequest restmethod host output file string
+		object path process computer volume disk`
+)
+
+// Recognize reports whether a command line of unknown dialect is PowerShell: one of
 // its statements starts with a cmdlet, or with an assignment to a variable.
-func Looks(source string) bool {
-	statements := strings.FieldsFuncSeq(withoutQuotes(source), func(c rune) bool { return strings.ContainsRune(";\n|&({", c) })
-	for statement := range statements {
+func Recognize(source string) bool {
+	endsStatement := func(c rune) bool { return strings.ContainsRune(";\n|&({", c) }
+	for statement := range strings.FieldsFuncSeq(withoutQuotes(source), endsStatement) {
 		name, rest, _ := strings.Cut(strings.ToLower(strings.TrimSpace(statement)), " ")
 		verb, noun, _ := strings.Cut(name, "-")
 		switch {
-		case wordlist.Has("get set add remove copy move rename new clear invoke write out select where foreach test start stop format", verb) &&
-			wordlist.Has("item content childitem location expression webrequest restmethod host output file string object path process computer volume disk", noun),
+		case wordlist.Has(commonVerbs, verb) && wordlist.Has(commonNouns, noun),
 			wordlist.Has("iex irm iwr gci", name), strings.Contains(statement, "$env:"),
 			strings.HasPrefix(name, "$") && strings.HasPrefix(rest, "= "),
 			name == "ri", strings.Contains(" "+rest, " -recurse") && cmdletName(name) == "remove-item":

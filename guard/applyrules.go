@@ -9,8 +9,8 @@ import (
 	"github.com/interlock-dev/interlock/guard/policy"
 )
 
-// analyze reports the first denial, and failing that the first ask.
-func (in *inspection) analyze() rules.Finding {
+// applyRules reports the first denial, and failing that the first ask.
+func (in *inspection) applyRules() rules.Finding {
 	if in.facts.Kind != facts.ShellTool {
 		return rules.Finding{}
 	}

@@ -114,3 +114,12 @@ func isTemplate(file string) bool {
 	name := strings.ToLower(paths.Base(file))
 	return wellKnownName(name) == "" && hasIdentifier(name, "example sample template .dist .defaults")
 }
+
+// patchHeaders checks the files that a unified diff changes.
+func (s *secretScan) patchHeaders(diff string) {
+	for line := range strings.Lines(diff) {
+		if fields := strings.Fields(line); len(fields) > 1 && wordlist.Has("--- +++", fields[0]) {
+			s.file(facts.Lit(fields[1]), disclosed)
+		}
+	}
+}

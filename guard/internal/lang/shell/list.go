@@ -1,0 +1,106 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/paths"
+	"github.com/interlock-dev/interlock/guard/internal/program"
+)
+
+// Run implements facts.Sink.
+func (r *Reader) Run(c *facts.Command) {
+	if c.Dialect != facts.POSIX {
+		r.runForeign(c)
+		return
+	}
+	if r.list(c) {
+		r.follow(c)
+	}
+}
+
+// runForeign follows a command of another dialect, which keeps its own directory and input.
+func (r *Reader) runForeign(c *facts.Command) {
+	outer := r.stdin
+	r.subshell(func() {
+		if c.Dir != "" {
+			r.dirs = []string{c.Dir}
+		}
+		r.stdin = input{connected: c.Stdin.Known || c.Stdin.From != nil, text: c.Stdin.Text, from: c.Stdin.From}
+		if from := c.Stdin.From; from != nil && !c.Stdin.Known {
+			if r.stdin.text = paths.Output; from.Fetches {
+				r.stdin.text = paths.Fetched
+			}
+		}
+		if r.spend(1 + len(c.Args)); r.list(c) {
+			r.follow(c)
+		}
+	})
+	r.stdin = outer
+}
+
+func (r *Reader) runWords(words []facts.Word, raw string) {
+	if len(words) > 0 {
+		r.Run(&facts.Command{Name: words[0], Args: words[1:], Raw: raw})
+	}
+}
+
+// list completes a command from the frame, and adds it to the facts.
+func (r *Reader) list(c *facts.Command) bool {
+	// Later stages join the directory to each operand, and read the input and what feeds it.
+	joinedPaths := len(r.dir()) * (1 + len(c.Args) + len(c.Redirects))
+	if !r.spendBytes(joinedPaths + len(r.exported) + len(r.stdin.text)/8 + 32*r.upstreamWords()) {
+		return false
+	}
+	if c.Called == "" && c.Name.Text != "" {
+		c.Called = facts.ProgramName(c.Name.Text)
+	}
+	c.Dir, c.DirIfCdFails, c.Exported, c.Via, c.Feeder = r.dir(), r.stuckIn, r.exported, r.via, r.feeder
+	c.Remote, c.Isolated = c.Remote || r.remote, r.isolated
+	c.Guessed, c.Origin = c.Guessed || r.guessed, r.origin
+	if c.Stdin = (facts.Stdin{From: r.stdin.from, Sole: r.stdin.sole}); r.stdin.connected && !onlyMarks(r.stdin.text) {
+		c.Stdin.Known, c.Stdin.Text = true, r.stdin.text
+	}
+	if r.call.Understood && !isCertain(c) {
+		r.Unsure()
+	}
+	program.Describe(c)
+	r.call.Commands = append(r.call.Commands, c)
+	return true
+}
+
+// upstreamWords counts the words of the commands that feed this one, which rules read again for each command fed.
+func (r *Reader) upstreamWords() int {
+	words := 0
+	if r.stdin.from != nil {
+		words += len(r.stdin.from.Args)
+	}
+	if r.feeder != nil {
+		words += len(r.feeder.Args)
+		if find := r.feeder.FedByFind(); find != nil {
+			words += len(find.Args)
+		}
+	}
+	return words
+}
+
+func onlyMarks(text string) bool {
+	return text != "" && strings.Trim(text, paths.Output+paths.Fetched) == ""
+}
+
+func isCertain(c *facts.Command) bool {
+	// After a cd that may have failed, ".." could lead anywhere.
+	doubtful := func(w facts.Word) bool {
+		return w.Dynamic() || c.DirIfCdFails != "" && strings.Contains(w.Text, "..")
+	}
+	doubtfulArgument := func(w facts.Word) bool {
+		if c.Feeder != nil {
+			w.Text = strings.ReplaceAll(w.Text, paths.Item, "")
+		}
+		return doubtful(w)
+	}
+	return !c.Guessed && c.Name.Literal() && !paths.HasMark(c.Dir) && !slices.ContainsFunc(c.Args, doubtfulArgument) &&
+		!slices.ContainsFunc(c.Env, func(a facts.Assignment) bool { return doubtful(a.Value) }) &&
+		!slices.ContainsFunc(c.Redirects, func(f facts.Redirect) bool { return doubtful(f.Target) })
+}

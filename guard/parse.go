@@ -1,0 +1,72 @@
+package guard
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/interlock-dev/interlock/guard/internal/lang/shell"
+	"github.com/interlock-dev/interlock/guard/internal/paths"
+	"github.com/interlock-dev/interlock/guard/internal/rules"
+)
+
+func (in *inspection) parse() rules.Finding {
+	call, request := &in.facts, &in.request
+	for _, p := range request.Paths {
+		p.Text = in.literal(p.Text)
+		dir := call.Dir
+		if p.Glob {
+			dir = in.paths.Abs(dir, request.SearchRoot)
+		}
+		p.Abs = in.paths.Abs(dir, p.Text)
+		request.Unsure = request.Unsure || paths.HasMark(p.Abs)
+		call.Paths = append(call.Paths, p)
+	}
+	in.context = rules.Context{Call: call, Paths: &in.paths, Getenv: in.env.Getenv}
+	if in.env.Getenv == nil {
+		in.context.Getenv = func(string) string { return "" }
+	}
+	if in.env.Disk != nil {
+		in.context.Disk = disk{Disk: in.env.Disk, paths: &in.paths}
+	}
+	call.Understood = !request.Unsure
+	if len(request.Scripts) > 0 || in.computed != nil {
+		in.parseScripts()
+	}
+	in.trace.addSegments(call)
+	return rules.Finding{}
+}
+
+func (in *inspection) parseScripts() {
+	reader := shell.NewReader(&in.facts, shell.Config{Paths: &in.paths, Disk: in.context.Disk, Policy: in.snapshot})
+	sources := make([]string, 0, 1)
+	for _, script := range in.request.Scripts {
+		sources = append(sources, script.Source)
+		script.Source, script.Argv = in.literal(script.Source), slices.Clone(script.Argv)
+		for i, word := range script.Argv {
+			script.Argv[i] = in.literal(word)
+		}
+		reader.Read(script)
+	}
+	in.facts.Source = strings.Join(sources, "\n")
+	if in.computed != nil {
+		in.facts.Source = in.request.JavaScript
+		reader.ReadComputed(in.computed)
+	}
+}
+
+// literal escapes the control bytes in the input that would read as the marks of package paths.
+// Only code mode puts a mark there on purpose, for each part of a call that it computes.
+func (in *inspection) literal(text string) string {
+	if !paths.HasMark(text) {
+		return text
+	}
+	in.request.Unsure, in.facts.Understood = true, false
+	if !in.nested {
+		return paths.EscapeMarks(text)
+	}
+	parts := strings.Split(text, paths.Variable)
+	for i, part := range parts {
+		parts[i] = paths.EscapeMarks(part)
+	}
+	return strings.Join(parts, paths.Variable)
+}
