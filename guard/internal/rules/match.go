@@ -39,9 +39,9 @@ func (m *match) has(options string) bool {
 	return false
 }
 
-// value returns the last value of the listed options. If the program table does not list
+// lastValue returns the last value of the listed options. If the program table does not list
 // an option, the word after it is taken for its value.
-func (m *match) value(names string) (facts.Word, bool) {
+func (m *match) lastValue(names string) (facts.Word, bool) {
 	for i := range slices.Backward(m.Options) {
 		if o := &m.Options[i]; o.HasValue && o.Is(names) {
 			return o.Value, true

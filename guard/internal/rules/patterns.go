@@ -15,6 +15,8 @@ func anyOperand(alternatives string, operands []facts.Operand) bool {
 	return slices.ContainsFunc(operands, func(o facts.Operand) bool { return oneOf(alternatives, o.Text) })
 }
 
+// containsAny reports whether text holds one of the alternatives. Unlike in oneOf, letter case
+// counts, and a star is only a star.
 func containsAny(text, alternatives string) bool {
 	for part := range strings.SplitSeq(alternatives, "|") {
 		if strings.Contains(text, part) {

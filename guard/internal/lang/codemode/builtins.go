@@ -48,7 +48,7 @@ func (m *machine) callGlobal(name string, args []*value) *value {
 		return m.serialised(item(args, 1))
 	case "load", "JSON.parse", "String", "Number", "Boolean", "Error", "Array.isArray", "Math.min", "Math.max",
 		"Object.keys", "Object.values", "Object.entries", "Promise.all", "Promise.allSettled":
-		return m.blur(args...)
+		return m.toUnknown(args...)
 	}
 	return m.giveUp(args...)
 }
@@ -56,7 +56,7 @@ func (m *machine) callGlobal(name string, args []*value) *value {
 // serialised makes a value unknown when the program passes on only a JSON copy of it.
 func (m *machine) serialised(v *value) *value {
 	unsure := m.unsure
-	m.blur(v)
+	m.toUnknown(v)
 	m.unsure = unsure || m.exhausted
 	return data
 }
@@ -90,10 +90,10 @@ func (m *machine) method(owner, name *value, args []*value) *value {
 		if arg.kind == kindFunction && isPure(name.text) {
 			m.callBack(arg.function)
 		} else {
-			m.blur(arg)
+			m.toUnknown(arg)
 		}
 	}
-	return m.blur(owner)
+	return m.toUnknown(owner)
 }
 
 // isPure matches the methods that change nothing, and call nothing but their

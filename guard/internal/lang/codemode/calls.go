@@ -98,7 +98,7 @@ func (m *machine) callFunction(f *function, args []*value) *value {
 			return returned[0]
 		}
 	}
-	return m.blur(returned...)
+	return m.toUnknown(returned...)
 }
 
 func (m *machine) bindParams(params js.Params, args []*value) {
@@ -119,7 +119,7 @@ func (m *machine) callBack(f *function) *value {
 	if !m.spend(len(f.params.List), 0) {
 		return data
 	}
-	return m.blur(m.callFunction(f, slices.Repeat([]*value{data}, len(f.params.List))))
+	return m.toUnknown(m.callFunction(f, slices.Repeat([]*value{data}, len(f.params.List))))
 }
 
 // construct evaluates "new". It follows only the error types, which a script throws to stop.
@@ -129,5 +129,5 @@ func (m *machine) construct(e *js.NewExpr) *value {
 	if e.Args == nil {
 		return data
 	}
-	return m.blur(m.arguments(*e.Args)...)
+	return m.toUnknown(m.arguments(*e.Args)...)
 }

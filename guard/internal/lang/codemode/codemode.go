@@ -38,8 +38,8 @@ func Read(source string) Program {
 		return Program{Strings: append(literals(source), source)}
 	}
 
-	// The first run applies each assignment as it meets it, which is a good
-	// guess and no proof. The second treats all that was assigned to as unknown.
+	// The first run applies each assignment as it meets it, which is usually right but
+	// proves nothing. The second treats all that was assigned to as unknown.
 	guess := run(tree, len(source), nil)
 	proof := guess
 	if len(guess.mutated) > 0 && !guess.unsure {

@@ -44,7 +44,7 @@ func (m *machine) eval(expression js.IExpr) *value {
 		return m.binary(e)
 	case *js.CondExpr:
 		m.eval(e.Cond)
-		return m.blur(m.eval(e.X), m.eval(e.Y))
+		return m.toUnknown(m.eval(e.X), m.eval(e.Y))
 	case *js.ArrowFunc:
 		return m.newFunction(e.Params, &e.Body, e.Async)
 	case *js.FuncDecl:
@@ -129,7 +129,7 @@ func (m *machine) array(e *js.ArrayExpr) *value {
 		}
 	}
 	if open {
-		m.blur(array)
+		m.toUnknown(array)
 		return &value{kind: kindData, origin: e}
 	}
 	return array
@@ -213,7 +213,7 @@ func (m *machine) member(owner, name *value) *value {
 	case kindGlobal:
 		return m.globalMember(owner.text, name.text)
 	}
-	return m.blur(owner)
+	return m.toUnknown(owner)
 }
 
 func (m *machine) unary(e *js.UnaryExpr) *value {
@@ -238,7 +238,7 @@ func (m *machine) binary(e *js.BinaryExpr) *value {
 	case js.AddEqToken:
 		return m.assign(e.X, m.add([]*value{m.eval(e.X), m.eval(e.Y)}))
 	case js.AndToken, js.OrToken, js.NullishToken:
-		return m.blur(m.eval(e.X), m.eval(e.Y))
+		return m.toUnknown(m.eval(e.X), m.eval(e.Y))
 	case js.EqEqToken, js.EqEqEqToken, js.NotEqToken, js.NotEqEqToken,
 		js.LtToken, js.LtEqToken, js.GtToken, js.GtEqToken,
 		js.SubToken, js.MulToken, js.DivToken, js.ModToken:
@@ -270,10 +270,10 @@ func (m *machine) sum(e *js.BinaryExpr) *value {
 func (m *machine) add(values []*value) *value {
 	first := slices.IndexFunc(values, func(v *value) bool { return v.kind == kindString })
 	if first < 0 {
-		return m.blur(values...)
+		return m.toUnknown(values...)
 	}
 	if first > 1 {
-		values = append([]*value{m.blur(values[:first]...)}, values[first:]...)
+		values = append([]*value{m.toUnknown(values[:first]...)}, values[first:]...)
 	}
 	return m.join(values, "")
 }
@@ -285,17 +285,17 @@ func (m *machine) assign(target js.IExpr, v *value) *value {
 			return m.giveUp(v)
 		}
 		if found.value != nil {
-			m.blur(found.value)
+			m.toUnknown(found.value)
 		}
 		m.mutated[found.declaration] = true
 		if found.value = v; m.volatile[found.declaration] {
 			found.value = data
 		}
-		m.blur(v)
+		m.toUnknown(v)
 		return v
 	}
 	if owner, name := m.access(target); owner != nil && owner.kind == kindObject {
-		m.blur(owner)
+		m.toUnknown(owner)
 		owner.fields[name.text] = v
 	}
 	return m.giveUp(v)

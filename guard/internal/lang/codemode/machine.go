@@ -102,7 +102,7 @@ func (m *machine) lookup(name string) *variable {
 // declare makes a variable in the current scope.
 func (m *machine) declare(name *js.Var, v *value) {
 	if v != nil && m.volatile[name] {
-		v = m.blur(v)
+		v = m.toUnknown(v)
 	}
 	if m.scope.variables == nil {
 		m.scope.variables = map[string]*variable{}
@@ -121,7 +121,7 @@ func (m *machine) bind(element js.BindingElement, v *value) {
 		if fallback := m.eval(element.Default); v.kind == kindUndefined {
 			v = fallback
 		} else if v.kind == kindData {
-			m.blur(fallback)
+			m.toUnknown(fallback)
 		}
 	}
 	switch pattern := element.Binding.(type) {
@@ -163,7 +163,7 @@ func (m *machine) element(v *value, i int) *value {
 	case v.kind == kindArray:
 		return item(v.items, i)
 	}
-	return m.blur(v)
+	return m.toUnknown(v)
 }
 
 // unmodelled finds what it can in a construct that the machine does not know.
@@ -186,7 +186,7 @@ func (e *explorer) Enter(node js.INode) js.IVisitor {
 			e.statement(node)
 			return nil
 		case js.IExpr:
-			e.blur(e.eval(node))
+			e.toUnknown(e.eval(node))
 			return nil
 		case js.IStmt:
 			e.statement(node)

@@ -48,7 +48,7 @@ func (m *machine) statement(statement js.IStmt) {
 	case *js.ExprStmt:
 		m.eval(s.Value)
 	case *js.ThrowStmt:
-		m.blur(m.eval(s.Value))
+		m.toUnknown(m.eval(s.Value))
 	case *js.ReturnStmt:
 		result := m.eval(s.Value)
 		m.returned = append(m.returned, result)
@@ -88,7 +88,7 @@ func (m *machine) declaration(d *js.VarDecl) {
 	for _, element := range d.List {
 		initial := m.eval(element.Default)
 		if d.TokenType == js.VarToken {
-			m.blur(initial)
+			m.toUnknown(initial)
 		}
 		m.bind(js.BindingElement{Binding: element.Binding}, initial)
 	}
@@ -114,5 +114,5 @@ func (m *machine) elements(v *value) []*value {
 	if v.kind == kindArray && m.spend(len(v.items), 0) {
 		return slices.Clone(v.items)
 	}
-	return []*value{m.blur(v)}
+	return []*value{m.toUnknown(v)}
 }

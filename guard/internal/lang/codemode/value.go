@@ -63,8 +63,8 @@ func item(values []*value, i int) *value {
 	return undefined
 }
 
-// blur stops following values. It keeps the text that they hold, which may still reach a tool.
-func (m *machine) blur(values ...*value) *value {
+// toUnknown stops following values. It keeps the text that they hold, which may still reach a tool.
+func (m *machine) toUnknown(values ...*value) *value {
 	if !m.enter() {
 		return data
 	}
@@ -77,12 +77,12 @@ func (m *machine) blur(values ...*value) *value {
 		case kindString:
 			m.note(v.text)
 		case kindArray:
-			m.blur(v.items...)
+			m.toUnknown(v.items...)
 			m.noteAsWords(v.items)
 		case kindObject:
 			m.unsure = true
 			for _, name := range slices.Sorted(maps.Keys(v.fields)) {
-				m.blur(v.fields[name])
+				m.toUnknown(v.fields[name])
 			}
 		case kindFunction, kindGlobal, kindTool:
 			m.unsure = true
@@ -91,10 +91,10 @@ func (m *machine) blur(values ...*value) *value {
 	return data
 }
 
-// giveUp is blur for values that go into a construct that is not modelled.
+// giveUp is toUnknown for values that go into a construct that is not modelled.
 func (m *machine) giveUp(values ...*value) *value {
 	m.unsure = true
-	return m.blur(values...)
+	return m.toUnknown(values...)
 }
 
 func (m *machine) note(text string) {
@@ -117,7 +117,7 @@ func (m *machine) join(values []*value, separator string) *value {
 	for i, v := range values {
 		texts[i] = v.text
 		if v.kind != kindString && v.kind != kindScalar {
-			m.blur(v)
+			m.toUnknown(v)
 			texts[i] = paths.Variable
 		}
 		if !m.spend(1, len(texts[i])+len(separator)) {

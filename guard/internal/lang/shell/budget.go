@@ -40,6 +40,7 @@ func (r *Reader) spend(words int) {
 	}
 }
 
+// derive counts words that an expansion made, and reports whether reading may go on.
 func (r *Reader) derive(tokens int) bool {
 	if r.derived += tokens; r.derived > facts.MaxDerivedTokens {
 		r.exceed(facts.DerivedTokens)
@@ -47,6 +48,7 @@ func (r *Reader) derive(tokens int) bool {
 	return !r.stopped()
 }
 
+// spendBytes counts bytes that are about to be copied, and reports whether reading may go on.
 func (r *Reader) spendBytes(n int) bool {
 	if r.derivedBytes += n; r.derivedBytes > maxDerivedBytes {
 		r.exceed(facts.DerivedTokens)
