@@ -20,19 +20,19 @@ var (
 	MalformedCall = Rule{
 		ID:       "call.malformed",
 		Intent:   policy.UseAlternative,
-		Reason:   "The call has no name, or its input is not one complete JSON object, so it could not be judged.",
+		Reason:   "The call has no name, or its input is not one complete JSON object, so it could not be checked.",
 		SaferWay: sendAgain,
 	}
 	AmbiguousCall = Rule{
 		ID:       "call.ambiguous",
 		Intent:   policy.UseAlternative,
-		Reason:   "The call arrived in a form that clients assemble in different ways, so it could not be judged.",
+		Reason:   "The call arrived in a form that clients assemble in different ways, so it could not be checked.",
 		SaferWay: sendAgain,
 	}
 	OversizedCall = Rule{
 		ID:       "call.oversized",
 		Intent:   policy.UseAlternative,
-		Reason:   "The call is too large to be judged.",
+		Reason:   "The call is too large to be checked.",
 		SaferWay: "Split the work into several smaller calls.",
 	}
 	CutOffCall = Rule{

@@ -11,7 +11,7 @@ const (
 	InputDepth
 	InputNodes
 	InputKeys
-	InputString
+	PathBytes
 	CommandLength
 	CommandWords
 	Nesting

@@ -286,11 +286,21 @@ var gitSubcommands = []Program{{
 	},
 	Unlisted: Use,
 }, {
-	Names: "pull fetch reset clone update-index filter-repo", Unlisted: Use,
+	Names:        "clone",
+	OtherOptions: []Option{{Names: "-b|--branch -o|--origin -c|--config -j|--jobs --depth --filter", Value: Text}},
+	Operands:     []Operand{{Is: Use}, {Is: WriteInto}}, Unlisted: Use,
+}, {
+	Names: "checkout-index", OtherOptions: []Option{{Names: "--prefix", Value: WriteInto}}, Unlisted: AnyPath,
+}, {
+	Names: "pull fetch reset update-index filter-repo", Unlisted: Use,
 }, {
 	Names: "apply am", Operands: pathspecs, Unlisted: Text,
-	OtherOptions: []Option{{Names: "-R|--reverse"}, {Names: "--exclude --include --directory", Value: Text}},
-	Refine:       func(r *reading) { r.Patch = r.Stdin.Text },
+	OtherOptions: []Option{
+		{Names: "-R|--reverse"},
+		{Names: "--exclude --include", Value: Text},
+		{Names: "--directory", Value: AnyPath},
+	},
+	Refine: func(r *reading) { r.Patch = r.Stdin.Text },
 }, {
 	Names: "archive format-patch",
 	OtherOptions: []Option{
@@ -307,7 +317,7 @@ var gitSubcommands = []Program{{
 }, {
 	Names: "prune", OtherOptions: []Option{{Names: "--expire", Value: Text}}, Unlisted: Text,
 }, {
-	Names:    "cherry-pick revert init gc read-tree checkout-index filter-branch lfs ls-remote help",
+	Names:    "cherry-pick revert init gc read-tree filter-branch lfs ls-remote help",
 	Unlisted: AnyPath,
 }, {
 	Names: "*",

@@ -179,6 +179,12 @@ var systemTools = []Program{{
 	Names: "wipefs", Abbreviates: true, DryRun: "-n|--no-act",
 	OtherOptions: []Option{{Names: "-t|--types -o|--offset -O|--output", Value: Text}},
 }, {
+	Names: "qemu-img",
+	Subcommands: []Program{{
+		Names: "convert", Operands: []Operand{{Is: Read, Repeats: true}, {Is: Write}},
+		OtherOptions: []Option{{Names: "-f -O -o", Value: Text}, {Names: "-p -c -n"}},
+	}},
+}, {
 	Names: "mke2fs zfs|zpool", DryRun: "-n",
 }, {
 	Names: "sgdisk", Abbreviates: true, DryRun: "-P", OtherOptions: []Option{{Names: "-o|--clear"}},

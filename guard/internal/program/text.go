@@ -127,6 +127,9 @@ var textTools = []Program{{
 	RoutineOptions: []Option{{Names: "-a"}, {Names: "-n", Value: Name}},
 	Operands:       readFiles, Unlisted: Text,
 }, {
+	// To these, -o names no file.
+	Names: "nm objdump otool readelf", Operands: readFiles, Unlisted: Text,
+}, {
 	Names: "cksum md5sum sha1sum sha256sum sha512sum shasum", Routine: true, Traits: countsItems,
 	RoutineOptions: []Option{{Names: "-b"}, {Names: "-a", Value: Name}},
 	Operands:       readFiles, Unlisted: Text,

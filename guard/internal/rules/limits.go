@@ -49,7 +49,7 @@ var limitRules = [...]Rule{
 		Reason:   "The tool's input has more than 10,000 keys.",
 		SaferWay: smallerCalls,
 	},
-	facts.InputString: {
+	facts.PathBytes: {
 		ID:       "limit.path-bytes",
 		Intent:   policy.StopAndExplain,
 		Locked:   true,

@@ -120,7 +120,7 @@ func isOneLine(v rawjson.Value) bool {
 
 func (r *reader) path(v rawjson.Value) string {
 	if r.pathBytes += len(v); r.pathBytes > facts.MaxPathBytes {
-		r.fail(facts.InputString)
+		r.fail(facts.PathBytes)
 		return ""
 	}
 	return v.Text()
@@ -165,7 +165,7 @@ func (r *reader) addPatch(text string) {
 // addDerived adds a path that was found inside a string, and counts it towards the input's bounds.
 func (r *reader) addDerived(p facts.Path) {
 	if r.pathBytes += len(p.Text); r.pathBytes > facts.MaxPathBytes {
-		r.fail(facts.InputString)
+		r.fail(facts.PathBytes)
 	}
 	if r.nodes++; r.nodes > facts.MaxInputNodes {
 		r.fail(facts.InputNodes)

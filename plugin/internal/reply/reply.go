@@ -272,7 +272,7 @@ func (r *Reply) giveUp(cause, why string) {
 	}
 	r.givenUp = true
 	r.countUnreadable(cause)
-	r.host.Log(platform.Warn, "a reply was not judged: "+why)
+	r.host.Log(platform.Warn, "a reply was not checked: "+why)
 	r.cancelResults()
 	queued, unframed := r.queue.events, r.dropFrame()
 	r.queue = queue{}
