@@ -141,6 +141,8 @@ func BenchmarkLongCommands(b *testing.B) {
 		"git":            repeated("", "git checkout a;", 3),
 		"git-options":    repeated("git", " -c a=b", 2) + " push",
 		"curl":           repeated("curl", " -d a", 2),
+		"cp-targets":     repeated("cp", " -t a b", 3),
+		"sed-labels":     filling("sed '", ":A;") + "' a",
 		"tee":            repeated("tee", " -i a", 2),
 		"unset":          repeated("unset", " -v a", 2),
 		"long-dir":       "cd " + strings.Repeat("a/", 30_000) + repeated("; rm -rf", " a", 1),

@@ -30,7 +30,8 @@ func scope(dir string) policy.Scope {
 
 func stoppedBy(command string, s *policy.Snapshot) string {
 	input, _ := json.Marshal(map[string]string{"command": command})
-	return guard.Check(guard.Call{Tool: "Bash", Input: input}, guard.Environment{Workspace: "/home/ada/shop", Home: "/home/ada"}, s).Rule
+	env := guard.Environment{Workspace: "/home/ada/shop", Home: "/home/ada"}
+	return guard.Check(guard.Call{Tool: "Bash", Input: input}, env, s).Rule
 }
 
 func TestExamples(t *testing.T) {

@@ -24,6 +24,8 @@ func TestEnvironmentMovesTheLine(t *testing.T) {
 			open: []string{
 				edit,
 				"go test ./...",
+				"uv run python --version",
+				"python -m pytest --version",
 				"git add .",
 				"ls > a",
 				"mkdir a",

@@ -95,7 +95,8 @@ func (p *proof) allowsAsSpelled(abs string, access facts.Access) bool {
 	case facts.MakeDir, facts.WriteInto:
 		return rel == "" || !runsByItself(rel) && !p.isPattern(rel)
 	case facts.Build, facts.Reformat:
-		return !strings.Contains("/"+rel+"/", "/.git/") && !wordlist.AnyWithin("node_modules/ .claude", rel)
+		return !strings.Contains("/"+rel+"/", "/.git/") &&
+			!wordlist.AnyWithin("node_modules/ .claude .interlock .cc-safety-net", rel)
 	default:
 		return false
 	}

@@ -36,7 +36,8 @@ var archivers = []Program{{
 	},
 	Operands: []Operand{{Is: Read, Required: true}}, Unlisted: AnyPath,
 	Refine: func(r *reading) {
-		r.routineIf(r.Has("-l"))
+		// After the archive, "-l" would be the name of a member.
+		r.routineIf(len(r.words) > 0 && r.words[0].Text == "-l")
 		if !r.Has("-l -d -t -p -v -c -Z") {
 			r.addImplied(facts.WriteInto)
 		}
@@ -47,8 +48,11 @@ var archivers = []Program{{
 	Operands:     []Operand{{Is: Write}, {Is: Move, Repeats: true, If: "-m"}, {Is: Pathspec, Repeats: true}},
 	Unlisted:     AnyPath, Prepare: withoutZipExclusions,
 }, {
-	Names:        "7z|7za|7zr|7zz",
-	OtherOptions: []Option{{Names: "-o", Value: WriteInto, Optional: true}, {Names: "-p -x", Value: Text, Optional: true}},
+	Names: "7z|7za|7zr|7zz",
+	OtherOptions: []Option{
+		{Names: "-o", Value: WriteInto, Optional: true},
+		{Names: "-p -x", Value: Text, Optional: true},
+	},
 	Subcommands: []Program{
 		{Names: "a u d", Operands: []Operand{{Is: Write}, {Is: Pathspec, Repeats: true}}, Unlisted: AnyPath},
 		{Names: "x e l t", Unlisted: AnyPath},
@@ -95,7 +99,7 @@ func withoutOldStyleOptions(r *reading, words []facts.Word) []facts.Word {
 // readTar gives the archive and the members their roles, which depend on whether it packs or unpacks.
 func readTar(r *reading) {
 	archive, named := r.Value("-f")
-	r.routineIf(named && r.Has("-t") && len(r.operands) == 0)
+	r.routineIf(len(r.Values("-f")) == 1 && r.Has("-t") && len(r.operands) == 0)
 	packs := r.Has("-c -r -u -A --delete")
 	if role := Read; named {
 		if packs {

@@ -29,7 +29,7 @@ var (
 
 // builtins are the commands of the shell, and the programs that touch no file's content.
 var builtins = []Program{{
-	Names: "echo|gecho false seq|gseq sleep expr whoami id uname nproc arch uptime pwd",
+	Names: "echo|gecho false seq|gseq sleep expr whoami id uname nproc uptime pwd",
 	Style: NoOptions, Operands: anyText, Routine: true,
 }, {
 	Names: "true : tr|gtr",
@@ -105,9 +105,14 @@ var builtins = []Program{{
 	Unlisted: Text,
 }, {
 	// The arguments of these are prose, topics or the names of hosts.
-	Names: `man tldr info help whereis whatis apropos hash pgrep say cowsay figlet dig nslookup host ping whois
-		interlock cc-safety-net`,
+	Names:    `man tldr info help whereis whatis apropos hash pgrep say cowsay figlet dig nslookup host ping whois`,
 	Unlisted: Text,
+}, {
+	Names: "interlock cc-safety-net", Unlisted: Text,
+	Subcommands: []Program{{
+		Names: "run", Operands: []Operand{{Is: Command, AfterDashDash: true}},
+		OtherOptions: []Option{{Names: "--config --plugin", Value: Read}, {Names: "--upstream", Value: Text}},
+	}},
 }, {
 	Names: "history logger code", Unlisted: AnyPath,
 }, {

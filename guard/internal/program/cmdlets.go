@@ -10,9 +10,9 @@ import (
 var cmdletOptions = Program{OtherOptions: []Option{
 	// Where rm is the Unix program, it spells these in its own way.
 	{Names: "-Recurse|-rf|-fr|--recursive -Force|--force"},
-	{Names: `-Path|-LiteralPath|-lp|-PSPath -Destination|-NewName -Include -Filter -Exclude -FilePath -Pattern -Value
-		-Encoding -ItemType -ErrorAction|-ea -ErrorVariable -WarningAction -OutVariable -Credential -Stream -TotalCount
-		-Tail -First -InputObject -Context`, Value: Text},
+	{Names: `-Path|-LiteralPath|-lp|-PSPath -Destination|-NewName -Include -Filter -Exclude -FilePath -Pattern
+		-Value -Encoding -ItemType|-Type -Width -ErrorAction|-ea -ErrorVariable -WarningAction -OutVariable
+		-Credential -Stream -TotalCount -Tail -First -InputObject -Context`, Value: Text},
 	{Names: "-WhatIf|-wi"},
 }}
 

@@ -17,7 +17,8 @@ var containerOptions = Program{
 			-m|--memory --cpus -c|--cpu-shares --gpus --device --add-host -h|--hostname --restart --cap-add --cap-drop
 			--security-opt --tmpfs --ulimit --shm-size --pull --link --pid --ipc --dns --expose --log-driver --log-opt
 			--detach-keys --userns --group-add --runtime --stop-timeout --network-alias --memory-swap --pids-limit
-			--health-cmd --health-interval --health-retries --health-timeout --sysctl --pod -a|--attach`, Value: Text},
+			--health-cmd --health-interval --health-retries --health-timeout --sysctl --pod -a|--attach
+			--cpuset-cpus --cgroupns --stop-signal --mac-address --ip --annotation`, Value: Text},
 		{Names: `-i|--interactive -t|--tty -d|--detach -T|--no-tty|--no-TTY -P|--publish-all -q|--quiet --rm --init
 			--privileged --read-only --no-deps --build --service-ports --remove-orphans --quiet-pull`},
 	},
@@ -64,8 +65,10 @@ var containerTools = []Program{{
 		execInContainer, runNewContainer, copyOfContainer, namesContainers,
 		{Names: "compose", LocalOptions: true, Shares: &composeOptions, Subcommands: composeSubcommands},
 		{
-			Names:       "container image volume network system pod builder stack service node secret config machine",
-			Subcommands: []Program{execInContainer, runNewContainer, copyOfContainer, namesContainers, otherContainerCommand},
+			Names: "container image volume network system pod builder stack service node secret config machine",
+			Subcommands: []Program{
+				execInContainer, runNewContainer, copyOfContainer, namesContainers, otherContainerCommand,
+			},
 		},
 		otherContainerCommand,
 	},

@@ -164,15 +164,19 @@ func (r *reading) noteHelpAndDryRun() {
 	}
 }
 
+// hasOwnDryRun reports whether the last word on it is one of the options that the rows list as a dry run.
 func (r *reading) hasOwnDryRun() bool {
+	on := false
 	for _, row := range r.rows {
 		for i := 0; row.DryRun != "" && i < len(r.Options); i++ {
-			if o := &r.Options[i]; o.Is(row.DryRun) && !isOff(o) {
-				return true
+			if o := &r.Options[i]; o.Is(row.DryRun) {
+				on = !isOff(o)
+			} else if o.Is("--no-dry-run --no-n") {
+				on = false
 			}
 		}
 	}
-	return false
+	return on
 }
 
 // isOff also believes a guessed value, since a dry run that is not one does harm.

@@ -98,13 +98,24 @@ var fileTools = []Program{{
 	OtherOptions: []Option{{Names: "-l|--length -o|--offset", Value: Text}},
 	Operands:     []Operand{{Is: Write, Repeats: true}}, Unlisted: Text,
 }, {
-	Names: "cp|gcp", Routine: true, Abbreviates: true, Shares: &transferOptions, Operands: copiedFiles,
+	Names: "cp", Routine: true, Abbreviates: true, Shares: &transferOptions, Operands: copiedFiles,
 	Refine: needsTwoOperands,
 }, {
 	Names: "mv|gmv", Routine: true, Abbreviates: true, Shares: &transferOptions, Operands: movedFiles,
 	Refine: needsTwoOperands,
 }, {
-	Names: "ln|gln link ditto", Abbreviates: true, Shares: &transferOptions, Operands: copiedFiles,
+	// gcp is GNU cp, but also a common alias for git cherry-pick, and so is not routine.
+	Names: "gcp ditto", Abbreviates: true, Shares: &transferOptions, Operands: copiedFiles,
+}, {
+	Names: "ln|gln link", Abbreviates: true, Shares: &transferOptions, Operands: copiedFiles,
+	// Through a link, its target can be written.
+	Refine: func(r *reading) {
+		for _, effect := range r.Effects {
+			if effect.Access == facts.Read {
+				r.Effects = append(r.Effects, facts.Effect{Access: facts.Use, Path: effect.Path})
+			}
+		}
+	},
 }, {
 	Names: "install|ginstall", Abbreviates: true, Shares: &transferOptions,
 	OtherOptions: []Option{
@@ -123,7 +134,7 @@ var fileTools = []Program{{
 }, {
 	Names: "rmdir|grmdir unlink|gunlink", Operands: []Operand{{Is: Delete, Repeats: true}}, Unlisted: Text,
 }, {
-	Names: "rimraf|del-cli|premove", DryRun: "--dry-run",
+	Names: "rimraf|del-cli|premove", Distinctive: true, DryRun: "--dry-run",
 	OtherOptions: []Option{{Names: "--cwd", Value: Directory}},
 	Operands:     []Operand{{Is: DeleteTree, Repeats: true}}, Unlisted: Text,
 }, {

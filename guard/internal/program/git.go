@@ -11,7 +11,8 @@ var gitTools = []Program{{
 	Names: "git", Abbreviates: true, LocalOptions: true, Distinctive: true, Version: "--version", Traits: readsText,
 	RoutineOptions: []Option{{Names: "-P|--no-pager --no-optional-locks"}, {Names: "-C", Value: Directory}},
 	OtherOptions: []Option{
-		{Names: "-c --config-env --git-dir --work-tree --namespace --super-prefix --attr-source", Value: Text},
+		{Names: "--git-dir --work-tree", Value: Use},
+		{Names: "-c --config-env --namespace --super-prefix --attr-source", Value: Text},
 		{Names: "--exec-path", Value: Text, Optional: true},
 		{Names: `-p|--paginate --bare --literal-pathspecs --glob-pathspecs --noglob-pathspecs --icase-pathspecs
 			--no-replace-objects --no-lazy-fetch --no-advice`},
@@ -30,8 +31,8 @@ var gitHistoryOptions = Program{
 			--all --branches --tags --remotes --abbrev-commit --merges --no-merges --first-parent --follow --reverse
 			--left-right --cherry-pick --topo-order --date-order --full-history --count --parents --no-commit-id --root
 			--all-match --invert-grep --simplify-by-decoration --ancestry-path --no-walk`},
-		{Names: "-n|--max-count -U --diff-filter --skip", Value: Name},
-		{Names: "--stat --dirstat --color --color-moved --word-diff --unified --find-renames --decorate --abbrev",
+		{Names: "-n|--max-count --diff-filter --skip", Value: Name},
+		{Names: "--stat --dirstat --color --color-moved --word-diff -U|--unified --find-renames --decorate --abbrev",
 			Value: Name, Optional: true},
 		{Names: "-S -G --format --date --author --committer --grep --since --until --after --before", Value: Text},
 		{Names: "--pretty", Value: Text, Optional: true},
@@ -58,7 +59,7 @@ var gitPathOptions = Program{
 }
 
 // showsPatches are the options with which git log prints content.
-const showsPatches = "-p -U --unified -c --cc -L --word-diff --color-words --binary -W --patch-with-stat"
+const showsPatches = "-p -U -c --cc -L --word-diff --color-words --binary -W --patch-with-stat"
 
 var gitSubcommands = []Program{{
 	Names: "diff show diff-tree rev-list", Routine: true, Here: Search,
@@ -160,7 +161,10 @@ var gitSubcommands = []Program{{
 }, {
 	Names: "stash", Routine: true, Here: Build, LocalOptions: true, Shares: &gitStashOptions,
 	Subcommands: []Program{
-		{Names: "list show", Routine: true, Here: Search, Shares: &gitHistoryOptions, Operands: pathspecs, Unlisted: Text},
+		{
+			Names: "list show", Routine: true, Here: Search, Shares: &gitHistoryOptions, Operands: pathspecs,
+			Unlisted: Text,
+		},
 		{Names: "push", Routine: true, Here: Build, Shares: &gitStashOptions, Unlisted: AnyPath},
 		{
 			Names: "apply pop", Routine: true, Here: Build, Shares: &gitStashOptions, Unlisted: Text,
@@ -220,8 +224,11 @@ var gitSubcommands = []Program{{
 		{Names: "--fixup", Value: Name},
 		{Names: "-F|--file", Value: Read},
 	},
-	OtherOptions: []Option{{Names: "--author --date --trailer -C -c", Value: Text}, {Names: "-t|--template", Value: Read}},
-	Operands:     pathspecs, Unlisted: Text,
+	OtherOptions: []Option{
+		{Names: "--author --date --trailer -C -c", Value: Text},
+		{Names: "-t|--template", Value: Read},
+	},
+	Operands: pathspecs, Unlisted: Text,
 }, {
 	Names: "switch", Routine: true, Here: Build,
 	RoutineOptions: []Option{{Names: "-q|--quiet"}, {Names: "-c|--create", Value: Text, Accepts: isBranchName}},

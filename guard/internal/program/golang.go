@@ -46,7 +46,11 @@ var goTools = []Program{{
 		RoutineOptions: []Option{{Names: "-v"}, {Names: "-tags", Value: Name}},
 	}, {
 		Names: "list", Routine: true, Here: Build, Operands: goPackages, Unlisted: Use,
-		RoutineOptions: []Option{{Names: "-m -json -deps -test -e"}, {Names: "-f", Value: Text}, {Names: "-tags", Value: Name}},
+		RoutineOptions: []Option{
+			{Names: "-m -json -deps -test -e"},
+			{Names: "-f", Value: Text},
+			{Names: "-tags", Value: Name},
+		},
 	}, {
 		Names: "doc", Routine: true, Here: Build, Operands: goPackages, Unlisted: Use,
 		RoutineOptions: []Option{{Names: "-all -short -src -u"}},
@@ -75,7 +79,10 @@ var goTools = []Program{{
 		Names: "run fmt", Routine: true, Here: Build, Operands: reformatted, Unlisted: AnyPath,
 		RoutineOptions: []Option{
 			{Names: "-v|--verbose --fix --fast --new"},
-			{Names: "-E|--enable -D|--disable --timeout --build-tags --max-same-issues --max-issues-per-linter", Value: Name},
+			{
+				Names: "-E|--enable -D|--disable --timeout --build-tags --max-same-issues --max-issues-per-linter",
+				Value: Name,
+			},
 			{Names: "--new-from-rev", Value: Text},
 		},
 	}},

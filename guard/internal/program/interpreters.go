@@ -2,6 +2,7 @@ package program
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
@@ -11,7 +12,7 @@ import (
 // interpreters run code that is given inline, in a file or on the standard input.
 var interpreters = []Program{{
 	Names: "python|pypy|py", Versioned: true, OptionsFirst: true, Launches: "manage.py django-admin django-admin.py",
-	Routine: true, Version: "--version -V", Local: venvBin,
+	Routine: true, Here: Build, Version: "--version -V", Local: venvBin,
 	Traits: facts.Traits{Interprets: "python", Input: facts.DataInput},
 	RoutineOptions: []Option{
 		{Names: "-m", Value: Command, OneOf: pythonToolNames + " pip unittest py_compile compileall json.tool"},
@@ -145,11 +146,12 @@ func readAwkWrites(r *reading) {
 		}
 	}
 	for _, run := range r.Runs {
-		_, tail, _ := strings.Cut(run.Words[0].Text, "print")
-		for _, rest, found := strings.Cut(tail, ">"); found; _, rest, found = strings.Cut(rest, ">") {
-			var file string
-			if rest, found = strings.CutPrefix(strings.TrimLeft(rest, "> "), `"`); found {
-				file, rest, _ = strings.Cut(rest, `"`)
+		endsStatement := func(c rune) bool { return strings.ContainsRune(";{}\n", c) }
+		statements := strings.FieldsFuncSeq(run.Words[0].Text, endsStatement)
+		for statement := range statements {
+			_, printed, _ := strings.Cut(statement, "print")
+			target := strings.TrimSpace(printed[strings.LastIndexByte(printed, '>')+1:])
+			if file, err := strconv.Unquote(target); err == nil && strings.Contains(printed, ">") {
 				r.addEffect(facts.Effect{Access: facts.Write, Path: facts.Lit(file), Maybe: true})
 			}
 		}

@@ -1,7 +1,10 @@
 package program
 
 import (
+	"slices"
+
 	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 const (
@@ -15,14 +18,17 @@ var testRunnerOptions = Program{RoutineOptions: []Option{
 		--passWithNoTests --no-cache --no-color --onlyChanged --changed --detectOpenHandles --forceExit --updateSnapshot
 		--listTests --findRelatedTests --runTestsByPath --recursive --exit --fix --quiet --check --noEmit`},
 	{Names: "-t|--testNamePattern -g|--grep --testPathPattern --testPathPatterns", Value: Text},
-	{Names: "--reporter --maxWorkers --workers --testTimeout --timeout --project --retries --max-warnings", Value: Name},
+	{
+		Names: "--reporter --maxWorkers --workers --testTimeout --timeout --project --retries --max-warnings",
+		Value: Name,
+	},
 	{Names: "--bail", Value: Name, Optional: true},
 }}
 
 var packageOptions = Program{OtherOptions: []Option{
 	{Names: "-p|--package --registry --filter|-F --workspace", Value: Text},
 	{Names: "--cwd", Value: Directory},
-	{Names: "-y|--yes -q|--quiet --bun"},
+	{Names: "-y|--yes -q --bun --prefer-offline"},
 }}
 
 var (
@@ -35,7 +41,7 @@ var (
 var (
 	runScriptOrTool = Program{
 		Names: "run|run-script", Routine: true, Here: Build, RunsPackages: true, Operands: scriptOrTool,
-		Shares: &testRunnerOptions, PassesOn: &testRunnerOptions, Unlisted: AnyPath,
+		PassesOn: &testRunnerOptions, Unlisted: AnyPath,
 	}
 	runInstalledTool = Program{
 		Names: "exec", Routine: true, Here: Build, RunsPackages: true, Operands: aNodeTool, Shares: &shellModeOption,
@@ -46,8 +52,10 @@ var (
 		RoutineOptions: []Option{{Names: "--json --all"}, {Names: "--depth", Value: Name}},
 	}
 	// The operands of these are keys and packages.
-	queryPackages   = Program{Names: "pkg config get view info", Unlisted: Use}
-	managePackages  = Program{Names: "add install|i remove|uninstall update|up upgrade link init patch", Unlisted: AnyPath}
+	queryPackages  = Program{Names: "pkg config get view info", Unlisted: Use}
+	managePackages = Program{
+		Names: "add install|i remove|uninstall update|up upgrade link init patch", Unlisted: AnyPath,
+	}
 	shellModeOption = Program{OtherOptions: []Option{{Names: "-c|--call|--shell-mode", Value: Script}}}
 )
 
@@ -55,12 +63,12 @@ var javascriptTools = []Program{{
 	Names: "npm", Version: "--version -v", Abbreviates: true, Shares: &packageOptions, Unlisted: AnyPath,
 	RoutineOptions: []Option{
 		{Names: "-s|--silent --workspaces --if-present"},
-		{Names: "-w|--workspace --prefix", Value: Query},
+		{Names: "-w|--workspace --prefix", Value: Build},
 	},
 	// npm would read a tool's options as its own, so running one is never routine.
 	Subcommands: []Program{runAnyPackage, listPackages, queryPackages, {
 		Names: "run|run-script", Routine: true, Here: Build,
-		Shares: &testRunnerOptions, PassesOn: &testRunnerOptions, Unlisted: AnyPath,
+		PassesOn: &testRunnerOptions, Unlisted: AnyPath,
 		Operands: []Operand{{Is: Task, Required: true}, {Is: Reformat, Repeats: true}},
 	}, {
 		Names: "test|t", Routine: true, Here: Build,
@@ -73,20 +81,24 @@ var javascriptTools = []Program{{
 		{Names: "-F|--filter", Value: Text},
 		{Names: "-C|--dir", Value: Directory},
 	},
-	Shares: &scriptOptions, PassesOn: &testRunnerOptions, Operands: scriptOrTool, Unlisted: AnyPath,
-	Subcommands: []Program{runScriptOrTool, runInstalledTool, runAnyPackage, listPackages, queryPackages, managePackages},
+	Shares: &packageOptions, PassesOn: &testRunnerOptions, Operands: scriptOrTool, Unlisted: AnyPath,
+	Subcommands: []Program{
+		runScriptOrTool, runInstalledTool, runAnyPackage, listPackages, queryPackages, managePackages,
+	},
 }, {
 	Names: "yarn|yarnpkg", Routine: true, Here: Build, Version: "--version -v", RunsPackages: true,
 	RoutineOptions: []Option{{Names: "-s|--silent"}},
-	Shares:         &scriptOptions, PassesOn: &testRunnerOptions, Operands: scriptOrTool, Unlisted: AnyPath,
-	Subcommands: []Program{runScriptOrTool, runInstalledTool, runAnyPackage, listPackages, queryPackages, managePackages},
-	Prepare:     withoutYarnWorkspace,
+	Shares:         &packageOptions, PassesOn: &testRunnerOptions, Operands: scriptOrTool, Unlisted: AnyPath,
+	Subcommands: []Program{
+		runScriptOrTool, runInstalledTool, runAnyPackage, listPackages, queryPackages, managePackages,
+	},
+	Prepare: withoutYarnWorkspace,
 }, {
 	Names: "bun", Routine: true, Here: Build, Version: "--version -v", RunsPackages: true,
 	Traits:         facts.Traits{Interprets: "javascript", Input: facts.DataInput},
 	RoutineOptions: []Option{{Names: "-s|--silent"}},
 	OtherOptions:   []Option{{Names: "-e|--eval -p|--print", Value: Code}, {Names: "-r|--preload", Value: Module}},
-	Shares:         &scriptOptions, PassesOn: &testRunnerOptions, Operands: scriptOrTool, Unlisted: AnyPath,
+	Shares:         &packageOptions, PassesOn: &testRunnerOptions, Operands: scriptOrTool, Unlisted: AnyPath,
 	Subcommands: []Program{
 		runScriptOrTool, runAnyPackage, listPackages, managePackages, {Names: "build", Unlisted: AnyPath},
 	},
@@ -96,7 +108,8 @@ var javascriptTools = []Program{{
 		}
 	},
 }, {
-	Names: "npx bunx pnpx", Routine: true, RunsPackages: true, Operands: aNodeTool, Shares: &packageOptions,
+	Names: "npx bunx pnpx", Routine: true, Here: Build,
+	RunsPackages: true, Operands: aNodeTool, Shares: &packageOptions,
 	RoutineOptions: []Option{{Names: "--no-install --no"}},
 	OtherOptions:   []Option{{Names: "-c|--call", Value: Script}, {Names: "-w --prefix", Value: Text}},
 	// A tool that is missing would be downloaded, and the package of its name may be another.
@@ -166,13 +179,15 @@ var javascriptTools = []Program{{
 	Subcommands:    []Program{{Names: "run", Routine: true, Here: Build, Operands: namedTasks, Unlisted: AnyPath}},
 }}
 
-// scriptOptions are those of a package manager that hands the options after a script's name to that script.
-var scriptOptions = Program{OtherOptions: packageOptions.OtherOptions, Shares: &testRunnerOptions}
-
 // withoutYarnWorkspace reads `yarn workspace NAME test` as `yarn test`.
 func withoutYarnWorkspace(_ *reading, words []facts.Word) []facts.Word {
-	if len(words) > 2 && words[0].Text == "workspace" && !looksLikeOption(words[1].Text) {
-		return words[2:]
+	at := slices.IndexFunc(words, func(w facts.Word) bool { return !looksLikeOption(w.Text) })
+	if at < 0 || at+2 >= len(words) || words[at].Text != "workspace" || looksLikeOption(words[at+1].Text) {
+		return words
 	}
-	return words
+	if at > 0 && !wordlist.Has("-s --silent", words[at-1].Text) {
+		// The word may be the value of the option before it.
+		return words
+	}
+	return slices.Concat(words[:at], words[at+2:])
 }

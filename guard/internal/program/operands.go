@@ -32,9 +32,11 @@ func (r *reading) applyOperands() {
 		r.Routine = false
 		r.apply(r.unlisted(), extra.placedWord)
 	}
-	for _, value := range r.values {
+	for _, value := range slices.Backward(r.values) {
+		// A program refuses a second destination, so the last stands for all.
 		if value.option.Value == Destination {
 			r.arriveAt(value.Word, firstEffect)
+			break
 		}
 	}
 	for _, row := range slices.Backward(r.rows) {
@@ -133,7 +135,7 @@ func isRoutineAs(role Role, text string) bool {
 // operands after unlisted options are their values. In "rsync a b --new 644", b is the destination.
 func (r *reading) readAgainWithoutDoubtfulOperands() {
 	isDoubtful := func(o operand) bool { return o.mayBeValue }
-	if r.row.Unlisted == Text || r.row.Operands == nil || !slices.ContainsFunc(r.operands, isDoubtful) {
+	if r.row.Operands == nil && r.row.Refine == nil || !slices.ContainsFunc(r.operands, isDoubtful) {
 		return
 	}
 	command, again := *r.Command, *r

@@ -127,14 +127,17 @@ func (r *reading) searchOptions(find func(names string) string) (*Option, listin
 			return option, listed
 		}
 	}
+	if len(r.operands) > 0 {
+		return searchRow(r.row.PassesOn, find)
+	}
 	return nil, listing{}
 }
 
 // plainSwitch describes the options that a row lists only as its DryRun.
 var plainSwitch Option
 
-func searchRow(row *Program, find func(names string) string) (*Option, listing) {
-	for ; row != nil; row = row.Shares {
+func searchRow(own *Program, find func(names string) string) (*Option, listing) {
+	for row := own; row != nil; row = row.Shares {
 		for i := range row.RoutineOptions {
 			if spellings := find(row.RoutineOptions[i].Names); spellings != "" {
 				return &row.RoutineOptions[i], listing{spellings: spellings, routine: true}
@@ -145,7 +148,9 @@ func searchRow(row *Program, find func(names string) string) (*Option, listing) 
 				return &row.OtherOptions[i], listing{spellings: spellings}
 			}
 		}
-		if spellings := find(row.DryRun); spellings != "" {
+	}
+	if own != nil {
+		if spellings := find(own.DryRun); spellings != "" {
 			return &plainSwitch, listing{spellings: spellings}
 		}
 	}

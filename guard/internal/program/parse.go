@@ -24,7 +24,8 @@ func (r *reading) parse() {
 		switch {
 		case w.Text == "--" && r.DashDash < 0 && !r.optionsEnded && r.row.Style != NoOptions:
 			r.DashDash = len(r.Operands)
-			r.passedOn = r.row.PassesOn != nil
+			// A script's options cannot come before its name.
+			r.passedOn = r.row.PassesOn != nil && (len(r.operands) > 0 || !r.row.Operands[0].Required)
 			r.optionsEnded = !r.passedOn
 		case !r.isOption(w.Word):
 			r.parseOperand(operand{w, afterUnlisted})

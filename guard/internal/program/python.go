@@ -16,11 +16,11 @@ var uvOptions = Program{OtherOptions: []Option{
 		-e|--environment`, Value: AnyPath},
 	{Names: "--env-file", Value: Use},
 	{Names: "-C|--directory", Value: Directory},
-	{Names: "-m|--module --no-project --isolated --all-extras --dev --no-dev --active --script -v"},
+	{Names: "-m|--module --no-project --isolated --all-extras --dev --no-dev --active --script --no-cache -v"},
 }}
 
 var runInEnvironment = Program{
-	Names: "run", Routine: true, Shares: &uvOptions,
+	Names: "run", Routine: true, Here: Build, Shares: &uvOptions,
 	RoutineOptions: []Option{{Names: "-q|--quiet --frozen --locked --no-sync --offline"}},
 	Operands:       []Operand{{Is: Command, OneOf: pythonToolNames + " python python3"}},
 }
@@ -33,7 +33,8 @@ var pythonTools = []Program{{
 		{Names: "pip add remove sync", Unlisted: AnyPath},
 	},
 }, {
-	Names: "poetry pipenv pdm hatch", Version: "--version", Shares: &uvOptions, Subcommands: []Program{runInEnvironment},
+	Names: "poetry pipenv pdm hatch", Version: "--version", Shares: &uvOptions,
+	Subcommands: []Program{runInEnvironment},
 }, {
 	Names: "rye pixi pipx", Shares: &uvOptions,
 	Subcommands: []Program{{Names: "run", RunsPackages: true, Operands: aCommand}},
@@ -93,13 +94,16 @@ var pythonTools = []Program{{
 	Names: "black isort flake8 pylint pycodestyle", Routine: true, Here: Build, Local: venvBin, Version: "--version",
 	RoutineOptions: []Option{
 		{Names: "-q|--quiet -E|--errors-only --check --check-only --diff --count --statistics --show-source"},
-		{Names: "-l|--line-length --max-line-length --profile --select --ignore --extend-ignore --disable", Value: Name},
+		{
+			Names: "-l|--line-length --max-line-length --profile --select --ignore --extend-ignore --disable",
+			Value: Name,
+		},
 	},
 	Operands: reformatted, Unlisted: AnyPath,
 }, {
 	Names: "coverage", Local: venvBin,
 	Subcommands: []Program{{
-		Names: "run", Routine: true, OptionsFirst: true, Unlisted: AnyPath,
+		Names: "run", Routine: true, Here: Build, OptionsFirst: true, Unlisted: AnyPath,
 		RoutineOptions: []Option{{Names: "-m", Value: Command, OneOf: "pytest unittest"}},
 		Refine:         func(r *reading) { r.routineIf(r.inner.Is != 0) },
 	}, {

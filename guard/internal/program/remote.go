@@ -31,7 +31,8 @@ var remoteShells = []Program{{
 }, {
 	Names: "mosh", Remote: true, Operands: nameOfCommand,
 }, {
-	Names: "tsh tailscale", Subcommands: []Program{{Names: "ssh", Remote: true, Shares: &sshOptions, Operands: hostAndLine}},
+	Names:       "tsh tailscale",
+	Subcommands: []Program{{Names: "ssh", Remote: true, Shares: &sshOptions, Operands: hostAndLine}},
 }, {
 	Names: "limactl", Subcommands: []Program{{Names: "shell", Remote: true, Operands: nameOfCommand}},
 }, {
@@ -42,7 +43,8 @@ var remoteShells = []Program{{
 }, {
 	Names: "vagrant",
 	Subcommands: []Program{{
-		Names: "ssh", Remote: true, OtherOptions: []Option{{Names: "-c|--command", Value: Script}}, Operands: nameOfCommand,
+		Names: "ssh", Remote: true, OtherOptions: []Option{{Names: "-c|--command", Value: Script}},
+		Operands: nameOfCommand,
 	}},
 }, {
 	Names: "ansible", Abbreviates: true, Remote: true, DryRun: "-C|--check --list-hosts", Shares: &ansibleOptions,
@@ -86,7 +88,10 @@ var networkTools = []Program{{
 }, {
 	Names: "wget|wget2", Abbreviates: true, Traits: fetches,
 	OtherOptions: []Option{
-		{Names: "-O|--output-document -P|--directory-prefix --method -U|--user-agent -t|--tries -T|--timeout", Value: Text},
+		{
+			Names: "-O|--output-document -P|--directory-prefix --method -U|--user-agent -t|--tries -T|--timeout",
+			Value: Text,
+		},
 		{Names: "--post-data --body-data --header --post-file --body-file -i|--input-file", Value: AnyPath},
 		{Names: "-o|--output-file --save-cookies", Value: Write},
 		{Names: "-a|--append-output", Value: Append},
@@ -192,7 +197,9 @@ func readSyncDeletes(r *reading) {
 	for _, effect := range r.Effects {
 		if effect.Fills {
 			// A sync into .git counts as a write to it.
-			deletes := facts.Effect{Access: facts.DeleteMatches, Path: effect.Path, Names: []string{"*"}, SparesGit: true}
+			deletes := facts.Effect{
+				Access: facts.DeleteMatches, Path: effect.Path, Names: []string{"*"}, SparesGit: true,
+			}
 			r.Effects = append(r.Effects, deletes)
 		}
 	}

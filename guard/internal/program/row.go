@@ -30,7 +30,7 @@ type Program struct {
 	RoutineOptions, OtherOptions []Option
 	// Shares is a row whose options this one has too.
 	Shares *Program
-	// PassesOn is a row whose options are valid after "--".
+	// PassesOn is a row whose options are valid after the first operand, and are the only ones after "--".
 	PassesOn *Program
 	// DryRun lists the options with which it changes nothing.
 	DryRun string

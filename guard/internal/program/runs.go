@@ -71,7 +71,11 @@ func (r *reading) collectUnknown() {
 		for _, o := range slices.Concat(r.earlier, r.operands) {
 			r.unknown = append(r.unknown, o.placedWord)
 		}
-		for i := r.innerAt; r.inner.Is != 0 && i < len(r.words); i++ {
+		// A command whose program has a row accounts for its own words, unless it seems to run on another machine,
+		// where this machine's files are not looked for.
+		doubtful := r.inner.Is != 0 &&
+			(r.row.Remote || lookup(facts.ProgramName(r.words[r.innerAt].Text)).row == &unknownProgram)
+		for i := r.innerAt; doubtful && i < len(r.words); i++ {
 			r.unknown = append(r.unknown, placedWord{r.words[i], i})
 		}
 		r.RunsIsolated = false
@@ -139,7 +143,8 @@ func isDistinctive(text string) bool {
 		return false
 	}
 	dir := text[:strings.LastIndexByte(text, '/')+1]
-	return (dir == "" || dir == "./" || strings.HasSuffix(dir, "bin/")) && lookup(facts.ProgramName(text)).row.Distinctive
+	mayHoldPrograms := dir == "" || dir == "./" || dir[0] == '/' || strings.HasSuffix(dir, "bin/")
+	return mayHoldPrograms && lookup(facts.ProgramName(text)).row.Distinctive
 }
 
 // mostCandidates bounds the ordinary words that are tried as the command of a declared wrapper.

@@ -57,7 +57,7 @@ var searchTools = []Program{{
 	Names: "ag", Routine: true,
 	RoutineOptions: []Option{
 		{Names: "-c -i -l -L -n -Q -s -S -v -w --hidden"},
-		{Names: "-A -B -C", Value: Name},
+		{Names: "-A -B -C", Value: Number, Optional: true},
 		{Names: "--ignore", Value: Text},
 		{Names: "-G|--file-search-regex", Value: Select},
 	},

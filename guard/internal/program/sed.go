@@ -24,6 +24,11 @@ func readSedScript(r *reading) {
 	if len(r.operands) > 0 && !r.Has("-e -f") {
 		pieces = []facts.Word{r.operands[0].Word}
 		r.routineIf(!pieces[0].Glob)
+		if hadEmptySuffix := len(r.words) < len(r.Args); hadEmptySuffix && r.Has("-n") {
+			// GNU sed takes the empty word for the script and this one for a file, which -n then empties.
+			r.Routine = false
+			r.addEffect(facts.Effect{Access: facts.Write, Path: pieces[0]})
+		}
 	}
 	s := sedScript{reading: r, rest: facts.Join(pieces, "\n")}
 	for s.skip(" \t\n;"); s.rest != ""; s.skip(" \t\n;") {
@@ -126,7 +131,7 @@ func (s *sedScript) label() {
 	s.skip("abcdefghijklmnopqrstuvwxyz")
 	if !s.endOfCommand() {
 		s.Routine = false
-		s.rest = s.rest[strings.IndexAny(s.rest+";", ";\n"):]
+		s.rest = strings.TrimLeftFunc(s.rest, func(c rune) bool { return c != ';' && c != '\n' })
 	}
 }
 

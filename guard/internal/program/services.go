@@ -5,7 +5,10 @@ package program
 
 var databaseTools = []Program{{
 	Names: "psql|pgcli|ysqlsh", Distinctive: true, Version: "--version", Traits: readsData,
-	OtherOptions: []Option{{Names: "-c|--command -d|--dbname -h|--host -U|--username", Value: AnyPath}, {Names: "-o|--output -L|--log-file", Value: Write}},
+	OtherOptions: []Option{
+		{Names: "-c|--command -d|--dbname -h|--host -U|--username", Value: AnyPath},
+		{Names: "-o|--output -L|--log-file", Value: Write},
+	},
 }, {
 	Names: "mysql|mariadb|mycli|mysqlsh", Distinctive: true, Traits: readsData,
 	OtherOptions: []Option{
@@ -59,7 +62,10 @@ var cloudTools = []Program{{
 	Names: "aws|aws2|awslocal", Abbreviates: true, Distinctive: true, Traits: readsData,
 	DryRun: "--dryrun --generate-cli-skeleton",
 	OtherOptions: []Option{
-		{Names: "--profile --region --output --query --endpoint-url --exclude --include --acl --cache-control", Value: Text},
+		{
+			Names: "--profile --region --output --query --endpoint-url --exclude --include --acl --cache-control",
+			Value: Text,
+		},
 		{Names: "--no-cli-pager --no-sign-request --no-verify-ssl --debug"},
 	},
 	Subcommands: []Program{{
@@ -102,7 +108,13 @@ var cloudTools = []Program{{
 		OtherOptions: []Option{{Names: "--command-id --ids", Value: Text}, {Names: "--scripts", Value: Script}},
 	}}}}}},
 }, {
-	Names: "gsutil", DryRun: "-n", Unlisted: AnyPath, Subcommands: bucketTransfers,
+	Names: "gsutil", Unlisted: AnyPath,
+	// To its cp, -n means that nothing is replaced.
+	Subcommands: []Program{
+		{Names: "cp", RemotePaths: true, Operands: copiedFiles, Unlisted: AnyPath},
+		{Names: "rsync", RemotePaths: true, Operands: copiedFiles, Unlisted: AnyPath, DryRun: "-n"},
+		{Names: "mv", RemotePaths: true, Operands: movedFiles, Unlisted: AnyPath},
+	},
 	OtherOptions: []Option{{Names: "-h -o -x -y -i -u -j", Value: AnyPath}, {Names: "-m -q"}},
 }, {
 	Names: "rclone", DryRun: "-n|--dry-run", Unlisted: AnyPath, Subcommands: bucketTransfers,

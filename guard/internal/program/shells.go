@@ -47,7 +47,7 @@ var shells = []Program{{
 	Prepare: withDashes, Refine: readEncodedCommand,
 }, {
 	Names: "cmd", Style: PowerShellStyle, Traits: facts.Traits{Interprets: facts.CmdSource},
-	OtherOptions: []Option{{Names: "-c -k", Value: ShellLine}, {Names: "-d -s -q -a -u -v -e -f"}},
+	OtherOptions: []Option{{Names: "-c -k -r", Value: ShellLine}, {Names: "-a -d -e -f -q -s -t -u -v -x -y"}},
 	Operands:     []Operand{{Is: CodeFile, Default: "-"}},
 	Prepare:      withDashes,
 }}
@@ -57,6 +57,7 @@ var powerShellOptions = Program{OtherOptions: []Option{
 	{Names: "-Command", Value: ShellLine},
 	{Names: "-EncodedCommand|-ec", Value: Text},
 	{Names: "-File", Value: CodeFile, EndsOptions: true},
+	{Names: "-Interactive"},
 	{Names: "-ExecutionPolicy|-ep -WindowStyle -WorkingDirectory|-wd -OutputFormat -InputFormat", Value: Text},
 	{Names: "-NoProfile -NoLogo -NonInteractive -NoExit -Sta -Mta -Login"},
 }}
@@ -114,6 +115,7 @@ func readShell(r *reading) {
 		r.Routine = false
 		return
 	case r.Has("-c"):
+		r.routineIf(!r.operands[0].Glob)
 		run.Kind, r.Wraps, r.Args = facts.RunSource, true, r.words[:r.operands[0].at:r.operands[0].at]
 	case len(r.operands) > 0 && !r.Has("-s"):
 		run.Kind = facts.RunFile

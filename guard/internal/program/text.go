@@ -1,6 +1,7 @@
 package program
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
@@ -56,11 +57,8 @@ var textTools = []Program{{
 }, {
 	Names: "xxd", Routine: true,
 	RoutineOptions: []Option{{Names: "-d -u -i"}, {Names: "-l -s -c", Value: Name}},
-	OtherOptions: []Option{
-		{Names: "-ps -plain -postscript -include -revert -bits -autoskip"},
-		{Names: "-g -o -n -len -cols -seek", Value: Text},
-	},
-	Operands: inputThenOutput, Unlisted: Text,
+	OtherOptions:   []Option{{Names: "-g -o -n -R -len -cols -seek", Value: Text}},
+	Operands:       inputThenOutput, Unlisted: Text, Prepare: withoutBundles,
 }, {
 	Names: "cut|gcut", Routine: true, Traits: readsData,
 	RoutineOptions: []Option{
@@ -82,7 +80,9 @@ var textTools = []Program{{
 	OtherOptions: []Option{{Names: "--pager", Value: Script}},
 	Operands:     readFiles, Unlisted: Text,
 }, {
-	Names: "less more", Traits: readsData,
+	Names: "more", Operands: readFiles, Unlisted: Text, Traits: readsData,
+}, {
+	Names: "less", Traits: readsData,
 	OtherOptions: []Option{{Names: "-o|--log-file -O|--LOG-FILE", Value: Write}, {Names: "-p|--pattern", Value: Text}},
 	Operands:     readFiles, Unlisted: Text,
 }, {
@@ -111,7 +111,11 @@ var textTools = []Program{{
 	RoutineOptions: []Option{{Names: "-t -x"}, {Names: "-s", Value: Text}, {Names: "-c", Value: Name}},
 	Operands:       readFiles, Unlisted: Text,
 }, {
-	Names: "fold fmt expand", Routine: true,
+	Names: "fmt", Routine: true,
+	RoutineOptions: []Option{{Names: "-s -t -NUM"}, {Names: "-w", Value: Name}},
+	Operands:       readFiles, Unlisted: Text,
+}, {
+	Names: "fold expand", Routine: true,
 	RoutineOptions: []Option{{Names: "-s -NUM"}, {Names: "-w -t", Value: Name}},
 	Operands:       readFiles, Unlisted: Text,
 }, {
@@ -181,7 +185,6 @@ var textTools = []Program{{
 	},
 	Operands: []Operand{
 		{Is: Text, Unless: "-f", Required: true, Accepts: isPlainJqFilter},
-		{Is: Text, Repeats: true, If: "--args --jsonargs"},
 		{Is: Read, Repeats: true},
 	},
 	Unlisted: Text,
@@ -194,20 +197,30 @@ var textTools = []Program{{
 		{Names: "-p|--input-format -I|--indent --expression", Value: Text},
 		{Names: "--arg --argjson", Value: Text, NameFirst: true},
 	},
-	Operands: []Operand{
-		// yq takes its first operand for a file when there is one of that name.
-		{Is: Query, Unless: "--from-file --expression", Required: true, Accepts: isPlainJqFilter},
-		{Is: Write, Repeats: true, If: "-i"},
-		{Is: Read, Repeats: true},
-	},
-	Unlisted: Text,
-	Prepare: func(_ *reading, words []facts.Word) []facts.Word {
-		if len(words) > 1 && wordlist.Has("e eval", words[0].Text) {
-			return words[1:]
-		}
-		return words
-	},
+	Operands: yqOperands, Unlisted: Text,
+	Subcommands: []Program{{Names: "eval|e eval-all|ea", Routine: true, Operands: yqOperands, Unlisted: Text}},
 }}
+
+var yqOperands = []Operand{
+	// yq takes its first operand for a file when there is one of that name.
+	{Is: Query, Unless: "--from-file --expression", Required: true, Accepts: isPlainJqFilter},
+	{Is: Write, Repeats: true, If: "-i"},
+	{Is: Read, Repeats: true},
+}
+
+// withoutBundles reads options as xxd does: all letters after that of a switch are ignored.
+func withoutBundles(r *reading, words []facts.Word) []facts.Word {
+	words = slices.Clone(words)
+	for i, w := range words {
+		if !looksLikeOption(w.Text) || w.Text[1] == '-' {
+			continue
+		}
+		if option, _ := r.findOption(w.Text[:2]); option == nil || option.Value == 0 {
+			words[i].Text = w.Text[:2]
+		}
+	}
+	return words
+}
 
 // isPlainJqFilter reports whether a jq or yq filter looks at nothing but its input.
 func isPlainJqFilter(filter string) bool {
@@ -237,7 +250,7 @@ var editors = []Program{{
 		{Names: "-u -U -S -i", Value: AnyPath},
 		{Names: "-w -W", Value: Write},
 	},
-	Operands: []Operand{{Is: Read, Repeats: true, If: "-R -M"}, {Is: Edit, Repeats: true}}, Unlisted: Text,
+	Operands: []Operand{{Is: Edit, Repeats: true}}, Unlisted: Text,
 }, {
 	Names:    "nano|pico emacs|emacsclient micro hx joe mcedit sudoedit dos2unix unix2dos",
 	Operands: []Operand{{Is: Edit, Repeats: true}}, Unlisted: Text,

@@ -63,7 +63,10 @@ var jvmTools = []Program{{
 	RoutineOptions: []Option{
 		{Names: "-q|--quiet -B|--batch-mode -o|--offline -e -am -ntp|--no-transfer-progress"},
 		{Names: "-pl -T", Value: Name},
-		{Names: "-Dtest -Dit.test -DskipTests -DskipITs -Dmaven.test.skip -DfailIfNoTests", Value: Text, Optional: true},
+		{
+			Names: "-Dtest -Dit.test -DskipTests -DskipITs -Dmaven.test.skip -DfailIfNoTests", Value: Text,
+			Optional: true,
+		},
 	},
 	Operands: []Operand{{Is: Task, Repeats: true, OneOf: `clean validate compile test-compile test package verify
 		checkstyle:check spotless:check spotless:apply`}},
@@ -83,7 +86,9 @@ const rubyToolNames = "rspec rubocop standardrb rake rails"
 
 var rubyTools = []Program{{
 	Names: "bundle|bundler", Version: "--version",
-	Subcommands: []Program{{Names: "exec", Routine: true, Operands: []Operand{{Is: Command, OneOf: rubyToolNames}}}},
+	Subcommands: []Program{{
+		Names: "exec", Routine: true, Here: Build, Operands: []Operand{{Is: Command, OneOf: rubyToolNames}},
+	}},
 }, {
 	Names: "rspec", Routine: true, Here: Build, Local: "bin/", Operands: reformatted, Unlisted: AnyPath,
 	RoutineOptions: []Option{
@@ -151,7 +156,8 @@ var phpTools = []Program{{
 		RoutineOptions: []Option{{Names: "--no-progress"}, {Names: "-l|--level --memory-limit", Value: Name}},
 	}},
 }, {
-	Names: "psalm phpcs pint", Routine: true, Here: Build, Local: "vendor/bin/", Operands: reformatted, Unlisted: AnyPath,
+	Names: "psalm phpcs pint", Routine: true, Here: Build, Local: "vendor/bin/", Operands: reformatted,
+	Unlisted:       AnyPath,
 	RoutineOptions: []Option{{Names: "--test --dirty --no-cache"}, {Names: "--standard", Value: Name}},
 }}
 
@@ -165,7 +171,10 @@ var nativeTools = []Program{{
 		{Names: "-l -std -fsanitize", Value: Name},
 		{Names: "-O", Value: Name, Optional: true},
 		// -Wl, and its like hand options to other programs.
-		{Names: "-W", Value: Text, Optional: true, Accepts: func(name string) bool { return !strings.Contains(name, ",") }},
+		{
+			Names: "-W", Value: Text, Optional: true,
+			Accepts: func(name string) bool { return !strings.Contains(name, ",") },
+		},
 	},
 	Operands: reformatted, Unlisted: AnyPath,
 }, {
@@ -202,7 +211,8 @@ var nativeTools = []Program{{
 
 func isPlainCMakeSetting(setting string) bool {
 	name, value, _ := strings.Cut(setting, "=")
-	return wordlist.Has("CMAKE_BUILD_TYPE CMAKE_EXPORT_COMPILE_COMMANDS BUILD_TESTING", name) && facts.IsPlainName(value)
+	return wordlist.Has("CMAKE_BUILD_TYPE CMAKE_EXPORT_COMPILE_COMMANDS BUILD_TESTING", name) &&
+		facts.IsPlainName(value)
 }
 
 var smallToolchainOptions = Program{RoutineOptions: []Option{
@@ -240,6 +250,8 @@ var otherToolchains = []Program{{
 		Shares: &smallToolchainOptions, Operands: reformatted, Unlisted: AnyPath,
 	}},
 }, {
-	Names:       "zig",
-	Subcommands: []Program{{Names: "build", Routine: true, Here: Build, Operands: []Operand{{Is: Task, OneOf: "test"}}}},
+	Names: "zig",
+	Subcommands: []Program{
+		{Names: "build", Routine: true, Here: Build, Operands: []Operand{{Is: Task, OneOf: "test"}}},
+	},
 }}

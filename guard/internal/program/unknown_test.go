@@ -71,7 +71,8 @@ func TestAddingARowNeverTurnsADenialIntoAnAllow(t *testing.T) {
 			OtherOptions: []program.Option{{Names: "-k|--known", Value: program.Text}, {Names: "-q"}},
 		}
 		for range rng.IntN(3) {
-			row.Operands = append(row.Operands, program.Operand{Is: roles[rng.IntN(len(roles))], Repeats: rng.IntN(3) == 0})
+			operand := program.Operand{Is: roles[rng.IntN(len(roles))], Repeats: rng.IntN(3) == 0}
+			row.Operands = append(row.Operands, operand)
 		}
 		start := [][]string{{row.Names}, {row.Names, "-q"}, {row.Names, "--known", "value"}}[rng.IntN(3)]
 		if rng.IntN(2) == 0 {

@@ -39,9 +39,18 @@ var wrappers = []Program{{
 	OtherOptions: []Option{{Names: "-a", Value: Text}, {Names: "-c -l"}},
 	Operands:     []Operand{{Is: Command, Exact: true}},
 }, {
-	Names: `nohup|gnohup setsid busybox toybox coreutils shx chronic unbuffer noglob nocorrect fakeroot winpty torsocks
-		proxychains|proxychains4`,
+	Names:    "nohup|gnohup busybox toybox coreutils shx chronic unbuffer noglob nocorrect fakeroot winpty torsocks",
 	Operands: aCommand,
+}, {
+	Names: "setsid", OtherOptions: []Option{{Names: "-c -f|--fork -w|--wait"}}, Operands: aCommand,
+}, {
+	Names: "proxychains|proxychains4", OtherOptions: []Option{{Names: "-q"}, {Names: "-f", Value: Use}},
+	Operands: aCommand,
+}, {
+	// Alone it prints the machine's architecture. On macOS it can also run a command in another.
+	Names: "arch", Style: WholeWords, Routine: true,
+	OtherOptions: []Option{{Names: "-arm64 -arm64e -x86_64 -i386"}, {Names: "-arch", Value: Text}},
+	Operands:     []Operand{{Is: Command, If: "-arm64 -arm64e -x86_64 -i386 -arch"}},
 }, {
 	Names: "pkexec", OtherOptions: []Option{{Names: "-u|--user", Value: Text}}, Operands: aCommand,
 }, {
@@ -100,9 +109,12 @@ var wrappers = []Program{{
 	},
 	Operands: aCommand,
 }, {
-	Names:        "watch",
-	OtherOptions: []Option{{Names: "-n|--interval", Value: Text}, {Names: "-d -t -c -e -g -x -b -p"}},
-	Operands:     []Operand{{Is: ShellLine}},
+	Names: "watch",
+	OtherOptions: []Option{
+		{Names: "-n|--interval", Value: Text},
+		{Names: "-d|--differences -t -c -e -g -x -b -p"},
+	},
+	Operands: []Operand{{Is: ShellLine}},
 }, {
 	Names: "su", OpensShell: true, Shares: &switchUserOptions,
 	Operands: []Operand{{Is: Text}, {Is: Text}},
@@ -123,10 +135,14 @@ var wrappers = []Program{{
 }, {
 	Names: "cross-env", Assigns: true, Operands: aCommand,
 }, {
-	Names:        "dotenv",
-	OtherOptions: []Option{{Names: "-e -f|--file", Value: Use}, {Names: "-v -c", Value: Text}, {Names: "-o|--override"}},
-	Subcommands:  []Program{{Names: "run", Operands: aCommand}},
-	Operands:     aCommand,
+	Names: "dotenv",
+	OtherOptions: []Option{
+		{Names: "-e -f|--file", Value: Use},
+		{Names: "-v -c", Value: Text},
+		{Names: "-o|--override"},
+	},
+	Subcommands: []Program{{Names: "run", Operands: aCommand}},
+	Operands:    aCommand,
 }, {
 	Names: "env-cmd godotenv", OtherOptions: []Option{{Names: "-e -f|--file", Value: Use}}, Operands: aCommand,
 }, {
@@ -164,7 +180,8 @@ var wrappers = []Program{{
 }, {
 	Names: "rbenv pyenv asdf opam", Subcommands: []Program{{Names: "exec", Operands: aCommand}},
 }, {
-	Names: "direnv", Subcommands: []Program{{Names: "exec", Operands: nameOfCommand}}, Unlisted: Use,
+	Names: "direnv", Unlisted: Use,
+	Subcommands: []Program{{Names: "exec", Operands: nameOfCommand}, {Names: "dotenv", Unlisted: AnyPath}},
 }, {
 	Names: "mise aws-vault",
 	Subcommands: []Program{{
@@ -243,5 +260,7 @@ var feeders = []Program{{
 		{Names: "-x|--exec -X|--exec-batch", Value: Command},
 		{Names: "-S|--size -j|--threads --min-depth --changed-before", Value: Text},
 	},
-	Operands: []Operand{{Is: Text}, {Is: List, Repeats: true}}, Unlisted: Text,
+	// The pattern picks the files that a command is given.
+	Operands: []Operand{{Is: AnyPath, If: "-x -X"}, {Is: Text, Unless: "-x -X"}, {Is: List, Repeats: true}},
+	Unlisted: Text,
 }}

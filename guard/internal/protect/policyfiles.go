@@ -127,7 +127,7 @@ func handsOverPolicy(x *rules.Context, c *facts.Command) bool {
 	for _, e := range c.Effects {
 		mayChange := e.Access == facts.Touch || e.Access == facts.Use ||
 			e.Access == facts.Build || e.Access == facts.Reformat
-		if mayChange && !e.Implied && mayNamePolicy(x, c, e.Path) {
+		if mayChange && (!e.Implied || c.RunsIn.Text != "") && mayNamePolicy(x, c, e.Path) {
 			return true
 		}
 	}

@@ -195,7 +195,7 @@ func (x *Exchange) unreadable(kind *unreadable) *Refusal {
 		x.api = nil
 		return nil
 	}
-	return x.refuse(kind.status, "Interlock cannot judge the tool calls in "+kind.description+
+	return x.refuse(kind.status, "Interlock cannot check the tool calls in "+kind.description+
 		". Its operator can set guard.unreadable to pass.")
 }
 
