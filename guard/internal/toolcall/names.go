@@ -3,6 +3,7 @@ package toolcall
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
@@ -44,13 +45,20 @@ func identify(name string) tool {
 	return t
 }
 
+var toolsByName = sync.OnceValue(func() map[string]*tool {
+	byName := map[string]*tool{}
+	for i := range tools {
+		for name := range strings.FieldsSeq(tools[i].names) {
+			byName[name] = &tools[i]
+		}
+	}
+	return byName
+})
+
 // toolNamed ignores letter case, as opencode does when it runs a tool.
 func toolNamed(name string) (tool, bool) {
-	name = strings.TrimPrefix(squeeze(name), "functions.")
-	for i := range tools {
-		if wordlist.Has(tools[i].names, name) {
-			return tools[i], true
-		}
+	if t, ok := toolsByName()[strings.TrimPrefix(squeeze(name), "functions.")]; ok {
+		return *t, true
 	}
 	return tool{}, false
 }
