@@ -11,7 +11,6 @@ import (
 // Lists of operands that many rows have.
 var (
 	anyText       = []Operand{{Is: Text, Repeats: true}}
-	anyPaths      = []Operand{{Is: AnyPath, Repeats: true}}
 	listedFiles   = []Operand{{Is: List, Repeats: true}}
 	readFiles     = []Operand{{Is: Read, Repeats: true}}
 	builtParts    = []Operand{{Is: Build, Repeats: true}}
