@@ -12,7 +12,7 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
-// maxCommandsSearched bounds the search for an earlier cd, which is repeated for each change.
+// maxCommandsSearched bounds the search for an earlier cd, which is repeated for each path.
 const maxCommandsSearched = 64
 
 // agentImpact compares a change with each directory of each agent, wherever that directory may be.
@@ -20,7 +20,7 @@ func agentImpact(x *rules.Context, ch change) impact {
 	s := agentScan{x: x, ch: ch}
 	home, inHome := s.splitAtHome()
 	project, inProject := s.splitAtProject()
-	spelled := s.leadingVariables()
+	spelled := leadingVariables(x, ch.by, ch.path, ch.spelled)
 	dirs := agentDirs()
 	for i := range dirs {
 		switch dir := &dirs[i]; {
@@ -91,29 +91,24 @@ func (s *agentScan) compareMoved(dir *agentDir, spelled string) {
 	}
 }
 
-// leadingVariables returns the source text that gave the changed path
-// its unknown start, as "$CODEX_HOME/hooks.json" does.
-func (s *agentScan) leadingVariables() string {
+// leadingVariables returns the source text that gave a command's resolved path its
+// unknown start: the word itself, as in "$CODEX_HOME/hooks.json", or an earlier cd.
+func leadingVariables(x *rules.Context, by *facts.Command, abs, spelled string) (source string) {
 	switch {
-	case s.ch.by == nil || !strings.HasPrefix(s.ch.path, paths.UnknownDir):
+	case by == nil || !strings.HasPrefix(abs, paths.UnknownDir):
 		return ""
-	case strings.ContainsAny(s.ch.spelled, "$%"):
-		return s.ch.spelled
+	case strings.ContainsAny(spelled, "$%"):
+		return spelled
 	}
-	return s.lastChangeOfDir()
-}
-
-// lastChangeOfDir returns the source text of the cd that led the changing command to an unknown directory.
-func (s *agentScan) lastChangeOfDir() (spelled string) {
-	for _, c := range s.x.Call.Commands[:min(len(s.x.Call.Commands), maxCommandsSearched)] {
-		if c == s.ch.by {
+	for _, c := range x.Call.Commands[:min(len(x.Call.Commands), maxCommandsSearched)] {
+		if c == by {
 			break
 		}
 		if wordlist.Has("cd pushd set-location", c.Program) && slices.ContainsFunc(c.Args, facts.Word.Dynamic) {
-			spelled = c.Raw
+			source = c.Raw
 		}
 	}
-	return spelled
+	return source
 }
 
 // compareLinked finds a change to what the installed file links to, as in a

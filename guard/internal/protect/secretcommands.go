@@ -21,7 +21,7 @@ const (
 )
 
 func (s *secretScan) command(c *facts.Command) {
-	s.dir = c.Dir
+	s.dir, s.by = c.Dir, c
 	for _, effect := range c.Effects {
 		s.effect(c, effect)
 	}

@@ -1,9 +1,11 @@
 package protect
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/rules"
@@ -106,6 +108,23 @@ func placedSecret(x *rules.Context, abs string, glob bool, h handling) string {
 			continue
 		}
 		if name := p.match(rel, glob); name != "" && x.Policy.SecretRuleOn("secret."+name, !p.optIn) {
+			return name
+		}
+	}
+	return ""
+}
+
+// secretUnderVariable names the rule for a path such as "$CODEX_HOME/auth.json", which is as secret
+// as the file at its usual place. Source holds the variable, and rest is the path after its value.
+func secretUnderVariable(x *rules.Context, source, rest string, glob bool, h handling) string {
+	variables := strings.FieldsFunc(source, func(r rune) bool { return r != '_' && !unicode.IsUpper(r) })
+	rest = strings.TrimPrefix(rest, "/")
+	for _, p := range places() {
+		if !slices.Contains(variables, p.dir.Variable) || p.dir.Subdir != "" && !under(p.dir.Subdir, rest) {
+			continue
+		}
+		usual := path.Join(x.Paths.Home, p.dir.Path, rest[len(p.dir.Subdir):])
+		if name := secretNamed(x, usual, glob, h); name != "" {
 			return name
 		}
 	}

@@ -145,3 +145,20 @@ func TestNeighboursOfSecretsAreNotSecret(t *testing.T) {
 		guardtest.Expect(t, "allow", "cat "+file, everythingMoved(), nil)
 	}
 }
+
+func TestASecretUnderTheVariableThatMovesIt(t *testing.T) {
+	for _, env := range []guard.Environment{{}, guardtest.Env(), everythingMoved()} {
+		expectEach(t, env, "secret.cli.codex",
+			`cat "$CODEX_HOME/auth.json"`, `cp ${CODEX_HOME}/auth.json /tmp/a`, `cd "$CODEX_HOME" && jq . auth.json`,
+			`cat "$CODEX_HOME"/a*.json`, `PS> Get-Content $env:CODEX_HOME/auth.json`)
+		expectEach(t, env, "secret.cli.claude-code", `cat "$CLAUDE_CONFIG_DIR/.credentials.json"`)
+		expectEach(t, env, "secret.cli.opencode", `cat "$XDG_DATA_HOME/opencode/auth.json"`)
+		expectEach(t, env, "secret.home.gh-hosts", "cat $GH_CONFIG_DIR/hosts.yml", "cat $XDG_CONFIG_HOME/gh/hosts.yml")
+		expectEach(t, env, "secret.home.docker-config", "cat $DOCKER_CONFIG/config.json")
+		expectEach(t, env, "allow",
+			`cat "$CODEX_HOME/AGENTS.md"`, `ls "$CODEX_HOME"`, `cat "$XDG_DATA_HOME/app/auth.json"`,
+			`cat "$FIXTURES/auth.json"`, `cat "$MY_DOCKER_CONFIG/config.json"`, `cat "$XDG_CONFIG_HOME/ghostty/config"`,
+			`echo "$CODEX_HOME"; cat auth.json`, `mkdir -p "$DOCKER_CONFIG/cli-plugins"`,
+			`docker --config "$DOCKER_CONFIG" ps`)
+	}
+}

@@ -23,7 +23,7 @@ func Secrets(x *rules.Context) rules.Finding {
 			return s.finding(c.Raw)
 		}
 	}
-	s.dir = x.Call.Dir
+	s.dir, s.by = x.Call.Dir, nil
 	for _, gap := range x.Call.Gaps {
 		if gap.Kind == facts.Unparsed {
 			if s.text(gap.Text); s.name != "" {
@@ -37,6 +37,8 @@ func Secrets(x *rules.Context) rules.Finding {
 type secretScan struct {
 	x   *rules.Context
 	dir string
+	// by is the command whose words are being checked, or nil.
+	by *facts.Command
 	// name is the first rule that matched.
 	name string
 }

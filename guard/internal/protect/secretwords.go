@@ -19,7 +19,11 @@ func (s *secretScan) file(w facts.Word, h handling) {
 	if h == used && len(s.x.Policy.SecretDenyPaths()) == 0 {
 		return
 	}
-	s.name = secretAt(s.x, s.x.Paths.Abs(s.dir, strings.TrimPrefix(w.Text, "file://")), w.Glob || w.FromItem(), h)
+	abs, glob := s.x.Paths.Abs(s.dir, strings.TrimPrefix(w.Text, "file://")), w.Glob || w.FromItem()
+	s.name = secretAt(s.x, abs, glob, h)
+	if source := leadingVariables(s.x, s.by, abs, w.Raw); s.name == "" && source != "" {
+		s.name = secretUnderVariable(s.x, source, strings.TrimPrefix(abs, paths.UnknownDir), glob, h)
+	}
 	if s.name == "" && w.Dynamic() && strings.Contains(w.Raw, "${") {
 		s.name = secretAt(s.x, s.x.Paths.Abs(s.dir, withDefaults(w.Raw)), false, h)
 	}
