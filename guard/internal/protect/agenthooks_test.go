@@ -116,3 +116,20 @@ func TestAMovedDirectoryIsProtectedEvenAmongTemporaryFiles(t *testing.T) {
 	expectEach(t, env, settingsRule, "rm -rf /tmp/state", "rm -rf /tmp/st*", "echo > ~/kimi/config.toml")
 	expectEach(t, env, "allow", "rm -rf /tmp/state/grok/sessions", "rm -rf /tmp/other", "echo > ~/kimi/notes.md")
 }
+
+func TestAModeThatShutsAnAgentOutOfItsFiles(t *testing.T) {
+	locksAParent := []string{
+		"chmod 000 ~/.codex", "chmod 600 ~/.codex", "chmod -x ~/.codex", "chmod -R u-r ~/.codex", "chmod a= ~/.codex",
+		"gchmod -v go+r,u=rw ~/.codex", "chmod u+r-x -- ~/.codex", "chmod -R 644 .github",
+	}
+	env := guardtest.Env()
+	expectEach(t, env, settingsRule, locksAParent...)
+	expectEach(t, env, settingsRule, "chmod 000 ~/.claude/settings.json", "chmod 200 .claude/settings.local.json")
+
+	env.Disk = files{names: []string{"/home/dev/.codex/hooks.json", "/home/dev/project/.github/hooks/interlock.json"}}
+	expectEach(t, env, hooksRule, locksAParent...)
+	expectEach(t, env, "allow",
+		"chmod 700 ~/.codex", "chmod -R go-rwx ~/.codex", "chmod -R u=rwX,go= ~/.codex", "chmod -R u+w .github",
+		"chmod a-x,u+x ~/.codex", "chmod 600 ~/.claude/settings.json", "chmod +x .claude/hooks/format.sh",
+		"chmod 644 .github/workflows/*.yml", "chmod 644 *", "touch 600 ~/.codex", "chown -R dev ~/.codex")
+}

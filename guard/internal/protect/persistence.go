@@ -31,12 +31,18 @@ const (
 
 // Writes finds the changes that outlast the session, and so need the user's consent.
 func Writes(x *rules.Context) rules.Finding {
-	return firstChange(x, func(x *rules.Context, ch change) *rules.Rule {
+	found := firstChange(x, func(x *rules.Context, ch change) *rules.Rule {
 		if r := persistenceRuleFor(x, ch); r != nil && x.IsOn(r) {
 			return r
 		}
 		return nil
 	})
+	for _, c := range x.Call.Commands {
+		if found.Rule == nil && modeImpact(x, c) != leavesAgentsAlone && x.IsOn(&rules.AgentSettings) {
+			found = rules.Finding{Rule: &rules.AgentSettings, Subject: c.Raw}
+		}
+	}
+	return found
 }
 
 // persistenceRuleFor returns the rule that covers a change, whether or not it is on, or nil.

@@ -20,7 +20,7 @@ func PolicyFiles(x *rules.Context) rules.Finding {
 		case c.Remote:
 		case administersGuard(c):
 			return rules.Finding{Rule: &rules.PolicyCommand, Subject: c.Raw}
-		case changesModeOfHook(x, c):
+		case modeImpact(x, c) == changesHooks:
 			return rules.Finding{Rule: &rules.HookRegistration, Subject: c.Raw}
 		case handsOverPolicy(x, c):
 			return rules.Finding{Rule: &rules.PolicyFile, Subject: c.Raw}
@@ -104,14 +104,6 @@ func takesPolicyDir(x *rules.Context, ch change) bool {
 		}
 	}
 	return x.Paths.Within(ch.path, x.Paths.Home)
-}
-
-// changesModeOfHook reports whether a command may make a hook's file unreadable.
-func changesModeOfHook(x *rules.Context, c *facts.Command) bool {
-	return slices.ContainsFunc(c.Effects, func(e facts.Effect) bool {
-		return e.Access == facts.Touch &&
-			hookRuleFor(x, change{path: x.Abs(c, e.Path), glob: e.Path.Glob, spelled: e.Path.Raw, by: c}) != nil
-	})
 }
 
 // handsOverPolicy reports whether a policy path is given to a program that may do more than read it.
