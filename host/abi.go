@@ -148,6 +148,9 @@ func setEffectiveContext(in *instance, args []uint64) status {
 		return statusBadArgument
 	}
 	in.current = s
+	if s != nil && in.answer != nil {
+		s.calloutsLogged = append(s.calloutsLogged, in.answer.logged)
+	}
 	return statusOK
 }
 

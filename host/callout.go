@@ -17,6 +17,8 @@ const maxCalloutBody = 32 << 20
 type calloutAnswer struct {
 	headers, trailers headerMap
 	body              []byte
+	// logged is closed once the lines that the answer's callback logged have been reported.
+	logged chan struct{}
 }
 
 func httpCall(in *instance, args []uint64) status {
@@ -74,6 +76,8 @@ func fetch(transport http.RoundTripper, request *http.Request, timeout time.Dura
 
 // deliver calls back in the plugin's context, even if the stream has gone.
 func (in *instance) deliver(id uint32, answer *calloutAnswer) {
+	answer.logged = make(chan struct{})
+	defer close(answer.logged)
 	in.mu.Lock()
 	defer in.unlock()
 	in.answer = answer

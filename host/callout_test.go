@@ -7,8 +7,12 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/interlock-dev/interlock/host"
 )
 
 // withJudge answers /gated only once gate is closed.
@@ -100,4 +104,20 @@ func TestResumingInMidStream(t *testing.T) {
 	r.logged("200")
 	upstream <- ", and more"
 	r.wantNext(response, "question to judge.test, and more")
+}
+
+// A client that is told of a decision must find it in the log, however slow the log is.
+func TestACalloutsLinesAreLoggedBeforeItsOutputIsSent(t *testing.T) {
+	slowLog := func(r *rig) {
+		r.options.Log = func(_ host.Level, line string) {
+			time.Sleep(50 * time.Millisecond)
+			r.note(&r.logs, line)
+		}
+	}
+	r := start(t, echo, withJudge(nil), slowLog)
+	before := len(r.lines())
+	r.want(r.post(askAtEnd("/"), "held"), 200, "question to judge.test")
+	if lines := r.lines()[before:]; !slices.Contains(lines, "200") {
+		t.Errorf("the response came before the callout's line; the log has %q", lines)
+	}
 }

@@ -48,7 +48,7 @@ type flow struct {
 func (f *flow) filterHeaders(ctx context.Context, headers headerMap, last bool) (headerMap, error) {
 	in := f.stream.in
 	in.mu.Lock()
-	defer in.unlock()
+	defer f.stream.unlock()
 	if err := f.stream.err(); err != nil {
 		return nil, err
 	}
@@ -69,7 +69,7 @@ func (f *flow) filterHeaders(ctx context.Context, headers headerMap, last bool) 
 func (f *flow) filterBody(ctx context.Context, chunk []byte, last bool) ([]byte, error) {
 	in := f.stream.in
 	in.mu.Lock()
-	defer in.unlock()
+	defer f.stream.unlock()
 	if err := f.stream.err(); err != nil {
 		return nil, err
 	}
@@ -105,7 +105,7 @@ func (f *flow) filterBody(ctx context.Context, chunk []byte, last bool) ([]byte,
 func (f *flow) filterTrailers(ctx context.Context, trailers headerMap) ([]byte, headerMap, error) {
 	in := f.stream.in
 	in.mu.Lock()
-	defer in.unlock()
+	defer f.stream.unlock()
 	if err := f.stream.err(); err != nil {
 		return nil, nil, err
 	}

@@ -44,8 +44,9 @@ type Options struct {
 	BufferLimit int
 	// Transport carries callouts. Default: http.DefaultTransport.
 	Transport http.RoundTripper
-	// Log gets the module's lines, from many goroutines at once. A line that a
-	// stream's callback logs arrives before that callback's output is sent.
+	// Log gets the module's lines, from many goroutines at once. A line that is
+	// logged by a stream's callback, or by a callout's that acts on the stream,
+	// arrives before that callback's output is sent.
 	Log func(Level, string)
 	// Fault is told of each trap. The instance's streams have then failed.
 	Fault func(error)

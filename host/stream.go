@@ -53,6 +53,8 @@ type stream struct {
 	properties        map[string]string
 	interruption      *localReply
 	detached          bool
+	// calloutsLogged has the channel of each callout whose callback acted on this stream.
+	calloutsLogged []chan struct{}
 }
 
 func newStream(r *http.Request, cancel context.CancelFunc) *stream {
@@ -66,6 +68,16 @@ func newStream(r *http.Request, cancel context.CancelFunc) *stream {
 		overflow: responseTooLarge, wakeup: make(chan struct{}, 1),
 	}
 	return s
+}
+
+// unlock releases the instance, and returns once all that the module has said about this stream is logged.
+// A callout reports from its own goroutine, which the stream's output could otherwise overtake.
+func (s *stream) unlock() {
+	callouts := s.calloutsLogged
+	s.in.unlock()
+	for _, logged := range callouts {
+		<-logged
+	}
 }
 
 func (s *stream) err() error {
