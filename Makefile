@@ -27,8 +27,10 @@ test:
 	@echo "Skipped: the end-to-end cases under Envoy; run make e2e."
 	@echo "Skipped: the dashboard in a browser; run make browser."
 
+# The other packages share nothing between goroutines. The cases under serve are
+# skipped because it is a process of its own, which the detector cannot see.
 race:
-	ENVOY= go test -race -timeout 30m ./...
+	ENVOY= go test -race -timeout 30m -skip 'TestFaults/serve' ./host/... ./guard/... ./e2e/...
 
 vet:
 	go vet -tags realmodel ./...
@@ -37,8 +39,9 @@ vet:
 lint: vet
 	$(GOLANGCI_LINT) run ./...
 
+# The cases under our own host are part of make test.
 e2e:
-	envoys=$$(e2e/find-envoy.sh) && ENVOY=$$envoys go test -count=1 -timeout 30m ./e2e/...
+	envoys=$$(e2e/find-envoy.sh) && ENVOY=$$envoys go test -count=1 -timeout 30m -skip '/^(wazero|serve)$$' ./e2e/...
 
 browser:
 	go test -count=1 -run TestPageInChromium ./host/cmd/interlock/internal/dashboard -browser
