@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"flag"
-	"os"
 	"sync"
 	"testing"
 
@@ -59,7 +58,7 @@ func TestMain(m *testing.M) {
 	for _, g := range started.Range {
 		g.(*gateway.Gateway).Close()
 	}
-	_ = os.RemoveAll(gateway.CacheDir())
+	buildtest.RemoveCache()
 }
 
 func (s setup) options(t *testing.T) gateway.Options {

@@ -9,7 +9,6 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -25,14 +24,8 @@ const (
 	bare  = "./testdata/bare"
 )
 
-var cacheDir string
-
 func TestMain(m *testing.M) {
-	var err error
-	if cacheDir, err = os.MkdirTemp("", "host-test"); err != nil {
-		panic(err)
-	}
-	defer func() { _ = os.RemoveAll(cacheDir) }()
+	defer buildtest.RemoveCache()
 	m.Run()
 }
 
@@ -56,7 +49,7 @@ func start(tb testing.TB, upstream http.HandlerFunc, adjust ...func(*rig)) *rig 
 	tb.Helper()
 	r := &rig{TB: tb, module: guest, config: host.Config{Plugin: []byte("first")}}
 	r.options = host.Options{
-		Strict: true, Instances: 1, CacheDir: cacheDir,
+		Strict: true, Instances: 1, CacheDir: buildtest.CacheDir(),
 		Log:   func(_ host.Level, line string) { r.note(&r.logs, line) },
 		Fault: func(err error) { r.note(&r.faults, err.Error()) },
 	}

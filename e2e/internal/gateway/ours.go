@@ -9,13 +9,13 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"os"
-	"path/filepath"
 	"runtime/pprof"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/interlock-dev/interlock/host"
+	"github.com/interlock-dev/interlock/internal/build/buildtest"
 )
 
 // bufferLimit is the one in examples/envoy.
@@ -64,7 +64,7 @@ func startOurs(options Options, upstreamURL, judgeURL string) (runner, error) {
 		host.Options{
 			Strict:      true,
 			Instances:   options.Workers,
-			CacheDir:    CacheDir(),
+			CacheDir:    buildtest.CacheDir(),
 			BufferLimit: bufferLimit,
 			Log:         o.logLine,
 			Fault:       o.fault,
@@ -78,11 +78,6 @@ func startOurs(options Options, upstreamURL, judgeURL string) (runner, error) {
 	o.server.Config.Protocols.SetUnencryptedHTTP2(true)
 	o.server.Start()
 	return o, nil
-}
-
-// CacheDir is where this process keeps compiled modules. Remove it at the end.
-func CacheDir() string {
-	return filepath.Join(os.TempDir(), fmt.Sprintf("interlock-e2e-%d", os.Getpid()))
 }
 
 func (o *ours) logLine(level host.Level, line string) {

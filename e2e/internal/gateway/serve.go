@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/e2e/internal/mock"
+	"github.com/interlock-dev/interlock/internal/build/buildtest"
 )
 
 // serve is a process that runs interlock serve.
@@ -34,7 +35,7 @@ func (s *serve) launch(binary string, options Options) error {
 	command := exec.Command(binary, "serve", "--json", "--listen", "127.0.0.1:0", "--admin", "127.0.0.1:0",
 		"--upstream", s.upstream.Plain.URL, "--config", s.file("config.json"), "--plugin", s.file("interlock.wasm"))
 	command.Env = []string{
-		"HOME=" + CacheDir(),
+		"HOME=" + buildtest.CacheDir(),
 		"INTERLOCK_HOME=" + s.dir,
 		"GOMAXPROCS=" + strconv.Itoa(options.Workers),
 		JudgeKeyEnv + "=" + JudgeKey,

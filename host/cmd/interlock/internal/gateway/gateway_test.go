@@ -29,14 +29,8 @@ const (
 	resetIsOff = `{"version":1,"destructive_command_protection":{"overrides":{"git.reset-hard":"off"}}}`
 )
 
-var cacheDir string
-
 func TestMain(m *testing.M) {
-	var err error
-	if cacheDir, err = os.MkdirTemp("", "gateway-test"); err != nil {
-		panic(err)
-	}
-	defer func() { _ = os.RemoveAll(cacheDir) }()
+	defer buildtest.RemoveCache()
 	m.Run()
 }
 
@@ -57,7 +51,7 @@ func newBench(t *testing.T) *bench {
 	}
 	b := &bench{T: t, root: t.TempDir(), notices: make(chan string, 100), decisions: make(chan record.Record, 100)}
 	b.options = Options{
-		Module: buildtest.Module(t, build.Plugin), Instances: 2, CacheDir: cacheDir,
+		Module: buildtest.Module(t, build.Plugin), Instances: 2, CacheDir: buildtest.CacheDir(),
 		Place:   policyfiles.Place{Home: filepath.Join(b.root, "home"), Project: filepath.Join(b.root, "project")},
 		Notice:  func(text string) { b.notices <- text },
 		Decided: func(r record.Record) { b.decisions <- r },
