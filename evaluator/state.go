@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/interlock-dev/interlock/internal/rawjson"
 	"github.com/interlock-dev/interlock/internal/redact"
 )
 
@@ -92,7 +93,7 @@ func redactArguments(arguments []byte) (json.RawMessage, error) {
 	if len(bytes.TrimSpace(arguments)) == 0 {
 		return json.RawMessage("{}"), nil
 	}
-	if !json.Valid(arguments) {
+	if !rawjson.Valid(arguments) {
 		return nil, errArguments
 	}
 	return redactValue("", arguments, maxArgumentDepth)

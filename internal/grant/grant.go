@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/interlock-dev/interlock/guard"
+	"github.com/interlock-dev/interlock/internal/rawjson"
 )
 
 // CodeLength is how much of a fingerprint the user types.
@@ -40,7 +41,7 @@ func canonical(input []byte) []byte {
 	var value any
 	decoder := json.NewDecoder(bytes.NewReader(input))
 	decoder.UseNumber() // as floats, two long ids could be equal
-	if !json.Valid(input) || decoder.Decode(&value) != nil {
+	if !rawjson.Valid(input) || decoder.Decode(&value) != nil {
 		return input
 	}
 	arguments, _ := value.(map[string]any)

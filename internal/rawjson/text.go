@@ -1,14 +1,14 @@
 // Package rawjson reads and splices JSON as bytes, the way JavaScript clients
-// read it: the last duplicate key wins, and keys match by case. It does not
-// validate, and it never recurses.
+// read it: the last duplicate key wins, and keys match by case. Only Valid
+// validates, and no depth of nesting can exhaust the stack.
 package rawjson
 
 import (
 	"bytes"
 	"encoding/binary"
+	"encoding/hex"
 	"encoding/json"
 	"math/bits"
-	"strconv"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -63,33 +63,45 @@ func endsInEscape(data []byte) bool {
 	return (len(data)-i)&1 == 1
 }
 
+// shortEscapes gives the byte that a backslash and one more byte stand for, or 0.
+var shortEscapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
+
 // Unescape resolves the escapes in a string's content. The content may be a
 // window cut from a longer string: a broken escape stays as it is.
 func Unescape(escaped []byte) []byte {
 	if bytes.IndexByte(escaped, '\\') < 0 {
 		return escaped
 	}
-	text := make([]byte, 0, len(escaped))
-	for {
-		plain, rest, found := bytes.Cut(escaped, []byte{'\\'})
-		text = append(text, plain...)
-		if !found {
-			return text
+	// No escape is shorter than what it stands for, so the text is never written ahead of where it is read.
+	text, size := make([]byte, len(escaped)), 0
+	for i := 0; i < len(escaped); {
+		if i+8 <= len(escaped) {
+			// Eight bytes are copied, and those before the first backslash are kept.
+			word := binary.LittleEndian.Uint64(escaped[i:])
+			binary.LittleEndian.PutUint64(text[size:], word)
+			word ^= '\\' * eachByte
+			plain := bits.TrailingZeros64((word-eachByte)&^word&highBits) / 8
+			if i, size = i+plain, size+plain; plain == 8 {
+				continue
+			}
 		}
-		r, size := escapedRune(rest)
-		text = utf8.AppendRune(text, r)
-		escaped = rest[size:]
+		switch b := escaped[i]; {
+		case b != '\\':
+			text[size] = b
+			i, size = i+1, size+1
+		case i+1 < len(escaped) && shortEscapes[escaped[i+1]] != 0:
+			text[size] = shortEscapes[escaped[i+1]]
+			i, size = i+2, size+1
+		default:
+			r, used := escapedRune(escaped[i+1:])
+			i, size = i+1+used, size+utf8.EncodeRune(text[size:], r)
+		}
 	}
+	return text[:size]
 }
 
-// escapedRune reads what follows a backslash.
+// escapedRune reads the code point that follows a backslash. Without one, the backslash stands for itself.
 func escapedRune(data []byte) (r rune, size int) {
-	if len(data) == 0 {
-		return '\\', 0
-	}
-	if i := bytes.IndexByte([]byte(`"\/bfnrt`), data[0]); i >= 0 {
-		return rune("\"\\/\b\f\n\r\t"[i]), 1
-	}
 	first, ok := codeUnit(data)
 	if !ok {
 		return '\\', 0
@@ -103,12 +115,14 @@ func escapedRune(data []byte) (r rune, size int) {
 	return first, 5
 }
 
+// codeUnit reads a "u" and four hexadecimal digits.
 func codeUnit(data []byte) (rune, bool) {
 	if len(data) < 5 || data[0] != 'u' {
 		return 0, false
 	}
-	unit, err := strconv.ParseUint(string(data[1:5]), 16, 16)
-	return rune(unit), err == nil
+	var unit [2]byte
+	_, err := hex.Decode(unit[:], data[1:5])
+	return rune(unit[0])<<8 | rune(unit[1]), err == nil
 }
 
 // Quote writes text as a JSON string.

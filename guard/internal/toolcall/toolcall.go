@@ -3,7 +3,6 @@
 package toolcall
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -49,7 +48,7 @@ func Read(name string, input []byte, shellTools map[string]string) Request {
 	if len(input) > facts.MaxInputBytes {
 		return Request{Exceeded: facts.InputBytes}
 	}
-	if !json.Valid(input) {
+	if !rawjson.Valid(input) {
 		return Request{Exceeded: facts.InvalidInput}
 	}
 	var r reader
@@ -109,7 +108,7 @@ func (r *reader) dispatched(name string, input rawjson.Value) (string, rawjson.V
 
 // unquoteJSON returns the list or object that a model wrote into a string. Any other value comes back as it is.
 func unquoteJSON(v rawjson.Value) rawjson.Value {
-	if inner := rawjson.Trim([]byte(v.Text())); (inner.IsArray() || inner.IsObject()) && json.Valid(inner) {
+	if inner := rawjson.Trim([]byte(v.Text())); (inner.IsArray() || inner.IsObject()) && rawjson.Valid(inner) {
 		return inner
 	}
 	return v

@@ -1,9 +1,8 @@
 package gate
 
 import (
-	"encoding/json"
-
 	"github.com/interlock-dev/interlock/guard"
+	"github.com/interlock-dev/interlock/internal/rawjson"
 	"github.com/interlock-dev/interlock/internal/refusal"
 	"github.com/interlock-dev/interlock/plugin/internal/wire"
 )
@@ -23,7 +22,7 @@ func complete(call *wire.Call) {
 	}
 	for _, input := range call.Inputs {
 		// Broken JSON is never repaired, because a path that is cut short names its parent.
-		if call.Fault == "" && (input[0] != opening || !json.Valid(input)) {
+		if call.Fault == "" && (input[0] != opening || !rawjson.Valid(input)) {
 			call.Fail(wire.Malformed)
 		}
 	}

@@ -1,8 +1,6 @@
 package reply
 
 import (
-	"encoding/json"
-
 	"github.com/interlock-dev/interlock/internal/rawjson"
 	"github.com/interlock-dev/interlock/plugin/internal/sse"
 	"github.com/interlock-dev/interlock/plugin/internal/wire"
@@ -87,7 +85,7 @@ func (r *Reply) frameDocument(chunk []byte) []byte {
 func (r *Reply) acceptDocument() {
 	body := rawjson.Value(r.body)
 	switch {
-	case json.Valid(body):
+	case rawjson.Valid(body):
 		step := r.api.Whole(body, r.gate)
 		step.Last, step.HasResults = true, body.Get(wire.ResultsKey).Present()
 		r.body = nil

@@ -2,7 +2,6 @@ package chat
 
 import (
 	"bytes"
-	"encoding/json"
 	"slices"
 
 	"github.com/interlock-dev/interlock/internal/rawjson"
@@ -129,7 +128,7 @@ func (s *stream) readChoices(event sse.Event, data, choices rawjson.Value) wire.
 
 func callStep(event sse.Event, data rawjson.Value, pieces []piece, bare bool) wire.Step {
 	calls := callsOf(pieces)
-	if !json.Valid(data) {
+	if !rawjson.Valid(data) {
 		// A client that skips this chunk would assemble another input.
 		for _, call := range calls {
 			call.Fail(wire.Malformed)
@@ -267,7 +266,7 @@ func markShared(sharing []*partialCall) {
 
 // looksWhole reports whether a call of a stream that just stopped is complete.
 func looksWhole(call *wire.Call) bool {
-	return !call.FreeText && len(call.Inputs) == 1 && json.Valid(call.Inputs[0])
+	return !call.FreeText && len(call.Inputs) == 1 && rawjson.Valid(call.Inputs[0])
 }
 
 func (s *stream) AddResults(raw []byte, results rawjson.Value) []byte {

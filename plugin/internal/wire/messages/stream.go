@@ -1,7 +1,6 @@
 package messages
 
 import (
-	"encoding/json"
 	"strconv"
 
 	"github.com/interlock-dev/interlock/internal/rawjson"
@@ -86,7 +85,7 @@ func (s *stream) dispatch(event sse.Event, data rawjson.Value, f fields) wire.St
 		return s.stopBlock(event, f)
 	case "message_delta":
 		s.stopped = true
-		return wire.Step{TakesResults: json.Valid(data), HasResults: f.delta.Get(wire.ResultsKey).Present()}
+		return wire.Step{TakesResults: rawjson.Valid(data), HasResults: f.delta.Get(wire.ResultsKey).Present()}
 	case "message_stop":
 		s.stopped = true
 		return wire.Step{Last: true}
@@ -207,7 +206,7 @@ func (b *block) check(event sse.Event, kind string) {
 	if b.named && string(event.Name) != kind || !b.named && len(event.Name) > 0 {
 		b.calls[0].Fail(wire.Ambiguous)
 	}
-	if !json.Valid(event.Data) {
+	if !rawjson.Valid(event.Data) {
 		b.calls[0].Fail(wire.Malformed)
 	}
 }

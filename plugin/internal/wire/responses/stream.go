@@ -1,7 +1,6 @@
 package responses
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -151,7 +150,7 @@ func (s *stream) describe(t *tracked, it item) {
 // JSON would assemble another input.
 func (t *tracked) step(e *event, replaced func() []byte) wire.Step {
 	call := t.call()
-	if call.State == wire.Arriving && !json.Valid(e.data) {
+	if call.State == wire.Arriving && !rawjson.Valid(e.data) {
 		call.Fail(wire.Malformed)
 	}
 	return wire.Step{Calls: t.calls, Rewrite: func() []byte {
@@ -170,7 +169,7 @@ func (s *stream) addItem(e *event) wire.Step {
 	t := s.open(e.index, it.id, it.kind == customCall)
 	s.describe(t, it)
 	switch input := t.call().InputOf(it.input); {
-	case it.kind == customCall || it.kind == functionCall && !json.Valid(input):
+	case it.kind == customCall || it.kind == functionCall && !rawjson.Valid(input):
 		t.call().AddFragment(it.input)
 	case it.kind == functionCall && string(input) != "{}":
 		// Deltas may repeat this whole input. A client that appends them to it gets invalid JSON.
