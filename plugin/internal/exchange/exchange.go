@@ -2,7 +2,6 @@
 package exchange
 
 import (
-	"bytes"
 	"cmp"
 	"strconv"
 	"strings"
@@ -168,14 +167,18 @@ func (x *Exchange) ReplyBody(chunk []byte, last bool) (out []byte, wait bool) {
 	if !last && x.reply.Passes(chunk) {
 		return chunk, false
 	}
-	x.reply.Feed(bytes.Clone(chunk), last)
+	x.reply.Feed(chunk, last)
 	if !x.edits {
 		x.reply.Take()
 		return chunk, false
 	}
-	// Trailers end a reply with no last chunk, and a proxy lets us add to the
-	// body then only if the chunk before them was kept waiting.
-	if x.reply.AwaitsJudge() && (last || x.hasTrailers || x.reply.Ready() <= maxPaused) {
+	limit := maxPaused
+	if x.hasTrailers {
+		// Trailers end a reply with no last chunk, and a proxy lets us add to the
+		// body then only if the chunk before them was kept waiting.
+		limit = reply.MaxHeld
+	}
+	if x.reply.AwaitsJudge() && (last || x.reply.Ready() <= limit) {
 		return nil, true
 	}
 	return x.reply.Take(), false

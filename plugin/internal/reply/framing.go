@@ -31,6 +31,8 @@ type framing struct {
 	midLine bool
 	// unterminated says that the last event did not end in a blank line.
 	unterminated bool
+	// pattern is set while the last event was a fragment that the next may repeat.
+	pattern *wire.Pattern
 }
 
 func (r *Reply) frame(chunk []byte) {
@@ -113,6 +115,9 @@ func (r *Reply) frameEvent(chunk []byte) []byte {
 		r.send(chunk[:size])
 		return chunk[size:]
 	}
+	if size := r.acceptRepeats(chunk); size > 0 {
+		return chunk[size:]
+	}
 	event, rest, complete := r.reader.Next(chunk)
 	if r.reader.Buffered() > MaxEvent || len(event.Raw) > MaxEvent {
 		r.body = event.Raw
@@ -121,6 +126,19 @@ func (r *Reply) frameEvent(chunk []byte) []byte {
 		r.acceptEvent(event)
 	}
 	return rest
+}
+
+// acceptRepeats takes the events at a chunk's start that only add to a call's input, and returns their size.
+func (r *Reply) acceptRepeats(chunk []byte) int {
+	if r.pattern == nil || !r.reader.BetweenEvents() {
+		return 0
+	}
+	room := min(MaxEvent, MaxHeld-r.queue.size, MaxCallBytes-r.callBytes)
+	events, step := r.pattern.Read(chunk, room, eventOverhead)
+	if len(events) > 0 {
+		r.accept(events, step, nil)
+	}
+	return len(events)
 }
 
 func (r *Reply) acceptEvent(event sse.Event) {
@@ -134,9 +152,10 @@ func (r *Reply) acceptEvent(event sse.Event) {
 		step = r.stream.Read(event)
 	case r.form == events && !event.Foreign && !r.unterminated:
 		// This is an SSE comment. Codex ignores those, so it does not put off the next keep-alive.
-		r.out.write(event.Raw)
+		r.out = append(r.out, event.Raw...)
 		return
 	}
+	r.pattern = wire.NewPattern(event, step)
 	var addResults func([]byte, rawjson.Value) []byte
 	if step.TakesResults {
 		addResults = r.stream.AddResults

@@ -3,6 +3,7 @@
 package reply
 
 import (
+	"slices"
 	"time"
 
 	"github.com/interlock-dev/interlock/internal/rawjson"
@@ -42,7 +43,7 @@ type Reply struct {
 
 	framing
 	queue queue
-	out   output
+	out   []byte
 
 	phase        phase
 	resultsEvent *held
@@ -70,7 +71,7 @@ func (r *Reply) Passes(chunk []byte) bool {
 	return r.form == events && r.phase == reading && !r.givenUp && len(r.out) == 0 && r.textSize(chunk) == len(chunk)
 }
 
-// Feed reads a chunk, which it may keep.
+// Feed reads a chunk, which it does not keep.
 func (r *Reply) Feed(chunk []byte, last bool) {
 	defer r.survivePanic()
 	r.frame(chunk)
@@ -82,15 +83,14 @@ func (r *Reply) Feed(chunk []byte, last bool) {
 }
 
 // Take returns the bytes that may go to the client.
-func (r *Reply) Take() []byte { return r.out.take() }
+func (r *Reply) Take() []byte {
+	out := r.out
+	r.out = nil
+	return out
+}
 
 // Ready is how many bytes Take would return.
-func (r *Reply) Ready() (size int) {
-	for _, part := range r.out {
-		size += len(part)
-	}
-	return size
-}
+func (r *Reply) Ready() int { return len(r.out) }
 
 // AwaitsJudge reports whether the rest of the reply waits for a judge.
 func (r *Reply) AwaitsJudge() bool { return r.phase == awaitingJudges }
@@ -133,7 +133,8 @@ func (r *Reply) accept(raw []byte, step wire.Step, addResults func([]byte, rawjs
 	}
 	takesResults := step.TakesResults && r.phase == reading && r.gate.Reports()
 	if takesResults || len(step.Calls) > 0 || len(r.queue.events) > 0 {
-		r.hold(&held{raw: raw, calls: step.Calls, rewrite: step.Rewrite}, takesResults, addResults)
+		h := &held{raw: raw, repeats: step.Repeats, calls: step.Calls, rewrite: step.Rewrite}
+		r.hold(h, takesResults, addResults)
 	} else {
 		r.send(raw)
 	}
@@ -236,11 +237,16 @@ func (r *Reply) release() {
 		// The judges have been asked; a call this late would wait for ever.
 		r.gate.EndWaiting(wire.Dropped)
 	}
-	for len(r.queue.events) > 0 {
-		h := r.queue.events[0]
+	count, size := 0, 0
+	for _, h := range r.queue.events {
 		if !h.ready() || h.addResults != nil && r.results == nil {
-			return
+			break
 		}
+		count, size = count+1, size+len(h.raw)
+	}
+	r.out = slices.Grow(r.out, size)
+	for range count {
+		h := r.queue.events[0]
 		data := h.bytes()
 		if h.addResults != nil {
 			data = h.addResults(data, r.results)
@@ -252,7 +258,7 @@ func (r *Reply) release() {
 
 func (r *Reply) send(data []byte) {
 	r.sent = r.sent || len(data) > 0
-	r.out.write(data)
+	r.out = append(r.out, data...)
 }
 
 func (r *Reply) boundQueue() {
@@ -307,7 +313,7 @@ func (r *Reply) keepAlive(upstreamSpoke bool) {
 	case sent:
 		r.lastSent = now
 	case upstreamSpoke && r.form == events && now.Sub(r.lastSent) >= keepAliveAfter:
-		r.out.write(r.api.KeepAlive())
+		r.out = append(r.out, r.api.KeepAlive()...)
 		r.lastSent = now
 	}
 }

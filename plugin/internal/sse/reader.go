@@ -2,8 +2,8 @@ package sse
 
 import "encoding/binary"
 
-// Reader finds the events in a stream, however it is cut into chunks. An
-// event that lies within one chunk is a slice of it.
+// Reader finds the events in a stream, however it is cut into chunks. Each
+// event has its own copy of its bytes, so keeping a small one does not keep a large chunk.
 type Reader struct {
 	partial []byte // the start of an event, from earlier chunks
 	midLine bool
@@ -20,10 +20,8 @@ func (r *Reader) Next(chunk []byte) (event Event, rest []byte, ok bool) {
 		r.partial = append(r.partial, chunk...)
 		return Event{}, nil, false
 	}
-	raw := chunk[:end]
-	if r.partial != nil {
-		raw, r.partial = append(r.partial, raw...), nil
-	}
+	raw := append(r.partial, chunk[:end]...) //nolint:gocritic // partial is given up
+	r.partial = nil
 	return Parse(raw), chunk[end:], true
 }
 

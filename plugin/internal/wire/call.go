@@ -138,7 +138,7 @@ func (c *Call) InputOf(arguments rawjson.Value) []byte {
 func (c *Call) AddFragment(fragment rawjson.Value) {
 	switch {
 	case !fragment.Present() || c.Fault != "":
-	case len(c.fragments)+len(fragment) > MaxInput:
+	case !c.hasRoomFor(fragment):
 		c.Fail(Oversized)
 		c.fragments = nil
 	case fragment.IsString():
@@ -147,6 +147,10 @@ func (c *Call) AddFragment(fragment rawjson.Value) {
 		// Some servers send the arguments as an object.
 		c.fragments = append(c.fragments, rawjson.Quote(string(fragment)).Escaped()...)
 	}
+}
+
+func (c *Call) hasRoomFor(fragment rawjson.Value) bool {
+	return len(c.fragments)+len(fragment) <= MaxInput
 }
 
 // JoinFragments makes the streamed input a reading.

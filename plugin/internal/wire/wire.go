@@ -88,6 +88,10 @@ type Step struct {
 	Last bool
 	// HasResults says that the backend wrote safeguard results itself.
 	HasResults bool
+	// Repeatable is set if the event only added a fragment to its one call.
+	Repeatable Repeatable
+	// Repeats is how many further events the step stands for, if it came from a Pattern.
+	Repeats int
 }
 
 // MayHoldCall reports whether bytes that we could not read might be a call to

@@ -53,6 +53,7 @@ func (s *stream) Read(event sse.Event) wire.Step {
 		return wire.Step{TakesResults: true, Last: true}
 	}
 	var choices, failure, results, id rawjson.Value
+	var unread []rawjson.Value
 	whole := data.Members(func(key []byte, member rawjson.Value) {
 		switch string(key) {
 		case "choices":
@@ -63,6 +64,8 @@ func (s *stream) Read(event sse.Event) wire.Step {
 			id = member
 		case wire.ResultsKey:
 			results = member
+		default:
+			unread = wire.AddUnread(unread, member)
 		}
 	})
 	if !whole {
@@ -72,7 +75,7 @@ func (s *stream) Read(event sse.Event) wire.Step {
 		s.header = headerOf(data)
 	}
 	step := s.readChoices(event, data, choices)
-	step.HasResults = results.Present()
+	step.HasResults, step.Repeatable.Unread = results.Present(), unread
 	if step.Kind == wire.Content && (hasText(failure) && string(failure) != "false" || string(event.Name) == "error") {
 		step.Kind = wire.Failure
 	}
@@ -134,12 +137,17 @@ func callStep(event sse.Event, data rawjson.Value, pieces []piece, bare bool) wi
 			call.Fail(wire.Malformed)
 		}
 	}
-	return wire.Step{Calls: calls, Rewrite: func() []byte {
+	rewriteEvent := func(event sse.Event) []byte {
 		if bare && !slices.ContainsFunc(calls, func(c *wire.Call) bool { return c.State != wire.Dropped }) {
 			return nil
 		}
-		return event.WithData(rewrite(data, pieces))
-	}}
+		return event.WithData(rewrite(rawjson.Trim(event.Data), pieces))
+	}
+	step := wire.Step{Calls: calls, Rewrite: func() []byte { return rewriteEvent(event) }}
+	if p := pieces[0]; len(pieces) == 1 && !p.first && p.name == "" {
+		step.Repeatable = wire.Repeatable{Fragment: p.arguments, Rewrite: rewriteEvent}
+	}
+	return step
 }
 
 func (s *stream) add(choice int, p *piece) {

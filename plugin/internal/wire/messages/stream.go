@@ -33,6 +33,7 @@ type stream struct {
 type fields struct {
 	kind                                  string
 	index, block, delta, message, results rawjson.Value
+	unread                                []rawjson.Value
 }
 
 func (s *stream) Read(event sse.Event) wire.Step {
@@ -52,6 +53,8 @@ func (s *stream) Read(event sse.Event) wire.Step {
 			f.message = member
 		case wire.ResultsKey:
 			f.results = member
+		default:
+			f.unread = wire.AddUnread(f.unread, member)
 		}
 	})
 	if f.kind == "" {
@@ -182,7 +185,12 @@ func (s *stream) extendBlock(event sse.Event, f fields) wire.Step {
 	if call.Fault == wire.Oversized {
 		s.gate.Close(call)
 	}
-	return wire.Step{Calls: b.calls, Rewrite: func() []byte { return nil }}
+	step := wire.Step{Calls: b.calls, Rewrite: func() []byte { return nil }}
+	// Until the SDKs' target has an input, what a fragment holds matters to positions.
+	if b.target == nil || b.target.hasInput {
+		step.Repeatable = wire.Repeatable{Fragment: fragment, Unread: f.unread}
+	}
+	return step
 }
 
 func (s *stream) stopBlock(event sse.Event, f fields) wire.Step {

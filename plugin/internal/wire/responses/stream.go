@@ -42,6 +42,7 @@ type event struct {
 	data                                 rawjson.Value
 	kind                                 string
 	index, itemID, item, delta, response rawjson.Value
+	unread                               []rawjson.Value
 }
 
 func (e *event) with(key string, member rawjson.Value) []byte {
@@ -67,6 +68,8 @@ func (s *stream) Read(raw sse.Event) wire.Step {
 			e.response = member
 		case wire.ResultsKey:
 			results = member
+		default:
+			e.unread = wire.AddUnread(e.unread, member)
 		}
 	})
 	if !whole {
@@ -201,6 +204,10 @@ func (s *stream) addFragment(e *event) wire.Step {
 	})
 	if call.AddFragment(e.delta); call.Fault == wire.Oversized {
 		s.gate.Close(call)
+	}
+	// The first delta may have opened its call, which the next one would do again.
+	if !first {
+		step.Repeatable = wire.Repeatable{Fragment: e.delta, Unread: e.unread}
 	}
 	return step
 }
