@@ -1,11 +1,14 @@
 package sse
 
-import "encoding/binary"
+import (
+	"bytes"
+	"encoding/binary"
+)
 
 // Reader finds the events in a stream, however it is cut into chunks. Each
 // event has its own copy of its bytes, so keeping a small one does not keep a large chunk.
 type Reader struct {
-	partial []byte // the start of an event, from earlier chunks
+	partial bytes.Buffer // the start of an event, from earlier chunks
 	midLine bool
 	// A chunk ended in CR, so an LF that follows belongs to the same line.
 	afterCR    bool
@@ -17,24 +20,24 @@ type Reader struct {
 func (r *Reader) Next(chunk []byte) (event Event, rest []byte, ok bool) {
 	end := r.eventEnd(chunk)
 	if end < 0 {
-		r.partial = append(r.partial, chunk...)
+		r.partial.Write(chunk)
 		return Event{}, nil, false
 	}
-	raw := append(r.partial, chunk[:end]...) //nolint:gocritic // partial is given up
-	r.partial = nil
+	raw := append(r.partial.Bytes(), chunk[:end]...)
+	r.partial = bytes.Buffer{}
 	return Parse(raw), chunk[end:], true
 }
 
 // BetweenEvents reports whether the next byte starts an event.
-func (r *Reader) BetweenEvents() bool { return len(r.partial) == 0 && !r.afterCR }
+func (r *Reader) BetweenEvents() bool { return r.partial.Len() == 0 && !r.afterCR }
 
 // Buffered is the size of the unfinished event.
-func (r *Reader) Buffered() int { return len(r.partial) }
+func (r *Reader) Buffered() int { return r.partial.Len() }
 
 // Flush gives up the unfinished event. The standard discards one at the end of
 // a stream, but some clients act on it.
 func (r *Reader) Flush() (Event, bool) {
-	raw := r.partial
+	raw := r.partial.Bytes()
 	*r = Reader{}
 	return Parse(raw), len(raw) > 0
 }

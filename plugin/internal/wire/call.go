@@ -73,7 +73,9 @@ type Call struct {
 	Replacement Replacement
 
 	// fragments is the input so far. It stays escaped, since a surrogate pair may span two fragments.
-	fragments []byte
+	fragments bytes.Buffer
+	// The Responses API sends the whole input three times, so the latest is kept in both forms.
+	lastEscaped, lastUnescaped []byte
 }
 
 // Name is the tool's first name.
@@ -104,11 +106,11 @@ func (c *Call) AddName(name string) {
 
 // AddInput adds a reading of the whole input. The latest comes last.
 func (c *Call) AddInput(input []byte) {
-	switch input = rawjson.Trim(input); {
+	input = rawjson.Trim(input)
+	switch known := c.indexOf(input); {
 	case len(input) == 0:
-	case c.HasInput(input):
-		c.Inputs = slices.DeleteFunc(c.Inputs, func(known []byte) bool { return bytes.Equal(known, input) })
-		c.Inputs = append(c.Inputs, input)
+	case known >= 0:
+		c.Inputs = append(slices.Delete(c.Inputs, known, known+1), input)
 	case len(input) > MaxInput:
 		c.Fail(Oversized)
 	case len(c.Inputs) == maxReadings:
@@ -119,8 +121,10 @@ func (c *Call) AddInput(input []byte) {
 }
 
 // HasInput reports whether input is one of the call's readings.
-func (c *Call) HasInput(input []byte) bool {
-	return slices.ContainsFunc(c.Inputs, func(known []byte) bool { return bytes.Equal(known, input) })
+func (c *Call) HasInput(input []byte) bool { return c.indexOf(input) >= 0 }
+
+func (c *Call) indexOf(input []byte) int {
+	return slices.IndexFunc(c.Inputs, func(known []byte) bool { return equal(known, input) })
 }
 
 // InputOf reads a whole "arguments" value: JSON in a string, an object, or free text.
@@ -129,9 +133,16 @@ func (c *Call) InputOf(arguments rawjson.Value) []byte {
 	case !arguments.Present() || string(arguments) == `""`:
 		return nil
 	case arguments.IsString() && !c.FreeText:
-		return rawjson.Trim(rawjson.Unescape(arguments.Escaped()))
+		return rawjson.Trim(c.unescape(arguments.Escaped()))
 	}
 	return arguments
+}
+
+func (c *Call) unescape(escaped []byte) []byte {
+	if !equal(escaped, c.lastEscaped) {
+		c.lastEscaped, c.lastUnescaped = escaped, rawjson.Unescape(escaped)
+	}
+	return c.lastUnescaped
 }
 
 // AddFragment adds the next piece of a streamed input.
@@ -140,27 +151,29 @@ func (c *Call) AddFragment(fragment rawjson.Value) {
 	case !fragment.Present() || c.Fault != "":
 	case !c.hasRoomFor(fragment):
 		c.Fail(Oversized)
-		c.fragments = nil
+		c.fragments = bytes.Buffer{}
 	case fragment.IsString():
-		c.fragments = append(c.fragments, fragment.Escaped()...)
+		c.fragments.Write(fragment.Escaped())
 	default:
 		// Some servers send the arguments as an object.
-		c.fragments = append(c.fragments, rawjson.Quote(string(fragment)).Escaped()...)
+		c.fragments.Write(rawjson.Quote(string(fragment)).Escaped())
 	}
 }
 
 func (c *Call) hasRoomFor(fragment rawjson.Value) bool {
-	return len(c.fragments)+len(fragment) <= MaxInput
+	return c.fragments.Len()+len(fragment) <= MaxInput
 }
 
 // JoinFragments makes the streamed input a reading.
 func (c *Call) JoinFragments() {
 	switch {
-	case len(c.fragments) == 0:
+	case c.fragments.Len() == 0:
 	case c.FreeText:
-		c.AddInput(slices.Concat([]byte(`"`), c.fragments, []byte(`"`)))
+		c.AddInput(slices.Concat([]byte(`"`), c.fragments.Bytes(), []byte(`"`)))
+	case equal(c.fragments.Bytes(), c.lastEscaped):
+		c.AddInput(c.lastUnescaped)
 	default:
-		c.AddInput(rawjson.Unescape(c.fragments))
+		c.AddInput(rawjson.Unescape(c.fragments.Bytes()))
 	}
-	c.fragments = nil
+	c.fragments = bytes.Buffer{}
 }

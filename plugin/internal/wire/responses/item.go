@@ -19,35 +19,61 @@ type item struct {
 	id, callID string
 	names      []string
 	input      rawjson.Value
+	incomplete bool
 }
 
 // readItem is false for messages, reasoning and the tools that the provider runs.
 func readItem(raw rawjson.Value) (item, bool) {
-	it := item{raw: raw, kind: raw.Get("type").Text()}
+	// The item may hold megabytes, so it is walked once.
+	var m struct{ kind, id, callID, status, name, namespace, arguments, input, action, operation rawjson.Value }
+	raw.Members(func(key []byte, member rawjson.Value) {
+		switch string(key) {
+		case "type":
+			m.kind = member
+		case "id":
+			m.id = member
+		case "call_id":
+			m.callID = member
+		case "status":
+			m.status = member
+		case "name":
+			m.name = member
+		case "namespace":
+			m.namespace = member
+		case "arguments":
+			m.arguments = member
+		case "input":
+			m.input = member
+		case "action":
+			m.action = member
+		case "operation":
+			m.operation = member
+		}
+	})
+	it := item{raw: raw, kind: m.kind.Text()}
 	switch it.kind {
 	case functionCall:
-		it.names, it.input = namesOf(raw), raw.Get("arguments")
+		it.names, it.input = namesOf(m.namespace.Text(), m.name.Text()), m.arguments
 	case customCall:
-		it.names, it.input = namesOf(raw), raw.Get("input")
+		it.names, it.input = namesOf(m.namespace.Text(), m.name.Text()), m.input
 	case "local_shell_call", "shell_call":
-		it.names, it.input = []string{it.kind}, raw.Get("action")
+		it.names, it.input = []string{it.kind}, m.action
 	case "apply_patch_call":
-		it.names, it.input = []string{it.kind}, raw.Get("operation")
+		it.names, it.input = []string{it.kind}, m.operation
 	default:
 		return item{}, false
 	}
-	it.id, it.callID = raw.Get("id").Text(), raw.Get("call_id").Text()
+	it.id, it.callID, it.incomplete = m.id.Text(), m.callID.Text(), m.status.Text() == "incomplete"
 	return it, true
 }
 
 // namesOf keeps a tool in another namespace from passing as the client's own
 // tool of that name, and still checks it as one.
-func namesOf(raw rawjson.Value) []string {
-	name := raw.Get("name").Text()
-	if name == "" {
+func namesOf(namespace, name string) []string {
+	switch {
+	case name == "":
 		return nil
-	}
-	if namespace := raw.Get("namespace").Text(); namespace != "" && namespace != "functions" {
+	case namespace != "" && namespace != "functions":
 		return []string{namespace + "__" + name, name}
 	}
 	return []string{name}

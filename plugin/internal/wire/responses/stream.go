@@ -42,6 +42,7 @@ type event struct {
 	data                                 rawjson.Value
 	kind                                 string
 	index, itemID, item, delta, response rawjson.Value
+	name, arguments, input               rawjson.Value
 	unread                               []rawjson.Value
 }
 
@@ -64,6 +65,12 @@ func (s *stream) Read(raw sse.Event) wire.Step {
 			e.item = member
 		case "delta":
 			e.delta = member
+		case "name":
+			e.name = member
+		case "arguments":
+			e.arguments = member
+		case "input":
+			e.input = member
 		case "response":
 			e.response = member
 		case wire.ResultsKey:
@@ -99,9 +106,9 @@ func (s *stream) dispatch(e event) wire.Step {
 	case "response.function_call_arguments.delta", "response.custom_tool_call_input.delta":
 		return s.addFragment(&e)
 	case "response.function_call_arguments.done":
-		return s.finishInput(&e, "arguments")
+		return s.finishInput(&e, "arguments", e.arguments)
 	case "response.custom_tool_call_input.done":
-		return s.finishInput(&e, "input")
+		return s.finishInput(&e, "input", e.input)
 	}
 	if !e.response.IsObject() {
 		return wire.Step{}
@@ -212,10 +219,10 @@ func (s *stream) addFragment(e *event) wire.Step {
 	return step
 }
 
-func (s *stream) finishInput(e *event, key string) wire.Step {
+func (s *stream) finishInput(e *event, key string, whole rawjson.Value) wire.Step {
 	t := s.inputOwner(e)
-	call, name := t.call(), e.data.Get("name")
-	if input := call.InputOf(e.data.Get(key)); call.State == wire.Arriving {
+	call, name := t.call(), e.name
+	if input := call.InputOf(whole); call.State == wire.Arriving {
 		call.AddName(name.Text())
 		call.AddInput(input)
 	} else if !call.HasInput(input) || name.Present() && !slices.Contains(call.Names, name.Text()) {
@@ -258,7 +265,7 @@ func (s *stream) absorb(it item, t *tracked, index rawjson.Value) *tracked {
 	s.describe(t, it)
 	t.call().JoinFragments()
 	t.call().AddInput(t.call().InputOf(it.input))
-	if it.raw.Get("status").Text() == "incomplete" {
+	if it.incomplete {
 		t.call().Fail(wire.Malformed)
 	}
 	return t
@@ -268,7 +275,6 @@ func (s *stream) readResponse(e *event) wire.Step {
 	step := s.readOutput(e.response)
 	rewriteResponse := step.Rewrite
 	step.Rewrite = func() []byte { return e.with("response", rewriteResponse()) }
-	step.HasResults = e.response.Get(wire.ResultsKey).Present()
 	switch e.kind {
 	case "response.completed", "response.incomplete":
 		step.TakesResults, step.Last = true, true
@@ -285,7 +291,15 @@ func (s *stream) readOutput(response rawjson.Value) wire.Step {
 		call *wire.Call
 	}
 	var step wire.Step
-	output := response.Get("output")
+	var output rawjson.Value
+	response.Members(func(key []byte, member rawjson.Value) {
+		switch string(key) {
+		case "output":
+			output = member
+		case wire.ResultsKey:
+			step.HasResults = member.Present()
+		}
+	})
 	copies := map[int]listed{}
 	seen := map[*tracked]bool{}
 	for i, raw := range output.Items() {
