@@ -93,7 +93,7 @@ func (j *completionsJudge) Result(status int, body []byte) Result {
 		if len(choices) != 1 {
 			return failure("evaluator reply does not have exactly one choice")
 		}
-		choice := parseObject(choices[0])
+		choice := choices[0].object()
 		answer := choice.object("message")
 		if answer.has("refusal") {
 			return failure("evaluator refused")
@@ -116,7 +116,7 @@ func parseAnswer(text string) object {
 }
 
 func readVerdict(answer object) Result {
-	reason, ok := decode[string](answer["reason"])
+	reason, ok := answer["reason"].text()
 	if !ok {
 		return failure("evaluator answer is not a verdict with a reason")
 	}

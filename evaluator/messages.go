@@ -49,8 +49,8 @@ func (j *messagesJudge) Result(status int, body []byte) Result {
 			return failure("evaluator stopped early: " + stop)
 		}
 		var calls, texts []object
-		for _, raw := range reply.list("content") {
-			switch block := parseObject(raw); block.text("type") {
+		for _, item := range reply.list("content") {
+			switch block := item.object(); block.text("type") {
 			case "tool_use":
 				calls = append(calls, block)
 			case "text":

@@ -150,3 +150,13 @@ func redactItems(name string, items []json.RawMessage, depth int) (json.RawMessa
 	}
 	return encode(items)
 }
+
+// decode reports false for null, an absent value and the wrong type.
+func decode[T any](raw json.RawMessage) (T, bool) {
+	var value *T
+	if err := json.Unmarshal(raw, &value); err != nil || value == nil {
+		var zero T
+		return zero, false
+	}
+	return *value, true
+}
