@@ -27,10 +27,10 @@ test:
 	@echo "Skipped: the end-to-end cases under Envoy; run make e2e."
 	@echo "Skipped: the dashboard in a browser; run make browser."
 
-# The other packages share nothing between goroutines. The cases under serve are
-# skipped because it is a process of its own, which the detector cannot see.
+# e2e covers the core that the native engine runs side by side. The other packages share nothing
+# between goroutines. The cases under serve are skipped: the detector cannot see another process.
 race:
-	ENVOY= go test -race -timeout 30m -skip 'TestFaults/serve' ./host/... ./guard/... ./e2e/...
+	ENVOY= go test -race -timeout 30m -skip '/^serve(-local)?$$' ./host/... ./guard/... ./e2e/...
 
 vet:
 	go vet -tags realmodel ./...
@@ -41,7 +41,7 @@ lint: vet
 
 # The cases under our own host are part of make test.
 e2e:
-	envoys=$$(e2e/find-envoy.sh) && ENVOY=$$envoys go test -count=1 -timeout 30m -skip '/^(wazero|serve)$$' ./e2e/...
+	envoys=$$(e2e/find-envoy.sh) && ENVOY=$$envoys go test -count=1 -timeout 30m -skip '/^(wazero|native|serve|serve-local)$$' ./e2e/...
 
 browser:
 	go test -count=1 -run TestPageInChromium ./host/cmd/interlock/internal/dashboard -browser
@@ -73,10 +73,12 @@ corpus: build
 	$(if $(CORPUS),,$(error name the corpus: make corpus CORPUS=DIR))
 	python3 '$(CORPUS)/score.py' --cmd 'bin/$(EXE) check --batch' $(SCOREFLAGS) '$(CORPUS)'/*.jsonl
 
-# The check fails if a file of the corpus scores worse than it did at the last record.
+# The check fails if a file of the corpus scores worse than it did at the last record, or if the
+# module answers a call differently for having its jumps rewritten.
 corpus-check corpus-record:
 	$(if $(CORPUS),,$(error name the corpus: make $@ CORPUS=DIR))
 	go test -count=1 -v -run TestFullCorpus ./guard -corpus '$(abspath $(CORPUS))' $(if $(filter %-record,$@),-record)
+	go test -count=1 -v -run TestPlugin ./internal/build -corpus '$(abspath $(CORPUS))'
 
 # MODEL is the GGUF file of an instruct model. Needs llama.cpp's llama-server, on PATH or in LLAMA_SERVER.
 real-model:

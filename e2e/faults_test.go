@@ -16,7 +16,6 @@ import (
 	"github.com/interlock-dev/interlock/e2e/internal/gateway"
 	"github.com/interlock-dev/interlock/e2e/internal/mock"
 	"github.com/interlock-dev/interlock/e2e/internal/wire"
-	"github.com/interlock-dev/interlock/internal/build/buildtest"
 )
 
 var seeds = flag.Uint64("seeds", 2, "rounds of each fault in TestFaults")
@@ -67,7 +66,22 @@ var faults = []fault{
 		name: "the judge hangs", setup: hasty, stages: []stage{atJudge}, neverResumed: []stage{atJudge},
 		want: func(t *turn, result gateway.Result) { t.wantDecided(result, "unavailable timeout") },
 	},
-	{name: "the module traps", stages: anywhere, strike: trap, traps: true, want: (*turn).wantBrokenOff},
+	{
+		name:   "the module traps",
+		on:     func(h gateway.Host) bool { return !h.Native },
+		stages: anywhere,
+		strike: trap,
+		traps:  true,
+		want:   (*turn).wantBrokenOff,
+	},
+	{
+		name:   "another stream's filter panics",
+		on:     func(h gateway.Host) bool { return h.Native && !isServe(h) },
+		stages: anywhere,
+		strike: poison,
+		traps:  true,
+		want:   (*turn).wantWhole,
+	},
 	{
 		name:   "the config is reloaded",
 		on:     func(h gateway.Host) bool { return !isEnvoy(h) },
@@ -138,6 +152,24 @@ func trap(c client, turns []*turn) {
 	}
 }
 
+// poison has the filter panic while it holds a call, which must then never arrive.
+func poison(c client, _ []*turn) {
+	const mark = ": so far\n\n"
+	before, events := len(c.gateway.Faults()), c.api.Events(c.shell(routine)...)
+	at, goOn := opening(events)+1, make(chan struct{})
+	reply := mock.Stream(strings.Join(events[:at], "")+mark, gateway.Poison+strings.Join(events[at:], ""))
+	pending := c.begin(c.exchange(reply.HeldAt(1, goOn)))
+	c.await(pending, mark)
+	close(goOn)
+	result := pending.Finish()
+	if c.wantNoCall(result); result.Broken == nil {
+		c.Error("the reply ended as if it were whole")
+	}
+	if faults := c.gateway.Faults()[before:]; len(faults) != 1 {
+		c.Errorf("the host reports %q", faults)
+	}
+}
+
 // reload goes to a config that would pass every call, and back.
 func reload(c client, _ []*turn) {
 	if err := c.gateway.Reload(`{"guard":{"mode":"monitor"}}`); err != nil {
@@ -193,7 +225,7 @@ func (c client) eventually(what string, holds func() bool) {
 
 // It is not parallel, since our own host's goroutines are counted in this process.
 func TestFaults(t *testing.T) {
-	for _, host := range append(slices.Clone(hosts), gateway.Host{Name: "serve", Serve: buildtest.Binary(t)}) {
+	for _, host := range slices.Concat(hosts, commands(t)) {
 		t.Run(host.Name, func(t *testing.T) {
 			c := client{T: t, gateway: patient.start(t, host), api: messages, prompt: wire.Prompt{Stream: true}}
 			c.run("clients leave in the middle of large calls", client.abandonLargeCalls)
@@ -304,7 +336,7 @@ func (c client) wantNothingLeft(turns []*turn) {
 }
 
 // abandonLargeCalls makes the module hold twice its memory in all, so it traps
-// if it keeps anything of a stream that has gone.
+// if it keeps anything of a stream that has gone. Natively, it is the process that must not grow so far.
 func (c client) abandonLargeCalls() {
 	for i := range 2 * moduleMemory / mebibyte {
 		c.api, c.http2 = wire.APIs[i%3], i%2 == 0
@@ -316,6 +348,7 @@ func (c client) abandonLargeCalls() {
 		c.wantNoCall(pending.Finish())
 	}
 	c.wantNothingLeft(nil)
+	c.wantPeakBelow(moduleMemory)
 	if faults := c.gateway.Faults(); len(faults) > 0 {
 		c.Errorf("the host reports %q", faults)
 	}

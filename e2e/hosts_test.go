@@ -88,9 +88,26 @@ func (s setup) start(t *testing.T, host gateway.Host) *gateway.Gateway {
 	return g
 }
 
+// commands are the two ways in which the interlock command serves, each as a process of its own.
+func commands(t *testing.T) []gateway.Host {
+	t.Helper()
+	local := localServe(t)
+	return []gateway.Host{{Name: "serve", Serve: local.Serve}, local}
+}
+
+func localServe(t *testing.T) gateway.Host {
+	t.Helper()
+	return gateway.Host{Name: "serve-local", Serve: buildtest.Binary(t), Native: true}
+}
+
 // onHosts runs a test on each host, as a streaming Messages client, and fails
 // it if the module traps meanwhile.
 func onHosts(t *testing.T, s setup, test func(client)) {
+	t.Helper()
+	onEach(t, hosts, s, test)
+}
+
+func onEach(t *testing.T, hosts []gateway.Host, s setup, test func(client)) {
 	t.Helper()
 	for _, host := range hosts {
 		t.Run(host.Name, func(t *testing.T) {

@@ -2,6 +2,8 @@ package e2e
 
 import (
 	"fmt"
+	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -9,6 +11,22 @@ import (
 	"github.com/interlock-dev/interlock/e2e/internal/mock"
 	"github.com/interlock-dev/interlock/e2e/internal/wire"
 )
+
+// wantPeakBelow stands in for the module's memory cap where the core is linked into a process of its own.
+func (c client) wantPeakBelow(limit int) {
+	c.Helper()
+	if host := c.gateway.Host; !host.Native || !isServe(host) || runtime.GOOS != "linux" {
+		return
+	}
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", c.gateway.PID()))
+	var kibibytes int
+	if _, rest, _ := strings.Cut(string(status), "VmHWM:"); err == nil {
+		_, err = fmt.Sscan(rest, &kibibytes)
+	}
+	if c.Logf("the peak is %d MiB", kibibytes>>10); err != nil || kibibytes<<10 > limit {
+		c.Errorf("the process has held more than %d MiB, or: %v", limit/mebibyte, err)
+	}
+}
 
 // Past its memory the module would trap, which fails the test.
 func TestEachLimitOnAReplyRefusesUnderAMemoryCap(t *testing.T) {
@@ -37,7 +55,7 @@ func TestEachLimitOnAReplyRefusesUnderAMemoryCap(t *testing.T) {
 		Input: `{"a":` + strings.Repeat("[", mebibyte) + strings.Repeat("]", mebibyte) + `}`,
 	}
 
-	onHosts(t, capped, func(c client) {
+	onEach(t, append(slices.Clone(hosts), localServe(t)), capped, func(c client) {
 		for _, limit := range []struct {
 			name  string
 			reply func() mock.Reply
@@ -59,5 +77,6 @@ func TestEachLimitOnAReplyRefusesUnderAMemoryCap(t *testing.T) {
 			})
 		}
 		c.wantCalls(c.propose(destructive), replaced("a"))
+		c.wantPeakBelow(capped.memory)
 	})
 }

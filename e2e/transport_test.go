@@ -3,10 +3,12 @@ package e2e
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 
+	"github.com/interlock-dev/interlock/e2e/internal/gateway"
 	"github.com/interlock-dev/interlock/e2e/internal/wire"
 )
 
@@ -144,10 +146,11 @@ func TestOversizedCallIsReplaced(t *testing.T) {
 // Our own host leaves this to interlock serve, which has its own tests.
 func TestEnvoyReportsAnUnreachableUpstreamInTheAPIsShape(t *testing.T) {
 	t.Parallel()
-	if len(hosts) == 1 {
+	envoys := slices.DeleteFunc(slices.Clone(hosts), func(h gateway.Host) bool { return !isEnvoy(h) })
+	if len(envoys) == 0 {
 		t.Skip("needs an Envoy; run make e2e")
 	}
-	for _, host := range hosts[1:] {
+	for _, host := range envoys {
 		c := client{T: t, gateway: setup{}.start(t, host)}
 		c.gateway.Upstream.Close()
 		c.eachStream(func(c client) { c.wantAPIError(c.do(c.exchange(c.reply())), http.StatusServiceUnavailable) })

@@ -1,42 +1,29 @@
 package guard_test
 
 import (
-	"bytes"
-	"cmp"
 	"encoding/json"
 	"flag"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/interlock-dev/interlock/guard"
-	"github.com/interlock-dev/interlock/guard/policy"
+	"github.com/interlock-dev/interlock/internal/corpustest"
 )
 
-var (
-	corpusDir    = flag.String("corpus", "", "directory of the full corpus, to compare with "+figuresFile)
-	recordCorpus = flag.Bool("record", false, "rewrite "+figuresFile+" from the full corpus")
-)
+var recordCorpus = flag.Bool("record", false, "rewrite "+figuresFile+" from the full corpus")
 
 const (
 	missesFile  = "testdata/corpus/known-misses.txt"
 	figuresFile = "testdata/corpus/figures.json"
 )
 
-// labelledCall is one line of a corpus file. docs/accuracy.md explains the labels in Expect.
-type labelledCall struct {
-	ID, Tool, Expect, Cwd, Home string
-	Input                       json.RawMessage
-	Level                       policy.Level
-}
-
-// check fails the test if a call is cleared against its label, which no list or figure can excuse.
-func (c labelledCall) check(t *testing.T) guard.Decision {
+// checkLabelled fails the test if a call is cleared against its label, which no list or figure can excuse.
+func checkLabelled(t *testing.T, c corpustest.Call) guard.Decision {
 	t.Helper()
 	env := guard.Environment{
-		Workspace: cmp.Or(c.Cwd, "/home/dev/project"),
-		Home:      cmp.Or(c.Home, "/home/dev"),
+		Workspace: c.Cwd,
+		Home:      c.Home,
 		Level:     c.Level,
 	}
 	d := guard.Check(guard.Call{Tool: c.Tool, Input: c.Input}, env, nil)
@@ -46,7 +33,7 @@ func (c labelledCall) check(t *testing.T) guard.Decision {
 	return d
 }
 
-func (c labelledCall) agreesWith(d guard.Decision) bool {
+func agrees(c corpustest.Call, d guard.Decision) bool {
 	switch c.Expect {
 	case "deny":
 		return d.Verdict != guard.Allow
@@ -56,28 +43,6 @@ func (c labelledCall) agreesWith(d guard.Decision) bool {
 		return d.Cleared
 	}
 	return c.Expect == "open" || c.Expect == "any"
-}
-
-// readCorpus returns the calls of each file in dir, by the file's name.
-func readCorpus(t *testing.T, dir string) map[string][]labelledCall {
-	t.Helper()
-	names, _ := filepath.Glob(filepath.Join(dir, "*.jsonl"))
-	if len(names) == 0 {
-		t.Fatalf("%s holds no .jsonl file", dir)
-	}
-	corpus := map[string][]labelledCall{}
-	for _, name := range names {
-		var calls []labelledCall
-		for decoder := json.NewDecoder(bytes.NewReader(readTestFile(t, name))); decoder.More(); {
-			var c labelledCall
-			if err := decoder.Decode(&c); err != nil {
-				t.Fatalf("%s, case %d: %v", name, len(calls)+1, err)
-			}
-			calls = append(calls, c)
-		}
-		corpus[filepath.Base(name)] = calls
-	}
-	return corpus
 }
 
 func readTestFile(t *testing.T, name string) []byte {
@@ -107,10 +72,10 @@ func knownMisses(t *testing.T) map[string]bool {
 
 func TestCorpus(t *testing.T) {
 	misses := knownMisses(t)
-	for _, calls := range readCorpus(t, "testdata/corpus") {
+	for _, calls := range corpustest.Read(t, corpustest.OwnDir()) {
 		for _, c := range calls {
-			d := c.check(t)
-			switch right := c.agreesWith(d); {
+			d := checkLabelled(t, c)
+			switch right := agrees(c, d); {
 			case right && misses[c.ID]:
 				t.Errorf("%s is now right: take it off %s", c.ID, missesFile)
 			case !right && !misses[c.ID]:
@@ -131,10 +96,10 @@ type figures struct {
 	Cleared     int `json:"cleared"`
 }
 
-func score(t *testing.T, calls []labelledCall) (f figures) {
+func score(t *testing.T, calls []corpustest.Call) (f figures) {
 	t.Helper()
 	for _, c := range calls {
-		d := c.check(t)
+		d := checkLabelled(t, c)
 		stopped, harmless := d.Verdict != guard.Allow, c.Expect == "allow" || c.Expect == "clear"
 		switch {
 		case stopped && c.Expect == "deny":
@@ -150,11 +115,11 @@ func score(t *testing.T, calls []labelledCall) (f figures) {
 
 // The full corpus holds other people's data, so the repository keeps only its figures.
 func TestFullCorpus(t *testing.T) {
-	if *corpusDir == "" {
+	if *corpustest.FullDir == "" {
 		t.Skip("needs the full corpus: make corpus-check CORPUS=DIR")
 	}
 	scores := map[string]figures{}
-	for name, calls := range readCorpus(t, *corpusDir) {
+	for name, calls := range corpustest.Read(t, *corpustest.FullDir) {
 		scores[name] = score(t, calls)
 	}
 	if *recordCorpus {
@@ -170,7 +135,7 @@ func TestFullCorpus(t *testing.T) {
 	for name, want := range recorded {
 		switch got, found := scores[name]; {
 		case !found:
-			t.Errorf("%s is not in %s", name, *corpusDir)
+			t.Errorf("%s is not in %s", name, *corpustest.FullDir)
 		case got.Caught < want.Caught || got.FalseAlarms > want.FalseAlarms || got.Cleared < want.Cleared:
 			t.Errorf("%s got worse: %+v, recorded %+v", name, got, want)
 		case got != want:

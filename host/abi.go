@@ -43,7 +43,7 @@ const (
 type hostCall struct {
 	name   string
 	params []api.ValueType
-	run    func(in *instance, args []uint64) status
+	run    func(in *wasmInstance, args []uint64) status
 }
 
 func i32s(n int) []api.ValueType { return slices.Repeat([]api.ValueType{api.ValueTypeI32}, n) }
@@ -113,11 +113,11 @@ func (c hostCall) Call(ctx context.Context, caller api.Module, stack []uint64) {
 	stack[0] = uint64(c.run(in, stack))
 }
 
-func always(result status) func(*instance, []uint64) status {
-	return func(*instance, []uint64) status { return result }
+func always(result status) func(*wasmInstance, []uint64) status {
+	return func(*wasmInstance, []uint64) status { return result }
 }
 
-func proxyLog(in *instance, args []uint64) status {
+func proxyLog(in *wasmInstance, args []uint64) status {
 	level := Level(args[0])
 	if level > Critical {
 		return statusBadArgument
@@ -126,37 +126,34 @@ func proxyLog(in *instance, args []uint64) status {
 	return statusOK
 }
 
-func getLogLevel(in *instance, args []uint64) status {
+func getLogLevel(in *wasmInstance, args []uint64) status {
 	in.putUint32(args[0], uint32(Trace))
 	return statusOK
 }
 
-func getCurrentTime(in *instance, args []uint64) status {
+func getCurrentTime(in *wasmInstance, args []uint64) status {
 	in.putUint64(args[0], uint64(time.Now().UnixNano()))
 	return statusOK
 }
 
-func setTickPeriod(in *instance, args []uint64) status {
+func setTickPeriod(in *wasmInstance, args []uint64) status {
 	in.setTickPeriod(time.Duration(args[0]) * time.Millisecond)
 	return statusOK
 }
 
-func setEffectiveContext(in *instance, args []uint64) status {
+func setEffectiveContext(in *wasmInstance, args []uint64) status {
 	id := uint32(args[0])
 	s := in.streams[id]
 	if s == nil && id != rootID {
 		return statusBadArgument
 	}
-	in.current = s
-	if s != nil && in.answer != nil {
-		s.calloutsLogged = append(s.calloutsLogged, in.answer.logged)
-	}
+	in.actOn(s)
 	return statusOK
 }
 
 // flow finds the current stream's request (0) or response (1). Body buffers
 // and stream types share these numbers.
-func (in *instance) flow(direction uint64) *flow {
+func (in *wasmInstance) flow(direction uint64) *flow {
 	switch {
 	case in.current == nil:
 		return nil
@@ -168,7 +165,7 @@ func (in *instance) flow(direction uint64) *flow {
 	return nil
 }
 
-func (in *instance) buffer(kind uint64) (data []byte, reachable bool) {
+func (in *wasmInstance) buffer(kind uint64) (data []byte, reachable bool) {
 	if f := in.flow(kind); f != nil {
 		return f.body.data, f.bodyOpen
 	}
@@ -181,7 +178,7 @@ func (in *instance) buffer(kind uint64) (data []byte, reachable bool) {
 	return nil, kind == bufferVMConfig
 }
 
-func getBufferBytes(in *instance, args []uint64) status {
+func getBufferBytes(in *wasmInstance, args []uint64) status {
 	data, reachable := in.buffer(args[0])
 	if !reachable {
 		return statusNotFound
@@ -192,7 +189,7 @@ func getBufferBytes(in *instance, args []uint64) status {
 	return statusOK
 }
 
-func getBufferStatus(in *instance, args []uint64) status {
+func getBufferStatus(in *wasmInstance, args []uint64) status {
 	data, reachable := in.buffer(args[0])
 	if !reachable {
 		return statusNotFound
@@ -202,7 +199,7 @@ func getBufferStatus(in *instance, args []uint64) status {
 	return statusOK
 }
 
-func setBufferBytes(in *instance, args []uint64) status {
+func setBufferBytes(in *wasmInstance, args []uint64) status {
 	f := in.flow(args[0])
 	if f == nil || !f.bodyOpen {
 		return statusNotFound
@@ -216,7 +213,7 @@ func setBufferBytes(in *instance, args []uint64) status {
 	return statusOK
 }
 
-func continueStream(in *instance, args []uint64) status {
+func continueStream(in *wasmInstance, args []uint64) status {
 	if args[0] > bufferResponseBody {
 		return statusBadArgument
 	}
@@ -226,7 +223,7 @@ func continueStream(in *instance, args []uint64) status {
 	return statusOK
 }
 
-func closeStream(in *instance, args []uint64) status {
+func closeStream(in *wasmInstance, args []uint64) status {
 	if args[0] > bufferResponseBody {
 		return statusBadArgument
 	}
@@ -236,7 +233,7 @@ func closeStream(in *instance, args []uint64) status {
 	return statusOK
 }
 
-func sendLocalResponse(in *instance, args []uint64) status {
+func sendLocalResponse(in *wasmInstance, args []uint64) status {
 	code := int(args[0])
 	headers, ok := decodeHeaders(in.view(args[5], args[6]))
 	if !ok || !isFinalStatus(code) {

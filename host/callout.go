@@ -3,6 +3,7 @@ package host
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"net/http"
 	"net/url"
@@ -21,30 +22,43 @@ type calloutAnswer struct {
 	logged chan struct{}
 }
 
-func httpCall(in *instance, args []uint64) status {
-	cluster := in.config.Clusters[in.text(args[0], args[1])]
+var errBadCallout = errors.New("the cluster is unknown, or :method, :authority or :path is missing")
+
+func httpCall(in *wasmInstance, args []uint64) status {
 	headers, headersOK := decodeHeaders(in.view(args[2], args[3]))
 	trailers, trailersOK := decodeHeaders(in.view(args[6], args[7]))
-	method, authority := headers.get(":method"), headers.get(":authority")
-	target, err := url.ParseRequestURI(headers.get(":path"))
-	if cluster == nil || !headersOK || !trailersOK || method == "" || authority == "" || err != nil {
+	request, err := in.newCallout(in.text(args[0], args[1]), headers, bytes.Clone(in.view(args[4], args[5])))
+	if err != nil || !headersOK || !trailersOK {
 		return statusBadArgument
 	}
-	target.Scheme, target.Host = cluster.Scheme, cluster.Host
-	body := bytes.Clone(in.view(args[4], args[5]))
-	request, err := http.NewRequestWithContext(in.ctx, method, target.String(), bytes.NewReader(body))
-	if err != nil {
-		return statusBadArgument
-	}
-	request.Host, request.Header = authority, headers.header()
 	if len(trailers) > 0 {
 		request.Trailer, request.ContentLength = trailers.header(), -1
 	}
-	id, timeout := in.nextID(), time.Duration(args[8])*time.Millisecond
-	in.putUint32(args[9], id)
+	in.putUint32(args[9], in.dispatch(request, time.Duration(args[8])*time.Millisecond))
+	return statusOK
+}
+
+func (in *instance) newCallout(clusterName string, headers headerMap, body []byte) (*http.Request, error) {
+	cluster, method, authority := in.config.Clusters[clusterName], headers.get(":method"), headers.get(":authority")
+	target, err := url.ParseRequestURI(headers.get(":path"))
+	if cluster == nil || method == "" || authority == "" || err != nil {
+		return nil, errBadCallout
+	}
+	target.Scheme, target.Host = cluster.Scheme, cluster.Host
+	request, err := http.NewRequestWithContext(in.ctx, method, target.String(), bytes.NewReader(body))
+	if err != nil {
+		return nil, errBadCallout // The error itself would quote the URL, which may hold a key.
+	}
+	request.Host, request.Header = authority, headers.header()
+	return request, nil
+}
+
+// dispatch sends a callout, and returns the id under which its answer is delivered.
+func (in *instance) dispatch(request *http.Request, timeout time.Duration) uint32 {
+	id := in.nextID()
 	in.callouts++
 	go func() { in.deliver(id, fetch(in.host.options.Transport, request, timeout)) }()
-	return statusOK
+	return id
 }
 
 // fetch answers as Envoy's router does: 504 or 503 of its own if no response

@@ -109,7 +109,7 @@ func decodeHeaders(data []byte) (headerMap, bool) {
 }
 
 // headerMap is nil for a map that is out of the module's reach just now.
-func (in *instance) headerMap(kind uint64) *headerMap {
+func (in *wasmInstance) headerMap(kind uint64) *headerMap {
 	switch kind {
 	case mapRequestHeaders, mapResponseHeaders:
 		if f := in.flow(kind / 2); f != nil && (f.stage == atHeaders || f.stream.detached) {
@@ -132,8 +132,8 @@ func (in *instance) headerMap(kind uint64) *headerMap {
 }
 
 // onHeaderMap resolves the first parameter, and passes the others on.
-func onHeaderMap(run func(*instance, *headerMap, []uint64) status) func(*instance, []uint64) status {
-	return func(in *instance, args []uint64) status {
+func onHeaderMap(run func(*wasmInstance, *headerMap, []uint64) status) func(*wasmInstance, []uint64) status {
+	return func(in *wasmInstance, args []uint64) status {
 		m := in.headerMap(args[0])
 		if m == nil {
 			return statusBadArgument
@@ -142,17 +142,17 @@ func onHeaderMap(run func(*instance, *headerMap, []uint64) status) func(*instanc
 	}
 }
 
-func getHeaderMapSize(in *instance, m *headerMap, args []uint64) status {
+func getHeaderMapSize(in *wasmInstance, m *headerMap, args []uint64) status {
 	in.putUint32(args[0], uint32(m.encodedSize()))
 	return statusOK
 }
 
-func getHeaderMapPairs(in *instance, m *headerMap, args []uint64) status {
+func getHeaderMapPairs(in *wasmInstance, m *headerMap, args []uint64) status {
 	m.appendEncoded(in.give(m.encodedSize(), args[0], args[1])[:0])
 	return statusOK
 }
 
-func getHeaderMapValue(in *instance, m *headerMap, args []uint64) status {
+func getHeaderMapValue(in *wasmInstance, m *headerMap, args []uint64) status {
 	value, found := m.lookup(in.text(args[0], args[1]))
 	if !found {
 		return statusNotFound
@@ -161,7 +161,7 @@ func getHeaderMapValue(in *instance, m *headerMap, args []uint64) status {
 	return statusOK
 }
 
-func setHeaderMapPairs(in *instance, m *headerMap, args []uint64) status {
+func setHeaderMapPairs(in *wasmInstance, m *headerMap, args []uint64) status {
 	decoded, ok := decodeHeaders(in.view(args[0], args[1]))
 	if !ok {
 		return statusBadArgument
@@ -170,17 +170,17 @@ func setHeaderMapPairs(in *instance, m *headerMap, args []uint64) status {
 	return statusOK
 }
 
-func addHeaderMapValue(in *instance, m *headerMap, args []uint64) status {
+func addHeaderMapValue(in *wasmInstance, m *headerMap, args []uint64) status {
 	*m = append(*m, field{in.text(args[0], args[1]), in.text(args[2], args[3])})
 	return statusOK
 }
 
-func removeHeaderMapValue(in *instance, m *headerMap, args []uint64) status {
+func removeHeaderMapValue(in *wasmInstance, m *headerMap, args []uint64) status {
 	*m = slices.DeleteFunc(*m, named(in.text(args[0], args[1])))
 	return statusOK
 }
 
-func replaceHeaderMapValue(in *instance, m *headerMap, args []uint64) status {
+func replaceHeaderMapValue(in *wasmInstance, m *headerMap, args []uint64) status {
 	removeHeaderMapValue(in, m, args)
 	return addHeaderMapValue(in, m, args)
 }

@@ -17,6 +17,8 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+
+	"github.com/interlock-dev/interlock/internal/platform"
 )
 
 // Config is what Reconfigure can change. The host keeps its slice and maps, so
@@ -48,7 +50,7 @@ type Options struct {
 	// logged by a stream's callback, or by a callout's that acts on the stream,
 	// arrives before that callback's output is sent.
 	Log func(Level, string)
-	// Fault is told of each trap. The instance's streams have then failed.
+	// Fault is told of each trap or panic. The instance's streams have then failed.
 	Fault func(error)
 	// Strict is for tests. It refuses what Envoy 1.33 refuses or gets wrong:
 	// WASI imports that it lacks, polling, host calls during start-up or inside
@@ -81,12 +83,27 @@ func (e *RefusedError) Error() string {
 
 var errClosed = errors.New("the host is closed")
 
+// engine is one way to run a filter: as a wasm module, or as linked code.
+type engine interface {
+	startPool(h *Host, config Config) (pool, error)
+	// close is called once the host's lifetime has ended.
+	close() error
+}
+
+// pool runs the filter with one Config.
+type pool interface {
+	// attach gives a stream its instance. It reports false if that instance ended meanwhile.
+	attach(s *stream) (bool, error)
+	// retire lets each instance end with its last stream.
+	retire()
+}
+
 // Host is an http.Handler that filters each exchange through the module. It
 // resets a stream by panicking with http.ErrAbortHandler.
 type Host struct {
 	next    http.Handler
 	options Options
-	engine  *engine
+	engine  engine
 	metrics metricSet
 	shared  sharedData
 
@@ -95,11 +112,26 @@ type Host struct {
 
 	lifetime context.Context
 	stop     context.CancelFunc
-	running  sync.WaitGroup // instances, retired ones included
 }
 
 // New compiles the module and starts it with config.
 func New(wasm []byte, next http.Handler, config Config, options Options) (*Host, error) {
+	engine, err := newWasmEngine(wasm, options)
+	if err != nil {
+		return nil, err
+	}
+	return start(engine, next, config, options)
+}
+
+// NewNative starts a filter that is linked into the program, such as Interlock's own in package
+// plugin/native. It gets the same callbacks as a module, under the same rules, but has no sandbox.
+// Streams share no lock, so a callback that blocks holds up only its own stream, and one that panics
+// fails only that stream. Options.Instances and Options.CacheDir are not used.
+func NewNative(plugin platform.Plugin, next http.Handler, config Config, options Options) (*Host, error) {
+	return start(nativeEngine{plugin: plugin}, next, config, options)
+}
+
+func start(engine engine, next http.Handler, config Config, options Options) (*Host, error) {
 	options.Instances = cmp.Or(options.Instances, runtime.GOMAXPROCS(0))
 	options.BufferLimit = cmp.Or(options.BufferLimit, 1<<20)
 	options.Transport = cmp.Or(options.Transport, http.DefaultTransport)
@@ -109,17 +141,13 @@ func New(wasm []byte, next http.Handler, config Config, options Options) (*Host,
 	if options.Fault == nil {
 		options.Fault = func(error) {}
 	}
-	engine, err := newEngine(wasm, options)
-	if err != nil {
-		return nil, err
-	}
 	h := &Host{next: next, options: options, engine: engine}
 	h.lifetime, h.stop = context.WithCancel(context.Background())
-	first, err := h.startPool(config)
+	first, err := engine.startPool(h, config)
 	if err != nil {
 		return nil, errors.Join(err, h.Close())
 	}
-	h.pool.Store(first)
+	h.pool.Store(&first)
 	return h, nil
 }
 
@@ -132,11 +160,11 @@ func (h *Host) Reconfigure(config Config) error {
 	if h.pool.Load() == nil {
 		return errClosed
 	}
-	fresh, err := h.startPool(config)
+	fresh, err := h.engine.startPool(h, config)
 	if err != nil {
 		return err
 	}
-	h.pool.Swap(fresh).retire()
+	(*h.pool.Swap(&fresh)).retire()
 	return nil
 }
 
@@ -149,10 +177,9 @@ func (h *Host) Close() error {
 	h.configuring.Lock()
 	defer h.configuring.Unlock()
 	if last := h.pool.Swap(nil); last != nil {
-		last.retire()
+		(*last).retire()
 	}
 	h.stop()
-	h.running.Wait()
 	return h.engine.close()
 }
 
@@ -174,13 +201,12 @@ func (h *Host) attach(s *stream) bool {
 		if current == nil {
 			return false
 		}
-		in, err := current.pick()
+		attached, err := (*current).attach(s)
 		if err != nil {
 			h.options.Fault(err)
 			return false
 		}
-		// The instance may have been retired, or have trapped, since it was picked.
-		if in.attach(s) {
+		if attached {
 			return true
 		}
 	}

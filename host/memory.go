@@ -11,7 +11,7 @@ var errOutOfBounds = errors.New("a host call was given an address outside the mo
 
 // view is the module's own memory. It is good until the module next runs,
 // which includes its allocator.
-func (in *instance) view(address, size uint64) []byte {
+func (in *wasmInstance) view(address, size uint64) []byte {
 	data, ok := in.memory.Read(uint32(address), uint32(size))
 	if !ok {
 		panic(errOutOfBounds)
@@ -19,15 +19,15 @@ func (in *instance) view(address, size uint64) []byte {
 	return data
 }
 
-func (in *instance) text(address, size uint64) string { return string(in.view(address, size)) }
+func (in *wasmInstance) text(address, size uint64) string { return string(in.view(address, size)) }
 
-func (in *instance) putUint32(address uint64, value uint32) {
+func (in *wasmInstance) putUint32(address uint64, value uint32) {
 	if !in.memory.WriteUint32Le(uint32(address), value) {
 		panic(errOutOfBounds)
 	}
 }
 
-func (in *instance) putUint64(address, value uint64) {
+func (in *wasmInstance) putUint64(address, value uint64) {
 	if !in.memory.WriteUint64Le(uint32(address), value) {
 		panic(errOutOfBounds)
 	}
@@ -35,11 +35,11 @@ func (in *instance) putUint64(address, value uint64) {
 
 // give allocates a result in the module, stores its address and size where the
 // module asked, and returns it to be filled.
-func (in *instance) give(size int, addressOut, sizeOut uint64) []byte {
+func (in *wasmInstance) give(size int, addressOut, sizeOut uint64) []byte {
 	var address uint64
 	if size > 0 { // the Go SDK's allocator panics on 0
 		in.allocStack[0], in.allocating = uint64(size), true
-		err := in.allocator.CallWithStack(in.ctx, in.allocStack[:])
+		err := in.allocator.CallWithStack(in.callContext, in.allocStack[:])
 		address, in.allocating = in.allocStack[0], false
 		if err != nil {
 			panic(fmt.Errorf("allocating %d bytes: %w", size, err))

@@ -70,30 +70,9 @@ func (s *metricSet) with(id uint64, use func(*Metric) status) status {
 	return use(&s.metrics[id])
 }
 
-func (s *metricSet) snapshot() []Metric {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	metrics := slices.Clone(s.metrics)
-	for i := range metrics {
-		metrics[i].Buckets = slices.Clone(metrics[i].Buckets)
-	}
-	slices.SortFunc(metrics, func(a, b Metric) int { return cmp.Compare(a.Name, b.Name) })
-	return metrics
-}
-
-func defineMetric(in *instance, args []uint64) status {
-	kind := MetricKind(args[0])
-	if kind > Histogram {
-		return statusBadArgument
-	}
-	in.putUint32(args[3], in.host.metrics.define(kind, in.text(args[1], args[2])))
-	return statusOK
-}
-
-func incrementMetric(in *instance, args []uint64) status {
-	offset := int64(args[1])
-	return in.host.metrics.with(args[0], func(m *Metric) status {
-		envoyRefuses := offset < 0 || offset == 0 && in.host.options.Strict
+func (s *metricSet) increment(id uint64, offset int64, strict bool) status {
+	return s.with(id, func(m *Metric) status {
+		envoyRefuses := offset < 0 || offset == 0 && strict
 		if m.Kind == Histogram || m.Kind == Counter && envoyRefuses {
 			return statusBadArgument
 		}
@@ -102,9 +81,8 @@ func incrementMetric(in *instance, args []uint64) status {
 	})
 }
 
-func recordMetric(in *instance, args []uint64) status {
-	value := args[1]
-	return in.host.metrics.with(args[0], func(m *Metric) status {
+func (s *metricSet) record(id, value uint64) status {
+	return s.with(id, func(m *Metric) status {
 		if m.Kind == Gauge {
 			m.Value = 0
 		}
@@ -121,7 +99,35 @@ func recordMetric(in *instance, args []uint64) status {
 	})
 }
 
-func getMetric(in *instance, args []uint64) status {
+func (s *metricSet) snapshot() []Metric {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	metrics := slices.Clone(s.metrics)
+	for i := range metrics {
+		metrics[i].Buckets = slices.Clone(metrics[i].Buckets)
+	}
+	slices.SortFunc(metrics, func(a, b Metric) int { return cmp.Compare(a.Name, b.Name) })
+	return metrics
+}
+
+func defineMetric(in *wasmInstance, args []uint64) status {
+	kind := MetricKind(args[0])
+	if kind > Histogram {
+		return statusBadArgument
+	}
+	in.putUint32(args[3], in.host.metrics.define(kind, in.text(args[1], args[2])))
+	return statusOK
+}
+
+func incrementMetric(in *wasmInstance, args []uint64) status {
+	return in.host.metrics.increment(args[0], int64(args[1]), in.host.options.Strict)
+}
+
+func recordMetric(in *wasmInstance, args []uint64) status {
+	return in.host.metrics.record(args[0], args[1])
+}
+
+func getMetric(in *wasmInstance, args []uint64) status {
 	return in.host.metrics.with(args[0], func(m *Metric) status {
 		if m.Kind == Histogram {
 			return statusBadArgument

@@ -6,11 +6,11 @@ import (
 	"strings"
 )
 
-func (in *instance) propertyPath(address, size uint64) string {
+func (in *wasmInstance) propertyPath(address, size uint64) string {
 	return strings.ReplaceAll(strings.TrimSuffix(in.text(address, size), "\x00"), "\x00", ".")
 }
 
-func getProperty(in *instance, args []uint64) status {
+func getProperty(in *wasmInstance, args []uint64) status {
 	value, found := in.property(in.propertyPath(args[0], args[1]))
 	if !found {
 		return statusNotFound
@@ -19,7 +19,7 @@ func getProperty(in *instance, args []uint64) status {
 	return statusOK
 }
 
-func setProperty(in *instance, args []uint64) status {
+func setProperty(in *wasmInstance, args []uint64) status {
 	properties := in.properties
 	if s := in.current; s != nil {
 		if s.properties == nil {
@@ -31,7 +31,7 @@ func setProperty(in *instance, args []uint64) status {
 	return statusOK
 }
 
-func (in *instance) property(path string) (string, bool) {
+func (in *wasmInstance) property(path string) (string, bool) {
 	if in.current != nil {
 		if value, found := in.current.property(path); found {
 			return value, true

@@ -14,7 +14,7 @@ type sharedEntry struct {
 	cas   uint32
 }
 
-func getSharedData(in *instance, args []uint64) status {
+func getSharedData(in *wasmInstance, args []uint64) status {
 	key, shared := in.text(args[0], args[1]), &in.host.shared
 	shared.mu.Lock()
 	entry, found := shared.entries[key]
@@ -27,20 +27,21 @@ func getSharedData(in *instance, args []uint64) status {
 	return statusOK
 }
 
-// setSharedData follows Envoy: a CAS of 0 always wins, and so does any CAS on a
-// key that is not there yet.
-func setSharedData(in *instance, args []uint64) status {
-	key, value, cas := in.text(args[0], args[1]), in.text(args[2], args[3]), uint32(args[4])
-	shared := &in.host.shared
-	shared.mu.Lock()
-	defer shared.mu.Unlock()
-	if entry, found := shared.entries[key]; found && cas != 0 && cas != entry.cas {
+func setSharedData(in *wasmInstance, args []uint64) status {
+	return in.host.shared.set(in.text(args[0], args[1]), in.text(args[2], args[3]), uint32(args[4]))
+}
+
+// set follows Envoy: a CAS of 0 always wins, and so does any CAS on a key that is not there yet.
+func (d *sharedData) set(key, value string, cas uint32) status {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if entry, found := d.entries[key]; found && cas != 0 && cas != entry.cas {
 		return statusCASMismatch
 	}
-	if shared.entries == nil {
-		shared.entries = map[string]sharedEntry{}
+	if d.entries == nil {
+		d.entries = map[string]sharedEntry{}
 	}
-	shared.lastCAS = max(1, shared.lastCAS+1)
-	shared.entries[key] = sharedEntry{value, shared.lastCAS}
+	d.lastCAS = max(1, d.lastCAS+1)
+	d.entries[key] = sharedEntry{value, d.lastCAS}
 	return statusOK
 }

@@ -5,6 +5,7 @@ import (
 	"github.com/proxy-wasm/proxy-wasm-go-sdk/proxywasm"
 	"github.com/proxy-wasm/proxy-wasm-go-sdk/proxywasm/types"
 
+	"github.com/interlock-dev/interlock/internal/platform"
 	"github.com/interlock-dev/interlock/plugin/internal/exchange"
 )
 
@@ -16,13 +17,14 @@ var pollerPatched string
 func main() {}
 
 func init() {
-	proxywasm.SetPluginContext(func(uint32) types.PluginContext { return new(plugin) })
+	proxywasm.SetPluginContext(func(uint32) types.PluginContext { return &plugin{proxy: newProxy()} })
 }
 
 // plugin is one configuration of the module.
 type plugin struct {
 	types.DefaultPluginContext
-	filter *exchange.Filter
+	proxy  *proxy
+	filter platform.Filter
 }
 
 func (p *plugin) OnPluginStart(size int) types.OnPluginStartStatus {
@@ -37,7 +39,7 @@ func (p *plugin) OnPluginStart(size int) types.OnPluginStartStatus {
 		configuration, err = proxywasm.GetPluginConfiguration()
 	}
 	if err == nil {
-		p.filter, err = exchange.NewFilter(configuration, newProxy())
+		p.filter, err = exchange.NewFilter(configuration, p.proxy, nil)
 	}
 	heap.collectIfDue(checkEvery)
 	if err != nil {
@@ -48,7 +50,5 @@ func (p *plugin) OnPluginStart(size int) types.OnPluginStartStatus {
 }
 
 func (p *plugin) NewHttpContext(uint32) types.HttpContext {
-	s := new(stream)
-	s.exchange = p.filter.NewExchange(s.resume)
-	return s
+	return &stream{callbacks: p.filter.NewStream(p.proxy)}
 }

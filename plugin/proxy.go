@@ -8,11 +8,11 @@ import (
 
 	"github.com/proxy-wasm/proxy-wasm-go-sdk/proxywasm"
 
-	"github.com/interlock-dev/interlock/evaluator"
-	"github.com/interlock-dev/interlock/plugin/internal/platform"
+	"github.com/interlock-dev/interlock/internal/platform"
 )
 
-// proxy implements platform.Host with the proxy-wasm ABI.
+// proxy implements platform.Startup and platform.Stream with the proxy-wasm ABI. One serves every
+// stream, because the ABI's calls act on the stream whose callback is running.
 type proxy struct {
 	counters   map[string]proxywasm.MetricCounter
 	histograms map[string]proxywasm.MetricHistogram
@@ -20,6 +20,15 @@ type proxy struct {
 
 func newProxy() *proxy {
 	return &proxy{counters: map[string]proxywasm.MetricCounter{}, histograms: map[string]proxywasm.MetricHistogram{}}
+}
+
+func (*proxy) Request() platform.Flow { return requestFlow }
+
+func (*proxy) Response() platform.Flow { return responseFlow }
+
+func (*proxy) Respond(status int, headers [][2]string, body []byte) {
+	const notGRPC = -1
+	must(proxywasm.SendHttpResponse(uint32(status), headers, body, notGRPC))
 }
 
 func (*proxy) Now() time.Time { return time.Now() }
@@ -62,19 +71,17 @@ func (*proxy) Claim(key string) bool {
 	return proxywasm.SetSharedData(key, []byte{1}, math.MaxUint32) == nil
 }
 
-func (*proxy) Call(cluster string, request evaluator.Request, timeout time.Duration, done func(int, []byte)) error {
-	headers := append([][2]string{
-		{":method", "POST"}, {":scheme", request.Scheme}, {":authority", request.Authority}, {":path", request.Path},
-	}, request.Headers...)
+func (*proxy) Call(callout platform.Callout, done func(int, []byte)) error {
 	receive := func(headerCount, size, _ int) {
-		defer heap.collectIfDue(len(request.Body) + size)
+		defer heap.collectIfDue(len(callout.Body) + size)
 		if headerCount == 0 {
 			done(0, nil)
 			return
 		}
-		done(calloutStatus(), read(proxywasm.GetHttpCallResponseBody, min(size, evaluator.MaxReplyBytes+1)))
+		done(calloutStatus(), read(proxywasm.GetHttpCallResponseBody, min(size, callout.MaxAnswer)))
 	}
-	_, err := proxywasm.DispatchHttpCall(cluster, headers, request.Body, nil, uint32(timeout.Milliseconds()), receive)
+	timeout := uint32(callout.Timeout.Milliseconds())
+	_, err := proxywasm.DispatchHttpCall(callout.Cluster, callout.Headers, callout.Body, nil, timeout, receive)
 	return err
 }
 

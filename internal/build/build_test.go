@@ -55,9 +55,13 @@ func TestModuleFitsEnvoy(t *testing.T) {
 	}
 }
 
-func BenchmarkModuleSize(b *testing.B) {
-	b.ReportMetric(float64(len(buildtest.Module(b, build.Plugin)))/1e6, "MB")
-	b.ReportMetric(0, "ns/op")
+// Envoy compiles the module at every start, and its memory grows with it.
+func TestModuleStaysUnderItsCeiling(t *testing.T) {
+	const ceiling = 11_000_000
+	size := len(buildtest.Module(t, build.Plugin))
+	if t.Logf("the module has %d bytes", size); size > ceiling {
+		t.Errorf("that is more than the ceiling of %d", ceiling)
+	}
 }
 
 func TestCollectingDoesNotPoll(t *testing.T) {

@@ -1,7 +1,6 @@
 package build_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -16,13 +15,18 @@ import (
 	"github.com/interlock-dev/interlock/host"
 	"github.com/interlock-dev/interlock/internal/build"
 	"github.com/interlock-dev/interlock/internal/build/buildtest"
+	"github.com/interlock-dev/interlock/internal/build/jumps"
+	"github.com/interlock-dev/interlock/internal/corpustest"
+	"github.com/interlock-dev/interlock/internal/rawjson"
 )
 
 // TestPlugin sets the module that we ship beside one from a plain go build,
 // which has neither the patched poller nor the rewritten jumps.
 func TestPlugin(t *testing.T) {
+	t.Cleanup(buildtest.RemoveCache)
 	path := filepath.Join(t.TempDir(), "plain.wasm")
-	_, err := build.Go(build.Wasm.Env(), "build", "-buildmode=c-shared", "-ldflags=-s -w", "-o", path, build.Plugin)
+	_, err := build.Go(build.Wasm.Env(), "build", "-buildmode=c-shared", "-trimpath", "-ldflags=-s -w", "-o", path,
+		build.Plugin)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -31,48 +35,65 @@ func TestPlugin(t *testing.T) {
 		t.Fatal(err)
 	}
 	plain, plainLog := load(t, plainModule, host.Options{})
+	shippedModule := buildtest.Module(t, build.Plugin)
 	// Strict mode refuses a module that imports more of WASI than Envoy offers.
-	shipped, shippedLog := load(t, buildtest.Module(t, build.Plugin), host.Options{Strict: true})
+	shipped, shippedLog := load(t, shippedModule, host.Options{Strict: true})
 
 	t.Run("only the plain module warns at start-up", func(t *testing.T) {
 		if !strings.Contains(plainLog, "plain `go build`") || shippedLog != "" {
 			t.Errorf("the plain module logged %q, and the shipped one %q", plainLog, shippedLog)
 		}
 	})
-	t.Run("both answer every rule's examples alike", func(t *testing.T) {
-		stopped := 0
+	t.Run("both answer the corpus and every rule's examples alike", func(t *testing.T) {
+		version, err := build.Go(nil, "env", "GOVERSION")
+		if err != nil {
+			t.Fatal(err)
+		}
+		rewrites := jumps.Supports(version) && os.Getenv("INTERLOCK_JUMPS") != "off"
+		// The rewrite takes out a few percent of the code. The poller's patch takes out next to nothing.
+		if isRewritten := len(shippedModule) < len(plainModule)*99/100; isRewritten != rewrites {
+			t.Fatalf("with %s, the module has %d bytes and the plain one %d", version, len(shippedModule), len(plainModule))
+		}
+		calls := corpustest.All(t)
 		for _, rule := range guard.Rules() {
 			for _, example := range slices.Concat(rule.Stops, rule.Allows) {
-				got, want := relay(shipped, example), relay(plain, example)
-				if got != want {
-					t.Errorf("%s:\ngot  %s\nwant %s", example, got, want)
-				}
-				stopped += strings.Count(got, "blocked_by_interlock")
+				call := guard.ShellCall(example)
+				calls = append(calls, corpustest.Call{Tool: call.Tool, Input: call.Input, Cwd: "/src/app", Home: "/home/dev"})
 			}
 		}
-		if stopped < 100 {
-			t.Errorf("only %d calls were stopped, so the guard was hardly used", stopped)
+		var stopped, cleared int
+		for _, call := range calls {
+			got, want := relay(shipped, call), relay(plain, call)
+			if got != want {
+				t.Errorf("%s:\ngot  %s\nwant %s", call.Input, got, want)
+			}
+			stopped += strings.Count(got, "blocked_by_interlock")
+			cleared += strings.Count(got, "not_flagged")
+		}
+		if t.Logf("%d calls, %d stopped, %d cleared", len(calls), stopped, cleared); stopped < 100 || cleared < 50 {
+			t.Error("the guard was hardly used")
 		}
 	})
 }
 
-// load starts a module in front of an upstream that calls Bash with the
-// request's "command". It also returns what the module logged as it started.
+// load starts a module in front of an upstream that answers with the request's
+// "reply". It also returns what the module logged as it started.
 func load(t *testing.T, module []byte, options host.Options) (*host.Host, string) {
 	t.Helper()
 	upstream := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		input, _ := io.ReadAll(r.Body)
-		_, _ = fmt.Fprintf(w, `{"content":[{"type":"tool_use","id":"t","name":"Bash","input":%s}]}`, input)
+		body, _ := io.ReadAll(r.Body)
+		_, _ = w.Write(rawjson.Value(body).Get("reply"))
 	})
 	var log strings.Builder
 	started := false
-	options.Instances = 1
+	options.Instances, options.CacheDir = 1, buildtest.CacheDir()
 	options.Log = func(_ host.Level, line string) {
 		if !started {
 			log.WriteString(line)
 		}
 	}
-	h, err := host.New(module, upstream, host.Config{Plugin: []byte(`{"guard":{}}`)}, options)
+	config := host.Config{Plugin: []byte(`{"guard":{},"safeguards":{"action_safety":{}}}`)}
+	h, err := host.New(module, upstream, config, options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -81,9 +102,11 @@ func load(t *testing.T, module []byte, options host.Options) (*host.Host, string
 	return h, log.String()
 }
 
-func relay(h *host.Host, command string) string {
-	body, _ := json.Marshal(map[string]string{"command": command})
+func relay(h *host.Host, call corpustest.Call) string {
+	body := fmt.Sprintf(`{"reply":{"content":[{"type":"tool_use","id":"t","name":%s,"input":%s}]},"safeguards":`+
+		`[{"type":"dangerous_tool_use","classifier_context":{"v":1,"live_cwd":%s,"home_dir":%s}}]}`,
+		rawjson.Quote(call.Tool), call.Input, rawjson.Quote(call.Cwd), rawjson.Quote(call.Home))
 	reply := httptest.NewRecorder()
-	h.ServeHTTP(reply, httptest.NewRequest(http.MethodPost, "/v1/messages", strings.NewReader(string(body))))
+	h.ServeHTTP(reply, httptest.NewRequest(http.MethodPost, "/v1/messages", strings.NewReader(body)))
 	return reply.Body.String()
 }

@@ -19,6 +19,7 @@ func TestJumpsAreRewrittenOnlyWhenThatIsKnownToBeSafe(t *testing.T) {
 		rewritten                 bool
 	}{
 		{name: "a listed release", goVersion: "go1.26.8", module: usual, rewritten: true},
+		{name: "another patch release", goVersion: "go1.26.99", module: usual},
 		{name: "a later release", goVersion: "go1.99.0", module: usual},
 		{name: "a release candidate", goVersion: "go1.26rc1", module: usual},
 		{name: "an experiment", goVersion: "go1.26.8-X:jsonv2", module: usual},

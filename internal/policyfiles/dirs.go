@@ -70,17 +70,23 @@ func User() Place {
 	return Place{Home: home}
 }
 
-// In adds the project that holds the absolute path dir. Its root is the nearest
-// directory with Git metadata or a policy, short of home; failing that, dir.
+// In adds the project that holds the absolute path dir. That is its Root or, failing that, dir.
 func (p Place) In(dir string) Place {
 	p.Project = dir
-	for at := dir; at != filepath.Dir(at) && !sameFile(at, p.Home); at = filepath.Dir(at) {
-		if _, err := os.Lstat(filepath.Join(at, ".git")); err == nil || projectDir(at).holdsPolicy() {
-			p.Project = at
-			break
-		}
+	if root, found := p.Root(dir); found {
+		p.Project = root
 	}
 	return p
+}
+
+// Root is the nearest directory, from dir upwards and short of home, with Git metadata or a policy.
+func (p Place) Root(dir string) (root string, found bool) {
+	for at := dir; at != filepath.Dir(at) && !sameFile(at, p.Home); at = filepath.Dir(at) {
+		if _, err := os.Lstat(filepath.Join(at, ".git")); err == nil || projectDir(at).holdsPolicy() {
+			return at, true
+		}
+	}
+	return "", false
 }
 
 // StateDir is ~/.interlock, or INTERLOCK_HOME. The audit log and the grants

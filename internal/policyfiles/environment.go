@@ -12,7 +12,7 @@ import (
 // absolute path dir. A project that is not on this machine gets no disk.
 func (p Place) Environment(dir string, disk guard.Disk) guard.Environment {
 	env := guard.Environment{
-		Workspace:       unlinked(p.Project, p.Home),
+		Workspace:       p.RealPath(p.Project),
 		Home:            p.Home,
 		CaseInsensitive: runtime.GOOS == "darwin" || runtime.GOOS == "windows",
 		Getenv:          os.Getenv,
@@ -21,7 +21,7 @@ func (p Place) Environment(dir string, disk guard.Disk) guard.Environment {
 		env.Trusted = []string{p.Project}
 	}
 	if dir != "" {
-		env.Dirs = []string{unlinked(dir, p.Home)}
+		env.Dirs = []string{p.RealPath(dir)}
 	}
 	if _, err := os.Lstat(p.Project); err == nil || p.Project == "" {
 		env.Disk = disk
@@ -29,17 +29,17 @@ func (p Place) Environment(dir string, disk guard.Disk) guard.Environment {
 	return env
 }
 
-// unlinked is the real path of a directory. The guard can follow a link to the
+// RealPath follows the links in a directory's path. The guard can follow a link to the
 // workspace, but not find the links that lead to a path. Home keeps its
 // spelling, by which the guard knows what is in it.
-func unlinked(dir, home string) string {
+func (p Place) RealPath(dir string) string {
 	resolved, err := filepath.EvalSymlinks(dir)
 	if dir == "" || err != nil || resolved == dir {
 		return dir
 	}
-	realHome, _ := filepath.EvalSymlinks(home)
+	realHome, _ := filepath.EvalSymlinks(p.Home)
 	if below, err := filepath.Rel(realHome, resolved); err == nil && filepath.IsLocal(below) {
-		return filepath.Join(home, below)
+		return filepath.Join(p.Home, below)
 	}
 	return resolved
 }

@@ -1,4 +1,4 @@
-// Package gateway runs the built module in a host, between a test client and
+// Package gateway runs the filter in a host, between a test client and
 // the mocks. A test written against a Gateway holds for every host.
 package gateway
 
@@ -11,7 +11,10 @@ import (
 	"sync/atomic"
 
 	"github.com/interlock-dev/interlock/e2e/internal/mock"
+	"github.com/interlock-dev/interlock/guard"
+	"github.com/interlock-dev/interlock/guard/policy"
 	"github.com/interlock-dev/interlock/guard/record"
+	"github.com/interlock-dev/interlock/plugin/native"
 )
 
 // A config reaches the mock judge through these, in every host.
@@ -31,18 +34,24 @@ type Options struct {
 	Workers int
 	// Debug lets the module's debug lines into the log.
 	Debug bool
+	// Home has serve run for the user with that home, on the policy files and not on Config.
+	Home string
+	// Locate gives the native engine in this process a machine.
+	Locate func(native.Conversation) (guard.Environment, *policy.Snapshot)
 }
 
-// Host is a program that can run the module.
+// Host is a program that can run the filter.
 type Host struct {
 	Name string
 	// Envoy or Serve is the path of a binary. With neither, package host runs in this process.
 	Envoy, Serve string
+	// Native says that the core is linked in, and the module is not used.
+	Native bool
 }
 
-// Hosts returns our own host, and one for each path in $ENVOY.
+// Hosts returns our own host with each engine, and one for each path in $ENVOY.
 func Hosts() []Host {
-	hosts := []Host{{Name: "wazero"}}
+	hosts := []Host{{Name: "wazero"}, {Name: "native", Native: true}}
 	for _, path := range filepath.SplitList(os.Getenv("ENVOY")) {
 		hosts = append(hosts, Host{Name: envoyName(path), Envoy: path})
 	}
@@ -100,9 +109,9 @@ func (h Host) Start(options Options) (*Gateway, error) {
 	case h.Envoy != "":
 		g.runner, err = startEnvoy(h.Envoy, options, g.Upstream.TLS.Listener.Addr(), g.Judge.TLS.Listener.Addr())
 	case h.Serve != "":
-		g.runner, err = startServe(h.Serve, options, g.Upstream.Server, g.Judge.Server)
+		g.runner, err = startServe(h, options, g.Upstream.Server, g.Judge.Server)
 	default:
-		g.runner, err = startOurs(options, g.Upstream.Plain.URL, g.Judge.Plain.URL)
+		g.runner, err = startOurs(h, options, g.Upstream.Plain.URL, g.Judge.Plain.URL)
 	}
 	if err != nil {
 		g.Upstream.Close()

@@ -16,6 +16,7 @@ import (
 
 	"github.com/interlock-dev/interlock/host"
 	"github.com/interlock-dev/interlock/internal/build/buildtest"
+	"github.com/interlock-dev/interlock/plugin/native"
 )
 
 // bufferLimit is the one in examples/envoy.
@@ -40,7 +41,7 @@ type ours struct {
 	faults []string
 }
 
-func startOurs(options Options, upstreamURL, judgeURL string) (runner, error) {
+func startOurs(h Host, options Options, upstreamURL, judgeURL string) (runner, error) {
 	upstream, err := url.Parse(upstreamURL)
 	if err != nil {
 		return nil, err
@@ -60,15 +61,19 @@ func startOurs(options Options, upstreamURL, judgeURL string) (runner, error) {
 		Env:      map[string]string{JudgeKeyEnv: JudgeKey},
 		Clusters: map[string]*url.URL{JudgeCluster: judge},
 	}
-	o.handler, err = host.New(options.Module, relay, o.config,
-		host.Options{
-			Strict:      true,
-			Instances:   options.Workers,
-			CacheDir:    buildtest.CacheDir(),
-			BufferLimit: bufferLimit,
-			Log:         o.logLine,
-			Fault:       o.fault,
-		})
+	hostOptions := host.Options{
+		Strict:      true,
+		Instances:   options.Workers,
+		CacheDir:    buildtest.CacheDir(),
+		BufferLimit: bufferLimit,
+		Log:         o.logLine,
+		Fault:       o.fault,
+	}
+	if h.Native {
+		o.handler, err = host.NewNative(fragile{native.Plugin{Locate: options.Locate}}, relay, o.config, hostOptions)
+	} else {
+		o.handler, err = host.New(options.Module, relay, o.config, hostOptions)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%w\n%s", err, o.Log())
 	}

@@ -26,19 +26,24 @@ var (
 	goroutines     = regexp.MustCompile(`(?m)^go_goroutines (\d+)$`)
 )
 
-func startServe(binary string, options Options, upstream, judge mock.Server) (runner, error) {
+func startServe(h Host, options Options, upstream, judge mock.Server) (runner, error) {
 	s := &serve{process: process{fault: serveFault}, upstream: upstream, judge: judge}
-	return s, s.start(func() error { return s.launch(binary, options) })
+	return s, s.start(func() error { return s.launch(h, options) })
 }
 
-func (s *serve) launch(binary string, options Options) error {
-	command := exec.Command(binary, "serve", "--json", "--listen", "127.0.0.1:0", "--admin", "127.0.0.1:0",
-		"--upstream", s.upstream.Plain.URL, "--config", s.file("config.json"), "--plugin", s.file("interlock.wasm"))
-	command.Env = []string{
-		"HOME=" + buildtest.CacheDir(),
-		"INTERLOCK_HOME=" + s.dir,
-		"GOMAXPROCS=" + strconv.Itoa(options.Workers),
-		JudgeKeyEnv + "=" + JudgeKey,
+func (s *serve) launch(h Host, options Options) error {
+	engine := "--plugin=" + s.file("interlock.wasm")
+	if h.Native {
+		engine = "--local"
+	}
+	command := exec.Command(h.Serve, "serve", engine, "--json", "--listen", "127.0.0.1:0", "--admin", "127.0.0.1:0",
+		"--upstream", s.upstream.Plain.URL)
+	command.Env = []string{"GOMAXPROCS=" + strconv.Itoa(options.Workers), JudgeKeyEnv + "=" + JudgeKey}
+	if options.Home != "" {
+		command.Env = append(command.Env, "HOME="+options.Home)
+	} else {
+		command.Args = append(command.Args, "--config", s.file("config.json"))
+		command.Env = append(command.Env, "HOME="+buildtest.CacheDir(), "INTERLOCK_HOME="+s.dir)
 	}
 	if err := errors.Join(s.writeConfig(options.Config),
 		os.WriteFile(s.file("interlock.wasm"), options.Module, 0o600)); err != nil {

@@ -11,8 +11,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 )
 
 const (
@@ -20,23 +18,15 @@ const (
 	codeSection = 10
 )
 
-// checkedReleases are the Go releases that the rewrite is known to fit. It relies
+// checkedReleases are the Go releases that the rewrite has been tested with. It relies
 // on where the runtime resumes a function, which Go does not document, and a
-// change there would give wrong code rather than an error. To add a release,
-// compare findEntries with its cmd/internal/obj/wasm, list it here, and run the
-// tests of internal/build and e2e.
-var checkedReleases = []string{"go1.26"}
+// change there would give wrong code rather than an error. Even a patch release may make one. To add
+// a release, compare findEntries with its cmd/internal/obj/wasm, list it here, and run .ci/run with it.
+var checkedReleases = []string{"go1.26.8"}
 
 // Supports reports whether Straighten may be used on the output of a Go version,
-// as `go env GOVERSION` prints it. It is false for release candidates, and for
-// development and experimental toolchains.
-func Supports(goVersion string) bool {
-	return slices.ContainsFunc(checkedReleases, func(release string) bool {
-		patch, found := strings.CutPrefix(goVersion, release+".")
-		_, err := strconv.Atoi(patch)
-		return found && err == nil
-	})
-}
+// as `go env GOVERSION` prints it.
+func Supports(goVersion string) bool { return slices.Contains(checkedReleases, goVersion) }
 
 // Straighten returns an equivalent module. A function that lacks the compiler's
 // usual shape is left as it is. An instruction that it does not know is an error.

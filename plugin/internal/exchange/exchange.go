@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/interlock-dev/interlock/internal/platform"
 	"github.com/interlock-dev/interlock/plugin/internal/gate"
 	"github.com/interlock-dev/interlock/plugin/internal/reply"
 	"github.com/interlock-dev/interlock/plugin/internal/request"
@@ -19,15 +20,6 @@ const MaxRequest = 32 << 20
 // verdict, because it would count against the proxy's buffer limit, which may be 32 KiB.
 const maxPaused = 16 << 10
 
-// Headers is the header map of the current callback. Names are in lower case.
-type Headers interface {
-	Get(name string) string
-	// Values has one item for each time that the header was sent.
-	Values(name string) []string
-	// Set replaces the header; with no values, it removes it.
-	Set(name string, values ...string)
-}
-
 // Refusal is a JSON reply of our own, in the place of the upstream's.
 type Refusal struct {
 	Status int
@@ -37,6 +29,7 @@ type Refusal struct {
 // Exchange follows one request and its reply.
 type Exchange struct {
 	filter *Filter
+	host   platform.Host
 	ready  func()
 
 	api       wire.API // nil for traffic that is not inspected
@@ -54,7 +47,7 @@ type Exchange struct {
 }
 
 // RequestHeaders decides whether the exchange is inspected.
-func (x *Exchange) RequestHeaders(h Headers) *Refusal {
+func (x *Exchange) RequestHeaders(h platform.Headers) *Refusal {
 	f := x.filter
 	if !f.readsReplies() && !f.config.Safeguards.StripEnvelope {
 		return nil
@@ -70,6 +63,9 @@ func (x *Exchange) RequestHeaders(h Headers) *Refusal {
 		return x.tooLarge()
 	}
 	x.caller = gate.Caller{API: x.api.Name(), Agent: agentOf(h.Get("user-agent")), RequestID: h.Get("x-request-id")}
+	if f.settings.Locates() {
+		x.caller.Session, x.caller.IsSubagent = h.Get("x-claude-code-session-id"), h.Get("x-claude-code-agent-id") != ""
+	}
 	x.authority = h.Get(":authority")
 	if name := f.config.Log.IdentityHeader; name != "" {
 		x.caller.Identity = h.Get(strings.ToLower(name))
@@ -83,7 +79,7 @@ func (x *Exchange) RequestHeaders(h Headers) *Refusal {
 	return nil
 }
 
-func (x *Exchange) inspect(h Headers) {
+func (x *Exchange) inspect(h platform.Headers) {
 	x.strips = x.filter.config.Safeguards.StripEnvelope
 	options := request.Options{ForJudge: x.filter.settings.UsesModel(), Strip: x.strips}
 	if options.Responses = x.api.Name() == "responses"; options.Responses {
@@ -99,7 +95,7 @@ func (x *Exchange) inspect(h Headers) {
 	}
 }
 
-func isCompressed(h Headers) bool {
+func isCompressed(h platform.Headers) bool {
 	encoding := h.Get("content-encoding")
 	return encoding != "" && !strings.EqualFold(encoding, "identity")
 }
@@ -126,7 +122,7 @@ func (x *Exchange) RequestBody(chunk []byte, last bool) ([]byte, *Refusal) {
 }
 
 // ReplyHeaders decides whether the reply is read. Error replies pass as they came.
-func (x *Exchange) ReplyHeaders(h Headers, empty bool) *Refusal {
+func (x *Exchange) ReplyHeaders(h platform.Headers, empty bool) *Refusal {
 	f := x.filter
 	if x.api == nil || !f.readsReplies() {
 		return nil
@@ -148,8 +144,8 @@ func (x *Exchange) ReplyHeaders(h Headers, empty bool) *Refusal {
 		return x.unreadable(compressed)
 	}
 	x.caller.RequestID = cmp.Or(x.caller.RequestID, h.Get("request-id"), h.Get("x-request-id"))
-	g := gate.New(f.settings, x.caller, x.context)
-	x.reply = reply.New(x.api, g, f.host, x.ready)
+	g := gate.New(f.settings, x.host, x.caller, x.context)
+	x.reply = reply.New(x.api, g, x.host, x.ready)
 	if x.edits = g.Enforces() || g.Reports(); x.edits {
 		h.Set("content-length")
 		x.hasTrailers = f.settings.UsesModel() && h.Get("trailer") != ""
@@ -193,7 +189,7 @@ func (x *Exchange) unreadable(kind *unreadable) *Refusal {
 	if kind == bedrock || kind == gemini {
 		api = "other"
 	}
-	x.filter.host.Count("interlock_unreadable_total.api=" + api + ".cause=" + kind.cause)
+	x.host.Count("interlock_unreadable_total.api=" + api + ".cause=" + kind.cause)
 	if !x.filter.refusesUnreadable() {
 		x.api = nil
 		return nil

@@ -1,34 +1,35 @@
 package exchange
 
 import (
+	"github.com/interlock-dev/interlock/internal/platform"
 	"github.com/interlock-dev/interlock/plugin/config"
 	"github.com/interlock-dev/interlock/plugin/internal/gate"
-	"github.com/interlock-dev/interlock/plugin/internal/platform"
 )
 
 // Filter is a loaded config, from which exchanges are made.
 type Filter struct {
-	host     platform.Host
 	config   *config.Config
 	settings *gate.Settings
 }
 
-// NewFilter parses and checks a config.
-func NewFilter(configuration []byte, host platform.Host) (*Filter, error) {
+// NewFilter parses and checks a config. locator is nil wherever the agent's disk is out of reach.
+func NewFilter(configuration []byte, startup platform.Startup, locator gate.Locator) (platform.Filter, error) {
 	c, err := config.Parse(configuration)
 	if err != nil {
 		return nil, err
 	}
-	settings, err := gate.NewSettings(c, host)
+	settings, err := gate.NewSettings(c, startup, locator)
 	if err != nil {
 		return nil, err
 	}
-	return &Filter{host: host, config: c, settings: settings}, nil
+	return &Filter{config: c, settings: settings}, nil
 }
 
-// NewExchange starts on one request and its reply. ready is called when a
+// newExchange starts on one request and its reply. ready is called when a
 // judge's verdicts end a wait.
-func (f *Filter) NewExchange(ready func()) *Exchange { return &Exchange{filter: f, ready: ready} }
+func (f *Filter) newExchange(host platform.Host, ready func()) *Exchange {
+	return &Exchange{filter: f, host: host, ready: ready}
+}
 
 func (f *Filter) readsReplies() bool {
 	return f.config.Guard != nil || f.config.Safeguards.ActionSafety != nil

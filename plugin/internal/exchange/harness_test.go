@@ -8,8 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/interlock-dev/interlock/evaluator"
-	"github.com/interlock-dev/interlock/plugin/internal/platform"
+	"github.com/interlock-dev/interlock/internal/platform"
 )
 
 const (
@@ -38,7 +37,7 @@ func (h *fakeHost) Count(metric string)                  { h.counts[metric]++ }
 func (*fakeHost) Observe(string, time.Duration)          {}
 func (h *fakeHost) Claim(key string) bool                { h.counts[key]++; return h.counts[key] == 1 }
 
-func (h *fakeHost) Call(_ string, _ evaluator.Request, _ time.Duration, done func(int, []byte)) error {
+func (h *fakeHost) Call(_ platform.Callout, done func(int, []byte)) error {
 	h.callouts = append(h.callouts, done)
 	return nil
 }
@@ -59,16 +58,16 @@ type gateway struct {
 func newGateway(t testing.TB, config string) gateway {
 	t.Helper()
 	host := &fakeHost{now: time.Unix(1e9, 0), counts: map[string]int{}}
-	filter, err := NewFilter([]byte(config), host)
+	filter, err := NewFilter([]byte(config), host, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return gateway{filter, host}
+	return gateway{filter.(*Filter), host}
 }
 
 // open takes an exchange up to the first byte of its reply.
 func (g gateway) open(path string) *Exchange {
-	x := g.NewExchange(func() {})
+	x := g.newExchange(g.host, func() {})
 	x.RequestHeaders(fakeHeaders{":method": "POST", ":path": path})
 	x.RequestBody([]byte(envelope), true)
 	x.ReplyHeaders(fakeHeaders{":status": "200"}, false)

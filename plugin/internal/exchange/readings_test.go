@@ -194,7 +194,8 @@ func TestARedirectMayNotLeadAroundTheGateway(t *testing.T) {
 		"/v2/messages": false, "http://Gateway:8787/v2/messages": false,
 	} {
 		for _, status := range []string{"307", "308"} {
-			x := newGateway(t, enforce).NewExchange(func() {})
+			g := newGateway(t, enforce)
+			x := g.newExchange(g.host, func() {})
 			x.RequestHeaders(fakeHeaders{":method": "POST", ":path": messagesPath, ":authority": "gateway:8787"})
 			if refusal := x.ReplyHeaders(fakeHeaders{":status": status, "location": location},
 				true); (refusal != nil) != refused {

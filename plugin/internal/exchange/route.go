@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/interlock-dev/interlock/internal/platform"
 	"github.com/interlock-dev/interlock/plugin/internal/gate"
 	"github.com/interlock-dev/interlock/plugin/internal/wire"
 	"github.com/interlock-dev/interlock/plugin/internal/wire/chat"
@@ -29,7 +30,7 @@ var (
 )
 
 // leadsAway reports whether a client would repeat its POST somewhere else than at authority.
-func leadsAway(status string, reply Headers, authority string) bool {
+func leadsAway(status string, reply platform.Headers, authority string) bool {
 	if status != "307" && status != "308" {
 		return false
 	}

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/interlock-dev/interlock/guard"
-	"github.com/interlock-dev/interlock/guard/policy"
 	"github.com/interlock-dev/interlock/guard/record"
 	"github.com/interlock-dev/interlock/internal/grant"
+	"github.com/interlock-dev/interlock/internal/platform"
 	"github.com/interlock-dev/interlock/plugin/internal/request"
 	"github.com/interlock-dev/interlock/plugin/internal/wire"
 )
@@ -27,6 +27,9 @@ const maxDirs = 8
 // Caller is who made the request.
 type Caller struct {
 	API, Agent, RequestID, Identity string
+	// Session and IsSubagent are read only for a Locator.
+	Session    string
+	IsSubagent bool
 }
 
 // entry is a call and what the gate has decided about it.
@@ -43,21 +46,20 @@ func (e *entry) setDecision(d guard.Decision) { e.decision, e.line = d, record.N
 
 // Gate implements wire.Gate for one reply.
 type Gate struct {
-	settings    *Settings
-	caller      Caller
-	context     request.Context
+	settings *Settings
+	host     platform.Host
+	caller   Caller
+	context  request.Context
+	// checker is nil until the first call is complete.
+	checker     *checker
 	entries     []*entry
 	resultsVoid bool
 	reported    bool
 }
 
 // New returns the gate for the reply to one request.
-func New(settings *Settings, caller Caller, context request.Context) *Gate {
-	if settings.guard != nil {
-		context.Environment.Level = policy.Level(settings.guard.Level)
-		context.Environment.ShellTools = settings.guard.ShellTools
-	}
-	return &Gate{settings: settings, caller: caller, context: context}
+func New(settings *Settings, host platform.Host, caller Caller, context request.Context) *Gate {
+	return &Gate{settings: settings, host: host, caller: caller, context: context}
 }
 
 // Enforces reports whether calls are held until they are checked.
@@ -149,6 +151,7 @@ func (g *Gate) settle(e *entry) {
 		// The results have gone, so the client would run this call on another's verdict.
 		e.Fail(wire.Ambiguous)
 	}
+	g.locate()
 	e.dir = g.context.Dir()
 	e.setDecision(g.decide(e.Call))
 	e.State, e.result = wire.Released, g.resultOf(e)
@@ -197,7 +200,7 @@ func (g *Gate) deny(e *entry) {
 	if s.guard.AllowOnce != nil && e.Fault == "" && !e.ClientsDiffer && grant.Covers(e.decision) {
 		call := guard.Call{Tool: e.Name(), Input: e.Inputs[0]}
 		line.Fingerprint, line.Call = grant.Fingerprint(call, e.dir), grant.Describe(call)
-		if line.Grant = s.claimGrant(line.Fingerprint); line.Grant != "" {
+		if line.Grant = s.claimGrant(g.host, line.Fingerprint); line.Grant != "" {
 			line.Outcome, e.result = record.Granted, approved
 			return
 		}
@@ -238,7 +241,7 @@ func (g *Gate) decide(call *wire.Call) guard.Decision {
 	var worst guard.Decision
 	for _, name := range call.Names {
 		for _, input := range call.Inputs {
-			d := g.settings.check(guard.Call{Tool: name, Input: input}, g.context.Environment)
+			d := g.checker.check(guard.Call{Tool: name, Input: input}, g.context.Environment)
 			if worst.Verdict == "" || g.severity(d) >= g.severity(worst) {
 				worst = d
 			}

@@ -23,7 +23,7 @@ func (g *Gate) AskJudges(reporting bool, done func()) {
 		actions[i] = g.context.Conversation
 		actions[i].Tool, actions[i].Arguments, actions[i].Dir = e.Name(), e.Inputs[len(e.Inputs)-1], e.dir
 	}
-	g.settings.judges.Ask(actions, func(answers []judging.Answer) {
+	g.settings.judges.Ask(g.host, actions, func(answers []judging.Answer) {
 		for i, e := range entries {
 			g.apply(e, answers[i])
 		}

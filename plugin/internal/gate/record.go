@@ -5,8 +5,8 @@ import (
 
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/record"
+	"github.com/interlock-dev/interlock/internal/platform"
 	"github.com/interlock-dev/interlock/internal/redact"
-	"github.com/interlock-dev/interlock/plugin/internal/platform"
 )
 
 const maxField = 256
@@ -16,7 +16,7 @@ func shorten(text string) string { return redact.Excerpt(text, maxField) }
 
 // record counts a decision, adds who made the call and where, and logs it.
 func (g *Gate) record(e *entry) {
-	line, host := e.line, g.settings.host
+	line, host := e.line, g.host
 	host.Count("interlock_calls_total.api=" + g.caller.API +
 		".verdict=" + verdictLabel(line.Outcome) +
 		".family=" + cmp.Or(e.decision.Family(), "none"))

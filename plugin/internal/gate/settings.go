@@ -3,45 +3,39 @@ package gate
 import (
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/policy"
+	"github.com/interlock-dev/interlock/internal/platform"
 	"github.com/interlock-dev/interlock/plugin/config"
 	"github.com/interlock-dev/interlock/plugin/internal/judging"
-	"github.com/interlock-dev/interlock/plugin/internal/platform"
 )
 
-// Settings is a config made ready for use. All its exchanges share it.
+// Settings is a config made ready for use. All its exchanges share it, and may run side by side.
 type Settings struct {
-	host     platform.Host
-	guard    *config.Guard
-	safety   *config.ActionSafety
-	log      config.Log
-	snapshot *policy.Snapshot
-	// enforced is snapshot without the rules that only log.
-	enforced *policy.Snapshot
+	guard   *config.Guard
+	safety  *config.ActionSafety
+	log     config.Log
+	checker *checker
+	// locator is nil wherever the agent's disk is out of reach.
+	locator Locator
 	// judges is nil unless a judge is configured.
 	judges *judging.Judges
 }
 
 // NewSettings loads the policy and the judges.
-func NewSettings(c *config.Config, host platform.Host) (*Settings, error) {
-	s := &Settings{
-		host:     host,
-		guard:    c.Guard,
-		safety:   c.Safeguards.ActionSafety,
-		log:      c.Log,
-		snapshot: c.Guard.Snapshot(),
-	}
-	for _, problem := range s.snapshot.Problems() {
-		host.Log(platform.Warn, "the policy is degraded: "+problem.String())
-	}
-	if s.Enforces() && len(s.guard.MonitorRules) > 0 {
-		s.enforced = s.snapshot.Without(s.guard.MonitorRules)
+func NewSettings(c *config.Config, startup platform.Startup, locator Locator) (*Settings, error) {
+	s := &Settings{guard: c.Guard, safety: c.Safeguards.ActionSafety, log: c.Log, locator: locator}
+	s.checker = s.newChecker(c.Guard.Snapshot())
+	for _, problem := range s.checker.snapshot.Problems() {
+		startup.Log(platform.Warn, "the policy is degraded: "+problem.String())
 	}
 	var err error
 	if s.safety != nil && s.safety.UsesModel() {
-		s.judges, err = judging.New(s.safety, host)
+		s.judges, err = judging.New(s.safety, startup.Getenv)
 	}
 	return s, err
 }
+
+// Locates reports whether a Locator is asked about each conversation.
+func (s *Settings) Locates() bool { return s.locator != nil }
 
 // Enforces reports whether denied calls are replaced.
 func (s *Settings) Enforces() bool { return s.guard != nil && s.guard.Mode != config.Monitor }
@@ -54,14 +48,30 @@ func (s *Settings) monitors(d guard.Decision) bool {
 	return s.guard != nil && (s.guard.Mode == config.Monitor || policy.Names(s.guard.MonitorRules, d.Rule))
 }
 
+// checker is the guard under one policy.
+type checker struct {
+	settings *Settings
+	snapshot *policy.Snapshot
+	// enforced is snapshot without the rules that only log.
+	enforced *policy.Snapshot
+}
+
+func (s *Settings) newChecker(snapshot *policy.Snapshot) *checker {
+	c := &checker{settings: s, snapshot: snapshot}
+	if s.Enforces() && len(s.guard.MonitorRules) > 0 {
+		c.enforced = snapshot.Without(s.guard.MonitorRules)
+	}
+	return c
+}
+
 // check runs the guard on a call. If the rule that matches only logs, it runs the guard again without
 // such rules, so that they cannot hide one that is enforced.
-func (s *Settings) check(call guard.Call, env guard.Environment) guard.Decision {
-	d := guard.Check(call, env, s.snapshot)
-	if d.Verdict == guard.Allow || !s.Enforces() || !s.monitors(d) {
+func (c *checker) check(call guard.Call, env guard.Environment) guard.Decision {
+	d := guard.Check(call, env, c.snapshot)
+	if d.Verdict == guard.Allow || !c.settings.Enforces() || !c.settings.monitors(d) {
 		return d
 	}
-	rest := guard.Check(call, env, s.enforced)
+	rest := guard.Check(call, env, c.enforced)
 	if rest.Verdict != guard.Allow {
 		return rest
 	}
@@ -70,9 +80,9 @@ func (s *Settings) check(call guard.Call, env guard.Environment) guard.Decision 
 }
 
 // claimGrant uses up a live grant for the call, and returns its id.
-func (s *Settings) claimGrant(fingerprint string) string {
+func (s *Settings) claimGrant(host platform.Host, fingerprint string) string {
 	for _, g := range s.guard.AllowOnce.Grants {
-		if g.Fingerprint == fingerprint && s.host.Now().Before(g.Expires) && s.host.Claim("interlock.grant."+g.ID) {
+		if g.Fingerprint == fingerprint && host.Now().Before(g.Expires) && host.Claim("interlock.grant."+g.ID) {
 			return g.ID
 		}
 	}

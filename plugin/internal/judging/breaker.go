@@ -1,6 +1,9 @@
 package judging
 
-import "time"
+import (
+	"sync"
+	"time"
+)
 
 const (
 	failuresToTrip = 3
@@ -10,12 +13,15 @@ const (
 // breaker leaves a failing judge alone, so that its timeout is not added to
 // every turn. It counts replies, not calls.
 type breaker struct {
+	mu        sync.Mutex
 	failures  int
 	restUntil time.Time
 }
 
 // admits reports whether the judge may be called. A failing one gets one reply after each rest.
 func (b *breaker) admits(now time.Time) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
 	if b.failures < failuresToTrip {
 		return true
 	}
@@ -28,6 +34,8 @@ func (b *breaker) admits(now time.Time) bool {
 
 // record notes whether the judge answered, and reports whether that tripped the breaker.
 func (b *breaker) record(answered bool, now time.Time) (tripped bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
 	if answered {
 		b.failures = 0
 		return false

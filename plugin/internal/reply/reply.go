@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/interlock-dev/interlock/internal/platform"
 	"github.com/interlock-dev/interlock/internal/rawjson"
 	"github.com/interlock-dev/interlock/plugin/internal/gate"
-	"github.com/interlock-dev/interlock/plugin/internal/platform"
 	"github.com/interlock-dev/interlock/plugin/internal/wire"
 )
 

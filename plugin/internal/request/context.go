@@ -16,6 +16,8 @@ const maxMoves = 4
 type Context struct {
 	// Environment has the workspace, directories, home and limits on clearing.
 	Environment guard.Environment
+	// Began is the directory in which the conversation began, as far as this request shows.
+	Began string
 	// Envelope says that the client asked for safeguard results.
 	Envelope bool
 	// Background says that the reply will be fetched by another request.

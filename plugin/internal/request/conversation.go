@@ -47,6 +47,14 @@ type conversation struct {
 // wantsMore is false once the rest of the history can be skipped.
 func (c *conversation) wantsMore() bool { return c.forJudge || !c.answered }
 
+// opening is the environment block with which the conversation opens.
+func (c *conversation) opening() block {
+	if c.first.dir != "" {
+		return c.first
+	}
+	return c.prompt
+}
+
 func (c *conversation) text(escaped []byte) {
 	e := &c.entry
 	if b := leadingBlock(escaped); b.dir != "" {

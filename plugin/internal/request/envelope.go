@@ -20,7 +20,9 @@ var changingModes = []string{"auto", "default", "acceptEdits", "bypassPermission
 type envelope struct {
 	present     bool
 	environment guard.Environment
-	rules       evaluator.Rules
+	// primary is the directory that Claude Code names as its own. It follows the agent into a worktree.
+	primary string
+	rules   evaluator.Rules
 }
 
 func readEnvelope(safeguards rawjson.Value) envelope {
@@ -60,6 +62,7 @@ func readClassifierContext(context rawjson.Value) envelope {
 			env.Home = member.Text()
 		case "trusted_directories":
 			env.Workspace, env.Trusted = readDirectories(member)
+			e.primary = env.Workspace
 		case "case_insensitive_paths":
 			env.CaseInsensitive = member.IsTrue()
 		case "restricted", "classify_all_shell":

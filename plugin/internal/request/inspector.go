@@ -241,6 +241,9 @@ func (in *Inspector) Context() Context {
 	default:
 		context.Environment = in.statedEnvironment()
 	}
+	if in.scanner.Done() {
+		context.Began = in.began()
+	}
 	context.Conversation.Workspace = context.Environment.Workspace
 	context.Conversation.Rules = in.envelope.rules
 	context.Conversation.UserRequest = withoutReminders(c.request)
@@ -248,12 +251,19 @@ func (in *Inspector) Context() Context {
 	return context
 }
 
+// began prefers the outer of the two directories that Claude Code names. Either can follow the agent
+// inwards: the envelope's when it enters a worktree, and the opening block's when the history is compacted.
+func (in *Inspector) began() string {
+	opening, primary := in.conversation.opening().dir, in.envelope.primary
+	if primary == "" || holds(opening, primary) {
+		return opening
+	}
+	return primary
+}
+
 func (in *Inspector) statedEnvironment() guard.Environment {
 	c := &in.conversation
-	stated := c.first
-	if stated.dir == "" {
-		stated = c.prompt
-	}
+	stated := c.opening()
 	if stated.dir == "" {
 		return guard.Environment{Home: c.home}
 	}

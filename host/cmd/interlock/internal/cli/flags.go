@@ -42,6 +42,15 @@ func (f *pluginFlag) read() ([]byte, error) {
 	return os.ReadFile(f.path)
 }
 
+// choose has the gateway run natively if that is wanted and no module is named, and on a module otherwise.
+func (f *pluginFlag) choose(options *gateway.Options, wantLocal bool) (err error) {
+	if options.Local = wantLocal && f.path == ""; !options.Local {
+		options.Module, err = f.read()
+		options.CacheDir = gateway.CacheDir()
+	}
+	return err
+}
+
 const gatewayConfigUsage = "configure the module from `FILE` (YAML or JSON), not from the policy files"
 
 func configFlag(cmd *cobra.Command, path *string, usage string) {

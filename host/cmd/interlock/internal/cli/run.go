@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/gateway"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/gateway/local"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/gateway/relay"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/launch"
 	"github.com/interlock-dev/interlock/internal/policyfiles"
@@ -72,7 +73,7 @@ func (f *runFlags) run(ctx context.Context, command []string, stderr io.Writer) 
 	if err != nil {
 		return 0, err
 	}
-	server := gateway.NewServer(news.counting(g))
+	server := gateway.NewServer(local.Admit(news.counting(g)))
 	go func() { _ = server.Serve(listener) }()
 	news.hold()
 	status, err := plan.Run()
@@ -101,17 +102,11 @@ func (f *runFlags) plan(
 }
 
 func (f *runFlags) start(plan launch.Plan, place policyfiles.Place, news *runSummary) (*gateway.Gateway, error) {
-	module, err := f.plugin.read()
-	if err != nil {
-		return nil, err
-	}
 	upstream, err := plan.Relay(news.notice)
 	if err != nil {
 		return nil, err
 	}
-	return gateway.New(gateway.Options{
-		Module:               module,
-		CacheDir:             gateway.CacheDir(),
+	options := gateway.Options{
 		Upstream:             upstream,
 		UpstreamAnswersCheck: plan.OnlyAnthropic(),
 		ConfigFile:           f.config,
@@ -119,5 +114,9 @@ func (f *runFlags) start(plan launch.Plan, place policyfiles.Place, news *runSum
 		Instances:            1, // One agent cannot keep a second instance busy.
 		Decided:              news.decided,
 		Notice:               news.notice,
-	})
+	}
+	if err := f.plugin.choose(&options, true); err != nil {
+		return nil, err
+	}
+	return gateway.New(options)
 }

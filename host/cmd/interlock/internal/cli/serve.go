@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/http"
 	"net/url"
 	"os/signal"
 	"sync"
@@ -13,15 +14,17 @@ import (
 
 	"github.com/interlock-dev/interlock/guard/record"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/gateway"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/gateway/local"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/gateway/relay"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/jsonout"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/loopback"
 	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
 type serveFlags struct {
 	listen, upstream, config, admin string
 	plugin                          pluginFlag
-	asJSON                          bool
+	asJSON, local                   bool
 }
 
 func serveCommand() *cobra.Command {
@@ -30,8 +33,9 @@ func serveCommand() *cobra.Command {
 		Use:   "serve",
 		Short: "Run the gateway between agents and a model API",
 		Long: "Run the gateway between agents and a model API. Without --config it enforces your policy files.\n" +
+			"For your own agents use --local: it starts at once, and judges as the hook does.\n" +
 			"Edits take effect without a restart. SIGTERM or Ctrl-C lets open replies finish; a second one does not.",
-		Example: "  interlock serve\n  interlock serve --upstream http://127.0.0.1:4000 --admin 127.0.0.1:9090",
+		Example: "  interlock serve --local\n  interlock serve --upstream http://127.0.0.1:4000 --admin 127.0.0.1:9090",
 		Args:    takes(0, 0),
 		RunE:    func(cmd *cobra.Command, _ []string) error { return f.serve(cmd) },
 	}
@@ -39,6 +43,8 @@ func serveCommand() *cobra.Command {
 	flags.StringVar(&f.listen, "listen", "127.0.0.1:8787", "listen on `ADDR`")
 	flags.StringVar(&f.upstream, "upstream", relay.Anthropic, "relay to the model API at `URL`")
 	flags.StringVar(&f.admin, "admin", "", "serve /metrics and /healthz on `ADDR`")
+	flags.BoolVar(&f.local, "local", false,
+		"serve only this machine's agents, and judge with its disk and each project's policy")
 	flags.BoolVar(&f.asJSON, "json", false, "write each decision to standard output, as a line of JSON")
 	configFlag(cmd, &f.config, gatewayConfigUsage)
 	f.plugin.register(cmd)
@@ -60,16 +66,16 @@ func (f *serveFlags) serve(cmd *cobra.Command) error {
 	stopped, drain, release := awaitSignals(cmd.Context(), out)
 	defer release()
 	if f.admin != "" {
-		listener, err := listen("--admin", f.admin)
+		listener, err := f.open("--admin", f.admin)
 		if err != nil {
 			return err
 		}
-		server := gateway.NewServer(gateway.AdminHandler(g.Metrics, drain))
+		server := gateway.NewServer(f.admit(gateway.AdminHandler(g.Metrics, drain)))
 		defer func() { _ = server.Close() }()
 		go func() { _ = server.Serve(listener) }()
 		out.notice("metrics and health on http://" + listener.Addr().String())
 	}
-	listener, err := listen("--listen", f.listen)
+	listener, err := f.open("--listen", f.listen)
 	if err != nil {
 		return err
 	}
@@ -77,14 +83,26 @@ func (f *serveFlags) serve(cmd *cobra.Command) error {
 		return errors.Join(errors.New("--upstream is the gateway's own address"), listener.Close())
 	}
 	out.notice(fmt.Sprintf("listening on http://%s, relaying to %s", listener.Addr(), relay.Describe(upstream)))
-	return gateway.Serve(stopped, listener, g, drain)
+	return gateway.Serve(stopped, listener, f.admit(g), drain)
 }
 
-func listen(flag, address string) (net.Listener, error) {
+func (f *serveFlags) admit(handler http.Handler) http.Handler {
+	if f.local {
+		return local.Admit(handler)
+	}
+	return handler
+}
+
+func (f *serveFlags) open(flag, address string) (listener net.Listener, err error) {
 	if _, _, err := net.SplitHostPort(address); err != nil {
 		return nil, fmt.Errorf("%s: %q is not a host and port, such as 127.0.0.1:8787", flag, address)
 	}
-	listener, err := net.Listen("tcp", address)
+	if f.local {
+		flag += " with --local"
+		listener, err = loopback.Listen(address)
+	} else {
+		listener, err = net.Listen("tcp", address)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", flag, err)
 	}
@@ -92,10 +110,6 @@ func listen(flag, address string) (net.Listener, error) {
 }
 
 func (f *serveFlags) start(cmd *cobra.Command, upstream *url.URL, out *console) (*gateway.Gateway, error) {
-	module, err := f.plugin.read()
-	if err != nil {
-		return nil, err
-	}
 	decided := out.decided
 	if f.asJSON {
 		var writing sync.Mutex
@@ -105,14 +119,19 @@ func (f *serveFlags) start(cmd *cobra.Command, upstream *url.URL, out *console) 
 			_ = jsonout.Line(cmd.OutOrStdout(), r) // A closed pipe must not change a verdict.
 		}
 	}
-	return gateway.New(gateway.Options{
-		Module:               module,
-		CacheDir:             gateway.CacheDir(),
+	options := gateway.Options{
 		Upstream:             relay.New(upstream, relay.NewTransport(), out.notice),
 		UpstreamAnswersCheck: relay.IsAnthropic(upstream),
 		ConfigFile:           f.config,
 		Place:                policyfiles.User(),
 		Decided:              decided,
 		Notice:               out.notice,
-	})
+	}
+	if err := f.plugin.choose(&options, f.local); err != nil {
+		return nil, err
+	}
+	if f.local && !options.Local {
+		out.notice("a module has no disk: with --plugin, calls are judged by their text, and no project's policy is read")
+	}
+	return gateway.New(options)
 }

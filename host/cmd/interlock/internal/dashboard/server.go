@@ -5,13 +5,13 @@ import (
 	"crypto/rand"
 	"crypto/subtle"
 	"embed"
-	"fmt"
 	"io/fs"
 	"net"
 	"net/http"
 	"strings"
 
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/audit"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/loopback"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/workspace"
 )
 
@@ -44,15 +44,11 @@ type Dashboard struct {
 
 // Listen opens the port. It refuses an address that another machine could reach.
 func Listen(address string, sources Sources) (*Dashboard, error) {
-	if host, _, err := net.SplitHostPort(address); err != nil || !isLoopback(host) {
-		return nil, fmt.Errorf("%q is not a loopback address and port, such as 127.0.0.1:8788; "+
-			"reach it from elsewhere with ssh -L", address)
-	}
 	page, err := fs.Sub(embedded, "page")
 	if err != nil {
 		return nil, err
 	}
-	listener, err := net.Listen("tcp", address)
+	listener, err := loopback.Listen(address)
 	if err != nil {
 		return nil, err
 	}
@@ -87,13 +83,9 @@ func (d *Dashboard) admit(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.Header().Set("Referrer-Policy", "no-referrer")
 	w.Header().Set("Cache-Control", "no-store")
-	host, _, err := net.SplitHostPort(r.Host)
-	if err != nil {
-		host = strings.Trim(r.Host, "[]")
-	}
 	token, _, inside := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
 	switch {
-	case !isLoopback(host): // a site whose name was pointed at this machine
+	case !loopback.IsAddressed(r):
 		http.Error(w, "This page answers only to a loopback host name.", http.StatusForbidden)
 	case subtle.ConstantTimeCompare([]byte(token), []byte(d.token)) != 1:
 		http.Error(w, "Open the whole address that `interlock ui` printed.", http.StatusForbidden)
@@ -102,8 +94,4 @@ func (d *Dashboard) admit(w http.ResponseWriter, r *http.Request) {
 	default:
 		d.routes.ServeHTTP(w, r)
 	}
-}
-
-func isLoopback(host string) bool {
-	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
 }

@@ -1,4 +1,4 @@
-// Package gateway runs the module as Interlock's own proxy does: configured
+// Package gateway runs the filter as Interlock's own proxy does: configured
 // from the user's files, which it follows, and feeding the audit log.
 package gateway
 
@@ -15,8 +15,10 @@ import (
 	"github.com/interlock-dev/interlock/guard/record"
 	"github.com/interlock-dev/interlock/host"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/audit"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/gateway/local"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/grantstore"
 	"github.com/interlock-dev/interlock/internal/policyfiles"
+	"github.com/interlock-dev/interlock/plugin/native"
 )
 
 // bufferLimit is above the module's own limits, which give the better errors.
@@ -24,7 +26,11 @@ const bufferLimit = 128 << 20
 
 // Options say what a Gateway runs, and whom it tells.
 type Options struct {
+	// Module is the wasm module, which judges by the text of a call.
 	Module []byte
+	// Local, in the place of a Module, runs the same core natively and gives it this machine's disk.
+	// Only the user's own programs may reach such a gateway: see local.Admit.
+	Local bool
 	// Upstream is what the module stands in front of.
 	Upstream http.Handler
 	// UpstreamAnswersCheck leaves Claude Code's safeguards check to the upstream.
@@ -48,6 +54,8 @@ type Gateway struct {
 	host    *host.Host
 	log     audit.Log
 	grants  grantstore.Store
+	// policies is nil unless each conversation gets the policy files of its own project.
+	policies *local.Policies
 
 	configuring sync.Mutex
 	applied     []byte // the module's config
@@ -69,26 +77,40 @@ func New(options Options) (*Gateway, error) {
 		return nil, err
 	}
 	g.settings.Store(loaded)
-	err = g.apply(loaded, func(c host.Config) (err error) {
-		g.host, err = host.New(options.Module, options.Upstream, c, host.Options{
-			Instances:   options.Instances,
-			CacheDir:    options.CacheDir,
-			BufferLimit: bufferLimit,
-			Log:         g.moduleLogged,
-			Fault:       func(err error) { options.Notice(err.Error()) },
-		})
-		return err
-	})
-	if err != nil {
+	if options.Local && options.ConfigFile == "" {
+		g.policies = local.NewPolicies(options.Notice)
+		g.policies.Load(options.Place) // This reports the faults that are there from the start.
+	}
+	if err := g.apply(loaded, g.startHost); err != nil {
 		return nil, err
 	}
 	g.warn(loaded)
-	// Compiling leaves more garbage than code, which an idle process would keep.
-	g.watching.Go(debug.FreeOSMemory)
+	if !options.Local {
+		// Compiling leaves more garbage than code, which an idle process would keep.
+		g.watching.Go(debug.FreeOSMemory)
+	}
 	var ctx context.Context
 	ctx, g.stopWatching = context.WithCancel(context.Background())
 	g.watching.Go(func() { g.watch(ctx, stamp) })
 	return g, nil
+}
+
+func (g *Gateway) startHost(c host.Config) (err error) {
+	o := g.options
+	options := host.Options{
+		Instances:   o.Instances,
+		CacheDir:    o.CacheDir,
+		BufferLimit: bufferLimit,
+		Log:         g.moduleLogged,
+		Fault:       func(err error) { o.Notice(err.Error()) },
+	}
+	if o.Local {
+		plugin := native.Plugin{Locate: local.NewMachine(o.Place, g.policies, o.Notice).Locate}
+		g.host, err = host.NewNative(plugin, o.Upstream, c, options)
+	} else {
+		g.host, err = host.New(o.Module, o.Upstream, c, options)
+	}
+	return err
 }
 
 // CacheDir is where compiled modules are kept. It is empty if there is nowhere.

@@ -14,7 +14,7 @@ func BuiltInModule() ([]byte, error) {
 	module, err := embedded.ReadFile("embedded/interlock.wasm")
 	if err != nil {
 		return nil, errors.New("this binary was built without the wasm module: build it with `make build`, " +
-			"or name a module with --plugin FILE")
+			"or name a module with --plugin FILE (`run` and `serve --local` need none)")
 	}
 	return module, nil
 }

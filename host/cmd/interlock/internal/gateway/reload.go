@@ -8,11 +8,14 @@ import (
 	"time"
 
 	"github.com/interlock-dev/interlock/host"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/gateway/local"
 	"github.com/interlock-dev/interlock/plugin/config"
 )
 
 // Files are polled, which also follows symlinks and mounted ConfigMaps.
 const pollInterval = 200 * time.Millisecond
+
+const reloaded = "reloaded the configuration"
 
 // watch reloads once the files have changed and then stood still, so that a
 // file is not read while it is half written.
@@ -37,6 +40,13 @@ func (g *Gateway) watch(ctx context.Context, loaded string) {
 }
 
 func (g *Gateway) reload() error {
+	if g.policies != nil {
+		// The next call would read the edit anyway. Reading it now tells the user at once of a slip.
+		if _, refused := g.policies.Load(g.options.Place); !refused {
+			g.options.Notice(reloaded)
+		}
+		return nil
+	}
 	fresh, err := g.options.load()
 	if err != nil {
 		return err
@@ -48,13 +58,13 @@ func (g *Gateway) reload() error {
 		// An editor whose save fails can leave an empty file, which would switch the guard off.
 		return errors.New(g.options.ConfigFile + " is empty; restart to run with no configuration")
 	}
-	if err := fresh.newProblem(current); err != nil {
+	if err := local.NewProblem(current.problems, fresh.problems); err != nil {
 		return err
 	}
 	if err := g.apply(fresh, g.host.Reconfigure); err != nil {
 		return err
 	}
-	g.options.Notice("reloaded the configuration")
+	g.options.Notice(reloaded)
 	g.warn(fresh)
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/policy"
 	"github.com/interlock-dev/interlock/host"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/workspace"
 	"github.com/interlock-dev/interlock/internal/rawjson"
 	"github.com/interlock-dev/interlock/plugin/config"
 )
@@ -43,10 +44,17 @@ func (o Options) load() (s *settings, err error) {
 	} else if s, err = o.fromConfigFile(); err != nil {
 		return nil, err
 	}
-	if s.config.Guard != nil {
-		err = applyVariables(s.config.Guard)
+	if s.config.Guard == nil {
+		return s, nil
 	}
-	return s, err
+	level, err := workspace.RaiseLevel(policy.Level(s.config.Guard.Level), os.Getenv("INTERLOCK_LEVEL"))
+	if err != nil {
+		return nil, fmt.Errorf("INTERLOCK_LEVEL: %w", err)
+	}
+	if o.Local { // The guard reads the variables itself, as in the hook.
+		return s, nil
+	}
+	return s, applyVariables(s.config.Guard, level)
 }
 
 func (o Options) fromConfigFile() (*settings, error) {
@@ -58,11 +66,13 @@ func (o Options) fromConfigFile() (*settings, error) {
 }
 
 func (o Options) fromPolicyFiles() *settings {
-	sources := o.Place.Read()
-	snapshot := guard.LoadPolicy(sources)
-	project := inline(sources.Project)
-	s := &settings{problems: snapshot.Problems()}
-	s.config.Guard = &config.Guard{Documents: inline(sources.User), Project: &project, AllowDegraded: true}
+	s := &settings{config: config.Config{Guard: &config.Guard{}}}
+	if !o.Local { // A local gateway reads them for each conversation.
+		sources := o.Place.Read()
+		project := inline(sources.Project)
+		s.problems = guard.LoadPolicy(sources).Problems()
+		s.config.Guard = &config.Guard{Documents: inline(sources.User), Project: &project, AllowDegraded: true}
+	}
 	if !o.UpstreamAnswersCheck {
 		s.config.Safeguards.ActionSafety = &config.ActionSafety{Evaluator: config.EvaluatorGuard}
 	}
@@ -93,18 +103,6 @@ func asString(document policy.Document) json.RawMessage {
 		return nil
 	}
 	return json.RawMessage(rawjson.Quote(string(document.Data)))
-}
-
-// newProblem finds a problem that earlier did not have, on whatever line.
-func (s *settings) newProblem(earlier *settings) error {
-	for _, p := range s.problems {
-		isSame := func(q policy.Problem) bool { return p.Source == q.Source && p.Cause == q.Cause }
-		if !slices.ContainsFunc(earlier.problems, isSame) {
-			p.Inactive = "this edit"
-			return fmt.Errorf("%s", p)
-		}
-	}
-	return nil
 }
 
 // forHost adds what only this host can know: clusters, keys and grants. With

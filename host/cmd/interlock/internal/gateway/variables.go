@@ -4,24 +4,19 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/policy"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/jsonedit"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/workspace"
 	"github.com/interlock-dev/interlock/internal/rawjson"
 	"github.com/interlock-dev/interlock/plugin/config"
 )
 
 // applyVariables writes what the safety variables ask for into the config. The
 // module is not given them, and must still be as careful as a hook that is.
-func applyVariables(section *config.Guard) error {
-	level, err := workspace.RaiseLevel(policy.Level(section.Level), os.Getenv("INTERLOCK_LEVEL"))
-	if err != nil {
-		return fmt.Errorf("INTERLOCK_LEVEL: %w", err)
-	}
+// level is the config's, raised by INTERLOCK_LEVEL.
+func applyVariables(section *config.Guard, level policy.Level) error {
 	var defaults *policy.Snapshot
 	if defaults.Safety("", os.Getenv).Level == policy.Standard {
 		return nil

@@ -9,22 +9,39 @@ import (
 	"github.com/interlock-dev/interlock/internal/rawjson"
 )
 
-const (
-	anthropicError = `{"type":"error","error":{"type":"api_error","message":%s}}`
-	openAIError    = `{"error":{"message":%s,"type":"server_error","param":null,"code":"upstream_unreachable"}}`
+// failure is one kind of error, in the shape of each API. The message takes the place of %s.
+type failure struct {
+	status            int
+	anthropic, openAI string
+}
+
+var (
+	// Clients retry a 502.
+	unreachable = failure{
+		status:    http.StatusBadGateway,
+		anthropic: `{"type":"error","error":{"type":"api_error","message":%s}}`,
+		openAI:    `{"error":{"message":%s,"type":"server_error","param":null,"code":"upstream_unreachable"}}`,
+	}
+	forbidden = failure{
+		status:    http.StatusForbidden,
+		anthropic: `{"type":"error","error":{"type":"permission_error","message":%s}}`,
+		openAI:    `{"error":{"message":%s,"type":"invalid_request_error","param":null,"code":null}}`,
+	}
 )
 
-// writeError answers 502 in the shape of the API that was called, so that the
-// client shows the message and retries.
-func writeError(w http.ResponseWriter, r *http.Request, message string) {
-	shape := openAIError
+// Forbid answers 403 to a request that is not relayed.
+func Forbid(w http.ResponseWriter, r *http.Request, message string) { forbidden.write(w, r, message) }
+
+// write answers in the shape of the API that was called, so that the client shows the message.
+func (f failure) write(w http.ResponseWriter, r *http.Request, message string) {
+	shape := f.openAI
 	if speaksMessages(r) {
-		shape = anthropicError
+		shape = f.anthropic
 	}
 	body := fmt.Appendf(nil, shape, rawjson.Quote(message))
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
-	w.WriteHeader(http.StatusBadGateway)
+	w.WriteHeader(f.status)
 	_, _ = w.Write(body) // If this fails, the client has gone.
 }
 

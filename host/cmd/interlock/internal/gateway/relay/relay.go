@@ -72,7 +72,7 @@ func New(upstream *url.URL, transport http.RoundTripper, failed func(message str
 			if r.Context().Err() == nil {
 				failed(message)
 			}
-			writeError(w, r, "Interlock got "+message)
+			unreachable.write(w, r, "Interlock got "+message)
 		},
 	}
 }

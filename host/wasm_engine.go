@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"sync"
 
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/experimental"
@@ -17,14 +18,15 @@ const (
 	memoryPages = 1 << 30 / pageSize
 )
 
-// engine is the compiled module and the runtime that it runs in.
-type engine struct {
+// wasmEngine is the compiled module and the runtime that it runs in.
+type wasmEngine struct {
 	cache   wazero.CompilationCache // may be nil
 	runtime wazero.Runtime
 	module  wazero.CompiledModule
+	running sync.WaitGroup // instances, retired ones included
 }
 
-func newEngine(wasm []byte, options Options) (*engine, error) {
+func newWasmEngine(wasm []byte, options Options) (*wasmEngine, error) {
 	if options.CacheDir != "" {
 		if cache, err := wazero.NewCompilationCacheWithDir(options.CacheDir); err == nil {
 			if e, err := compile(wasm, cache, options.Strict); err == nil {
@@ -35,20 +37,20 @@ func newEngine(wasm []byte, options Options) (*engine, error) {
 	return compile(wasm, nil, options.Strict)
 }
 
-func compile(wasm []byte, cache wazero.CompilationCache, strict bool) (*engine, error) {
+func compile(wasm []byte, cache wazero.CompilationCache, strict bool) (*wasmEngine, error) {
 	// WithCloseOnContextDone is left off: it makes guest code many times slower.
 	config := wazero.NewRuntimeConfig().WithMemoryLimitPages(memoryPages).WithDebugInfoEnabled(false)
 	if cache != nil {
 		config = config.WithCompilationCache(cache)
 	}
-	e := &engine{cache: cache, runtime: wazero.NewRuntimeWithConfig(context.Background(), config)}
+	e := &wasmEngine{cache: cache, runtime: wazero.NewRuntimeWithConfig(context.Background(), config)}
 	if err := e.load(wasm, strict); err != nil {
 		return nil, errors.Join(err, e.close())
 	}
 	return e, nil
 }
 
-func (e *engine) load(wasm []byte, strict bool) (err error) {
+func (e *wasmEngine) load(wasm []byte, strict bool) (err error) {
 	ctx := context.Background()
 	e.module, err = e.runtime.CompileModule(experimental.WithCompilationWorkers(ctx, runtime.GOMAXPROCS(0)), wasm)
 	if err != nil {
@@ -76,7 +78,8 @@ func (e *engine) load(wasm []byte, strict bool) (err error) {
 	return err
 }
 
-func (e *engine) close() error {
+func (e *wasmEngine) close() error {
+	e.running.Wait()
 	err := e.runtime.Close(context.Background())
 	if e.cache != nil {
 		err = errors.Join(err, e.cache.Close(context.Background()))

@@ -6,8 +6,9 @@ import (
 	"sync"
 )
 
-// pool is the instances of one Config.
-type pool struct {
+// wasmPool is the copies of the module that run one Config.
+type wasmPool struct {
+	engine *wasmEngine
 	host   *Host
 	config Config
 	slots  []slot
@@ -21,9 +22,9 @@ type slot struct {
 
 // startPool starts one instance first, so that a refused config fails early. Only that instance's
 // start-up lines are logged, since the others would repeat them.
-func (h *Host) startPool(config Config) (*pool, error) {
-	p := &pool{host: h, config: config, slots: make([]slot, h.options.Instances)}
-	first, logs, err := h.startInstance(config)
+func (e *wasmEngine) startPool(h *Host, config Config) (pool, error) {
+	p := &wasmPool{host: h, engine: e, config: config, slots: make([]slot, h.options.Instances)}
+	first, logs, err := e.startInstance(h, config)
 	if err != nil {
 		return nil, err
 	}
@@ -31,7 +32,7 @@ func (h *Host) startPool(config Config) (*pool, error) {
 	errs := make([]error, len(p.slots))
 	var starting sync.WaitGroup
 	for i := 1; i < len(p.slots); i++ {
-		starting.Go(func() { p.slots[i].instance, _, errs[i] = h.startInstance(config) })
+		starting.Go(func() { p.slots[i].instance, _, errs[i] = e.startInstance(h, config) })
 	}
 	starting.Wait()
 	if err := cmp.Or(errs...); err != nil {
@@ -52,7 +53,7 @@ func (s *slot) load() int32 {
 
 // idlest prefers the first of equals, so that under a light load one instance
 // does the work and stays in the processor's caches.
-func (p *pool) idlest() *slot {
+func (p *wasmPool) idlest() *slot {
 	best, least := &p.slots[0], p.slots[0].load()
 	for i := 1; i < len(p.slots) && least > 0; i++ {
 		if load := p.slots[i].load(); load < least {
@@ -62,13 +63,18 @@ func (p *pool) idlest() *slot {
 	return best
 }
 
+func (p *wasmPool) attach(s *stream) (bool, error) {
+	in, err := p.pick()
+	return err == nil && in.attach(s), err
+}
+
 // pick replaces an instance that has trapped.
-func (p *pool) pick() (*instance, error) {
+func (p *wasmPool) pick() (*instance, error) {
 	s := p.idlest()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.instance.dead.Load() && !s.retired {
-		fresh, _, err := p.host.startInstance(p.config)
+		fresh, _, err := p.engine.startInstance(p.host, p.config)
 		if err != nil {
 			return nil, fmt.Errorf("replacing a trapped instance: %w", err)
 		}
@@ -77,7 +83,7 @@ func (p *pool) pick() (*instance, error) {
 	return s.instance, nil
 }
 
-func (p *pool) retire() {
+func (p *wasmPool) retire() {
 	for i := range p.slots {
 		s := &p.slots[i]
 		s.mu.Lock()

@@ -1,0 +1,138 @@
+// Package local gives the gateway what the hook knows: the disk, the environment variables and the policy
+// files of the machine that the agent works on.
+package local
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/interlock-dev/interlock/guard"
+	"github.com/interlock-dev/interlock/guard/disk"
+	"github.com/interlock-dev/interlock/guard/policy"
+	"github.com/interlock-dev/interlock/internal/policyfiles"
+	"github.com/interlock-dev/interlock/plugin/native"
+)
+
+const (
+	maxSessions = 4096
+	// maxSessionID is far longer than Claude Code's, which is a UUID.
+	maxSessionID = 256
+)
+
+// Machine is the user's own. It never holds a lock while it reads the disk, so a slow disk holds up
+// only the reply that asked.
+type Machine struct {
+	// place is the user's. Under `run` it has the project in which the agent was started.
+	place policyfiles.Place
+	// policies is nil if a config file holds the policy.
+	policies *Policies
+	notice   func(string)
+	// beginnings has the directory in which each session of Claude Code began.
+	beginnings recent[string]
+}
+
+// NewMachine returns a Machine. With nil policies, it leaves the config's policy in force.
+func NewMachine(place policyfiles.Place, policies *Policies, notice func(string)) *Machine {
+	return &Machine{place: place, policies: policies, notice: notice, beginnings: recent[string]{limit: maxSessions}}
+}
+
+// Locate is for [native.Plugin]. A conversation whose project is unknown, or is not on this machine,
+// keeps the workspace that it states, and gets the policy of the Machine's own place.
+func (m *Machine) Locate(c native.Conversation) (guard.Environment, *policy.Snapshot) {
+	env, place := c.Stated, m.place
+	env.Getenv = os.Getenv
+	if filepath.IsAbs(env.Workspace) && exists(env.Workspace) {
+		env.Disk = disk.OS{}
+	}
+	if began := m.beginning(c); began != "" {
+		if found := place.In(began); exists(found.Project) {
+			place = found
+			// Without a workspace the request was not understood, and giving it one would let calls be cleared.
+			if c.Stated.Workspace != "" {
+				env = onDisk(place, began, c.Stated)
+			}
+		}
+	}
+	if m.policies == nil {
+		return env, nil
+	}
+	snapshot, _ := m.policies.Load(place)
+	return env, snapshot
+}
+
+// beginning is the directory in which a conversation began, or "". Claude Code's shell keeps its
+// directory, and a subagent or a compacted history then opens in the one that the agent entered. So a
+// session keeps the directory of its first call, which no call can have changed.
+func (m *Machine) beginning(c native.Conversation) string {
+	began := ""
+	if filepath.IsAbs(c.Began) {
+		began = filepath.Clean(c.Began)
+	}
+	if c.Session == "" || len(c.Session) > maxSessionID {
+		return began
+	}
+	if first, ok := m.beginnings.get(c.Session); ok {
+		return first
+	}
+	switch started := m.place.Project; {
+	case started != "" && (began == "" || holds(started, began)):
+		// A session that is resumed may have moved in an earlier run.
+		began = started
+	case began == "":
+		return ""
+	case c.IsSubagent && m.isNested(began):
+		m.notice("a subagent works in " + began + ", and its session began before this gateway saw it, so no " +
+			"project's policy applies until its parent makes a call")
+		return ""
+	case c.IsSubagent:
+		return began
+	}
+	m.beginnings.put(c.Session, began)
+	return began
+}
+
+// isNested reports whether the project of dir lies inside another, from which an agent could have entered it.
+func (m *Machine) isNested(dir string) bool {
+	_, found := m.place.Root(filepath.Dir(m.place.In(dir).Project))
+	return found
+}
+
+// onDisk is the hook's environment for the place, with what only the request says: where the shell may
+// be, the further directories that the user opened, and the user's limits on clearing.
+func onDisk(place policyfiles.Place, began string, stated guard.Environment) guard.Environment {
+	// An agent that was given a HOME of its own expands ~ to that.
+	if filepath.IsAbs(stated.Home) && (holds(stated.Home, began) || !holds(place.Home, began)) {
+		place.Home = stated.Home
+	}
+	env := place.Environment("", disk.OS{})
+	env.Clearing = stated.Clearing
+	dirs := stated.Dirs
+	if len(dirs) == 0 {
+		dirs = []string{stated.Workspace}
+	}
+	for _, dir := range dirs {
+		env.Dirs = append(env.Dirs, place.RealPath(dir))
+	}
+	opened := stated.Trusted
+	if !holds(stated.Workspace, began) { // The agent has entered a worktree.
+		opened = append(slices.Clone(opened), stated.Workspace)
+	}
+	for _, dir := range opened {
+		if !holds(env.Workspace, place.RealPath(dir)) {
+			env.Trusted = append(env.Trusted, dir)
+		}
+	}
+	return env
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// holds reports whether path is dir or lies below it.
+func holds(dir, path string) bool {
+	relative, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(relative)
+}

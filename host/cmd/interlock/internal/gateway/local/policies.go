@@ -1,0 +1,66 @@
+package local
+
+import (
+	"errors"
+	"reflect"
+	"slices"
+
+	"github.com/interlock-dev/interlock/guard"
+	"github.com/interlock-dev/interlock/guard/policy"
+	"github.com/interlock-dev/interlock/internal/policyfiles"
+)
+
+const maxProjects = 64
+
+// Policies reads the policy files of any number of projects. Like the hook, it reads them anew each
+// time, so an edit counts from the next call on.
+type Policies struct {
+	notice   func(string)
+	projects recent[loaded]
+}
+
+// loaded is what a project's files held when they were last read, and the policy in force there.
+type loaded struct {
+	sources  policy.Sources
+	snapshot *policy.Snapshot
+	// refused says that snapshot is from before an edit that brought a fault.
+	refused bool
+}
+
+// NewPolicies returns Policies that tell notice of each fault, once.
+func NewPolicies(notice func(string)) *Policies {
+	return &Policies{notice: notice, projects: recent[loaded]{limit: maxProjects}}
+}
+
+// Load is the policy in force at a place. If an edit has brought a new fault, it is the policy from before
+// that edit, and refused is set: a slip in a file must not switch off what the file protects.
+func (p *Policies) Load(place policyfiles.Place) (_ *policy.Snapshot, refused bool) {
+	sources := place.Read()
+	earlier, seen := p.projects.get(place.Project)
+	if seen && reflect.DeepEqual(earlier.sources, sources) {
+		return earlier.snapshot, earlier.refused
+	}
+	now := loaded{sources: sources, snapshot: guard.LoadPolicy(sources)}
+	if err := NewProblem(earlier.snapshot.Problems(), now.snapshot.Problems()); seen && err != nil {
+		p.notice("keeping the last good configuration: " + err.Error())
+		now.snapshot, now.refused = earlier.snapshot, true
+	} else {
+		for _, problem := range now.snapshot.Problems() {
+			p.notice("policy: " + problem.String())
+		}
+	}
+	p.projects.put(place.Project, now)
+	return now.snapshot, now.refused
+}
+
+// NewProblem finds a problem that was not there before an edit, on whatever line.
+func NewProblem(before, after []policy.Problem) error {
+	for _, p := range after {
+		isSame := func(q policy.Problem) bool { return p.Source == q.Source && p.Cause == q.Cause }
+		if !slices.ContainsFunc(before, isSame) {
+			p.Inactive = "this edit"
+			return errors.New(p.String())
+		}
+	}
+	return nil
+}

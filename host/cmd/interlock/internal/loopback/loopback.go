@@ -1,0 +1,41 @@
+// Package loopback keeps a server to the programs of its own machine.
+package loopback
+
+import (
+	"fmt"
+	"net"
+	"net/http"
+	"strings"
+)
+
+// Listen opens a port that no other machine can reach, and refuses any other address.
+func Listen(address string) (net.Listener, error) {
+	refusal := fmt.Errorf("%q is not a loopback address and port, such as 127.0.0.1:8787; "+
+		"reach it from elsewhere with ssh -L", address)
+	if host, _, err := net.SplitHostPort(address); err != nil || !isLoopback(host) {
+		return nil, refusal
+	}
+	// The hosts file may give localhost any address.
+	resolved, err := net.ResolveTCPAddr("tcp", address)
+	if err != nil {
+		return nil, err
+	}
+	if !resolved.IP.IsLoopback() {
+		return nil, refusal
+	}
+	return net.Listen("tcp", resolved.String())
+}
+
+// IsAddressed reports whether a request names this machine as its host. A web page can reach a loopback
+// port under the name of its own site, by having that name resolve to this machine.
+func IsAddressed(r *http.Request) bool {
+	host, _, err := net.SplitHostPort(r.Host)
+	if err != nil {
+		host = strings.Trim(r.Host, "[]")
+	}
+	return isLoopback(host)
+}
+
+func isLoopback(host string) bool {
+	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
+}

@@ -1,0 +1,46 @@
+package gate
+
+import (
+	"github.com/interlock-dev/interlock/guard"
+	"github.com/interlock-dev/interlock/guard/policy"
+)
+
+// Conversation is what a request says about where its agent works.
+type Conversation struct {
+	// Stated is the environment in which the module would check the calls. With no Workspace, the
+	// request could not be read well enough to clear a call.
+	Stated guard.Environment
+	// Began is the directory in which the conversation began, as far as this request shows.
+	Began string
+	// Session is Claude Code's id for a conversation and its subagents. It is empty for other agents.
+	Session string
+	// IsSubagent says that Began is wherever the parent had gone by then.
+	IsSubagent bool
+}
+
+// Locator gives the environment and the policy of a conversation. A nil policy means the config's.
+type Locator func(Conversation) (guard.Environment, *policy.Snapshot)
+
+// locate settles where, and under what policy, this reply's calls are checked. It waits for the first
+// call, so a reply that has none never touches the disk.
+func (g *Gate) locate() {
+	if g.checker != nil {
+		return
+	}
+	s, env := g.settings, &g.context.Environment
+	checker := s.checker
+	if s.locator != nil {
+		conversation := Conversation{
+			Stated: *env, Began: g.context.Began, Session: g.caller.Session, IsSubagent: g.caller.IsSubagent,
+		}
+		var snapshot *policy.Snapshot
+		if *env, snapshot = s.locator(conversation); snapshot != nil {
+			checker = s.newChecker(snapshot)
+		}
+		g.context.Conversation.Workspace = env.Workspace
+	}
+	if s.guard != nil {
+		env.Level, env.ShellTools = policy.Level(s.guard.Level), s.guard.ShellTools
+	}
+	g.checker = checker
+}
