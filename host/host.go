@@ -2,7 +2,9 @@
 // in front of an http.Handler, with Envoy's rules for buffering, pausing and
 // local replies. Shared queues, gRPC callouts and TCP streams are not provided.
 //
-// The package holds no module. Interlock's own is the file interlock.wasm of a
+// NewNative runs a filter that is linked into the program, under the same rules.
+//
+// The package holds no filter. Interlock's module is the file interlock.wasm of a
 // release. In a checkout of Interlock, this writes it to DIR:
 //
 //	go run ./internal/cmd/build -module-only -o DIR

@@ -17,6 +17,7 @@ import (
 
 	"github.com/interlock-dev/interlock/host"
 	"github.com/interlock-dev/interlock/internal/build/buildtest"
+	"github.com/interlock-dev/interlock/internal/platform"
 )
 
 const (
@@ -32,7 +33,9 @@ func TestMain(m *testing.M) {
 // rig is a client, the host with a guest, a relay and an upstream.
 type rig struct {
 	testing.TB
-	module  string
+	module string
+	// linked runs natively, in the place of the module.
+	linked  platform.Plugin
 	config  host.Config
 	options host.Options
 
@@ -59,7 +62,12 @@ func start(tb testing.TB, upstream http.HandlerFunc, adjust ...func(*rig)) *rig 
 	transport := &http.Transport{DisableCompression: true, MaxIdleConnsPerHost: 1024}
 	next := relay(serve(tb, upstream), transport)
 	var err error
-	if r.host, err = host.New(buildtest.Module(tb, r.module), next, r.config, r.options); err != nil {
+	if r.linked != nil {
+		r.host, err = host.NewNative(r.linked, next, r.config, r.options)
+	} else {
+		r.host, err = host.New(buildtest.Module(tb, r.module), next, r.config, r.options)
+	}
+	if err != nil {
 		tb.Fatal(err)
 	}
 	r.server = httptest.NewServer(r.host)
@@ -109,18 +117,19 @@ func (r *rig) note(list *[]string, line string) {
 }
 
 // await waits for a line that holds text, and takes it off the list.
-func (r *rig) await(list *[]string, text string) {
+func (r *rig) await(list *[]string, text string) (line string) {
 	r.Helper()
 	for deadline := time.Now().Add(20 * time.Second); ; time.Sleep(time.Millisecond) {
 		r.mu.Lock()
 		i := slices.IndexFunc(*list, func(line string) bool { return strings.Contains(line, text) })
 		if i >= 0 {
+			line = (*list)[i]
 			*list = slices.Delete(*list, i, i+1)
 		}
 		seen := fmt.Sprintf("%q", *list)
 		r.mu.Unlock()
 		if i >= 0 {
-			return
+			return line
 		}
 		if time.Now().After(deadline) {
 			r.Fatalf("no %q in %s", text, seen)
@@ -128,8 +137,8 @@ func (r *rig) await(list *[]string, text string) {
 	}
 }
 
-func (r *rig) logged(text string)  { r.Helper(); r.await(&r.logs, text) }
-func (r *rig) faulted(text string) { r.Helper(); r.await(&r.faults, text) }
+func (r *rig) logged(text string)         { r.Helper(); r.await(&r.logs, text) }
+func (r *rig) faulted(text string) string { r.Helper(); return r.await(&r.faults, text) }
 
 func (r *rig) lines() []string {
 	r.mu.Lock()

@@ -65,6 +65,17 @@ func newBench(t *testing.T) *bench {
 	return b
 }
 
+// onBothEngines runs a test with the module, and with the linked core and the disk.
+func onBothEngines(t *testing.T, test func(*bench)) {
+	for name, local := range map[string]bool{"wasm": false, "local": true} {
+		t.Run(name, func(t *testing.T) {
+			b := newBench(t)
+			b.options.Local = local
+			test(b)
+		})
+	}
+}
+
 func (b *bench) write(path, text string) {
 	b.Helper()
 	path = filepath.Join(b.root, path)
@@ -139,16 +150,17 @@ func TestDefaults(t *testing.T) {
 }
 
 func TestAProjectsRulebookIsEnforced(t *testing.T) {
-	b := newBench(t)
-	b.write("project/.interlock/rules/rule.json", "\uFEFF{\"version\":1,\r\n\"rules\":[\"team\"]}")
-	b.write("project/.interlock/rules/team/rulebook.json",
-		`{"rulebook_version":1,"name":"team","version":"1.0.0","allowed_commands":["npm"],
+	onBothEngines(t, func(b *bench) {
+		b.write("project/.interlock/rules/rule.json", "\uFEFF{\"version\":1,\r\n\"rules\":[\"team\"]}")
+		b.write("project/.interlock/rules/team/rulebook.json",
+			`{"rulebook_version":1,"name":"team","version":"1.0.0","allowed_commands":["npm"],
 		"rules":[{"name":"no-global","command":"npm","subcommand":"install","block_args":["-g"],
 			"reason":"Install it in the project."}],
 		"tests":[{"command":"npm install -g x","expect":"blocked","rule":"no-global"}]}`)
-	b.start()
-	b.wantStopped("npm install -g left-pad", true)
-	b.wantStopped("npm install left-pad", false)
+		b.start()
+		b.wantStopped("npm install -g left-pad", true)
+		b.wantStopped("npm install left-pad", false)
+	})
 }
 
 func TestAnUnreadableUserPolicyLetsNoProjectRelax(t *testing.T) {
@@ -166,47 +178,49 @@ func TestAnUnreadableUserPolicyLetsNoProjectRelax(t *testing.T) {
 }
 
 func TestPolicyEdits(t *testing.T) {
-	b := newBench(t)
-	b.write(userPolicy, "not JSON")
-	b.start()
-	b.wantNotice("policy.json", "Repair")
-	b.wantStopped(reset, true)
+	onBothEngines(t, func(b *bench) {
+		b.write(userPolicy, "not JSON")
+		b.start()
+		b.wantNotice("policy.json", "Repair")
+		b.wantStopped(reset, true)
 
-	b.write(userPolicy, resetIsOff)
-	b.wantNotice("reloaded")
-	b.wantStopped(reset, false)
+		b.write(userPolicy, resetIsOff)
+		b.wantNotice("reloaded")
+		b.wantStopped(reset, false)
 
-	b.write(userPolicy, resetIsOff[:30])
-	b.wantNotice("keeping the last good", "policy.json")
-	b.wantStopped(reset, false)
+		b.write(userPolicy, resetIsOff[:30])
+		b.wantNotice("keeping the last good", "policy.json")
+		b.wantStopped(reset, false)
 
-	if err := os.Remove(filepath.Join(b.root, userPolicy)); err != nil {
-		t.Fatal(err)
-	}
-	b.wantNotice("reloaded")
-	b.wantStopped(reset, true)
+		if err := os.Remove(filepath.Join(b.root, userPolicy)); err != nil {
+			b.Fatal(err)
+		}
+		b.wantNotice("reloaded")
+		b.wantStopped(reset, true)
+	})
 }
 
 func TestConfigEdits(t *testing.T) {
-	b := newBench(t)
-	b.write(userPolicy, resetIsOff) // a config file replaces the policy files
-	b.configure("guard: {mode: monitor}")
-	b.start()
-	b.wantStopped(reset, false)
+	onBothEngines(t, func(b *bench) {
+		b.write(userPolicy, resetIsOff) // a config file replaces the policy files
+		b.configure("guard: {mode: monitor}")
+		b.start()
+		b.wantStopped(reset, false)
 
-	b.configure("guard: {}")
-	b.wantNotice("reloaded")
-	for _, bad := range [][2]string{
-		{"guard: {mdoe: monitor}", "guard.mdoe"},
-		{"", "is empty"},
-		// Only the module sees that this key is missing.
-		{"safeguards: {action_safety: {evaluator: chat, chat: {url: 'http://127.0.0.1:9', model: m, api_key_env: " +
-			"NO_SUCH_KEY}}}", "api_key_env"},
-	} {
-		b.configure(bad[0])
-		b.wantNotice("keeping the last good", bad[1])
-		b.wantStopped(reset, true)
-	}
+		b.configure("guard: {}")
+		b.wantNotice("reloaded")
+		for _, bad := range [][2]string{
+			{"guard: {mdoe: monitor}", "guard.mdoe"},
+			{"", "is empty"},
+			// Only the module sees that this key is missing.
+			{"safeguards: {action_safety: {evaluator: chat, chat: {url: 'http://127.0.0.1:9', model: m, api_key_env: " +
+				"NO_SUCH_KEY}}}", "api_key_env"},
+		} {
+			b.configure(bad[0])
+			b.wantNotice("keeping the last good", bad[1])
+			b.wantStopped(reset, true)
+		}
+	})
 }
 
 func TestTheEnvironmentOnlyRaisesTheLevel(t *testing.T) {
@@ -214,13 +228,14 @@ func TestTheEnvironmentOnlyRaisesTheLevel(t *testing.T) {
 		{configured: "''", variable: " Paranoid\r\n", want: "paranoid"},
 		{configured: "strict", variable: "standard", want: "strict"},
 	} {
-		b := newBench(t)
-		t.Setenv("INTERLOCK_LEVEL", c.variable)
-		b.configure("guard: {level: " + c.configured + "}")
-		b.start()
-		if b.propose(reset); (<-b.decisions).Level != c.want {
-			t.Errorf("%+v: another level was used", c)
-		}
+		onBothEngines(t, func(b *bench) {
+			b.Setenv("INTERLOCK_LEVEL", c.variable)
+			b.configure("guard: {level: " + c.configured + "}")
+			b.start()
+			if b.propose(reset); (<-b.decisions).Level != c.want {
+				b.Errorf("%+v: another level was used", c)
+			}
+		})
 	}
 	b := newBench(t)
 	t.Setenv("INTERLOCK_LEVEL", "stricter")
@@ -259,11 +274,12 @@ func TestTheModuleGetsTheSwitchesThatAHookWould(t *testing.T) {
 
 func TestAForcedSwitchIsEnforced(t *testing.T) {
 	for _, projectPolicy := range []string{`{"version":1}`, "not JSON"} {
-		b := newBench(t)
-		t.Setenv("CC_SAFETY_NET_PARANOID", "1")
-		b.write("project/.interlock/policy.json", projectPolicy)
-		b.start()
-		b.wantStopped("rm -rf build", true)
+		onBothEngines(t, func(b *bench) {
+			b.Setenv("CC_SAFETY_NET_PARANOID", "1")
+			b.write("project/.interlock/policy.json", projectPolicy)
+			b.start()
+			b.wantStopped("rm -rf build", true)
+		})
 	}
 }
 
@@ -287,18 +303,19 @@ func TestTheLogIsKeptForAsLongAsThePolicyNowSays(t *testing.T) {
 }
 
 func TestAGrantIsSeenAtOnceAndUsedOnce(t *testing.T) {
-	b := newBench(t)
-	b.start()
-	b.wantStopped(reset, true)
-	store := grantstore.In(b.options.Place.StateDir())
-	if _, err := store.Add((<-b.decisions).Fingerprint, time.Hour); err != nil {
-		t.Fatal(err)
-	}
-	b.wantStopped(reset+" HEAD~1", true)
-	b.wantStopped(reset, false)
-	b.wantStopped(reset, true)
-	b.start() // a restart forgets the module's own mark
-	b.wantStopped(reset, true)
+	onBothEngines(t, func(b *bench) {
+		b.start()
+		b.wantStopped(reset, true)
+		store := grantstore.In(b.options.Place.StateDir())
+		if _, err := store.Add((<-b.decisions).Fingerprint, time.Hour); err != nil {
+			b.Fatal(err)
+		}
+		b.wantStopped(reset+" HEAD~1", true)
+		b.wantStopped(reset, false)
+		b.wantStopped(reset, true)
+		b.start() // a restart forgets the module's own mark
+		b.wantStopped(reset, true)
+	})
 }
 
 func TestALogThatCannotBeWrittenChangesNoVerdict(t *testing.T) {
