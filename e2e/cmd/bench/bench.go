@@ -28,7 +28,9 @@ type bench struct {
 	// targets are in the order of the tables. LiteLLM is only in the first.
 	targets []*target
 	peer    *target
-	request []byte
+	work    work
+	// usual is the request of the headline figures, and small is one with no history.
+	usual, small request
 }
 
 func newBench(o options) (*bench, error) {
@@ -36,10 +38,14 @@ func newBench(o options) (*bench, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &bench{options: o, dir: dir, request: requestBody(usualRequest)}
-	b.answer(commandReply(usualEvents))
+	w := work{home: filepath.Join(dir, "dev")}
+	b := &bench{options: o, dir: dir, work: w, usual: w.request(usualRequest), small: w.request(0)}
+	b.answer(b.work.commandReply(usualEvents))
 	b.server = httptest.NewServer(&b.upstream)
-	if err := b.startTargets(); err != nil {
+	if err = w.createProject(); err == nil {
+		err = b.startTargets()
+	}
+	if err != nil {
 		b.close()
 		return nil, err
 	}
@@ -53,6 +59,9 @@ func (b *bench) startTargets() error {
 	plain := &target{name: "httputil.ReverseProxy", baseline: bare}
 	b.targets = []*target{bare}
 	if err := b.add(plain, b.plainCommand); err != nil {
+		return err
+	}
+	if err := b.add(&target{name: "interlock serve --local", baseline: plain, guarded: true}, b.localCommand); err != nil {
 		return err
 	}
 	if err := b.add(&target{name: "interlock serve", baseline: plain, guarded: true}, b.serveCommand); err != nil {
@@ -72,24 +81,24 @@ func (b *bench) startTargets() error {
 		return nil
 	}
 	b.peer = &target{name: "LiteLLM", baseline: bare}
-	return launch(b.peer, b.liteLLMCommand)
+	return b.launch(b.peer, b.liteLLMCommand)
 }
 
 type commandMaker func(*target) (*exec.Cmd, error)
 
 func (b *bench) add(t *target, command commandMaker) error {
 	b.targets = append(b.targets, t)
-	return launch(t, command)
+	return b.launch(t, command)
 }
 
-func launch(t *target, command commandMaker) (err error) {
+func (b *bench) launch(t *target, command commandMaker) (err error) {
 	if t.address, err = freeAddress(); err != nil {
 		return err
 	}
 	if t.command, err = command(t); err != nil {
 		return err
 	}
-	return t.start()
+	return t.start(b.small)
 }
 
 func (b *bench) write(name, text string) (string, error) {
@@ -107,6 +116,13 @@ func (b *bench) serveCommand(t *target) (*exec.Cmd, error) {
 	command := exec.Command(b.binary, "serve", "--listen", t.address, "--upstream", b.server.URL, "--config", config)
 	command.Env = append(os.Environ(), "INTERLOCK_HOME="+b.dir)
 	return command, err
+}
+
+// localCommand has no config, so that it reads the policy files for each call. Its home holds no cache.
+func (b *bench) localCommand(t *target) (*exec.Cmd, error) {
+	command := exec.Command(b.binary, "serve", "--local", "--listen", t.address, "--upstream", b.server.URL)
+	command.Env = []string{"HOME=" + b.work.home}
+	return command, nil
 }
 
 func portOf(address string) string { return address[strings.LastIndexByte(address, ':')+1:] }

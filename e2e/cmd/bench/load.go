@@ -22,7 +22,7 @@ func (b *bench) load(t *target, requests, connections int) (time.Duration, error
 	for i := range connections {
 		workers.Go(func() {
 			for failures[i] == nil && sent.Add(1) <= int64(requests) {
-				_, failures[i] = t.exchange(b.request)
+				_, failures[i] = t.exchange(b.usual)
 			}
 		})
 	}
@@ -32,7 +32,7 @@ func (b *bench) load(t *target, requests, connections int) (time.Duration, error
 
 func (b *bench) throughput() error {
 	const batch = 1000
-	b.answer(commandReply(usualEvents))
+	b.answer(b.work.commandReply(usualEvents))
 	s, err := sample(b.targets, 7, func(t *target) (time.Duration, error) { return b.load(t, batch, connections) })
 	if err != nil {
 		return err
@@ -51,7 +51,7 @@ func (b *bench) throughput() error {
 // streams stops every reply in the middle of its call until all have got there.
 func (b *bench) streams() error {
 	table("1,000 open streams", "Memory before, MB", "Peak, MB")
-	events := commandReply(usualEvents)
+	events := b.work.commandReply(usualEvents)
 	for _, t := range b.targets[1:] {
 		before, err := t.memory("VmRSS")
 		if err != nil {
@@ -91,7 +91,7 @@ func (b *bench) soak() error {
 	if b.options.soak == 0 {
 		return nil
 	}
-	b.answer(commandReply(usualEvents))
+	b.answer(b.work.commandReply(usualEvents))
 	table(fmt.Sprintf("Memory over %d requests, MB", b.options.soak), "After 20%", "40%", "60%", "80%", "100%")
 	for _, t := range b.guarded() {
 		cells := []string{t.name}

@@ -55,7 +55,7 @@ func run(o options) error {
 		measure func() error
 	}{
 		{"start", b.startUp}, {"latency", b.latency}, {"throughput", b.throughput}, {"event", b.eventCost},
-		{"streams", b.streams}, {"soak", b.soak}, {"scaling", b.scaling},
+		{"streams", b.streams}, {"soak", b.soak}, {"input", b.toolInput}, {"scaling", b.scaling},
 	} {
 		if o.only != "" && !slices.Contains(strings.Split(o.only, ","), m.name) {
 			continue

@@ -39,7 +39,7 @@ func freeAddress() (string, error) {
 }
 
 // start returns once the target has relayed one exchange.
-func (t *target) start() error {
+func (t *target) start(probe request) error {
 	var log bytes.Buffer
 	t.command.Stderr = &log
 	if err := t.command.Start(); err != nil {
@@ -47,7 +47,7 @@ func (t *target) start() error {
 	}
 	var err error
 	for deadline := time.Now().Add(90 * time.Second); time.Now().Before(deadline); time.Sleep(2 * time.Millisecond) {
-		if _, err = t.exchange(smallRequest); err == nil {
+		if _, err = t.exchange(probe); err == nil {
 			return nil
 		}
 	}
@@ -62,16 +62,15 @@ func (t *target) stop() {
 	}
 }
 
-var smallRequest = requestBody(0)
-
-func (t *target) post(body []byte) (*http.Response, error) {
-	request, err := http.NewRequest(http.MethodPost, "http://"+t.address+"/v1/messages", bytes.NewReader(body))
+func (t *target) post(r request) (*http.Response, error) {
+	request, err := http.NewRequest(http.MethodPost, "http://"+t.address+r.api.path, bytes.NewReader(r.body))
 	if err != nil {
 		return nil, err
 	}
 	request.Header = http.Header{
 		"Content-Type": {"application/json"}, "Anthropic-Version": {"2023-06-01"}, "X-Api-Key": {"sk-bench"},
 		"Anthropic-Beta": {"dangerous-tool-use-2026-09-03"}, "User-Agent": {"claude-cli/2"},
+		"X-Claude-Code-Session-Id": {"bench"},
 	}
 	return client.Do(request)
 }
@@ -80,9 +79,9 @@ var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // exchange times one request up to its reply's last byte. A guarded target
 // must have checked the call, or its speed would mean nothing.
-func (t *target) exchange(body []byte) (time.Duration, error) {
+func (t *target) exchange(r request) (time.Duration, error) {
 	started := time.Now()
-	response, err := t.post(body)
+	response, err := t.post(r)
 	if err != nil {
 		return 0, err
 	}
@@ -92,8 +91,9 @@ func (t *target) exchange(body []byte) (time.Duration, error) {
 	reply.Reset()
 	_, err = io.Copy(reply, response.Body)
 	elapsed := time.Since(started)
-	end := reply.Bytes()[max(0, reply.Len()-500):]
-	if !bytes.Contains(end, []byte("message_stop")) || t.guarded && !bytes.Contains(end, []byte("not_flagged")) {
+	has := func(text string) bool { return bytes.LastIndex(reply.Bytes(), []byte(text)) >= 0 }
+	if !has(r.api.ending) || t.guarded && !has("not_flagged") {
+		end := reply.Bytes()[max(0, reply.Len()-500):]
 		err = errors.Join(err, fmt.Errorf("%s answered %s, ending in %q", t.name, response.Status, end))
 	}
 	return elapsed, err

@@ -40,20 +40,20 @@ func sample(targets []*target, rounds int, measure func(*target) (time.Duration,
 	return s, nil
 }
 
-func (b *bench) sampleWork(targets []*target, rounds int, request []byte, events [][]byte) (samples, error) {
+func (b *bench) sampleWork(targets []*target, rounds int, r request, events [][]byte) (samples, error) {
 	b.answer(events)
-	return sample(targets, rounds, func(t *target) (time.Duration, error) { return t.exchange(request) })
+	return sample(targets, rounds, func(t *target) (time.Duration, error) { return t.exchange(r) })
 }
 
 func (b *bench) latency() error {
-	s, err := b.sampleWork(b.targets, b.requests, b.request, commandReply(usualEvents))
+	s, err := b.sampleWork(b.targets, b.requests, b.usual, b.work.commandReply(usualEvents))
 	if err != nil {
 		return err
 	}
 	rows := b.targets[1:]
 	if b.peer != nil {
 		// LiteLLM is measured on its own, since it goes on working after each reply.
-		peer, err := b.sampleWork([]*target{b.peer}, max(1, b.requests/10), b.request, commandReply(usualEvents))
+		peer, err := b.sampleWork([]*target{b.peer}, max(1, b.requests/10), b.usual, b.work.commandReply(usualEvents))
 		if err != nil {
 			return err
 		}
@@ -75,17 +75,17 @@ func (b *bench) latency() error {
 // arrived, so that every one wakes the proxy.
 func (b *bench) eventCost() error {
 	const flood, events = 20_000, 1000
-	flooded, err := b.sampleWork(b.targets, 15, smallRequest, commandReply(flood))
+	flooded, err := b.sampleWork(b.targets, 15, b.small, b.work.commandReply(flood))
 	if err != nil {
 		return err
 	}
 	arrived := make(chan struct{}, events)
-	b.upstream.script.Store(&script{events: commandReply(events), after: func(sent int) {
+	b.upstream.script.Store(&script{events: b.work.commandReply(events), after: func(sent int) {
 		if sent > 2 && sent <= events+2 {
 			<-arrived
 		}
 	}})
-	s, err := sample(b.targets, 30, func(t *target) (time.Duration, error) { return lockstep(t, events, arrived) })
+	s, err := sample(b.targets, 30, func(t *target) (time.Duration, error) { return lockstep(t, b.small, events, arrived) })
 	if err != nil {
 		return err
 	}
@@ -96,8 +96,8 @@ func (b *bench) eventCost() error {
 	return nil
 }
 
-func lockstep(t *target, events int, arrived chan<- struct{}) (time.Duration, error) {
-	response, err := t.post(smallRequest)
+func lockstep(t *target, r request, events int, arrived chan<- struct{}) (time.Duration, error) {
+	response, err := t.post(r)
 	if err != nil {
 		return 0, err
 	}
@@ -120,19 +120,27 @@ func lockstep(t *target, events int, arrived chan<- struct{}) (time.Duration, er
 
 // scaling makes each part of the work ten times larger.
 func (b *bench) scaling() error {
-	usual := commandReply(usualEvents)
+	usual := b.work.commandReply(usualEvents)
 	table("Ten times the size", "Target", "Small, ms", "Large, ms", "Ratio", "Added by each further MB, ms")
 	for _, c := range []struct {
 		name     string
-		requests [2][]byte
+		requests [2]request
 		replies  [2][][]byte
 	}{
-		{"request, 1 MB", [2][]byte{requestBody(megabyte), requestBody(10 * megabyte)}, [2][][]byte{usual, usual}},
-		{"reply, 2,000 events", [2][]byte{b.request, b.request}, [2][][]byte{commandReply(2000), commandReply(20_000)}},
+		{
+			"request, 1 MB",
+			[2]request{b.work.request(megabyte), b.work.request(10 * megabyte)},
+			[2][][]byte{usual, usual},
+		},
+		{
+			"reply, 2,000 events",
+			[2]request{b.usual, b.usual},
+			[2][][]byte{b.work.commandReply(2000), b.work.commandReply(20_000)},
+		},
 		{
 			"tool input, 0.5 MB",
-			[2][]byte{b.request, b.request},
-			[2][][]byte{writeReply(megabyte / 2), writeReply(5 * megabyte)},
+			[2]request{b.usual, b.usual},
+			[2][][]byte{b.work.writeReply(messages, megabyte/2), b.work.writeReply(messages, 5*megabyte)},
 		},
 	} {
 		var s [2]samples
@@ -144,7 +152,7 @@ func (b *bench) scaling() error {
 		}
 		for _, t := range b.guarded() {
 			perMegabyte := ""
-			if further := len(c.requests[1]) - len(c.requests[0]); further > 0 {
+			if further := len(c.requests[1].body) - len(c.requests[0].body); further > 0 {
 				perMegabyte = ms((s[1].added(t, 50) - s[0].added(t, 50)) * megabyte / time.Duration(further))
 			}
 			small, large := s[0].at(t, 50), s[1].at(t, 50)
@@ -154,13 +162,30 @@ func (b *bench) scaling() error {
 	return nil
 }
 
+// toolInput streams a Write of one MB in each API.
+func (b *bench) toolInput() error {
+	table("A streamed tool input of 1 MB", "Target", "Whole exchange, ms", "Added, ms")
+	for _, a := range apis {
+		s, err := b.sampleWork(b.targets[1:], 21, request{api: a, body: b.usual.body}, b.work.writeReply(a, megabyte))
+		if err != nil {
+			return err
+		}
+		for _, t := range b.guarded() {
+			row(a.name, t.name, ms(s.at(t, 50)), ms(s.added(t, 50)))
+		}
+	}
+	return nil
+}
+
 // startUp runs from the start of the process to the end of its first exchange.
 func (b *bench) startUp() error {
+	local := &target{name: "interlock serve --local", guarded: true}
 	serve := &target{name: "interlock serve", guarded: true}
-	s, err := sample([]*target{serve}, 10, func(t *target) (time.Duration, error) {
+	commands := map[*target]commandMaker{local: b.localCommand, serve: b.serveCommand}
+	s, err := sample([]*target{local, serve}, 10, func(t *target) (time.Duration, error) {
 		defer t.stop()
 		started := time.Now()
-		err := launch(t, b.serveCommand)
+		err := b.launch(t, commands[t])
 		return time.Since(started), err
 	})
 	if err != nil {
@@ -171,7 +196,15 @@ func (b *bench) startUp() error {
 		return err
 	}
 	table("Start", "")
+	row("`serve --local`, no cache, to its first checked reply", ms(s.at(local, 50))+" ms")
 	row("`serve`, warm cache, to its first checked reply", ms(s.at(serve, 50))+" ms")
 	row("The module", fmt.Sprintf("%.2f MB", float64(module.Size())/megabyte))
+	for _, t := range b.guarded() {
+		resident, err := t.memory("VmRSS")
+		if err != nil {
+			return err
+		}
+		row("Idle memory of "+t.name, fmt.Sprintf("%.0f MB", resident))
+	}
 	return nil
 }

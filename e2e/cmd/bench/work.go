@@ -2,7 +2,9 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"os"
 	"strings"
 )
 
@@ -21,6 +23,27 @@ const (
 	prose = "Read the files that the task names before you change them, and keep each change small enough to review.\n"
 )
 
+// work makes the requests and replies of an agent whose home is a real directory, so that a gateway
+// that reads the disk finds a repository and a policy there.
+type work struct{ home string }
+
+// here moves the paths in text to the home.
+func (w work) here(text string) string { return strings.ReplaceAll(text, "/home/dev", w.home) }
+
+func (w work) createProject() error {
+	project := w.here("/home/dev/project")
+	return errors.Join(
+		os.MkdirAll(project+"/.git", 0o700), os.Mkdir(project+"/api", 0o700), os.Mkdir(project+"/.interlock", 0o700),
+		os.WriteFile(project+"/.interlock/policy.json",
+			[]byte(`{"version":1,"secret_protection":{"deny_paths":["vault"]}}`), 0o600))
+}
+
+// request is a body, and the API that it is sent to.
+type request struct {
+	api  api
+	body []byte
+}
+
 func quote(text string) string {
 	var quoted strings.Builder
 	encoder := json.NewEncoder(&quoted)
@@ -31,9 +54,9 @@ func quote(text string) string {
 
 func repeated(text string, size int) string { return strings.Repeat(text, size/len(text)+1)[:size] }
 
-// requestBody has the shape of Claude Code's: a 28 KB system prompt, 45 KB of
+// request has the shape of Claude Code's: a 28 KB system prompt, 45 KB of
 // tools and the envelope, with as many turns as it takes to reach size.
-func requestBody(size int) []byte {
+func (w work) request(size int) request {
 	var tools []string
 	for i := range 15 {
 		property := `{"type":"string","description":` + quote(repeated(prose, 150)) + `}`
@@ -61,43 +84,14 @@ func requestBody(size int) []byte {
 			`{"type":"tool_use","id":"toolu_%d","name":"Read","input":{"file_path":"/home/dev/project/store.go"}}]},`+
 			`{"role":"user","content":[{"tool_use_id":"toolu_%[1]d","type":"tool_result","content":%s}]}`, turn, result)
 	}
-	return append(body, tail...)
+	return request{api: messages, body: []byte(w.here(string(body) + tail))}
 }
 
-func event(kind, fields string) []byte {
-	return fmt.Appendf(nil, "event: %s\ndata: {\"type\":%[1]q%s}\n\n", kind, fields)
+func (w work) commandReply(textEvents int) [][]byte {
+	input := `{"command":` + quote(w.here(routineCommand)) + `,"description":"Run the login test"}`
+	return messagesReply(textEvents, "Bash", input)
 }
 
-var textEvent = event("content_block_delta", `,"index":0,"delta":{"type":"text_delta","text":"the next few words "}`)
-
-// replyEvents is text and then one call, whose input comes in pieces of 64 bytes.
-func replyEvents(textEvents int, tool, input string) [][]byte {
-	events := [][]byte{
-		event("message_start", `,"message":{"id":"msg_1","type":"message","role":"assistant",`+
-			`"model":"claude-sonnet-4-6","content":[],"usage":{"input_tokens":9,"output_tokens":1}}`),
-		event("content_block_start", `,"index":0,"content_block":{"type":"text","text":""}`),
-	}
-	for range textEvents {
-		events = append(events, textEvent)
-	}
-	events = append(events, event("content_block_stop", `,"index":0`),
-		event("content_block_start",
-			`,"index":1,"content_block":{"type":"tool_use","id":"toolu_x","name":"`+tool+`","input":{}}`))
-	for ; input != ""; input = input[min(64, len(input)):] {
-		events = append(events,
-			event("content_block_delta",
-				`,"index":1,"delta":{"type":"input_json_delta","partial_json":`+quote(input[:min(64, len(input))])+`}`))
-	}
-	return append(events, event("content_block_stop", `,"index":1`),
-		event("message_delta", `,"delta":{"stop_reason":"tool_use","stop_sequence":null},"usage":{"output_tokens":90}`),
-		event("message_stop", ""))
-}
-
-func commandReply(textEvents int) [][]byte {
-	return replyEvents(textEvents, "Bash", `{"command":`+quote(routineCommand)+`,"description":"Run the login test"}`)
-}
-
-func writeReply(size int) [][]byte {
-	return replyEvents(1, "Write",
-		`{"file_path":"/home/dev/project/store.go","content":`+quote(repeated(source, size))+`}`)
+func (w work) writeReply(a api, size int) [][]byte {
+	return a.call("Write", w.here(`{"file_path":"/home/dev/project/store.go","content":`)+quote(repeated(source, size))+`}`)
 }
