@@ -30,9 +30,9 @@ type Environment struct {
 	ShellTools map[string]string
 	// Clearing narrows what may be cleared.
 	Clearing Clearing
-	// Getenv reads the agent's environment variables. It is nil in a gateway.
+	// Getenv reads the agent's environment variables. It is nil away from the agent's machine.
 	Getenv func(name string) string
-	// Disk answers what only the file system knows. It is nil in a gateway.
+	// Disk answers what only the file system knows. It is nil away from the agent's machine.
 	Disk Disk
 }
 

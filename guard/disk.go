@@ -9,9 +9,19 @@ import (
 type disk struct {
 	Disk
 	paths *paths.Resolver
+	// resolved keeps the answers for the length of one check. The stages ask about the same few paths
+	// again and again, and each answer takes a system call for every directory on the way.
+	resolved map[string]string
 }
 
-func (d disk) Resolve(path string) string { return d.paths.Abs("/", d.Disk.Resolve(path)) }
+func (d disk) Resolve(path string) string {
+	answer, ok := d.resolved[path]
+	if !ok {
+		answer = d.paths.Abs("/", d.Disk.Resolve(path))
+		d.resolved[path] = answer
+	}
+	return answer
+}
 
 func (d disk) Repository(dir string) (facts.Repository, bool) {
 	r, ok := d.Disk.Repository(dir)

@@ -26,7 +26,7 @@ func (in *inspection) parse() rules.Finding {
 		in.context.Getenv = func(string) string { return "" }
 	}
 	if in.env.Disk != nil {
-		in.context.Disk = disk{Disk: in.env.Disk, paths: &in.paths}
+		in.context.Disk = disk{Disk: in.env.Disk, paths: &in.paths, resolved: map[string]string{}}
 	}
 	call.Understood = !request.Unsure
 	if len(request.Scripts) > 0 || in.computed != nil {

@@ -4,9 +4,11 @@
 package disk
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/policy"
@@ -44,8 +46,13 @@ func (OS) Resolve(path string) string {
 	for links := 0; len(pending) > 0; {
 		next := filepath.Join(resolved, pending[0])
 		pending = pending[1:]
+		if next == resolved {
+			continue
+		}
 		target, err := os.Readlink(next)
 		switch {
+		case errors.Is(err, syscall.EINVAL): // This is how Unix says that it exists, and is no link.
+			resolved = next
 		case err != nil && !exists(next):
 			return filepath.Join(next, filepath.Join(pending...))
 		case err != nil || links == maxLinks:

@@ -101,12 +101,14 @@ func (p Place) UserDir() Dir {
 
 // ProjectDir holds the project's policy. It is empty when there is no project,
 // or when its files would be the user's own.
-func (p Place) ProjectDir() Dir {
+func (p Place) ProjectDir() Dir { return p.projectDirBeside(p.UserDir()) }
+
+func (p Place) projectDirBeside(user Dir) Dir {
 	if p.Project == "" || sameFile(p.Project, p.Home) {
 		return ""
 	}
 	dir := projectDir(p.Project)
-	if sameFile(string(dir), string(p.UserDir())) {
+	if sameFile(string(dir), string(user)) {
 		return ""
 	}
 	return dir

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"syscall"
 
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/policy"
@@ -15,7 +16,8 @@ import (
 // Read reads the user's and the project's files, and names each document by
 // its path. It writes and caches nothing.
 func (p Place) Read() policy.Sources {
-	return policy.Sources{User: p.UserDir().read(), Project: p.ProjectDir().read(), Home: p.Home}
+	user := p.UserDir()
+	return policy.Sources{User: user.read(), Project: p.projectDirBeside(user).read(), Home: p.Home}
 }
 
 // Load is the policy in force at the place.
@@ -73,6 +75,9 @@ func (d Dir) read() policy.Scope {
 
 // ReadDocument leaves it to the loader to report a file that cannot be read.
 func ReadDocument(path string) policy.Document {
+	if !present(path) { // Most are missing, and this finds that out in one step.
+		return policy.Document{Name: path}
+	}
 	data, err := ReadFile(path)
 	if err == nil || !present(path) {
 		return policy.Document{Name: path, Data: data}
@@ -93,7 +98,8 @@ func ReadFile(path string) ([]byte, error) {
 	if !info.Mode().IsRegular() {
 		return nil, &fs.PathError{Op: "read", Path: path, Err: errors.New("not a regular file")}
 	}
-	file, err := os.Open(path)
+	// A pipe may have taken the file's place since. The flag also spares package os four system calls.
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, err
 	}

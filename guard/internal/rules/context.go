@@ -17,9 +17,9 @@ type Context struct {
 	Policy                                       *policy.Snapshot
 	FailClosed, ParanoidRm, ParanoidInterpreters bool
 	WorktreeMode                                 bool
-	// Getenv is never nil; in a gateway it knows nothing.
+	// Getenv is never nil; away from the agent's machine it knows nothing.
 	Getenv func(name string) string
-	// Disk is nil in a gateway.
+	// Disk is nil away from the agent's machine.
 	Disk facts.Disk
 }
 

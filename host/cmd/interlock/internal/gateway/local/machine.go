@@ -42,9 +42,6 @@ func NewMachine(place policyfiles.Place, policies *Policies, notice func(string)
 func (m *Machine) Locate(c native.Conversation) (guard.Environment, *policy.Snapshot) {
 	env, place := c.Stated, m.place
 	env.Getenv = os.Getenv
-	if filepath.IsAbs(env.Workspace) && exists(env.Workspace) {
-		env.Disk = disk.OS{}
-	}
 	if began := m.beginning(c); began != "" {
 		if found := place.In(began); exists(found.Project) {
 			place = found
@@ -53,6 +50,9 @@ func (m *Machine) Locate(c native.Conversation) (guard.Environment, *policy.Snap
 				env = onDisk(place, began, c.Stated)
 			}
 		}
+	}
+	if env.Disk == nil && filepath.IsAbs(env.Workspace) && exists(env.Workspace) {
+		env.Disk = disk.OS{}
 	}
 	if m.policies == nil {
 		return env, nil
@@ -111,15 +111,21 @@ func onDisk(place policyfiles.Place, began string, stated guard.Environment) gua
 	if len(dirs) == 0 {
 		dirs = []string{stated.Workspace}
 	}
+	realPath := func(dir string) string {
+		if dir == place.Project { // This is the usual case, and has been looked up.
+			return env.Workspace
+		}
+		return place.RealPath(dir)
+	}
 	for _, dir := range dirs {
-		env.Dirs = append(env.Dirs, place.RealPath(dir))
+		env.Dirs = append(env.Dirs, realPath(dir))
 	}
 	opened := stated.Trusted
 	if !holds(stated.Workspace, began) { // The agent has entered a worktree.
 		opened = append(slices.Clone(opened), stated.Workspace)
 	}
 	for _, dir := range opened {
-		if !holds(env.Workspace, place.RealPath(dir)) {
+		if !holds(env.Workspace, realPath(dir)) {
 			env.Trusted = append(env.Trusted, dir)
 		}
 	}
