@@ -18,7 +18,7 @@ type Conversation = gate.Conversation
 type Plugin struct {
 	// Locate adds what only the agent's own machine knows. It returns the environment in which a
 	// reply's calls are checked, and their policy; nil leaves the configuration's in force. It is called
-	// at most once for each reply, when the first call is complete. It may block, which holds up only
+	// once for each reply that is read, as it begins. It may block, which holds up only
 	// that reply, and is called from many goroutines at once.
 	//
 	// A client can name any directory, so set it only in a proxy that no other user can reach.

@@ -118,7 +118,7 @@ func (b *bench) serveCommand(t *target) (*exec.Cmd, error) {
 	return command, err
 }
 
-// localCommand has no config, so that it reads the policy files for each call. Its home holds no cache.
+// localCommand has no config, so that it reads the policy files for each reply. Its home holds no cache.
 func (b *bench) localCommand(t *target) (*exec.Cmd, error) {
 	command := exec.Command(b.binary, "serve", "--local", "--listen", t.address, "--upstream", b.server.URL)
 	command.Env = []string{"HOME=" + b.work.home}

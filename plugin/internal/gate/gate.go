@@ -46,11 +46,10 @@ func (e *entry) setDecision(d guard.Decision) { e.decision, e.line = d, record.N
 
 // Gate implements wire.Gate for one reply.
 type Gate struct {
-	settings *Settings
-	host     platform.Host
-	caller   Caller
-	context  request.Context
-	// checker is nil until the first call is complete.
+	settings    *Settings
+	host        platform.Host
+	caller      Caller
+	context     request.Context
 	checker     *checker
 	entries     []*entry
 	resultsVoid bool
@@ -59,7 +58,9 @@ type Gate struct {
 
 // New returns the gate for the reply to one request.
 func New(settings *Settings, host platform.Host, caller Caller, context request.Context) *Gate {
-	return &Gate{settings: settings, host: host, caller: caller, context: context}
+	g := &Gate{settings: settings, host: host, caller: caller, context: context}
+	g.locate()
+	return g
 }
 
 // Enforces reports whether calls are held until they are checked.
@@ -151,7 +152,6 @@ func (g *Gate) settle(e *entry) {
 		// The results have gone, so the client would run this call on another's verdict.
 		e.Fail(wire.Ambiguous)
 	}
-	g.locate()
 	e.dir = g.context.Dir()
 	e.setDecision(g.decide(e.Call))
 	e.State, e.result = wire.Released, g.resultOf(e)

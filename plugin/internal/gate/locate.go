@@ -21,12 +21,9 @@ type Conversation struct {
 // Locator gives the environment and the policy of a conversation. A nil policy means the config's.
 type Locator func(Conversation) (guard.Environment, *policy.Snapshot)
 
-// locate settles where, and under what policy, this reply's calls are checked. It waits for the first
-// call, so a reply that has none never touches the disk.
+// locate settles where, and under what policy, this reply's calls are checked. It runs as the reply
+// begins, so the policy is read while the model is still writing, and not while a call waits.
 func (g *Gate) locate() {
-	if g.checker != nil {
-		return
-	}
 	s, env := g.settings, &g.context.Environment
 	checker := s.checker
 	if s.locator != nil {

@@ -41,7 +41,7 @@ func (g *Gateway) watch(ctx context.Context, loaded string) {
 
 func (g *Gateway) reload() error {
 	if g.policies != nil {
-		// The next call would read the edit anyway. Reading it now tells the user at once of a slip.
+		// The next reply would read the edit anyway. Reading it now tells the user at once of a slip.
 		if _, refused := g.policies.Load(g.options.Place); !refused {
 			g.options.Notice(reloaded)
 		}

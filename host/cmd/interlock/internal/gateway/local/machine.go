@@ -63,7 +63,7 @@ func (m *Machine) Locate(c native.Conversation) (guard.Environment, *policy.Snap
 
 // beginning is the directory in which a conversation began, or "". Claude Code's shell keeps its
 // directory, and a subagent or a compacted history then opens in the one that the agent entered. So a
-// session keeps the directory of its first call, which no call can have changed.
+// session keeps the directory of its first reply, which no call can have changed.
 func (m *Machine) beginning(c native.Conversation) string {
 	began := ""
 	if filepath.IsAbs(c.Began) {
@@ -83,7 +83,7 @@ func (m *Machine) beginning(c native.Conversation) string {
 		return ""
 	case c.IsSubagent && m.isNested(began):
 		m.notice("a subagent works in " + began + ", and its session began before this gateway saw it, so no " +
-			"project's policy applies until its parent makes a call")
+			"project's policy applies until its parent gets a reply")
 		return ""
 	case c.IsSubagent:
 		return began

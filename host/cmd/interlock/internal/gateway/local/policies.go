@@ -13,7 +13,7 @@ import (
 const maxProjects = 64
 
 // Policies reads the policy files of any number of projects. Like the hook, it reads them anew each
-// time, so an edit counts from the next call on.
+// time, so an edit counts from the next reply on.
 type Policies struct {
 	notice   func(string)
 	projects recent[loaded]
