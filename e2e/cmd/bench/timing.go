@@ -162,16 +162,22 @@ func (b *bench) scaling() error {
 	return nil
 }
 
-// toolInput streams a Write of one MB in each API.
+// toolInput streams a Write of one MB in each API. When each event is flushed, a proxy that holds the call
+// saves itself as many writes, which hides its work. So the events are also sent in one burst.
 func (b *bench) toolInput() error {
-	table("A streamed tool input of 1 MB", "Target", "Whole exchange, ms", "Added, ms")
+	table("A streamed tool input of 1 MB, ms", "Target", "Event by event", "Added", "In one burst", "Added")
 	for _, a := range apis {
-		s, err := b.sampleWork(b.targets[1:], 21, request{api: a, body: b.usual.body}, b.work.writeReply(a, megabyte))
+		r, events := request{api: a, body: b.usual.body}, b.work.writeReply(a, megabyte)
+		flushed, err := b.sampleWork(b.targets[1:], 21, r, events)
+		if err != nil {
+			return err
+		}
+		burst, err := b.sampleWork(b.targets[1:], 21, r, [][]byte{bytes.Join(events, nil)})
 		if err != nil {
 			return err
 		}
 		for _, t := range b.guarded() {
-			row(a.name, t.name, ms(s.at(t, 50)), ms(s.added(t, 50)))
+			row(a.name, t.name, ms(flushed.at(t, 50)), ms(flushed.added(t, 50)), ms(burst.at(t, 50)), ms(burst.added(t, 50)))
 		}
 	}
 	return nil

@@ -49,7 +49,7 @@ func probe(ctx context.Context, origin, base string) Check {
 	response, err := client.Do(request)
 	if err != nil {
 		return failure("gateway", fmt.Sprintf("%s does not answer: %v", where, errors.Unwrap(err)),
-			"start it with `interlock serve`")
+			"start it with `interlock serve --local`")
 	}
 	_ = response.Body.Close()
 	if response.StatusCode >= http.StatusBadGateway {

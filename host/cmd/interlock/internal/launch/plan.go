@@ -55,7 +55,7 @@ func Prepare(ctx context.Context, r Request) (Plan, error) {
 	planner := planners[strings.TrimSuffix(name, filepath.Ext(name))]
 	if planner == nil {
 		return Plan{}, fmt.Errorf("run knows claude, codex and opencode, not %q: for another agent, "+
-			"use `interlock install`, or point it at `interlock serve`", r.Command[0])
+			"use `interlock install`, or point it at `interlock serve --local`", r.Command[0])
 	}
 	return planner(ctx, r)
 }
