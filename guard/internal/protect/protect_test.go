@@ -94,3 +94,15 @@ func TestOtherMachines(t *testing.T) {
 		"rm -r .git":                 "rm.git-metadata",
 	})
 }
+
+func TestADenyPathHoldsHoweverItsAccentsAreEncoded(t *testing.T) {
+	const joined, apart = "caf\u00e9", "cafe\u0301"
+	for _, listed := range []string{joined, apart} {
+		expectAll(t, guardtest.Env(), `{"version":1,"secret_protection":{"deny_paths":["`+listed+`"]}}`,
+			map[string]string{
+				"cat " + joined + "/a": "secret.deny-path",
+				"cat " + apart + "/a":  "secret.deny-path",
+				"cat cafe/a":           "allow",
+			})
+	}
+}

@@ -47,7 +47,7 @@ func secretAt(x *rules.Context, abs string, glob bool, h handling) string {
 
 // secretNamed is secretAt for the path as it is spelled.
 func secretNamed(x *rules.Context, abs string, glob bool, h handling) string {
-	if listedIn(x, x.Policy.SecretDenyPaths(), abs, glob) {
+	if listedIn(x, paths.WithBothAccentForms(x.Policy.SecretDenyPaths()), abs, glob) {
 		return denyPath
 	}
 	if h == used {
