@@ -43,3 +43,9 @@ func (p Place) RealPath(dir string) string {
 	}
 	return resolved
 }
+
+// Holds reports whether path is dir or lies below it, as they are spelled.
+func Holds(dir, path string) bool {
+	relative, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(relative)
+}

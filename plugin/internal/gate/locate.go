@@ -25,19 +25,18 @@ type Locator func(Conversation) (guard.Environment, *policy.Snapshot)
 // begins, so the policy is read while the model is still writing, and not while a call waits.
 func (g *Gate) locate() {
 	s, env := g.settings, &g.context.Environment
-	checker := s.checker
+	g.checker = s.checker
 	if s.locator != nil {
 		conversation := Conversation{
 			Stated: *env, Began: g.context.Began, Session: g.caller.Session, IsSubagent: g.caller.IsSubagent,
 		}
 		var snapshot *policy.Snapshot
 		if *env, snapshot = s.locator(conversation); snapshot != nil {
-			checker = s.newChecker(snapshot)
+			g.checker = s.newChecker(snapshot)
 		}
 		g.context.Conversation.Workspace = env.Workspace
 	}
 	if s.guard != nil {
 		env.Level, env.ShellTools = policy.Level(s.guard.Level), s.guard.ShellTools
 	}
-	g.checker = checker
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard"
+	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
 const (
@@ -119,7 +120,7 @@ func (p payload) roots(announced, hookDir string) []string {
 	roots = slices.DeleteFunc(roots, func(root string) bool { return !filepath.IsAbs(root) })
 	switch {
 	case len(roots) > 0:
-		if i := slices.IndexFunc(roots, func(root string) bool { return holds(root, p.Cwd) }); i > 0 {
+		if i := slices.IndexFunc(roots, func(root string) bool { return policyfiles.Holds(root, p.Cwd) }); i > 0 {
 			roots[0], roots[i] = roots[i], roots[0]
 		}
 		return roots
@@ -137,9 +138,4 @@ func under(base, path string) string {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(base, path)
-}
-
-func holds(root, path string) bool {
-	relative, err := filepath.Rel(root, path)
-	return err == nil && filepath.IsLocal(relative)
 }

@@ -76,7 +76,7 @@ func (m *Machine) beginning(c native.Conversation) string {
 		return first
 	}
 	switch started := m.place.Project; {
-	case started != "" && (began == "" || holds(started, began)):
+	case started != "" && (began == "" || policyfiles.Holds(started, began)):
 		// A session that is resumed may have moved in an earlier run.
 		began = started
 	case began == "":
@@ -102,7 +102,7 @@ func (m *Machine) isNested(dir string) bool {
 // be, the further directories that the user opened, and the user's limits on clearing.
 func onDisk(place policyfiles.Place, began string, stated guard.Environment) guard.Environment {
 	// An agent that was given a HOME of its own expands ~ to that.
-	if filepath.IsAbs(stated.Home) && (holds(stated.Home, began) || !holds(place.Home, began)) {
+	if filepath.IsAbs(stated.Home) && (policyfiles.Holds(stated.Home, began) || !policyfiles.Holds(place.Home, began)) {
 		place.Home = stated.Home
 	}
 	env := place.Environment("", disk.OS{})
@@ -121,11 +121,11 @@ func onDisk(place policyfiles.Place, began string, stated guard.Environment) gua
 		env.Dirs = append(env.Dirs, realPath(dir))
 	}
 	opened := stated.Trusted
-	if !holds(stated.Workspace, began) { // The agent has entered a worktree.
+	if !policyfiles.Holds(stated.Workspace, began) { // The agent has entered a worktree.
 		opened = append(slices.Clone(opened), stated.Workspace)
 	}
 	for _, dir := range opened {
-		if !holds(env.Workspace, realPath(dir)) {
+		if !policyfiles.Holds(env.Workspace, realPath(dir)) {
 			env.Trusted = append(env.Trusted, dir)
 		}
 	}
@@ -135,10 +135,4 @@ func onDisk(place policyfiles.Place, began string, stated guard.Environment) gua
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
-}
-
-// holds reports whether path is dir or lies below it.
-func holds(dir, path string) bool {
-	relative, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(relative)
 }
