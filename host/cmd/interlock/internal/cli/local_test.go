@@ -90,7 +90,7 @@ func TestLocalGatewaysInAPlainBuild(t *testing.T) {
 	t.Run("serve --local listens only on loopback", func(t *testing.T) {
 		for _, flag := range []string{"--listen", "--admin"} {
 			for _, address := range []string{":0", "0.0.0.0:0", "[::]:0"} {
-				i.wantRun(t, 2, []string{flag + " with --local", "not a loopback address"},
+				i.wantRun(t, 2, []string{flag + " with --local", "not a loopback address", "leave out --local"},
 					serve("--local", flag, address)...)
 			}
 		}

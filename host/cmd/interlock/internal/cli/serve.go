@@ -99,7 +99,7 @@ func (f *serveFlags) open(flag, address string) (listener net.Listener, err erro
 	}
 	if f.local {
 		flag += " with --local"
-		listener, err = loopback.Listen(address)
+		listener, err = loopback.Listen(address, "such as 127.0.0.1:8787; for other machines, leave out --local")
 	} else {
 		listener, err = net.Listen("tcp", address)
 	}

@@ -94,7 +94,8 @@ func TestAccess(t *testing.T) {
 
 func TestListensOnLoopbackOnly(t *testing.T) {
 	for _, address := range []string{":0", "0.0.0.0:0", "[::]:0", "127.0.0.1"} {
-		if _, err := Listen(address, Sources{}); err == nil || !strings.Contains(err.Error(), "loopback") {
+		_, err := Listen(address, Sources{})
+		if err == nil || !strings.Contains(err.Error(), "loopback") || !strings.Contains(err.Error(), "127.0.0.1:8788") {
 			t.Errorf("%s: %v", address, err)
 		}
 	}

@@ -48,7 +48,7 @@ func Listen(address string, sources Sources) (*Dashboard, error) {
 	if err != nil {
 		return nil, err
 	}
-	listener, err := loopback.Listen(address)
+	listener, err := loopback.Listen(address, "such as 127.0.0.1:8788; reach it from elsewhere with ssh -L")
 	if err != nil {
 		return nil, err
 	}

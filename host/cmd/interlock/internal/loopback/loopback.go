@@ -8,10 +8,10 @@ import (
 	"strings"
 )
 
-// Listen opens a port that no other machine can reach, and refuses any other address.
-func Listen(address string) (net.Listener, error) {
-	refusal := fmt.Errorf("%q is not a loopback address and port, such as 127.0.0.1:8787; "+
-		"reach it from elsewhere with ssh -L", address)
+// Listen opens a port that no other machine can reach, and refuses any other address. The refusal
+// ends with advice, which says what to do instead.
+func Listen(address, advice string) (net.Listener, error) {
+	refusal := fmt.Errorf("%q is not a loopback address and port, %s", address, advice)
 	if host, _, err := net.SplitHostPort(address); err != nil || !isLoopback(host) {
 		return nil, refusal
 	}
