@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -31,6 +32,7 @@ func TestScripts(t *testing.T) {
 			home := filepath.Join(env.WorkDir, "home")
 			env.Setenv("HOME", home)
 			env.Setenv("SERVER", server.URL)
+			env.Setenv("SERVER_PORT", strconv.Itoa(server.Listener.Addr().(*net.TCPAddr).Port))
 			env.Setenv("GORACE", "atexit_sleep_ms=0") // or each command takes a second under -race
 			for _, who := range []string{"AUTHOR", "COMMITTER"} {
 				env.Setenv("GIT_"+who+"_NAME", "Test")

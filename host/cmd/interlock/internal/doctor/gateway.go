@@ -4,11 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"net/url"
 	"os"
 	"time"
+
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/loopback"
 )
 
 const gatewayTimeout = 5 * time.Second
@@ -32,7 +33,7 @@ func (o Options) gateways(ctx context.Context) []Check {
 
 func isLoopback(base string) bool {
 	parsed, err := url.Parse(base)
-	return err == nil && (parsed.Hostname() == "localhost" || net.ParseIP(parsed.Hostname()).IsLoopback())
+	return err == nil && loopback.IsHost(parsed.Hostname())
 }
 
 // probe sends a HEAD request, which carries no key and costs no tokens.

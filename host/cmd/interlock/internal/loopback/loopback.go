@@ -12,7 +12,7 @@ import (
 // ends with advice, which says what to do instead.
 func Listen(address, advice string) (net.Listener, error) {
 	refusal := fmt.Errorf("%q is not a loopback address and port, %s", address, advice)
-	if host, _, err := net.SplitHostPort(address); err != nil || !isLoopback(host) {
+	if host, _, err := net.SplitHostPort(address); err != nil || !IsHost(host) {
 		return nil, refusal
 	}
 	// The hosts file may give localhost any address.
@@ -33,9 +33,10 @@ func IsAddressed(r *http.Request) bool {
 	if err != nil {
 		host = strings.Trim(r.Host, "[]")
 	}
-	return isLoopback(host)
+	return IsHost(host)
 }
 
-func isLoopback(host string) bool {
+// IsHost reports whether a host name or an IP address is this machine's loopback.
+func IsHost(host string) bool {
 	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
 }
