@@ -37,6 +37,10 @@ type Command struct {
 	Dir string
 	// DirIfCdFails is where it runs if an earlier, unchecked cd failed, or "".
 	DirIfCdFails string
+	// After is the latest command that has surely run if this one does, or nil. Those of a branch, a
+	// subshell or a pipeline that has ended do not count. AfterSuccess says that it also succeeded.
+	After        *Command
+	AfterSuccess bool
 	// Via names the wrappers and shells around it, outermost first.
 	Via []string
 	// Wraps says that what this command runs is listed after it. Where that is
@@ -127,6 +131,16 @@ func (c *Command) Getenv(name string) (Word, bool) {
 		}
 	}
 	return Word{}, false
+}
+
+// Follows reports whether an earlier command has surely run if c does, and whether it has surely succeeded.
+func (c *Command) Follows(earlier *Command) (ran, succeeded bool) {
+	for ; c.After != nil; c = c.After {
+		if c.After == earlier {
+			return true, c.AfterSuccess
+		}
+	}
+	return false, false
 }
 
 // Through reports whether the command runs inside the named wrapper.

@@ -57,21 +57,37 @@ func (s Step) isTraced() bool {
 	if s.Followed() {
 		return false
 	}
+	sure := s.After
 	for _, c := range slices.Backward(s.call.Commands[:s.at]) {
+		hasRun := c == sure
+		if hasRun {
+			sure = c.After
+		}
 		if c.Program != "set" || c.Followed() {
 			continue
 		}
-		words := facts.Texts(c.Args)
-		for i, word := range slices.Backward(words) {
-			if word == "xtrace" && i > 0 {
-				return strings.HasPrefix(words[i-1], "-")
-			}
-			if len(word) > 1 && (word[0] == '-' || word[0] == '+') && strings.Contains(word, "x") {
-				return word[0] == '-'
-			}
+		if on, isSet := setsTrace(facts.Texts(c.Args)); on || isSet && hasRun {
+			return on
 		}
 	}
 	return false
+}
+
+// setsTrace reads the arguments of set. Its options end at the first word that is none.
+func setsTrace(words []string) (on, isSet bool) {
+	for i, word := range words {
+		switch isOption := len(word) > 1 && word != "--" && (word[0] == '-' || word[0] == '+'); {
+		case i > 0 && strings.HasSuffix(words[i-1], "o") && !isOption:
+			if word == "xtrace" {
+				on, isSet = words[i-1][0] == '-', true
+			}
+		case !isOption:
+			return on, isSet
+		case strings.Contains(word, "x"):
+			on, isSet = word[0] == '-', true
+		}
+	}
+	return on, isSet
 }
 
 // ShowsEnvironment reports whether a command prints all its variables, and a secret among them may reach the agent.

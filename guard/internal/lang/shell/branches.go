@@ -248,18 +248,19 @@ func (r *Reader) fitsPattern(word, pattern operand) outcome {
 // calledChain reads a && b || c. Steps that share an operator run together or not at all, as far as
 // their variables and directories go.
 func (r *Reader) calledChain(chain []link) {
-	r.statement(chain[0].stmt)
+	start := r.latest
+	r.chained(chain[0], start)
 	for rest := chain[1:]; len(rest) > 0 && r.outcome.leaving == staying; {
 		op, length := rest[0].op, 1
 		for length < len(rest) && rest[length].op == op {
 			length++
 		}
-		r.calledSteps(rest[:length])
+		r.calledSteps(rest[:length], start)
 		rest = rest[length:]
 	}
 }
 
-func (r *Reader) calledSteps(steps []link) {
+func (r *Reader) calledSteps(steps []link, start latest) {
 	// skips is the status with which the shell passes over the steps.
 	skips := failed
 	if steps[0].op == syntax.OrStmt {
@@ -272,7 +273,7 @@ func (r *Reader) calledSteps(steps []link) {
 	read := func() {
 		certain := true
 		for _, step := range steps {
-			if r.statement(step.stmt); r.outcome.status == skips || r.outcome.leaving != staying {
+			if r.chained(step, start); r.outcome.status == skips || r.outcome.leaving != staying {
 				break
 			}
 			certain = certain && r.outcome.status != undecided

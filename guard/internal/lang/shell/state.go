@@ -26,6 +26,7 @@ type scope struct {
 	args     []facts.Word
 	exported []facts.Assignment
 	traps    []trap
+	latest   latest
 	// nextOption counts the options that getopts has taken.
 	nextOption int
 	// hasUnseenVariables says that code which could not be read may have set any variable.

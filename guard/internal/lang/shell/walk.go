@@ -19,9 +19,10 @@ const (
 )
 
 func (r *Reader) statements(list []*syntax.Stmt) {
+	before := r.latest
 	for _, s := range list {
 		if r.outcome.leaving != staying {
-			return
+			break
 		}
 		r.statement(s)
 		if r.beforeCd != "" && !r.errexit {
@@ -29,12 +30,14 @@ func (r *Reader) statements(list []*syntax.Stmt) {
 		}
 		r.beforeCd = ""
 	}
+	r.latest = before
 }
 
 func (r *Reader) statement(s *syntax.Stmt) {
 	if s == nil || !r.Enter() {
 		return
 	}
+	before, firstListed := r.latest, len(r.call.Commands)
 	if r.derivedText {
 		r.derive(1)
 	}
@@ -49,7 +52,10 @@ func (r *Reader) statement(s *syntax.Stmt) {
 	} else if r.foreground(s); s.Negated {
 		r.outcome = r.outcome.negated()
 	}
-	r.at.Line = line
+	r.at.Line, r.latest = line, before
+	if c := r.onlyCommand(s, r.call.Commands[firstListed:]); c != nil {
+		r.latest = latest{command: c}
+	}
 	r.Leave()
 }
 
@@ -189,25 +195,25 @@ func (r *Reader) pipeline(chain []link) {
 
 func (r *Reader) andOr(chain []link) {
 	// failedIn holds the directories that the shell may be in when a step fails.
-	before := r.dirs
-	r.statement(chain[0].stmt)
+	before, start := r.dirs, r.latest
+	r.chained(chain[0], start)
 	failedIn, mark := r.dirs, len(r.trail)
 	for i, l := range chain[1:] {
 		switch {
 		case l.op == syntax.AndStmt:
-			r.statement(l.stmt)
+			r.chained(l, start)
 		case leaves(l.stmt):
 			r.beforeCd = ""
 			r.subshell(func() {
 				r.dirs = union(failedIn, before)
-				r.statement(l.stmt)
+				r.chained(l, start)
 			})
 			failedIn, before = nil, nil
 		default:
 			r.beforeCd = ""
 			r.maybe(func() {
 				r.dirs = union(failedIn, before)
-				r.statement(l.stmt)
+				r.chained(l, start)
 			})
 		}
 		// If the last step is a cd that fails, beforeCd records that, so it is not added here.
