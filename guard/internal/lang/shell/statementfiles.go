@@ -63,11 +63,11 @@ func (r *Reader) followStatementFile(s *statementFiles, abs string) {
 
 // followIncludes follows the files that the commands of a client's own shell read in. dir holds the text.
 func (r *Reader) followIncludes(s *statementFiles, text, dir string) {
-	for line := range strings.Lines(text) {
-		if sql.SwitchesDatabase(line) && len(s.switches) < mostSwitchBytes {
-			s.switches += strings.TrimSpace(line) + "\n;\n"
+	for command := range sql.Commands(text) {
+		if sql.SwitchesDatabase(command) && len(s.switches) < mostSwitchBytes {
+			s.switches += command + "\n;\n"
 		}
-		name, besideScript := sql.Include(line)
+		name, besideScript := sql.Include(command)
 		if name == "" {
 			continue
 		}

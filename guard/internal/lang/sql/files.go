@@ -25,18 +25,9 @@ func (r Reader) Locate(script string) (number int, line string) {
 	return 1 + strings.Count(before, "\n"), strings.TrimSpace(line)
 }
 
-// Include returns the first file that a line tells a client to run, or "". Its name is relative to the
+// Include returns the file that a command tells a client to run, or "". Its name is relative to the
 // working directory, unless besideScript is set.
-func Include(line string) (name string, besideScript bool) {
-	for command := range commandsOn(line) {
-		if name, besideScript = includedBy(command); name != "" {
-			break
-		}
-	}
-	return name, besideScript
-}
-
-func includedBy(command string) (name string, besideScript bool) {
+func Include(command string) (name string, besideScript bool) {
 	word, rest := cutWord(command)
 	switch {
 	case strings.HasPrefix(command, "@@"):
@@ -56,26 +47,25 @@ func includedBy(command string) (name string, besideScript bool) {
 	return name, besideScript
 }
 
-// SwitchesDatabase reports whether a line moves a client to another database, before it runs any file.
-func SwitchesDatabase(line string) bool {
-	for command := range commandsOn(line) {
-		if name, _ := includedBy(command); name != "" {
-			break
-		}
-		if word, _ := cutWord(command); wordlist.Has(`\c \connect \u \r use connect :connect attach .open`, word) {
-			return true
-		}
-	}
-	return false
+// SwitchesDatabase reports whether a command moves a client to another database.
+func SwitchesDatabase(command string) bool {
+	word, _ := cutWord(command)
+	return wordlist.Has(`\c \connect \u \r use connect :connect attach .open`, word)
 }
 
-// commandsOn yields the parts of a line such as "USE shop; source reset.sql". It stops after one with a string
-// or a comment, where a semicolon may be only text.
-func commandsOn(line string) iter.Seq[string] {
+// Commands yields the parts of each line of a text, such as the two of "USE shop; source reset.sql". It leaves
+// a line after a part with a comment or an open string, where a semicolon may be only text.
+func Commands(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for command := range strings.SplitSeq(line, ";") {
-			if !yield(strings.TrimSpace(command)) || wordlist.AnyWithin(`' " -- # /* //`, command) {
-				return
+		for line := range strings.Lines(text) {
+			for command := range strings.SplitSeq(line, ";") {
+				if !yield(strings.TrimSpace(command)) {
+					return
+				}
+				isOpen := strings.Count(command, "'")%2 == 1 || strings.Count(command, `"`)%2 == 1
+				if isOpen || wordlist.AnyWithin(`-- # /* // \' \"`, command) {
+					break
+				}
 			}
 		}
 	}
