@@ -33,8 +33,10 @@ type Environment struct {
 	// Getenv reads the agent's environment variables. It is nil away from the agent's machine.
 	Getenv func(name string) string
 	// Disk answers what only the file system knows. It is nil away from the agent's machine.
-	// One that is also a FileDisk lets the guard read what a call runs.
+	// One that is also a FileDisk lets the guard read what a call runs, and a GitDisk what a discard loses.
 	Disk Disk
+	// KeepsCopies promises that what Decision.AtStake names is copied before a call runs. It needs a Disk.
+	KeepsCopies bool
 	// History is what the conversation shows of the agent's files. It may be nil.
 	History *History
 }
@@ -69,6 +71,15 @@ type FileDisk interface {
 	ReadFile(path string, limit int) ([]byte, error)
 	// ReadDir returns at most limit of the names in a directory, in any order.
 	ReadDir(path string, limit int) ([]string, error)
+}
+
+// GitDisk is a Disk that can also ask Git. With one, a Git discard that loses nothing passes at the
+// standard level, and the denial of any other says what is at stake.
+type GitDisk interface {
+	Disk
+	// Git returns what git prints in dir, for a subcommand that only reads. It must take no lock, and run
+	// nothing that the repository configures. The error for a failing exit status has a method ExitCode.
+	Git(dir string, args ...string) ([]byte, error)
 }
 
 // Repository locates a Git work tree and its metadata.

@@ -87,6 +87,8 @@ func (in *inspection) resolveLevel() rules.Finding {
 	in.level = safety.Level
 	in.context.Policy = in.snapshot
 	applySafety(&in.context, safety)
+	in.context.JudgesByLoss = !safety.FailClosed
+	in.context.SavesDiscards = in.keepsCopies() && in.snapshot.Undo().AllowDiscards
 	return rules.Finding{}
 }
 

@@ -53,6 +53,9 @@ type Decision struct {
 	Line int
 	// Bodies are what an allowed call runs from files, for a judge to read.
 	Bodies []Body
+	// AtStake is what the call may destroy if it runs, whatever the verdict. It is empty without
+	// Environment.KeepsCopies, and where the policy has turned copies off.
+	AtStake []Stake
 	// NextDirs are the directories in which the call may leave a shell that
 	// outlives it. They belong in Environment.Dirs for the calls that follow.
 	NextDirs []string

@@ -120,3 +120,13 @@ func (h *History) pendingCommands() []*facts.Command {
 	defer h.mutex.Unlock()
 	return h.files.PendingCommands()
 }
+
+// pending is all that the earlier calls of this reply do. h may be nil.
+func (h *History) pending() facts.Pending {
+	if h == nil || h.files == nil {
+		return facts.Pending{}
+	}
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	return h.files.Pending()
+}

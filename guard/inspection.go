@@ -27,6 +27,8 @@ type inspection struct {
 	request  toolcall.Request
 	paths    paths.Resolver
 	files    files
+	// git is nil until a discard needs it.
+	git *git
 	// computed holds the literal text of a program in code mode that was not understood.
 	computed []string
 	// nested says that a program in code mode makes this call.
@@ -96,7 +98,9 @@ func (in *inspection) inEachDir(tool string) Decision {
 	var worst Decision
 	for _, dir := range in.startDirs() {
 		in.level, in.facts = "", facts.Call{Tool: tool, Kind: in.request.Kind, Dir: dir}
-		if worst = worse(worst, in.runStages()); worst.Verdict == Deny {
+		d := in.runStages()
+		d.AtStake = in.stakes()
+		if worst = worse(worst, d); worst.Verdict == Deny {
 			break
 		}
 		in.unread = in.unread || in.facts.Unfollowed || len(in.facts.Gaps) > 0
@@ -131,6 +135,8 @@ func (in *inspection) startDirs() []string {
 // worse joins the decisions on two ways in which one call may run.
 // An empty Decision means that nothing was checked yet, so the other one wins.
 func worse(a, b Decision) Decision {
+	a.AtStake = append(slices.Clip(a.AtStake), b.AtStake...)
+	b.AtStake = a.AtStake
 	if a.Verdict == "" || b.Verdict == Deny && a.Verdict != Deny {
 		return b
 	}
@@ -167,6 +173,9 @@ func (in *inspection) stop(found rules.Finding) Decision {
 	d := Decision{
 		Verdict: verdictOf(r), Rule: r.ID, Stage: in.stage.reported, Intent: intentOf(r),
 		Reason: r.Reason, SaferWay: r.SaferWay, Level: in.level, Subject: in.excerpt(found.Subject),
+	}
+	if r.Discards && found.By != nil {
+		in.sayWhatIsLost(&d, found.By)
 	}
 	if at := in.whereIs(found); at.File != "" {
 		in.locate(&d, at, found.Subject)

@@ -36,6 +36,7 @@ func (in *inspection) parse() rules.Finding {
 	}
 	in.traceSegments()
 	in.trustUnknownPlaces()
+	in.context.Loss = in.newLossFinder()
 	return rules.Finding{}
 }
 

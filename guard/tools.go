@@ -87,7 +87,7 @@ func (in *inspection) checkReadings(tool string, shells []toolcall.Request) Deci
 		if rule == nil || change.Like.Source != "" && in.wouldAllow(restated(change.Like)) {
 			continue
 		}
-		d = in.stopTool(rule, strings.TrimSpace(tool+" "+change.Object))
+		d = in.stopTool(d, rule, strings.TrimSpace(tool+" "+change.Object))
 	}
 	return d
 }
@@ -109,11 +109,13 @@ func (in *inspection) wouldAllow(request toolcall.Request) bool {
 }
 
 // stopTool reports a finding about the tool as a whole, as part of the last stage.
-func (in *inspection) stopTool(rule *rules.Rule, subject string) Decision {
+func (in *inspection) stopTool(before Decision, rule *rules.Rule, subject string) Decision {
 	found := rules.Finding{Rule: rule, Subject: subject}
 	in.stage = &stages[len(stages)-1]
 	in.trace.blameLastStep(rule)
-	return in.stop(found)
+	d := in.stop(found)
+	d.AtStake = before.AtStake
+	return d
 }
 
 // applyEntries lets the policy stop a call that the rules did not deny, or clear one that they let pass.
@@ -122,7 +124,7 @@ func (in *inspection) applyEntries(d Decision, entries []toolentry.Entry, r *too
 		return d
 	}
 	if e := cmp.Or(firstEntry(entries, toolentry.Deny), firstEntry(entries, toolentry.Ask)); e != nil {
-		stop := in.stopTool(ruleOf(e), cmp.Or(d.Subject, r.Name))
+		stop := in.stopTool(d, ruleOf(e), cmp.Or(d.Subject, r.Name))
 		stop.Level = d.Level
 		if stop.Verdict == Ask {
 			stop.NextDirs = d.NextDirs

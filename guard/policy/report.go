@@ -52,6 +52,7 @@ func (s *Snapshot) Report() Report {
 			s.secrets.fields(secretSection),
 			s.targets.fields(),
 			s.tools.fields,
+			s.undo.fields(),
 			[]Field{
 				s.retentionDays.field("audit.retention_days", defaultRetentionDays),
 				s.tightenOnly.field("project_policy.tighten_only", false),

@@ -64,7 +64,7 @@ func (s *Snapshot) loadSettings(doc Document, origin Origin, home string) {
 func (l *layer) apply(root *node) {
 	s := l.snapshot
 	top := l.object(root, "version", "safety", "workflow", commandSection, secretSection, "targets", toolsSection,
-		"audit", "project_policy")
+		undoSection, "audit", "project_policy")
 	l.integer(top["version"], 1)
 	l.applySafety(top["safety"])
 	workflow := l.object(top["workflow"], "worktree_mode")
@@ -80,6 +80,7 @@ func (l *layer) apply(root *node) {
 	l.addPaths(&s.secrets.denyPaths, secrets["deny_paths"], secretDenyList)
 	l.applyTargets(top["targets"])
 	l.applyTools(top[toolsSection])
+	l.applyUndo(top[undoSection])
 
 	if n := l.userOnly(top["audit"], "retention_days"); n != nil {
 		if days := l.integer(n, maxRetentionDays); days > 0 {

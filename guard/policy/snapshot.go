@@ -18,6 +18,7 @@ type Snapshot struct {
 	commands, secrets                            protection
 	targets                                      targets
 	tools                                        tools
+	undo                                         undoSettings
 
 	wrappers  []setting[string]
 	rulebooks []ActiveRulebook

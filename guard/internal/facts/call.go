@@ -77,6 +77,15 @@ type Call struct {
 	Exceeded Limit
 }
 
+// Pending is what the earlier calls of the same reply do, which the disk does not show yet.
+type Pending struct {
+	Commands []*Command
+	// Written holds the resolved paths that file tools change.
+	Written []string
+	// HasUnknownEffects says that one of the calls may do more than that.
+	HasUnknownEffects bool
+}
+
 // Written is text that a call puts into a file.
 type Written struct {
 	// Text may hold marks.

@@ -41,6 +41,8 @@ type Command struct {
 	// subshell or a pipeline that has ended do not count. AfterSuccess says that it also succeeded.
 	After        *Command
 	AfterSuccess bool
+	// AtAnyTime says that it runs in the background or in a while loop, so long after the commands before it.
+	AtAnyTime bool
 	// Via names the wrappers and shells around it, outermost first.
 	Via []string
 	// Wraps says that what this command runs is listed after it. Where that is

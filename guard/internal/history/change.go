@@ -39,6 +39,8 @@ type change struct {
 	hunks []patch.Hunk
 	// partly says that text has parts that are not known.
 	partly bool
+	// byCommand says that a shell command makes it, and no file tool.
+	byCommand bool
 }
 
 // version is what is known of a file at one point of the conversation.

@@ -80,6 +80,23 @@ func (f *Files) PendingCommands() []*facts.Command {
 	return commands
 }
 
+// Pending is all that the reply's calls do, in any of their directories.
+func (f *Files) Pending() facts.Pending {
+	var pending facts.Pending
+	for _, s := range f.steps[f.firstPending:] {
+		for _, r := range f.readingsOf(s) {
+			pending.Commands = append(pending.Commands, r.commands...)
+			pending.HasUnknownEffects = pending.HasUnknownEffects || r.hasUnknownEffects
+			for _, c := range r.changes {
+				if !c.byCommand && c.verb != removes {
+					pending.Written = append(pending.Written, c.path)
+				}
+			}
+		}
+	}
+	return pending
+}
+
 // Overlay returns what is known of a file once the calls are taken into account, and false if they add
 // nothing. The text of a file that they do change has yet to be decoded.
 func (f *Files) Overlay(onDisk facts.File) (facts.File, bool) {

@@ -20,6 +20,8 @@ func (r *reading) readShell(scripts []toolcall.Script) {
 		reader.Read(script)
 	}
 	r.commands = append(r.commands, call.Commands...)
+	r.hasUnknownEffects = r.hasUnknownEffects || len(call.Gaps) > 0
+	first := len(r.changes)
 	// Written is what a file holds in the end, so it takes the place of the last write.
 	lastWrite := map[string]int{}
 	for _, c := range call.Commands {
@@ -29,6 +31,9 @@ func (r *reading) readShell(scripts []toolcall.Script) {
 	}
 	for path, i := range lastWrite {
 		r.changes[i] = writtenChange(path, call.Written[path])
+	}
+	for i := first; i < len(r.changes); i++ {
+		r.changes[i].byCommand = true
 	}
 	if r.outcome.printed {
 		r.readPrinted(call.Commands)

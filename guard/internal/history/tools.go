@@ -22,6 +22,8 @@ type reading struct {
 
 	changes  []change
 	commands []*facts.Command
+	// hasUnknownEffects says that the call may do more than these.
+	hasUnknownEffects bool
 }
 
 func (r *reading) add(c change) { r.changes = append(r.changes, c) }
@@ -137,6 +139,7 @@ func (r *reading) readRequest(request toolcall.Request) {
 		defer func(dir string) { r.dir = dir }(r.dir)
 		r.dir = r.abs(request.Workdirs[0])
 	}
+	r.hasUnknownEffects = r.hasUnknownEffects || request.MayChangeAnyFile()
 	for _, p := range request.Paths {
 		switch {
 		case p.Glob:
@@ -162,7 +165,7 @@ func (r *reading) readCodeMode(source string) {
 		// There is no telling which call printed what.
 		r.outcome.printed = false
 	}
-	r.nested = true
+	r.nested, r.hasUnknownEffects = true, r.hasUnknownEffects || !program.Understood
 	for _, call := range program.Calls {
 		r.read(call.Tool, call.Input)
 	}

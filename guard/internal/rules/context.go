@@ -2,6 +2,7 @@ package rules
 
 import (
 	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/loss"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/target"
 	"github.com/interlock-dev/interlock/guard/policy"
@@ -18,6 +19,10 @@ type Context struct {
 	Policy                                       *policy.Snapshot
 	FailClosed, ParanoidRm, ParanoidInterpreters bool
 	WorktreeMode                                 bool
+	// Loss may be nil. With JudgesByLoss, a Git discard that loses nothing passes. With SavesDiscards, so
+	// does one that loses only files, because they are copied first.
+	Loss                        *loss.Finder
+	JudgesByLoss, SavesDiscards bool
 	// Getenv is never nil; away from the agent's machine it knows nothing.
 	Getenv func(name string) string
 	// Disk is nil away from the agent's machine.

@@ -56,6 +56,10 @@ func worthKeeping(x *Context, c *facts.Command) bool {
 	return x.Paths.Class(repo.Root) != paths.Temp || repo.CommonDir == x.Repository.CommonDir
 }
 
+func losesNothing(x *Context, c *facts.Command) bool {
+	return x.JudgesByLoss && (x.Loss.Of(c).IsNone() || x.SavesDiscards && x.Loss.Of(c).IsOnlyFiles())
+}
+
 // touchesOnlyOutput reports whether a clean, checkout or restore names only paths that a tool fills, or
 // cleans only the ignored files of a directory.
 func touchesOnlyOutput(x *Context, c *facts.Command) bool {

@@ -49,6 +49,7 @@ var gitHistoryRules = []Rule{{
 	ID:       "git.branch-force-delete",
 	Intent:   policy.UseAlternative,
 	Programs: "git",
+	Discards: true,
 	Reason:   "This deletes a branch even if its commits are on no other.",
 	SaferWay: "Use git branch -d, which refuses when commits would be lost.",
 	Match: func(_ *Context, c *facts.Command) bool {

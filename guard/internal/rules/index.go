@@ -109,7 +109,7 @@ func (ix *Index) Match(x *Context, c *facts.Command) *Rule {
 // matches also reports whether the rule recognises the command: its forms fit, even if an exception does too.
 func (r *Rule) matches(x *Context, c *facts.Command) (matches, recognises bool) {
 	if r.Match != nil {
-		return r.Match(x, c), false
+		return r.Match(x, c) && (!r.Discards || !losesNothing(x, c)), false
 	}
 	if c.ShowsHelp || c.DryRun {
 		return false, false

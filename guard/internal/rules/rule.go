@@ -36,6 +36,8 @@ type Rule struct {
 	Locked bool
 	// OptIn says that the rule is off until a policy turns it on.
 	OptIn bool
+	// Discards says that the rule is about work that only this repository has. Git's state can show that there is none.
+	Discards bool
 
 	// Forms holds one form a line. A command matches if it fits a form or passes a check. It does not
 	// match if it only shows help, is a dry run, fits one of the forms in Except, or passes ExceptWhen.

@@ -60,7 +60,7 @@ func (r *Reader) list(c *facts.Command) bool {
 		c.Called = facts.ProgramName(c.Name.Text)
 	}
 	c.Dir, c.DirIfCdFails, c.Exported, c.Via, c.Feeder = r.dir(), r.stuckIn, r.exported, r.via, r.feeder
-	c.After, c.AfterSuccess = r.latest.command, r.latest.succeeded
+	c.After, c.AfterSuccess, c.AtAnyTime = r.latest.command, r.latest.succeeded, r.atAnyTime
 	c.Remote, c.Isolated = c.Remote || r.remote, r.isolated
 	c.Guessed, c.Origin, c.Place = c.Guessed || r.guessed, r.origin, r.at
 	if c.Stdin = (facts.Stdin{From: r.stdin.from, Sole: r.stdin.sole}); r.stdin.connected && !onlyMarks(r.stdin.text) {

@@ -85,6 +85,8 @@ type frame struct {
 	// handedOver says that the source was given to a shell as a string.
 	handedOver bool
 	forked     bool
+	// atAnyTime is as in facts.Command.
+	atAnyTime bool
 	// piped says that what is printed goes to the next command of a pipeline.
 	piped bool
 	// closesAt is the offset in source at which the enclosing subshell ends, or 0.

@@ -37,7 +37,9 @@ func (r *Reader) statement(s *syntax.Stmt) {
 	if s == nil || !r.Enter() {
 		return
 	}
-	before, firstListed := r.latest, len(r.call.Commands)
+	before, firstListed, atAnyTime := r.latest, len(r.call.Commands), r.atAnyTime
+	_, isWhile := s.Cmd.(*syntax.WhileClause)
+	r.atAnyTime = atAnyTime || isWhile || s.Background || s.Coprocess || s.Disown
 	if r.derivedText {
 		r.derive(1)
 	}
@@ -52,7 +54,7 @@ func (r *Reader) statement(s *syntax.Stmt) {
 	} else if r.foreground(s); s.Negated {
 		r.outcome = r.outcome.negated()
 	}
-	r.at.Line, r.latest = line, before
+	r.at.Line, r.latest, r.atAnyTime = line, before, atAnyTime
 	if c := r.onlyCommand(s, r.call.Commands[firstListed:]); c != nil {
 		r.latest = latest{command: c}
 	}

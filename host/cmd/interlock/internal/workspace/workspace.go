@@ -20,7 +20,9 @@ type Checker struct {
 
 // Open reads the place's policy, for a shell that is in the absolute path dir.
 func Open(place policyfiles.Place, dir string) Checker {
-	return Checker{Env: place.Environment(dir, disk.OS{}), Policy: place.Load(), place: &place}
+	env := place.Environment(dir, disk.OS{})
+	env.KeepsCopies = true
+	return Checker{Env: env, Policy: place.Load(), place: &place}
 }
 
 // WithConfig replaces the policy with that of a gateway's config.

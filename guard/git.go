@@ -1,0 +1,34 @@
+package guard
+
+import (
+	"strings"
+
+	"github.com/interlock-dev/interlock/internal/gitquery"
+)
+
+// mostGitQuestions bounds the processes that one check starts.
+const mostGitQuestions = 96
+
+// git asks each question once in a check.
+type git struct {
+	disk    GitDisk
+	answers map[string]gitAnswer
+}
+
+type gitAnswer struct {
+	output []byte
+	err    error
+}
+
+func (g *git) ask(dir string, args ...string) ([]byte, error) {
+	question := dir + "\x00" + strings.Join(args, "\x00")
+	answer, asked := g.answers[question]
+	if !asked {
+		if len(g.answers) == mostGitQuestions {
+			return nil, gitquery.ErrUnknown
+		}
+		answer.output, answer.err = g.disk.Git(dir, args...)
+		g.answers[question] = answer
+	}
+	return answer.output, answer.err
+}

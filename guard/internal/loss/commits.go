@@ -1,0 +1,175 @@
+package loss
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/interlock-dev/interlock/internal/gitquery"
+)
+
+// commit returns the id that a revision will have once HEAD is h, by what the repository says now.
+func (d *discard) commit(revision string, h head) string {
+	id, err := d.repository.Commit(d.spelledNow(revision, h))
+	if err != nil || id == "" {
+		d.giveUp()
+	}
+	return id
+}
+
+// spelledNow gives "" for a revision whose meaning an earlier command changes in a way that is not known.
+func (d *discard) spelledNow(revision string, h head) string {
+	end := strings.IndexAny(revision+"~", "~^@")
+	if revision == "@" || strings.HasPrefix(revision, "@~") || strings.HasPrefix(revision, "@^") {
+		revision, end = "HEAD"+revision[1:], len("HEAD")
+	}
+	name, steps := revision[:end], revision[end:]
+	untouched := h.tip == "HEAD" && len(d.past.grown)+len(d.past.dropped) == 0
+	switch {
+	case name == "FETCH_HEAD" && d.past.fetched, d.past.unknownRefs && revision != "HEAD":
+		return ""
+	case untouched:
+		return revision
+	case name == "" && h.branch != "" && strings.HasPrefix(steps, "@{u"):
+		return h.branch + steps
+	case strings.Contains(steps, "@") || name == "ORIG_HEAD" || slices.Contains(d.past.dropped, name):
+		return ""
+	case name == "HEAD":
+		return h.tip + steps
+	}
+	return revision
+}
+
+func (d *discard) hasBranch(name string) bool {
+	return slices.ContainsFunc(d.branches, func(b gitquery.Branch) bool { return b.Name == name })
+}
+
+// guessRemote gives the branch of origin that checkout and switch take for a name which names nothing else.
+func (d *discard) guessRemote(name string) string {
+	if id, _ := d.repository.Commit(name); id == "" {
+		return "refs/remotes/origin/" + name
+	}
+	return name
+}
+
+func (d *discard) namesCommit(name string) bool {
+	id, _ := d.repository.Commit(d.guessRemote(name))
+	return id != ""
+}
+
+// moveBranch is the loss of pointing a branch, or a detached HEAD, at another commit, or at none.
+func (d *discard) moveBranch(h head, target string) {
+	d.leave([]string{h.branch}, []string{d.commit("HEAD", h)}, target)
+}
+
+// leave counts the commits that some branches hold, and nothing else will.
+func (d *discard) leave(branches, tips []string, target string) {
+	hasGrown := func(name string) bool { return slices.Contains(d.past.grown, name) }
+	if d.past.unknownRefs || slices.ContainsFunc(branches, hasGrown) || slices.Contains(tips, "") {
+		d.giveUp()
+		return
+	}
+	holders := gitquery.Holders{Except: slices.Concat(branches, d.past.dropped), Remotes: !d.remotesShrink()}
+	holders.Except = slices.DeleteFunc(holders.Except, func(name string) bool { return name == "" })
+	for _, b := range d.branches {
+		if b.IsAlias {
+			holders.Except = append(holders.Except, b.Name)
+		}
+	}
+	for _, held := range d.past.held {
+		if !slices.Contains(holders.Except, held.branch) {
+			holders.Commits = append(holders.Commits, held.tip)
+		}
+	}
+	if target != "" {
+		holders.Commits = append(holders.Commits, target)
+	}
+	count, err := d.repository.Unheld(tips, holders)
+	d.check(err)
+	d.loss.Commits = max(d.loss.Commits, count)
+}
+
+func (d *discard) remotesShrink() bool {
+	if !d.past.fetched || d.past.remotesShrink {
+		return d.past.remotesShrink
+	}
+	prunes, err := d.repository.IsOn("fetch.prune")
+	return prunes || err != nil
+}
+
+func (d *discard) deleteBranches() {
+	if !d.takes("-D -d -f") {
+		return
+	}
+	var names, tips []string
+	for _, o := range d.args.Operands {
+		// A file system may take a name in another case for the same branch.
+		isAlike := func(b gitquery.Branch) bool { return strings.EqualFold(b.Name, o.Text) }
+		switch {
+		case slices.Contains(d.past.made, o.Text) || d.past.unknownRefs:
+			d.giveUp()
+		case d.hasBranch(o.Text):
+			names, tips = append(names, o.Text), append(tips, "refs/heads/"+o.Text)
+		case o.Glob || o.Text == "-" || strings.Contains(o.Text, "@") || slices.ContainsFunc(d.branches, isAlike):
+			d.giveUp()
+		}
+	}
+	if len(names) > 0 {
+		d.leave(names, tips, "")
+	}
+}
+
+// dropStash loses nothing if there is no stash, or if the work tree has all that the dropped one holds.
+func (d *discard) dropStash() {
+	if !d.takes("") || d.past.stashChanged || len(d.args.Operands) > 2 {
+		d.giveUp()
+		return
+	}
+	count, err := d.repository.Stashes()
+	d.check(err)
+	switch name := stashName(d.args.Operand(1)); {
+	case count == 0:
+	case count > 1 && d.args.StartsWith("clear"):
+		d.loss.Stashes = count
+	case d.past.applied != name && !d.hasStashed(name):
+		d.loss.Stashes = 1
+	}
+}
+
+func stashName(operand string) string {
+	if strings.Trim(operand, "0123456789") != "" {
+		return operand
+	}
+	if operand == "" {
+		operand = "0"
+	}
+	return "stash@{" + operand + "}"
+}
+
+// hasStashed reports whether the files are as a stash has them. Its parents are the commit on which it was
+// made, the index, and perhaps the untracked files.
+func (d *discard) hasStashed(name string) bool {
+	stash, _ := d.repository.Commit(name)
+	if stash == "" || d.past.putBack || d.past.unknownTracked || d.past.removed || len(d.past.written) > 0 {
+		return false
+	}
+	untracked, _ := d.repository.Commit(stash + "^3")
+	changed, err := d.repository.Between(stash+"^1", stash, nil)
+	return err == nil && untracked == "" && len(d.unlike(stash, changed)) == 0
+}
+
+// abort loses nothing if the files are still as the merge left them, which Git 2.38 and later record.
+func (d *discard) abort() {
+	if !d.takes("--abort") {
+		return
+	}
+	merged, err := d.repository.Tree("AUTO_MERGE")
+	d.check(err)
+	if merged == "" {
+		merged = d.commit("HEAD", d.past.heads[0])
+	}
+	d.overwrite(overwrite{source: merged, index: true})
+	if h := d.past.heads[0]; d.command.Subcommand == "rebase" && h.branch == "" {
+		// The commits that the rebase has made so far may hold resolved conflicts.
+		d.moveBranch(h, "")
+	}
+}

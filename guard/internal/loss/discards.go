@@ -1,0 +1,218 @@
+package loss
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/internal/gitquery"
+)
+
+// discard is one command, in one repository.
+type discard struct {
+	*Finder
+	command    *facts.Command
+	args       *facts.Arguments
+	repository gitquery.Repository
+	branches   []gitquery.Branch
+	past       past
+	loss       *Loss
+}
+
+// discards has the subcommands whose loss can be worked out. Each gives up on an option that it does not list.
+var discards = map[string]func(*discard){
+	"reset": (*discard).reset, "checkout": (*discard).checkout, "switch": (*discard).checkout,
+	"restore": (*discard).restore, "rm": (*discard).remove, "clean": (*discard).clean,
+	"branch": (*discard).deleteBranches, "worktree": (*discard).removeWorktree, "stash": (*discard).dropStash,
+	"merge": (*discard).abort, "rebase": (*discard).abort, "show": (*discard).showOverItself,
+}
+
+// IsDiscard reports whether a command is worth asking about.
+func IsDiscard(c *facts.Command) bool {
+	if c.Program != "git" {
+		return false
+	}
+	switch args := c.OfSubcommand(); c.Subcommand {
+	case "reset":
+		return args.Has("--hard --merge")
+	case "checkout":
+		return args.Has("-f") || !args.Has("-b -B")
+	case "switch":
+		return args.Has("-f --discard-changes")
+	case "restore":
+		return !args.Has("-S") || args.Has("-W")
+	case "rm":
+		return args.Has("-f") && !args.Has("--cached")
+	case "clean":
+		return !args.Has("-n")
+	case "branch":
+		return args.Has("-D -d")
+	case "worktree":
+		return args.StartsWith("remove")
+	case "stash":
+		return args.StartsWith("drop clear")
+	case "merge", "rebase":
+		return args.Has("--abort")
+	}
+	return c.Subcommand == "show" && len(c.Redirects) > 0
+}
+
+// open reports whether Git can be asked, and agrees on where the work tree is.
+func (d *discard) open() bool {
+	top, err := d.repository.Top()
+	if err != nil || !d.Paths.Equal(d.Paths.Abs("/", top), d.repository.Root) {
+		return false
+	}
+	d.branches, err = d.repository.Branches()
+	return err == nil
+}
+
+// takes reports whether the command has only these options, and gives up if not.
+func (d *discard) takes(options string) bool {
+	ok := hasOnly(d.args, options+" -q --quiet") && !slices.ContainsFunc(d.command.Args, facts.Word.Dynamic)
+	if !ok {
+		d.giveUp()
+	}
+	return ok
+}
+
+func pathspecsOf(operands []facts.Operand) []string {
+	var pathspecs []string
+	for _, o := range operands {
+		if pathspecs = append(pathspecs, o.Text); o.Glob {
+			// The shell may match a directory, all of which Git then takes.
+			pathspecs = append(pathspecs, strings.TrimSuffix(o.Text, "/")+"/*")
+		}
+	}
+	return pathspecs
+}
+
+func (d *discard) reset() {
+	if !d.takes("--hard --merge") || len(d.args.Operands) > 1 {
+		d.giveUp()
+		return
+	}
+	revision := "HEAD"
+	if len(d.args.Operands) == 1 {
+		revision = d.args.Operand(0)
+	}
+	for _, h := range d.past.heads {
+		target := d.commit(revision, h)
+		d.overwrite(overwrite{source: target, index: true})
+		if revision != "HEAD" {
+			d.moveBranch(h, target)
+		}
+	}
+}
+
+// checkout also reads git switch, which has no paths.
+func (d *discard) checkout() {
+	args := d.args
+	if !d.takes("-f --discard-changes -b -B -c -C -d --detach -t --track --no-track --ours --theirs") {
+		return
+	}
+	operands, forced := args.Operands, args.Has("-f --discard-changes")
+	switch {
+	case d.command.Subcommand == "switch" || args.Has("-b -B -d --detach -t --track"):
+		d.switchTo(args.Operand(0))
+	case args.DashDash == 0 && len(operands) > 0:
+		d.overwrite(overwrite{pathspecs: pathspecsOf(operands)})
+	case len(operands) == 0, len(operands) == 1 && forced && d.namesCommit(args.Operand(0)):
+		d.switchTo(args.Operand(0))
+	case len(operands) > 1 && (args.DashDash == 1 || d.namesCommit(args.Operand(0))):
+		for _, h := range d.past.heads {
+			d.overwrite(overwrite{source: d.commit(args.Operand(0), h), index: true, pathspecs: pathspecsOf(operands[1:])})
+		}
+	case len(operands) == 1 && forced && !d.isTracked(pathspecsOf(operands)):
+		// It may be a branch of some remote, or one that an earlier command makes.
+		d.giveUp()
+	default:
+		d.overwrite(overwrite{pathspecs: pathspecsOf(operands)})
+	}
+}
+
+// switchTo is a forced change of branch. An empty name stays on the current commit.
+func (d *discard) switchTo(name string) {
+	for _, h := range d.past.heads {
+		target := d.commit("HEAD", h)
+		if name != "" {
+			target = d.commit(d.guessRemote(name), h)
+		}
+		d.overwrite(overwrite{source: target, index: true})
+		if h.branch == "" && name != "" {
+			d.moveBranch(h, target)
+		}
+		if reset, ok := d.args.Value("-B -C"); ok && d.hasBranch(reset.Text) {
+			d.moveBranch(head{branch: reset.Text, tip: "refs/heads/" + reset.Text}, target)
+		}
+	}
+}
+
+func (d *discard) restore() {
+	if !d.takes("-s -S -W --ours --theirs --overlay --no-overlay") || len(d.args.Operands) == 0 {
+		d.giveUp()
+		return
+	}
+	o := overwrite{index: d.args.Has("-S"), pathspecs: pathspecsOf(d.args.Operands)}
+	for _, h := range d.past.heads {
+		if source, ok := d.args.Value("-s"); ok {
+			o.source = d.commit(source.Text, h)
+		} else if o.index {
+			o.source = d.commit("HEAD", h)
+		}
+		d.overwrite(o)
+	}
+}
+
+func (d *discard) remove() {
+	if d.takes("-f -r --ignore-unmatch") {
+		d.overwrite(overwrite{index: true, removes: true, pathspecs: pathspecsOf(d.args.Operands)})
+	}
+}
+
+// showOverItself is for `git show HEAD:FILE > FILE`.
+func (d *discard) showOverItself() {
+	if !d.takes("") {
+		return
+	}
+	for _, redirect := range d.command.Redirects {
+		if !redirect.Writes || redirect.Target.Text == "/dev/null" {
+			continue
+		}
+		file := []string{":(literal)" + d.Disk.Resolve(d.Paths.Abs(d.command.Dir, redirect.Target.Text))}
+		if !d.isTracked(file) {
+			d.giveUp()
+		}
+		d.overwrite(overwrite{pathspecs: file})
+	}
+}
+
+func (d *discard) removeWorktree() {
+	if !d.takes("-f") || len(d.args.Operands) != 2 || d.args.Operands[1].Glob {
+		d.giveUp()
+		return
+	}
+	dir := d.Disk.Resolve(d.Paths.Abs(d.repository.Dir, d.args.Operand(1)))
+	worktree, ok := d.repositoryAt(dir)
+	inner := &discard{Finder: d.Finder, command: d.command, args: d.args, repository: worktree, loss: d.loss}
+	if !ok || worktree.Root != dir || !inner.open() || d.isNameOfOtherWorktree(d.args.Operand(1)) {
+		d.giveUp()
+		return
+	}
+	inner.replay(d.past.commands)
+	inner.overwrite(overwrite{index: true, removes: true})
+	inner.sweep(func(string) bool { return true }, []string{""})
+	for _, h := range inner.past.heads {
+		if h.branch == "" {
+			inner.moveBranch(h, "")
+		}
+	}
+}
+
+// isNameOfOtherWorktree is needed because Git first takes the operand for the end of any worktree's path.
+func (d *discard) isNameOfOtherWorktree(name string) bool {
+	here, _ := d.Disk.Repository(d.repository.Dir)
+	there, _ := d.Disk.Repository(d.Paths.Abs(d.repository.Dir, name))
+	return here.CommonDir != there.CommonDir || path.Dir(there.GitDir) != there.CommonDir+"/worktrees"
+}

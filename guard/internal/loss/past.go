@@ -1,0 +1,114 @@
+package loss
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/paths"
+	"github.com/interlock-dev/interlock/guard/internal/stakes"
+	"github.com/interlock-dev/interlock/internal/gitquery"
+)
+
+// past is what the commands before a discard will have changed. Git cannot tell, since they have yet to run.
+// A command that may run can add to the loss. Only one that has surely run can save anything.
+type past struct {
+	commands []*facts.Command
+
+	// written are the paths in the repository that get new content, and removed says that some file goes.
+	written []string
+	removed bool
+	// These say that files of a kind may have changed in any way.
+	unknownTracked, unknownUntracked, unknownIgnored bool
+	// These say that a stash or a commit has taken what was there.
+	savedTracked, savedStaged, savedUntracked bool
+	// added says that untracked files may be in the index, addedAll that every change surely is, and
+	// unstaged that staged changes may have left it.
+	added, addedAll, unstaged bool
+	// putBack says that Git may have replaced files with the versions of a commit.
+	putBack bool
+
+	// heads are all that HEAD may be.
+	heads []head
+	// made names the new branches, grown those with new commits, and dropped those that were deleted or moved.
+	made, grown, dropped []string
+	// held are the commits, by id, that a branch or a tag has taken up.
+	held                                []head
+	fetched, remotesShrink, unknownRefs bool
+
+	stashChanged bool
+	// applied is the stash that the last command has surely applied, or "".
+	applied string
+}
+
+// head is a branch, or "" when detached, and a revision that names its commit today.
+type head struct{ branch, tip string }
+
+// mostWritten bounds the files that are followed by name.
+const mostWritten = 32
+
+func (d *discard) replay(commands []*facts.Command) {
+	current := head{tip: "HEAD"}
+	if i := slices.IndexFunc(d.branches, func(b gitquery.Branch) bool { return b.IsCurrent && !b.IsAlias }); i >= 0 {
+		current.branch = d.branches[i].Name
+	}
+	d.past = past{commands: commands, heads: []head{current}}
+	for _, abs := range d.Pending.Written {
+		d.write(abs)
+	}
+	if d.Pending.HasUnknownEffects {
+		d.past.loseTrackOfFiles()
+	}
+	for _, c := range commands {
+		if c.Remote {
+			continue
+		}
+		d.replayEffects(c)
+		if c.Program == "git" {
+			d.replayGit(c)
+		} else if stakes.HasUnknownEffects(c) {
+			d.past.loseTrackOfFiles()
+		}
+	}
+}
+
+func (p *past) loseTrackOfFiles() {
+	p.unknownTracked, p.unknownUntracked, p.unknownIgnored, p.addedAll, p.applied = true, true, true, false, ""
+}
+
+func (d *discard) replayEffects(c *facts.Command) {
+	for _, e := range c.Effects {
+		abs := d.Paths.Abs(c.Dir, e.Path.Text)
+		switch {
+		case c.Program == "git" && !e.Redirect:
+		case e.Access.Removes():
+			d.past.removed, d.past.applied = true, ""
+			d.past.unknownUntracked = d.past.unknownUntracked || path.Base(abs) == ".gitignore"
+		case !e.Access.Writes(), e.Access == facts.WriteInto && !e.Fills && d.isDir(abs):
+			// What a copy brings into a directory has an effect of its own.
+		case e.Maybe && e.From != "" && !d.isDir(path.Dir(abs)) && len(c.Operands) == 2:
+			// The destination itself has been noted.
+		case e.Path.Glob || strings.ContainsAny(e.From, "*?["):
+			d.write(abs[:strings.LastIndexByte(abs[:strings.IndexAny(abs+"*", "*?[")], '/')+1])
+		default:
+			d.write(abs)
+		}
+	}
+}
+
+func (d *discard) write(abs string) {
+	p := &d.past
+	if paths.HasMark(abs) {
+		p.loseTrackOfFiles()
+		return
+	}
+	abs = d.Disk.Resolve(abs)
+	relative, inside := d.Paths.Rel(d.repository.Root, abs)
+	switch {
+	case d.Paths.Within(abs, d.repository.Root), inside && (path.Base(abs) == ".gitignore" || len(p.written) == mostWritten):
+		p.loseTrackOfFiles()
+	case inside:
+		p.written, p.addedAll, p.applied = append(p.written, relative), false, ""
+	}
+}

@@ -1,0 +1,241 @@
+package loss
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/stakes"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
+	"github.com/interlock-dev/interlock/internal/gitquery"
+)
+
+// step is a Git command before the discard.
+type step struct {
+	*facts.Arguments
+	// ran and succeeded say that it surely did, in this very work tree. atRoot says that it was at its top.
+	ran, succeeded, atRoot bool
+}
+
+func (d *discard) replayGit(c *facts.Command) {
+	p, s := &d.past, step{Arguments: c.OfSubcommand()}
+	there, found := d.repositoryOf(c, c.Dir)
+	isHere := found && there.Root == d.repository.Root && isPlain(c)
+	if isHere {
+		s.ran, s.succeeded = d.command.Follows(c)
+		s.atRoot = there.Dir == there.Root
+	}
+	if stakes.HasUnknownEffects(c) {
+		p.applied = ""
+	}
+	switch c.Subcommand {
+	case "add":
+		p.added = true
+		p.addedAll = p.addedAll || s.succeeded && hasOnly(s.Arguments, "-A -v") &&
+			(len(s.Operands) == 0 && s.Has("-A") || s.atRoot && len(s.Operands) == 1 && s.Operand(0) == ".")
+	case "commit":
+		d.replayCommit(s)
+	case "stash":
+		d.replayStash(s)
+	case "fetch", "pull", "push", "remote":
+		d.replayRemote(c.Subcommand, s)
+	case "merge", "rebase", "cherry-pick", "revert":
+		d.replayMerge(c.Subcommand, s)
+	case "branch", "tag":
+		d.replayRef(c.Subcommand, s)
+	case "checkout", "switch", "reset":
+		p.putBack = true
+		if !isHere {
+			p.unknownRefs = true
+		}
+		d.replayMove(c.Subcommand, s)
+	case "restore":
+		p.putBack, p.unstaged = true, p.unstaged || s.Has("-S")
+	case "clean":
+		p.removed = true
+	case "worktree":
+		p.unknownRefs = p.unknownRefs || s.Has("-b -B") || !s.StartsWith("list prune remove")
+	default:
+		if stakes.HasUnknownEffects(c) || c.Subcommand == "config" && !c.Routine || c.Subcommand == "reflog" && !c.Routine {
+			p.loseTrackOfFiles()
+			p.unknownRefs, p.stashChanged = true, true
+		}
+	}
+}
+
+// grow notes new commits on the current branch.
+func (p *past) grow() {
+	for _, h := range p.heads {
+		p.grown = append(p.grown, h.branch)
+	}
+}
+
+// save notes that a stash or a commit has taken every change to the tracked files, and perhaps the untracked ones.
+func (d *discard) save(untrackedToo bool) {
+	p := &d.past
+	p.savedTracked, p.savedStaged, p.unknownTracked, p.unstaged = true, true, false, false
+	p.added, p.addedAll = false, false
+	p.written = slices.DeleteFunc(p.written, func(file string) bool {
+		return !d.isDir(d.abs(file)) && d.isTracked([]string{":(top,literal)" + file})
+	})
+	if untrackedToo {
+		p.savedUntracked, p.unknownUntracked = true, false
+	}
+}
+
+func (d *discard) replayCommit(s step) {
+	p := &d.past
+	p.grow()
+	// A commit often fails: a hook refuses it, or there is nothing to commit.
+	if !s.succeeded || len(s.Operands) > 0 || !hasOnly(s.Arguments, "-a -m -F -q -s -n --no-verify --allow-empty") {
+		return
+	}
+	if s.Has("-a") || p.addedAll {
+		d.save(p.addedAll)
+	} else if !p.unstaged {
+		p.savedStaged = true
+	}
+}
+
+func (d *discard) replayStash(s step) {
+	p := &d.past
+	switch action := s.Operand(0); {
+	case wordlist.Has("list show", action):
+	case wordlist.Has("drop clear", action):
+		p.stashChanged = true
+	case wordlist.Has("apply pop branch", action):
+		p.loseTrackOfFiles()
+		if action != "apply" {
+			p.stashChanged, p.unknownRefs = true, p.unknownRefs || action == "branch"
+		} else if s.succeeded {
+			p.applied = stashName(s.Operand(1))
+		}
+	default:
+		p.stashChanged, p.putBack = true, true
+		takesAll := len(s.Operands) == 0 || action == "push" && len(s.Operands) == 1 || action == "save"
+		if takesAll && hasOnly(s.Arguments, "-u -a --all -m -q") && (s.succeeded || s.ran && d.stashWorks()) {
+			d.save(s.Has("-u -a --all"))
+		}
+	}
+}
+
+func (d *discard) stashWorks() bool {
+	changes, err := d.repository.Status(gitquery.NoOthers, nil)
+	return err == nil && !d.past.unknownTracked && !d.past.added && len(d.past.grown) == 0 &&
+		!slices.ContainsFunc(changes, func(c gitquery.Change) bool { return c.BlocksStash })
+}
+
+func (d *discard) replayRemote(subcommand string, s step) {
+	p := &d.past
+	hasRefspec := slices.ContainsFunc(s.Operands[min(1, len(s.Operands)):], func(o facts.Operand) bool {
+		return strings.ContainsAny(o.Text, ":+") || o.Dynamic()
+	})
+	switch subcommand {
+	case "remote":
+		p.remotesShrink = p.remotesShrink || len(s.Operands) > 0 && !s.StartsWith("add get-url show")
+	case "push":
+		isPlainPush := !hasRefspec && hasOnly(s.Arguments, "-u --set-upstream -q --quiet --tags --no-verify")
+		p.remotesShrink = p.remotesShrink || !isPlainPush
+		if isPlainPush && s.succeeded && len(s.Operands) == 2 {
+			d.hold("", s.Operand(1))
+		}
+	default:
+		p.fetched, p.unknownRefs = true, p.unknownRefs || hasRefspec
+		p.remotesShrink = p.remotesShrink || s.Has("-p --prune -P --prune-tags")
+		p.putBack = p.putBack || subcommand == "pull"
+	}
+}
+
+// replayMerge changes no file that is at stake, since what a merge brings into the tree comes from commits.
+func (d *discard) replayMerge(subcommand string, s step) {
+	p := &d.past
+	p.putBack = true
+	if s.Has("--abort") || subcommand == "rebase" && len(s.Operands) > 1 {
+		// It may end on another branch.
+		p.unknownRefs = true
+	}
+	merges := subcommand == "merge" && s.succeeded && hasOnly(s.Arguments, "--ff --no-ff --ff-only --no-edit -m -q --quiet")
+	if merges && len(s.Operands) == 1 && len(p.heads) == 1 && p.heads[0].branch != "" {
+		d.hold(p.heads[0].branch, s.Operand(0))
+	}
+	p.grow()
+}
+
+// hold notes that a branch, or with no name a tag or a remote, has taken up a revision.
+func (d *discard) hold(branch, revision string) {
+	if p := &d.past; len(p.heads) == 1 && len(p.grown) == 0 {
+		if id, _ := d.repository.Commit(d.spelledNow(revision, p.heads[0])); id != "" {
+			p.held = append(p.held, head{branch: branch, tip: id})
+		}
+	}
+}
+
+func (d *discard) replayRef(subcommand string, s step) {
+	p, names := &d.past, facts.Texts(facts.Words(s.Operands))
+	switch {
+	case len(names) == 0 || s.Has("-l --contains --no-contains --merged --no-merged --points-at"):
+	case subcommand == "branch" && s.Has("-d -D") && hasOnly(s.Arguments, "-d -D -f -q"):
+		p.dropped = append(p.dropped, names...)
+		p.unknownRefs = p.unknownRefs || slices.ContainsFunc(s.Operands, func(o facts.Operand) bool { return !o.Literal() })
+	case hasOnly(s.Arguments, "-q") || subcommand == "tag" && hasOnly(s.Arguments, "-a -m"):
+		p.made = append(p.made, names[0])
+		// Making a branch fails only if its name is taken or bad.
+		if s.succeeded || s.ran && subcommand == "branch" && d.isFreeName(names[0]) {
+			d.hold(names[0], append(names, "HEAD")[1])
+		}
+	default:
+		p.unknownRefs = true
+	}
+}
+
+func (d *discard) isFreeName(name string) bool {
+	top, _, _ := strings.Cut(name, "/")
+	clashes := func(b gitquery.Branch) bool { return strings.HasPrefix(strings.ToLower(b.Name), strings.ToLower(top)) }
+	return name != "HEAD" && !strings.ContainsAny(name, " :%,+") &&
+		facts.IsPlainName(strings.Replace(name, "/", "-", 1)) && !slices.ContainsFunc(d.branches, clashes)
+}
+
+// replayMove follows HEAD through a checkout, a switch or a reset.
+func (d *discard) replayMove(subcommand string, s step) {
+	p, name := &d.past, s.Operand(0)
+	newBranch, makesBranch := s.Value("-b -c")
+	namesPaths := s.DashDash >= 0 && len(s.Operands) > s.DashDash || len(s.Operands) > 1 ||
+		name != "" && !makesBranch && !d.namesCommit(name) && d.isTracked([]string{name})
+	stays := namesPaths || !makesBranch && (name == "" || name == "HEAD") && !s.Has("-B -C -d --detach --orphan")
+	if subcommand == "reset" && !s.Has("--hard") {
+		p.unstaged, p.addedAll = true, false
+		if !stays || len(s.Operands) > 1 && name != "HEAD" && s.DashDash != 0 {
+			// What the commits held is now in the files alone.
+			p.loseTrackOfFiles()
+		}
+	}
+	if stays {
+		return
+	}
+	if name == "" {
+		name = "HEAD"
+	}
+	var next []head
+	for _, h := range p.heads {
+		moved := head{tip: d.spelledNow(d.guessRemote(name), h)}
+		switch {
+		case subcommand == "reset":
+			moved.branch, p.dropped = h.branch, append(p.dropped, h.branch)
+		case makesBranch:
+			moved.branch, p.made = newBranch.Text, append(p.made, newBranch.Text)
+		case d.hasBranch(name) || d.guessRemote(name) != name:
+			moved.branch = name
+		}
+		next = append(next, moved)
+		if slices.Contains(p.grown, h.branch) && (makesBranch || moved.branch == "") {
+			p.grown = append(p.grown, moved.branch)
+		}
+	}
+	if !s.succeeded {
+		next = append(next, p.heads...)
+	}
+	const mostHeads = 4
+	known := hasOnly(s.Arguments, "-b -c -f -q --quiet --discard-changes --hard --soft --mixed")
+	p.unknownRefs = p.unknownRefs || !known || len(next) > mostHeads
+	p.heads = next[:min(len(next), mostHeads)]
+}
