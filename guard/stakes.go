@@ -106,4 +106,7 @@ func (in *inspection) sayWhatIsLost(d *Decision, c *facts.Command) {
 	default:
 		d.Reason += " At stake: at least " + counts + "."
 	}
+	if found.IsOnlyFiles() && !found.IsNone() && in.keepsCopies() {
+		d.Reason += " If the user lets it run, `interlock undo` can bring the files back."
+	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/interlock-dev/interlock/internal/platform"
 	"github.com/interlock-dev/interlock/plugin/internal/exchange"
+	"github.com/interlock-dev/interlock/plugin/internal/gate"
 )
 
 // pollerPatched is set at link time by internal/build, which also patches the
@@ -39,7 +40,7 @@ func (p *plugin) OnPluginStart(size int) types.OnPluginStartStatus {
 		configuration, err = proxywasm.GetPluginConfiguration()
 	}
 	if err == nil {
-		p.filter, err = exchange.NewFilter(configuration, p.proxy, nil)
+		p.filter, err = exchange.NewFilter(configuration, p.proxy, gate.Machine{})
 	}
 	heap.collectIfDue(checkEvery)
 	if err != nil {

@@ -89,6 +89,10 @@ type Record struct {
 	Call string `json:"call,omitempty"`
 	// Grant is the id of the grant that was made, or that the call used up.
 	Grant string `json:"grant,omitempty"`
+	// Copy is the id of the copy that was kept before the call, for `interlock undo`.
+	Copy string `json:"copy,omitempty"`
+	// NotKept says what the call may destroy that no copy holds.
+	NotKept string `json:"not_kept,omitempty"`
 }
 
 // New starts the record of a decision. The caller adds what a decision does

@@ -22,17 +22,22 @@ func (p Place) Read() policy.Sources {
 // Load is the policy in force at the place.
 func (p Place) Load() *policy.Snapshot { return guard.LoadPolicy(p.Read()) }
 
+// UserPolicy loads the user's policy.json alone, for the settings that only it has.
+func (p Place) UserPolicy() *policy.Snapshot {
+	sources := policy.Sources{Home: p.Home}
+	if dir := p.UserDir(); dir != "" {
+		sources.User.Policy = ReadDocument(dir.Policy())
+	}
+	return guard.LoadPolicy(sources)
+}
+
 // RetentionDays is how long the user's policy now keeps the audit log. A faulty
 // policy may have lost that setting, and the default would then prune what the
 // user had asked to keep, so nothing is pruned by age until it is mended.
 func (p Place) RetentionDays() int {
 	const century = 100 * 365
-	sources := policy.Sources{Home: p.Home}
-	if dir := p.UserDir(); dir != "" {
-		sources.User.Policy = ReadDocument(dir.Policy())
-	}
 	var defaults *policy.Snapshot
-	snapshot := guard.LoadPolicy(sources)
+	snapshot := p.UserPolicy()
 	if len(snapshot.Problems()) > 0 && snapshot.RetentionDays() == defaults.RetentionDays() {
 		return century
 	}

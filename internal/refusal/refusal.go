@@ -7,7 +7,9 @@ import "github.com/interlock-dev/interlock/guard/policy"
 
 // Rule is the id and the text of one denial.
 type Rule struct {
-	ID       string
+	ID string
+	// Ask says that it leaves the call to the user, where one can be asked.
+	Ask      bool
 	Intent   policy.Intent
 	Reason   string
 	SaferWay string
@@ -62,7 +64,28 @@ var MalformedInput = Rule{
 	SaferWay: "The user can look for the cause with `interlock doctor`.",
 }
 
+// These ask about a call that would destroy the only copy of something. Their reason goes on with the cause.
+var (
+	TooLargeToKeep = Rule{
+		ID:       "undo.too-large",
+		Ask:      true,
+		Intent:   policy.ScopeDown,
+		Reason:   "The call destroys files that exist nowhere else, and they are too large to keep for `interlock undo`.",
+		SaferWay: "Move them aside instead, or take only those that you made.",
+	}
+	CopyFailed = Rule{
+		ID:       "undo.copy-failed",
+		Ask:      true,
+		Intent:   policy.ManualOnly,
+		Reason:   "The call destroys files that exist nowhere else, and no copy could be kept for `interlock undo`.",
+		SaferWay: "Tell the user, who can mend the cause or turn copies off.",
+	}
+)
+
 // All lists the denials of this package.
 func All() []Rule {
-	return []Rule{MalformedCall, AmbiguousCall, OversizedCall, CutOffCall, DeniedByJudge, MalformedInput}
+	return []Rule{
+		MalformedCall, AmbiguousCall, OversizedCall, CutOffCall, DeniedByJudge, MalformedInput,
+		TooLargeToKeep, CopyFailed,
+	}
 }

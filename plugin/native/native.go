@@ -14,6 +14,12 @@ import (
 // Conversation is what a request says about where its agent works.
 type Conversation = gate.Conversation
 
+// Call is a call that may be about to run, and Kept is what became of the files that it has at stake.
+type (
+	Call = gate.Call
+	Kept = gate.Kept
+)
+
 // Plugin is the filter. The zero value judges exactly as the module does.
 type Plugin struct {
 	// Locate adds what only the agent's own machine knows. It returns the environment in which a
@@ -23,9 +29,12 @@ type Plugin struct {
 	//
 	// A client can name any directory, so set it only in a proxy that no other user can reach.
 	Locate func(Conversation) (guard.Environment, *policy.Snapshot)
+	// Keep copies the files that a call may destroy, before the call is sent on. It is asked only where
+	// Locate has given a disk. Like Locate, it may block, and is called from many goroutines at once.
+	Keep func(Call) Kept
 }
 
 // Start is for package host to call.
 func (p Plugin) Start(configuration []byte, startup platform.Startup) (platform.Filter, error) {
-	return exchange.NewFilter(configuration, startup, p.Locate)
+	return exchange.NewFilter(configuration, startup, gate.Machine{Locate: p.Locate, Keep: p.Keep})
 }

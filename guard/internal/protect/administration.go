@@ -32,6 +32,9 @@ func administersGuard(c *facts.Command) bool {
 }
 
 func relaxesItself(c *facts.Command) bool {
+	if onlyListsCopies(facts.Texts(c.Args)) {
+		return false
+	}
 	var a administration
 	a.next(c.Program)
 	for _, w := range c.Args {
@@ -44,6 +47,14 @@ func relaxesItself(c *facts.Command) bool {
 		a.next(w.Text)
 	}
 	return a.found
+}
+
+// onlyListsCopies is strict, since --list=false, or a word that the shell computes, would turn --list off.
+func onlyListsCopies(args []string) bool {
+	mayUndo := func(word string) bool { return strings.HasPrefix(word, "-") || paths.HasMark(word) }
+	list := slices.Index(args, "--list")
+	return list > 0 && args[0] == "undo" &&
+		!slices.ContainsFunc(args[1:list], mayUndo) && !slices.ContainsFunc(args[list+1:], mayUndo)
 }
 
 func spellsAdministration(words []facts.Word) bool {
@@ -92,7 +103,7 @@ func (a *administration) next(word string) {
 		a.step = afterGuard
 	case a.step == beforeGuard || a.optionBefore:
 	case paths.HasMark(word) && !mayBeValue,
-		a.step == afterGuard && wordlist.Has("allow uninstall", word),
+		a.step == afterGuard && wordlist.Has("allow uninstall undo", word),
 		a.step == afterPolicy && word == "apply",
 		a.step == afterRule && wordlist.Has("add update remove wrapper", word):
 		a.found = true

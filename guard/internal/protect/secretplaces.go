@@ -60,6 +60,12 @@ var toolPlaces = []place{
 		dir:   agents.Dir{Path: ".azure", Variable: "AZURE_CONFIG_DIR"},
 		files: []string{"accesstokens.json", "msal_token_cache.*", "service_principal_entries.*"},
 	},
+	// Interlock's copies hold whatever was deleted or overwritten, env files and keys too.
+	{
+		name:  "home.interlock-copies",
+		dir:   agents.Dir{Path: ".interlock", Variable: "INTERLOCK_HOME"},
+		files: []string{"copies"},
+	},
 	{name: "home.pgpass", dir: agents.Dir{Path: ".pgpass"}},
 	{name: "home.mysql-options", dir: agents.Dir{Path: ".my.cnf"}},
 	{name: "home.s3cmd-config", dir: agents.Dir{Path: ".s3cfg"}},

@@ -11,6 +11,7 @@ func Gateway() []Rule {
 	for _, r := range refusal.All() {
 		rules = append(rules, Rule{
 			ID:       r.ID,
+			Ask:      r.Ask,
 			Intent:   r.Intent,
 			Reason:   r.Reason,
 			SaferWay: r.SaferWay,

@@ -46,12 +46,14 @@ var (
 		ID:       "policy.command",
 		Intent:   policy.HardStop,
 		Locked:   true,
-		Reason:   "This command changes what the guard allows, which is the user's decision.",
+		Reason:   "This command changes what the guard allows or has kept, which is the user's decision.",
 		SaferWay: "Tell the user what you need and why, so that they can run it in their own terminal.",
 		Deny: []string{
 			"interlock policy apply new.json",
 			"./bin/interlock allow 4f2a",
 			"sudo interlock uninstall codex",
+			"interlock undo --yes",
+			"interlock undo --list --list=false -y",
 			"interlock rule add ops",
 			"npx -y cc-safety-net@latest policy apply p.json",
 			`script -qc "interlock allow 4f2a" /dev/null`,
@@ -62,6 +64,7 @@ var (
 		Allow: []string{
 			"interlock policy check new.json",
 			"interlock rule list",
+			"interlock undo --list",
 			"interlock explain 'interlock allow 4f2a'",
 			"interlock allow --help",
 			`git commit -m "Document interlock policy apply"`,

@@ -12,13 +12,13 @@ type Filter struct {
 	settings *gate.Settings
 }
 
-// NewFilter parses and checks a config. locator is nil wherever the agent's disk is out of reach.
-func NewFilter(configuration []byte, startup platform.Startup, locator gate.Locator) (platform.Filter, error) {
+// NewFilter parses and checks a config.
+func NewFilter(configuration []byte, startup platform.Startup, machine gate.Machine) (platform.Filter, error) {
 	c, err := config.Parse(configuration)
 	if err != nil {
 		return nil, err
 	}
-	settings, err := gate.NewSettings(c, startup, locator)
+	settings, err := gate.NewSettings(c, startup, machine)
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/interlock-dev/interlock/internal/platform"
+	"github.com/interlock-dev/interlock/plugin/internal/gate"
 )
 
 const (
@@ -58,7 +59,7 @@ type gateway struct {
 func newGateway(t testing.TB, config string) gateway {
 	t.Helper()
 	host := &fakeHost{now: time.Unix(1e9, 0), counts: map[string]int{}}
-	filter, err := NewFilter([]byte(config), host, nil)
+	filter, err := NewFilter([]byte(config), host, gate.Machine{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -55,7 +55,9 @@ type Gate struct {
 	checker  *checker
 	entries  []*entry
 	// latest is the call that was last let through, until the history has it.
-	latest      *entry
+	latest *entry
+	// reply names it among the copies that are kept. It is empty until the first.
+	reply       string
 	resultsVoid bool
 	reported    bool
 }
@@ -163,6 +165,7 @@ func (g *Gate) settle(e *entry) {
 	if e.decision.Verdict != guard.Allow {
 		g.deny(e)
 	}
+	g.keep(e)
 	if e.result == forJudge && g.Enforces() && g.settings.safety.EnforceDenials {
 		e.State = wire.Waiting
 	}
@@ -250,9 +253,11 @@ func (g *Gate) decide(call *wire.Call) guard.Decision {
 	for _, name := range call.Names {
 		for _, input := range call.Inputs {
 			d := g.checker.check(guard.Call{Tool: name, Input: input}, g.context.Environment)
+			atStake := append(worst.AtStake, d.AtStake...)
 			if worst.Verdict == "" || g.severity(d) >= g.severity(worst) {
 				worst = d
 			}
+			worst.AtStake = atStake
 		}
 	}
 	worst.Cleared = worst.Cleared && !call.ClientsDiffer

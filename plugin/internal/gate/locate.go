@@ -26,14 +26,15 @@ type Locator func(Conversation) (guard.Environment, *policy.Snapshot)
 func (g *Gate) locate() {
 	s, env := g.settings, &g.context.Environment
 	g.checker = s.checker
-	if s.locator != nil {
+	if s.machine.Locate != nil {
 		conversation := Conversation{
 			Stated: *env, Began: g.context.Began, Session: g.caller.Session, IsSubagent: g.caller.IsSubagent,
 		}
 		var snapshot *policy.Snapshot
-		if *env, snapshot = s.locator(conversation); snapshot != nil {
+		if *env, snapshot = s.machine.Locate(conversation); snapshot != nil {
 			g.checker = s.newChecker(snapshot)
 		}
+		env.KeepsCopies = s.machine.Keep != nil
 		g.context.Conversation.Workspace = env.Workspace
 	}
 	if s.guard != nil {

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/record"
@@ -22,7 +23,7 @@ func (g *Gate) record(e *entry) {
 		".family=" + cmp.Or(e.decision.Family(), "none"))
 	level := platform.Warn
 	if e.decision.Verdict == guard.Allow {
-		if level = platform.Info; !g.settings.log.Allowed {
+		if level = platform.Info; !g.settings.log.Allowed && !e.destroysFile() {
 			return
 		}
 	}
@@ -32,6 +33,12 @@ func (g *Gate) record(e *entry) {
 	line.Project, line.Dir = shorten(g.context.Environment.Workspace), shorten(e.dir)
 	line.Tool = shorten(e.Name())
 	host.Log(level, line.LogLine())
+}
+
+// destroysFile reports whether the log must lead to the call's copy, because the call is known to need it.
+func (e *entry) destroysFile() bool {
+	isKnown := func(s guard.Stake) bool { return s.Change != guard.MayChange }
+	return e.line.Copy != "" && slices.ContainsFunc(e.decision.AtStake, isKnown)
 }
 
 func verdictLabel(outcome record.Outcome) string {

@@ -14,15 +14,14 @@ type Settings struct {
 	safety  *config.ActionSafety
 	log     config.Log
 	checker *checker
-	// locator is nil wherever the agent's disk is out of reach.
-	locator Locator
+	machine Machine
 	// judges is nil unless a judge is configured.
 	judges *judging.Judges
 }
 
 // NewSettings loads the policy and the judges.
-func NewSettings(c *config.Config, startup platform.Startup, locator Locator) (*Settings, error) {
-	s := &Settings{guard: c.Guard, safety: c.Safeguards.ActionSafety, log: c.Log, locator: locator}
+func NewSettings(c *config.Config, startup platform.Startup, machine Machine) (*Settings, error) {
+	s := &Settings{guard: c.Guard, safety: c.Safeguards.ActionSafety, log: c.Log, machine: machine}
 	s.checker = s.newChecker(c.Guard.Snapshot())
 	for _, problem := range s.checker.snapshot.Problems() {
 		startup.Log(platform.Warn, "the policy is degraded: "+problem.String())
@@ -35,7 +34,7 @@ func NewSettings(c *config.Config, startup platform.Startup, locator Locator) (*
 }
 
 // Locates reports whether a Locator is asked about each conversation.
-func (s *Settings) Locates() bool { return s.locator != nil }
+func (s *Settings) Locates() bool { return s.machine.Locate != nil }
 
 // Enforces reports whether denied calls are replaced.
 func (s *Settings) Enforces() bool { return s.guard != nil && s.guard.Mode != config.Monitor }

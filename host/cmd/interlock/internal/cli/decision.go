@@ -38,6 +38,12 @@ func describeRecord(style term.Style, r record.Record) string {
 	if r.SaferWay != "" {
 		text += "  Safer: " + term.Inert(r.SaferWay) + "\n"
 	}
+	if r.Copy != "" {
+		text += "  " + style.Dim("If it destroyed a file: interlock undo "+term.Inert(r.Copy)) + "\n"
+	}
+	if r.NotKept != "" {
+		text += "  Not kept: " + term.Inert(r.NotKept) + "\n"
+	}
 	return text
 }
 

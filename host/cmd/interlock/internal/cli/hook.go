@@ -22,7 +22,7 @@ func hookCommand() *cobra.Command {
 			h := hook.Hook{Format: format, User: policyfiles.User(), DryRun: dryRun, Warnings: cmd.ErrOrStderr()}
 			return h.Run(cmd.InOrStdin(), cmd.OutOrStdout())
 		})
-	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "write no audit record, and use no grant")
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "write no audit record, use no grant, and keep no copy")
 	return cmd
 }
 

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"os"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -76,10 +77,12 @@ func (f *runFlags) run(ctx context.Context, command []string, stderr io.Writer) 
 	server := gateway.NewServer(local.Admit(news.counting(g)))
 	go func() { _ = server.Serve(listener) }()
 	news.hold()
+	started := time.Now()
 	status, err := plan.Run()
 	_, _ = server.Close(), g.Close() // Their only client has gone, so errors do not matter.
 	if err == nil {
 		news.print()
+		news.printLosses(place, started)
 	}
 	return status, err
 }

@@ -3,10 +3,15 @@ package cli
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"sync"
+	"time"
 
 	"github.com/interlock-dev/interlock/guard/record"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/copies"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/keeping"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/term"
+	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
 // summaryLines bounds each part of the summary. The audit log has the rest.
@@ -78,5 +83,23 @@ func (s *runSummary) print() {
 	}
 	for _, r := range s.decisions {
 		fmt.Fprintln(s.out.w, " ", decisionLine(term.StyleFor(s.out.w), r))
+	}
+}
+
+// printLosses points to undo if the calls since a time have deleted or overwritten anything.
+func (s *runSummary) printLosses(place policyfiles.Place, since time.Time) {
+	kept, _ := keeping.Store(place).Copies(copies.Path(place.RealPath(place.Project))) // undo reports any fault.
+	kept = slices.DeleteFunc(kept, func(c *copies.Copy) bool { return c.Time.Before(since) })
+	files := map[copies.Path]bool{}
+	for _, d := range copies.Survey(kept) {
+		for _, l := range d.Losses {
+			if !l.Generated && !l.Later {
+				files[l.Path] = true
+			}
+		}
+	}
+	if len(files) > 0 {
+		s.out.notice(fmt.Sprintf("calls deleted or overwrote %s (`interlock undo --list` shows what can be restored)",
+			counted(len(files), "file")))
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/audit"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/gateway/local"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/grantstore"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/keeping"
 	"github.com/interlock-dev/interlock/internal/policyfiles"
 	"github.com/interlock-dev/interlock/plugin/native"
 )
@@ -62,6 +63,7 @@ type Gateway struct {
 	settings    atomic.Pointer[settings]
 	grantStamp  atomic.Pointer[string]
 
+	notKept      atomic.Pointer[string]
 	logFailing   atomic.Bool
 	stopWatching context.CancelFunc
 	watching     sync.WaitGroup
@@ -105,12 +107,26 @@ func (g *Gateway) startHost(c host.Config) (err error) {
 		Fault:       func(err error) { o.Notice(err.Error()) },
 	}
 	if o.Local {
-		plugin := native.Plugin{Locate: local.NewMachine(o.Place, g.policies, o.Notice).Locate}
+		plugin := native.Plugin{
+			Locate: local.NewMachine(o.Place, g.policies, o.Notice).Locate,
+			Keep:   g.keep,
+		}
 		g.host, err = host.NewNative(plugin, o.Upstream, c, options)
 	} else {
 		g.host, err = host.New(o.Module, o.Upstream, c, options)
 	}
 	return err
+}
+
+// keep tells what was not kept, but not again and again: most calls leave out the same files.
+func (g *Gateway) keep(call native.Call) native.Kept {
+	kept := keeping.Keeper{Place: g.options.Place}.Keep(call)
+	if kept.NotKept != "" && kept.Refusal == nil {
+		if last := g.notKept.Swap(new(kept.NotKept)); last == nil || *last != kept.NotKept {
+			g.options.Notice("not kept for undo: " + kept.NotKept)
+		}
+	}
+	return kept
 }
 
 // CacheDir is where compiled modules are kept. It is empty if there is nowhere.

@@ -6,24 +6,28 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/record"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/audit"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/grantstore"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/jsonout"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/keeping"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/term"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/workspace"
 	"github.com/interlock-dev/interlock/internal/agents"
 	"github.com/interlock-dev/interlock/internal/grant"
 	"github.com/interlock-dev/interlock/internal/policyfiles"
 	"github.com/interlock-dev/interlock/internal/refusal"
+	"github.com/interlock-dev/interlock/plugin/native"
 )
 
 // Hook answers one call of one agent.
 type Hook struct {
 	Format Format
 	User   policyfiles.Place
-	// DryRun writes no audit record and uses no grant.
+	// DryRun writes no audit record, uses no grant and keeps no copy.
 	DryRun bool
 	// Warnings takes what is no part of the answer.
 	Warnings io.Writer
@@ -87,11 +91,21 @@ func (h Hook) check(p payload) (checkedCall, error) {
 	dir := under(roots[0], p.Cwd)
 	checker := workspace.Open(h.User.In(filepath.Clean(roots[0])), dir)
 	checker.Env.Trusted = append(checker.Env.Trusted, roots[1:]...)
-	return checkedCall{Decision: checker.Check(call), call: call, checker: checker, dir: dir}, nil
+	if checker.Env.Disk != nil {
+		checker.Env.Disk = timedDisk{deadline: time.Now().Add(gitTime)}
+	}
+	return checkedCall{Decision: guard.Check(call, checker.Env, checker.Policy), call: call, checker: checker, dir: dir}, nil
 }
 
-// settle applies a grant, logs the outcome and words the answer.
+// settle keeps a copy, applies a grant, logs the outcome and words the answer.
 func (h Hook) settle(c checkedCall, canAsk bool) *answer {
+	var kept native.Kept
+	wasAllowed := c.Verdict == guard.Allow
+	if wasAllowed {
+		if kept = h.keep(c); kept.Refusal != nil {
+			c.Decision = *kept.Refusal
+		}
+	}
 	entry := h.record(c)
 	verdict := c.Verdict
 	switch {
@@ -103,6 +117,15 @@ func (h Hook) settle(c checkedCall, canAsk bool) *answer {
 		entry.Outcome = record.Asked
 	default:
 		verdict = guard.Deny
+	}
+	if verdict != guard.Deny {
+		if !wasAllowed {
+			// The user has let it through, or is about to be asked, so a copy that fails stops nothing.
+			kept = h.keep(c)
+		}
+		if entry.Copy, entry.NotKept = kept.ID, kept.NotKept; kept.NotKept != "" {
+			fmt.Fprintln(h.Warnings, "interlock: not kept for undo:", term.Inert(kept.NotKept))
+		}
 	}
 	logged := h.log(entry)
 
@@ -116,6 +139,11 @@ func (h Hook) settle(c checkedCall, canAsk bool) *answer {
 		message += " Part of the policy is not active; `interlock doctor` tells the user why."
 	}
 	return h.Format.answer(verdict, message)
+}
+
+func (h Hook) keep(c checkedCall) native.Kept {
+	call := native.Call{Workspace: c.checker.Env.Workspace, Tool: c.call.Tool, Decision: c.Decision}
+	return keeping.Keeper{Place: h.User, DryRun: h.DryRun}.Keep(call)
 }
 
 func (h Hook) useGrant(entry *record.Record) bool {

@@ -11,6 +11,10 @@ import (
 // Explain is Check, with a trace whose OverrideFile is a path where that is known.
 func (c Checker) Explain(call guard.Call) (guard.Decision, guard.Trace) {
 	decision, trace := guard.Explain(call, c.Env, c.Policy)
+	if foreseen := c.foresee(decision); foreseen.Rule != decision.Rule {
+		trace.Source, trace.Override, trace.OverrideFile = "built-in", `"undo": {"enabled": false}`, c.place.UserDir().Policy()
+		return foreseen, trace
+	}
 	if trace.OverrideFile == "" || c.place == nil {
 		return decision, trace
 	}

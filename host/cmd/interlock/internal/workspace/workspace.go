@@ -3,11 +3,15 @@
 package workspace
 
 import (
+	"cmp"
+
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/disk"
 	"github.com/interlock-dev/interlock/guard/policy"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/keeping"
 	"github.com/interlock-dev/interlock/internal/policyfiles"
 	"github.com/interlock-dev/interlock/plugin/config"
+	"github.com/interlock-dev/interlock/plugin/native"
 )
 
 // Checker is the guard as it is set up for one workspace.
@@ -35,4 +39,15 @@ func (c Checker) WithConfig(g *config.Guard) Checker {
 }
 
 // Check checks one call.
-func (c Checker) Check(call guard.Call) guard.Decision { return guard.Check(call, c.Env, c.Policy) }
+func (c Checker) Check(call guard.Call) guard.Decision {
+	return c.foresee(guard.Check(call, c.Env, c.Policy))
+}
+
+// foresee gives the question that the hook would ask about a loss that is too large to keep. It keeps nothing.
+func (c Checker) foresee(d guard.Decision) guard.Decision {
+	if d.Verdict != guard.Allow || c.place == nil {
+		return d
+	}
+	kept := keeping.Keeper{Place: *c.place, DryRun: true}.Keep(native.Call{Workspace: c.Env.Workspace, Decision: d})
+	return *cmp.Or(kept.Refusal, &d)
+}

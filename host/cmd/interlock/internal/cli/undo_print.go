@@ -1,0 +1,127 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/copies"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/term"
+)
+
+// filesInList is how many files a list shows of each copy, unless an ID asks for that one.
+const filesInList = 5
+
+var fateNames = map[copies.Fate]string{
+	copies.Deleted: "deleted", copies.Overwritten: "overwritten", copies.EditedSince: "edited since",
+}
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+func (u *undo) list() error {
+	shown := u.printDamage(u.copies)
+	if shown == 0 && !u.hasID {
+		// The user may be in the wrong directory, or the right one may be what is gone.
+		all, err := u.store.Copies("")
+		u.warn(err)
+		if shown = u.printDamage(all); shown > 0 {
+			fmt.Fprintln(u.out, "This project has nothing to restore. These are from others.")
+		}
+	}
+	if n := len(u.copies); shown == 0 && n > 0 && u.copies[n-1].NotKept != "" {
+		fmt.Fprintln(u.out, u.style.Yellow("Not kept before the latest call: "+term.Inert(u.copies[n-1].NotKept)))
+	}
+	switch {
+	case shown > 0:
+		fmt.Fprintln(u.out, u.style.Dim("To restore: interlock undo ID [PATH...]"))
+	case u.isOff:
+		fmt.Fprintln(u.out, "There is nothing to restore.", u.whereElse())
+	default:
+		fmt.Fprintln(u.out, "There is nothing to restore.")
+	}
+	return nil
+}
+
+// printDamage returns how many copies it has shown.
+func (u *undo) printDamage(all []*copies.Copy) (shown int) {
+	for _, d := range copies.Survey(all) {
+		losses := slices.DeleteFunc(d.Losses, func(l copies.Loss) bool { return len(u.paths) > 0 && !l.IsAmong(u.paths) })
+		if len(losses) == 0 {
+			continue
+		}
+		shown++
+		u.printHeading(d.Copy)
+		for i, l := range losses {
+			if i == filesInList && !u.hasID {
+				fmt.Fprintf(u.out, "  and %d more\n", len(losses)-i)
+				break
+			}
+			note := ""
+			if l.Later {
+				note = "after this call"
+			}
+			u.printFile(fateNames[l.Fate], l.File, note)
+		}
+		fmt.Fprintln(u.out)
+	}
+	return shown
+}
+
+func (u *undo) printHeading(c *copies.Copy) {
+	fmt.Fprintf(u.out, "%s  %s  %s\n",
+		u.style.Bold(term.Inert(c.ID)), c.Time.Local().Format(time.DateTime), term.Inert(c.Tool+": "+c.Subject))
+	if c.NotKept != "" {
+		fmt.Fprintf(u.out, "  %s %s\n", u.style.Yellow("not kept:"), term.Inert(c.NotKept))
+	}
+}
+
+func (u *undo) printFile(label string, f copies.File, note string) {
+	name := term.Inert(f.Name(u.dir))
+	if f.Mode.IsDir() {
+		name += "/"
+	}
+	if note != "" {
+		name += u.style.Dim("  (" + term.Inert(note) + ")")
+	}
+	fmt.Fprintf(u.out, "  %-12s %s\n", label, name)
+}
+
+// printPlan returns how many steps can be taken.
+func (u *undo) printPlan(steps []copies.Step) (ready int) {
+	for _, step := range steps {
+		switch {
+		case step.Err != nil:
+			u.printFile("leave alone", step.File, step.Err.Error())
+			continue
+		case step.Fate == copies.Deleted:
+			u.printFile("bring back", step.File, "")
+		default:
+			u.printFile("put back", step.File, "what is there now is kept")
+		}
+		ready++
+	}
+	return ready
+}
+
+// printOutcome returns how many steps failed.
+func (u *undo) printOutcome(steps []copies.Step, keptAs string) (failed int) {
+	restored := 0
+	for _, step := range steps {
+		if step.Err != nil {
+			failed++
+			u.printFile("failed", step.File, step.Err.Error())
+		} else if !step.Mode.IsDir() {
+			restored++
+		}
+	}
+	fmt.Fprintf(u.out, "Restored %s.\n", counted(restored, "file"))
+	if keptAs != "" {
+		fmt.Fprintln(u.out, "To have back what this overwrote: interlock undo", keptAs)
+	}
+	return failed
+}

@@ -1,0 +1,99 @@
+package copies
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+)
+
+// restoring is the name under which a file is put together, beside its place. It is always the same, so
+// the next restore there clears away one that a kill has left.
+const restoring = ".interlock-undo.tmp"
+
+var errChanged = errors.New("it has just changed; try again")
+
+// nearestDir splits a path at the deepest directory that exists. A kept path has no link in it, so one that
+// is there now would lead a restore to another place.
+func nearestDir(path Path) (dir, rest string, err error) {
+	for dir = filepath.Dir(string(path)); ; dir = filepath.Dir(dir) {
+		info, err := os.Lstat(dir)
+		if (errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)) && dir != filepath.Dir(dir) {
+			continue
+		} else if err != nil {
+			return "", "", err
+		}
+		if real, err := filepath.EvalSymlinks(dir); err != nil || !strings.EqualFold(real, dir) || !info.IsDir() {
+			return "", "", fmt.Errorf("%s is now a file or leads through a link; move that aside", dir)
+		}
+		rest, err = filepath.Rel(dir, string(path))
+		return dir, rest, err
+	}
+}
+
+// openParent makes the directories above a path, and returns the last as a root that no link can lead out of.
+func openParent(path Path) (*os.Root, error) {
+	dir, rest, err := nearestDir(path)
+	if err != nil {
+		return nil, err
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	if err := root.MkdirAll(filepath.Dir(rest), 0o777); err != nil {
+		return nil, err
+	}
+	return root.OpenRoot(filepath.Dir(rest))
+}
+
+// place puts a file back in one step, so that a kill or a full disk leaves what was there.
+func (s Store) place(f File, wasMissing bool) error {
+	parent, err := openParent(f.Path)
+	if err != nil {
+		return err
+	}
+	defer parent.Close()
+	name := filepath.Base(string(f.Path))
+	if f.Mode.IsDir() {
+		return parent.Mkdir(name, 0o700)
+	}
+	_ = parent.Remove(restoring)
+	defer func() { _ = parent.Remove(restoring) }()
+	if err := s.assemble(f, parent); err != nil {
+		return err
+	}
+	if _, err := parent.Lstat(name); err == nil && wasMissing {
+		return errChanged
+	}
+	return parent.Rename(restoring, name)
+}
+
+func (s Store) assemble(f File, parent *os.Root) error {
+	if f.Mode&fs.ModeSymlink != 0 {
+		var target strings.Builder
+		if err := s.get(f, &target); err != nil {
+			return err
+		}
+		return parent.Symlink(target.String(), restoring)
+	}
+	file, err := parent.OpenFile(restoring, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(s.get(f, file), file.Chmod(f.Mode), file.Close())
+}
+
+func setMode(dir File) error {
+	parent, err := openParent(dir.Path)
+	if err != nil {
+		return err
+	}
+	defer parent.Close()
+	return parent.Chmod(filepath.Base(string(dir.Path)), dir.Mode&^fs.ModeDir)
+}

@@ -1,0 +1,117 @@
+package keeping
+
+import (
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/copies"
+)
+
+// everything selects all that a call is known to destroy, and reports false if that is more than a little.
+// It asks Git nothing, so it is quick, and an undo brings a deleted directory back whole.
+func (s *search) everything(targets []target) (*selection, bool) {
+	found, room := newSelection(), budget{files: 1000, bytes: min(32<<20, s.storeBytes/16)}
+	for _, t := range targets {
+		base := s.baseOf(t.path())
+		fits := t.Precaution || s.walk(t.path(), func(path string, info fs.FileInfo) verdict {
+			if info.IsDir() && isGenerated(base, path, info, false) {
+				return skipDir
+			}
+			source, goes := t.source(path, info)
+			source.Generated = isGenerated(base, path, info, true)
+			if goes && !found.add(source, &room) {
+				return stop
+			}
+			return t.next(path, goes)
+		})
+		if !fits {
+			return nil, false
+		}
+	}
+	s.noteCut(found, targets)
+	return found, true
+}
+
+// losses selects, of what a call is known to destroy, only that which exists nowhere else.
+func (s *search) losses(targets []target) *selection {
+	limit := budget{files: 10_000, bytes: s.storeBytes / 4}
+	found, room := newSelection(), limit
+	for _, t := range targets {
+		if !t.Precaution && !s.addLosses(found, t, t.path(), t.Info.IsDir(), &room) {
+			found.tooLarge = fmt.Sprintf("%s takes the copy past %v", s.name(t.path()), limit)
+			break
+		}
+	}
+	if s.noteCut(found, targets); found.tooLarge != "" {
+		s.shrinkToPrecaution(found)
+	}
+	return found
+}
+
+func (s *search) addLosses(found *selection, t target, path string, isDir bool, room *budget) bool {
+	all := s.unsavedAt(path, isDir)
+	if isDir && t.names == nil && s.isOwnRepository(path) {
+		if commits, err := s.repositoryOf(path).Unpushed(); commits > 0 || err != nil {
+			all = append(slices.Clip(all), unsaved{path: filepath.Join(path, ".git"), kind: modified})
+		}
+	}
+	return !slices.ContainsFunc(all, func(u unsaved) bool {
+		return !s.walk(u.path, func(below string, info fs.FileInfo) verdict {
+			if u.kind != modified && isGenerated(u.base, below, info, u.kind >= ignored) {
+				return skipDir
+			}
+			source, goes := t.source(below, info)
+			switch {
+			case info.IsDir() && below != path && s.isOwnRepository(below):
+				if !s.addLosses(found, t, below, true, room) {
+					return stop
+				}
+				return skipDir
+			case goes && !found.add(source, room):
+				return stop
+			}
+			return t.next(below, goes)
+		})
+	})
+}
+
+// source describes a path at or below the target, and reports whether the call takes it.
+func (t target) source(path string, info fs.FileInfo) (copies.Source, bool) {
+	source := t.Source
+	source.Path, source.Info = copies.Path(path), info
+	if t.names == nil {
+		return source, true
+	}
+	// A search may have further tests, so the file may well stay.
+	source.IsDeleted = false
+	for ; len(path) >= len(t.path()) && path != filepath.Dir(path); path = filepath.Dir(path) {
+		name := strings.ToLower(filepath.Base(path))
+		if slices.ContainsFunc(t.names, func(pattern string) bool { return fits(strings.ToLower(pattern), name) }) {
+			return source, true
+		}
+	}
+	return source, false
+}
+
+// next keeps a search by names out of Git's own directory.
+func (t target) next(path string, goes bool) verdict {
+	if !goes && filepath.Base(path) == ".git" {
+		return skipDir
+	}
+	return goOn
+}
+
+// noteCut makes a search that ran out of time a reason to ask, unless it may well have found nothing more.
+func (s *search) noteCut(found *selection, targets []target) {
+	const what = "there are too many files to look through"
+	switch {
+	case !s.isCut || found.tooLarge != "":
+	case slices.ContainsFunc(targets, func(t target) bool { return !t.Precaution && t.names == nil }):
+		found.tooLarge = what
+	default:
+		found.skipped = append(found.skipped, "what the search did not reach ("+what+")")
+	}
+}

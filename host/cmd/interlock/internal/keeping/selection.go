@@ -1,0 +1,65 @@
+package keeping
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/copies"
+)
+
+// budget is how much may still be added to a copy.
+type budget struct {
+	files int
+	bytes int64
+}
+
+func (b *budget) spend(source copies.Source) bool {
+	if source.Info.IsDir() {
+		b.files--
+	} else {
+		b.files, b.bytes = b.files-1, b.bytes-source.Info.Size()
+	}
+	return b.files >= 0 && b.bytes >= 0
+}
+
+func (b budget) String() string { return fmt.Sprintf("%d files or %s", b.files, megabytes(b.bytes)) }
+
+func megabytes(bytes int64) string { return fmt.Sprintf("%.4g MiB", float64(bytes)/(1<<20)) }
+
+// selection is the files of one copy.
+type selection struct {
+	sources []copies.Source
+	at      map[copies.Path]int
+	// tooLarge says which known loss does not fit, and skipped what else was left out.
+	tooLarge string
+	skipped  []string
+}
+
+func newSelection() *selection { return &selection{at: map[copies.Path]int{}} }
+
+// add reports false, and adds nothing, if the file does not fit.
+func (s *selection) add(source copies.Source, room *budget) bool {
+	if i, known := s.at[source.Path]; known {
+		// Where two stakes name one file, it is not known which has the last word.
+		s.sources[i].Text, s.sources[i].IsDeleted = nil, s.sources[i].IsDeleted && source.IsDeleted
+		return true
+	}
+	left := *room
+	if !left.spend(source) {
+		return false
+	}
+	s.at[source.Path], s.sources, *room = len(s.sources), append(s.sources, source), left
+	return true
+}
+
+func (s *selection) notKept() string {
+	const mostNamed = 3
+	var parts []string
+	if s.tooLarge != "" {
+		parts = append(parts, s.tooLarge)
+	}
+	if parts = append(parts, s.skipped[:min(len(s.skipped), mostNamed)]...); len(s.skipped) > mostNamed {
+		parts = append(parts, fmt.Sprintf("%d more", len(s.skipped)-mostNamed))
+	}
+	return strings.Join(parts, "; ")
+}

@@ -1,0 +1,132 @@
+package keeping
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/interlock-dev/interlock/guard/disk"
+	"github.com/interlock-dev/interlock/internal/gitquery"
+)
+
+const (
+	// mostRepositories bounds the work trees that Git is asked about for one call.
+	mostRepositories = 16
+	// With more than mostUnwatched files that a status overlooks, it is a sparse checkout, which lacks them.
+	mostUnwatched = 1000
+)
+
+// kind is why Git has no copy of a path. The earlier ones are kept first.
+type kind uint8
+
+const (
+	modified kind = iota
+	submodule
+	untracked
+	ignored
+	// outside is in no repository, or in one about which Git gave no answer.
+	outside
+)
+
+// unsaved is a file, or a directory of them, of which Git has no copy.
+type unsaved struct {
+	path string
+	kind kind
+	// base is the directory from which its names are judged.
+	base string
+}
+
+// repository has what is unsaved in one work tree, sorted by path.
+type repository struct {
+	gitquery.Repository
+	unsaved []unsaved
+}
+
+// repositoryOf is nil if a directory is in none, or Git gives no answer.
+func (s *search) repositoryOf(dir string) *repository {
+	r, asked := s.repositories[dir]
+	if asked {
+		return r
+	}
+	if found, ok := (disk.OS{}).Repository(dir); ok && found.Root != dir {
+		r = s.repositoryOf(found.Root)
+	} else if ok && s.asked < mostRepositories && !s.isLate() {
+		s.asked++
+		r = readRepository(dir)
+	}
+	s.repositories[dir] = r
+	return r
+}
+
+func readRepository(root string) *repository {
+	r := &repository{Repository: gitquery.Repository{Root: root, Dir: root, Git: disk.OS{}.Git}}
+	var tracked []gitquery.Tracked
+	var indexErr error
+	var both sync.WaitGroup
+	both.Go(func() { tracked, indexErr = r.Index(nil) })
+	changes, err := r.Status(gitquery.OtherDirectories, nil)
+	if both.Wait(); cmp.Or(err, indexErr) != nil {
+		return nil
+	}
+	add := func(relative string, k kind) {
+		r.unsaved = append(r.unsaved, unsaved{path: filepath.Join(root, relative), kind: k, base: root})
+	}
+	for _, c := range changes {
+		switch {
+		case c.Ignored:
+			add(c.Path, ignored)
+		case c.Untracked:
+			add(c.Path, untracked)
+		default:
+			add(c.Path, modified)
+		}
+	}
+	unwatched := 0
+	for _, t := range tracked {
+		if t.IsSubmodule {
+			add(t.Path, submodule)
+		} else if t.Unwatched && unwatched < mostUnwatched {
+			unwatched++
+			add(t.Path, modified)
+		}
+	}
+	slices.SortFunc(r.unsaved, func(a, b unsaved) int { return strings.Compare(a.path, b.path) })
+	return r
+}
+
+// unsavedAt lists what Git has no copy of, at a path or below it.
+func (s *search) unsavedAt(path string, isDir bool) []unsaved {
+	dir := path
+	if !isDir {
+		dir = filepath.Dir(path)
+	}
+	r := s.repositoryOf(dir)
+	if r == nil {
+		return []unsaved{{path: path, kind: outside, base: s.baseOf(path)}}
+	}
+	find := func(path string) (int, bool) {
+		return slices.BinarySearchFunc(r.unsaved, path, func(u unsaved, p string) int { return strings.Compare(u.path, p) })
+	}
+	for above := path; len(above) > len(r.Root); above = filepath.Dir(above) {
+		if i, ok := find(above); ok {
+			return []unsaved{{path: path, kind: r.unsaved[i].kind, base: r.Root}}
+		}
+	}
+	// The paths below a directory lie between it with a separator, and it with the next character.
+	from, _ := find(path + string(filepath.Separator))
+	to, _ := find(path + string(filepath.Separator+1))
+	return r.unsaved[from:to]
+}
+
+// isOwnRepository reports whether a directory is the top of a work tree that Git answers for.
+func (s *search) isOwnRepository(dir string) bool {
+	return hasGit(dir) && s.repositoryOf(dir) != nil
+}
+
+func hasGit(dir string) bool {
+	_, err := os.Lstat(filepath.Join(dir, ".git"))
+	return err == nil
+}
