@@ -135,7 +135,7 @@ func (in *inspection) startDirs() []string {
 // worse joins the decisions on two ways in which one call may run.
 // An empty Decision means that nothing was checked yet, so the other one wins.
 func worse(a, b Decision) Decision {
-	a.AtStake = append(slices.Clip(a.AtStake), b.AtStake...)
+	a.AtStake = append(a.AtStake, b.AtStake...)
 	b.AtStake = a.AtStake
 	if a.Verdict == "" || b.Verdict == Deny && a.Verdict != Deny {
 		return b

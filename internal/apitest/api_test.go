@@ -17,7 +17,7 @@ func TestOnlyFunctionsForUsersAreOffered(t *testing.T) {
 	for dir, want := range map[string][]string{
 		"guard/policy": {
 			"ListedRulebooks", "Names", "ParseRulebook", "ParseRulebookSource", "Problems", "Relaxations", "Report",
-			"RetentionDays", "RunTests", "Safety", "State", "String", "Without",
+			"RetentionDays", "RunTests", "Safety", "State", "String", "Undo", "Without",
 		},
 		"plugin/config": {"MarshalText", "Parse", "UnmarshalText"},
 	} {

@@ -68,6 +68,13 @@ func (d *discard) leave(branches, tips []string, target string) {
 		d.giveUp()
 		return
 	}
+	count, err := d.repository.Unheld(tips, d.holders(branches, target))
+	d.check(err)
+	d.loss.Commits = max(d.loss.Commits, count)
+}
+
+// holders are what will be left once some branches have gone, or have moved to a target.
+func (d *discard) holders(branches []string, target string) gitquery.Holders {
 	holders := gitquery.Holders{Except: slices.Concat(branches, d.past.dropped), Remotes: !d.remotesShrink()}
 	holders.Except = slices.DeleteFunc(holders.Except, func(name string) bool { return name == "" })
 	for _, b := range d.branches {
@@ -83,9 +90,7 @@ func (d *discard) leave(branches, tips []string, target string) {
 	if target != "" {
 		holders.Commits = append(holders.Commits, target)
 	}
-	count, err := d.repository.Unheld(tips, holders)
-	d.check(err)
-	d.loss.Commits = max(d.loss.Commits, count)
+	return holders
 }
 
 func (d *discard) remotesShrink() bool {
@@ -118,7 +123,7 @@ func (d *discard) deleteBranches() {
 	}
 }
 
-// dropStash loses nothing if there is no stash, or if the work tree has all that the dropped one holds.
+// dropStash loses nothing if there is no stash, or if all that the dropped one holds is elsewhere too.
 func (d *discard) dropStash() {
 	if !d.takes("") || d.past.stashChanged || len(d.args.Operands) > 2 {
 		d.giveUp()
@@ -145,10 +150,15 @@ func stashName(operand string) string {
 	return "stash@{" + operand + "}"
 }
 
-// hasStashed reports whether the files are as a stash has them. Its parents are the commit on which it was
-// made, the index, and perhaps the untracked files.
+// hasStashed reports whether a ref or the files have what a stash has. Its parents are the commit on which it
+// was made, the index, and perhaps the untracked files.
 func (d *discard) hasStashed(name string) bool {
 	stash, _ := d.repository.Commit(name)
+	if stash != "" && !d.past.unknownRefs {
+		if count, err := d.repository.Unheld([]string{stash}, d.holders(nil, "")); count == 0 && err == nil {
+			return true
+		}
+	}
 	if stash == "" || d.past.putBack || d.past.unknownTracked || d.past.removed || len(d.past.written) > 0 {
 		return false
 	}

@@ -202,7 +202,7 @@ func (d *discard) removeWorktree() {
 	}
 	inner.replay(d.past.commands)
 	inner.overwrite(overwrite{index: true, removes: true})
-	inner.sweep(func(string) bool { return true }, []string{""})
+	inner.sweep(func(string) bool { return true }, places{""})
 	for _, h := range inner.past.heads {
 		if h.branch == "" {
 			inner.moveBranch(h, "")

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/internal/gitquery"
 )
 
@@ -26,11 +27,12 @@ type overwrite struct {
 func (d *discard) overwrite(o overwrite) {
 	tracked, err := d.repository.Index(o.pathspecs)
 	d.check(err)
-	if d.past.unknownTracked || d.past.unknownUntracked && d.past.added && o.index || d.entersSubmodules(tracked, o) {
+	takesAdded := d.past.mayBeAdded != nil && o.index
+	if d.past.unknownTracked || d.past.unknownUntracked && takesAdded || d.entersSubmodules(tracked, o) {
 		d.giveUp()
 	}
 	others := gitquery.NoOthers
-	if d.past.added && o.index {
+	if takesAdded {
 		others = gitquery.OtherFiles
 	}
 	changes, err := d.repository.Status(others, o.pathspecs)
@@ -38,7 +40,8 @@ func (d *discard) overwrite(o overwrite) {
 	var modified, arriving []string
 	for _, c := range changes {
 		switch {
-		case c.Untracked && !d.past.savedUntracked:
+		case d.past.committed.hold(c.Path):
+		case c.Untracked && !d.past.savedUntracked && d.past.mayBeAdded.hold(c.Path):
 			d.lose(c.Path, Untracked)
 		case d.past.savedTracked:
 		case c.Staged && !d.past.savedStaged && (o.index || d.past.unstaged) && (c.Unstaged || c.Deleted):
@@ -75,6 +78,11 @@ func (d *discard) entersSubmodules(tracked []gitquery.Tracked, o overwrite) bool
 func (d *discard) isTracked(pathspecs []string) bool {
 	tracked, err := d.repository.Index(pathspecs)
 	return err == nil && len(tracked) > 0
+}
+
+func (d *discard) isTrackedFile(file string) bool {
+	tracked, err := d.repository.Index([]string{":(top,literal)" + file})
+	return err == nil && len(tracked) > 0 && tracked[0].Path == file
 }
 
 // unlike leaves out the files that a commit has as they are.
@@ -125,7 +133,7 @@ func (d *discard) loseWhatIsInTheWay(arriving []string, source string) {
 		}
 	}
 	for _, dir := range d.existing(slices.Sorted(maps.Keys(parents))) {
-		if !d.isDir(d.abs(dir)) && !d.isTracked([]string{":(top,literal)" + dir}) {
+		if !d.isDir(d.abs(dir)) && !d.isTrackedFile(dir) {
 			inTheWay = append(inTheWay, dir)
 		}
 	}
@@ -159,7 +167,7 @@ func (d *discard) loseWritten(tracked []gitquery.Tracked, arriving []string, o o
 		add(file)
 	}
 	for _, file := range d.past.written {
-		if affected[file] || d.past.added && o.index {
+		if affected[file] || d.past.mayBeAdded != nil && o.index {
 			d.lose(file, Modified)
 			d.loss.BeyondCopies = true
 		}
@@ -171,6 +179,10 @@ func (d *discard) clean() {
 		return
 	}
 	var options []string
+	if d.past.mayBeAdded != nil {
+		// Once one of its files is tracked, a directory is cleaned even without -d.
+		options = []string{"-d"}
+	}
 	for _, o := range d.args.Options {
 		if o.Is("-e") {
 			options = append(options, "--exclude="+o.Value.Text)
@@ -187,6 +199,7 @@ func (d *discard) clean() {
 	for _, name := range names {
 		removed[name] = true
 	}
+	named, _ := d.placesOf(d.repository.Dir, d.args.Operands)
 	// A status does not enter an ignored directory, of which only a part may go.
 	unlisted := maps.Clone(removed)
 	d.sweep(func(file string) bool {
@@ -194,7 +207,7 @@ func (d *discard) clean() {
 		}
 		delete(unlisted, file)
 		return removed[file]
-	}, d.places(d.args.Operands))
+	}, named)
 	for name := range unlisted {
 		if !d.isDir(d.abs(name)) || d.args.Has("-x -X") && d.isInIgnored(name) {
 			d.lose(name, Ignored)
@@ -209,26 +222,25 @@ func (d *discard) isInIgnored(name string) bool {
 	})
 }
 
-// places gives the paths in the repository below which some operands may match. "" is all of it.
-func (d *discard) places(operands []facts.Operand) []string {
-	here, _ := d.Paths.Rel(d.repository.Root, d.repository.Dir)
-	places := []string{}
-	for _, o := range operands {
-		place, inside := d.Paths.Rel(d.repository.Root, d.Paths.Abs(d.repository.Dir, o.Text))
-		if !inside || strings.ContainsAny(o.Text, ":*?[") {
-			place = ""
+// placesOf gives the places in which some pathspecs may match, and reports whether they match all that is there.
+func (d *discard) placesOf(dir string, operands []facts.Operand) (named places, isExact bool) {
+	pathspecs := facts.Texts(facts.Words(operands))
+	if len(pathspecs) == 0 {
+		pathspecs = []string{"."}
+	}
+	for _, pathspec := range pathspecs {
+		place, inside := d.Paths.Rel(d.repository.Root, d.Paths.Abs(dir, pathspec))
+		if dir == "" || !inside || strings.ContainsAny(pathspec, `:*?[\`) || paths.HasMark(pathspec) {
+			return places{""}, false
 		}
-		places = append(places, place)
+		named = append(named, place)
 	}
-	if len(operands) == 0 {
-		places = append(places, here)
-	}
-	return places
+	return named, true
 }
 
 // sweep is a discard of the files that Git does not track. removes picks among those that are there now,
-// and any that an earlier command writes goes if it lies in one of the places.
-func (d *discard) sweep(removes func(file string) bool, places []string) {
+// and any that an earlier command writes goes if it lies in a place that is named.
+func (d *discard) sweep(removes func(file string) bool, named places) {
 	changes, err := d.repository.Status(gitquery.OtherFiles, nil)
 	d.check(err)
 	for _, c := range changes {
@@ -238,6 +250,8 @@ func (d *discard) sweep(removes func(file string) bool, places []string) {
 		case !c.Untracked && !c.Ignored || !removes(strings.TrimSuffix(c.Path, "/")):
 		case c.Ignored:
 			d.lose(c.Path, Ignored)
+		case d.past.committed.hold(c.Path) && !strings.HasSuffix(c.Path, "/"):
+		case d.past.added.hold(c.Path) && d.command.Subcommand == "clean":
 		case !d.past.savedUntracked || strings.HasSuffix(c.Path, "/"):
 			// An entry for a directory is another repository, which no stash takes.
 			d.lose(c.Path, Untracked)
@@ -250,7 +264,7 @@ func (d *discard) sweep(removes func(file string) bool, places []string) {
 		overlaps := func(place string) bool {
 			return place == "" || file == "." || d.Paths.Within(place, file) || d.Paths.Within(file, place)
 		}
-		if slices.ContainsFunc(places, overlaps) && (d.isDir(d.abs(file)) || !d.isTracked([]string{":(top,literal)" + file})) {
+		if slices.ContainsFunc(named, overlaps) && (d.isDir(d.abs(file)) || !d.isTrackedFile(file)) {
 			d.lose(file, Untracked)
 			d.loss.BeyondCopies = true
 		}

@@ -106,7 +106,7 @@ func (f *Finder) find(c *facts.Command) Loss {
 	}
 	loss := Loss{Known: true, Files: map[string]Kind{}}
 	for _, start := range [...]string{c.Dir, c.DirIfCdFails} {
-		if start == "" || start != c.Dir && f.isDir(c.Dir) && len(f.Pending.Commands) == 0 {
+		if start == "" {
 			continue
 		}
 		d := &discard{Finder: f, command: c, args: c.OfSubcommand(), loss: &loss}

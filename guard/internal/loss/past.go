@@ -21,11 +21,13 @@ type past struct {
 	removed bool
 	// These say that files of a kind may have changed in any way.
 	unknownTracked, unknownUntracked, unknownIgnored bool
-	// These say that a stash or a commit has taken what was there.
+	// These say that a stash or a commit has taken what was there: all of a kind, or all in some places.
 	savedTracked, savedStaged, savedUntracked bool
-	// added says that untracked files may be in the index, addedAll that every change surely is, and
-	// unstaged that staged changes may have left it.
-	added, addedAll, unstaged bool
+	committed                                 places
+	// mayBeAdded are the places whose files may be in the index, and added those whose files surely are.
+	mayBeAdded, added places
+	// addedAll says that the index surely has every change, and unstaged that staged changes may have left it.
+	addedAll, unstaged bool
 	// putBack says that Git may have replaced files with the versions of a commit.
 	putBack bool
 
@@ -40,6 +42,13 @@ type past struct {
 	stashChanged bool
 	// applied is the stash that the last command has surely applied, or "".
 	applied string
+}
+
+// places are paths in the repository, each with all that lies below it. "" is the whole of it.
+type places []string
+
+func (p places) hold(file string) bool {
+	return slices.ContainsFunc(p, func(place string) bool { return place == "" || strings.HasPrefix(file+"/", place+"/") })
 }
 
 // head is a branch, or "" when detached, and a revision that names its commit today.
@@ -83,7 +92,7 @@ func (d *discard) replayEffects(c *facts.Command) {
 		switch {
 		case c.Program == "git" && !e.Redirect:
 		case e.Access.Removes():
-			d.past.removed, d.past.applied = true, ""
+			d.noteRemoval(abs)
 			d.past.unknownUntracked = d.past.unknownUntracked || path.Base(abs) == ".gitignore"
 		case !e.Access.Writes(), e.Access == facts.WriteInto && !e.Fills && d.isDir(abs):
 			// What a copy brings into a directory has an effect of its own.
@@ -94,6 +103,14 @@ func (d *discard) replayEffects(c *facts.Command) {
 		default:
 			d.write(abs)
 		}
+	}
+}
+
+func (d *discard) noteRemoval(abs string) {
+	d.past.removed, d.past.applied = true, ""
+	if d.Paths.Within(d.Disk.Resolve(abs), d.repository.Dir) {
+		// A cd to it will fail, and leave the discard somewhere else.
+		d.giveUp()
 	}
 }
 

@@ -13,8 +13,10 @@ import (
 // step is a Git command before the discard.
 type step struct {
 	*facts.Arguments
-	// ran and succeeded say that it surely did, in this very work tree. atRoot says that it was at its top.
-	ran, succeeded, atRoot bool
+	// ran and succeeded say that it surely did, in this very work tree.
+	ran, succeeded bool
+	// dir is where it runs, or "" if that is not in this work tree.
+	dir string
 }
 
 func (d *discard) replayGit(c *facts.Command) {
@@ -23,16 +25,14 @@ func (d *discard) replayGit(c *facts.Command) {
 	isHere := found && there.Root == d.repository.Root && isPlain(c)
 	if isHere {
 		s.ran, s.succeeded = d.command.Follows(c)
-		s.atRoot = there.Dir == there.Root
+		s.dir = there.Dir
 	}
 	if stakes.HasUnknownEffects(c) {
 		p.applied = ""
 	}
 	switch c.Subcommand {
 	case "add":
-		p.added = true
-		p.addedAll = p.addedAll || s.succeeded && hasOnly(s.Arguments, "-A -v") &&
-			(len(s.Operands) == 0 && s.Has("-A") || s.atRoot && len(s.Operands) == 1 && s.Operand(0) == ".")
+		d.replayAdd(s)
 	case "commit":
 		d.replayCommit(s)
 	case "stash":
@@ -50,10 +50,15 @@ func (d *discard) replayGit(c *facts.Command) {
 		}
 		d.replayMove(c.Subcommand, s)
 	case "restore":
-		p.putBack, p.unstaged = true, p.unstaged || s.Has("-S")
+		if p.putBack = true; s.Has("-S") {
+			p.unstage()
+		}
 	case "clean":
 		p.removed = true
 	case "worktree":
+		if s.StartsWith("remove") {
+			d.noteRemoval(d.Paths.Abs(d.Paths.Abs(c.Dir, c.RunsIn.Text), s.Operand(1)))
+		}
 		p.unknownRefs = p.unknownRefs || s.Has("-b -B") || !s.StartsWith("list prune remove")
 	default:
 		if stakes.HasUnknownEffects(c) || c.Subcommand == "config" && !c.Routine || c.Subcommand == "reflog" && !c.Routine {
@@ -62,6 +67,8 @@ func (d *discard) replayGit(c *facts.Command) {
 		}
 	}
 }
+
+func (p *past) unstage() { p.unstaged, p.added, p.addedAll = true, nil, false }
 
 // grow notes new commits on the current branch.
 func (p *past) grow() {
@@ -74,12 +81,30 @@ func (p *past) grow() {
 func (d *discard) save(untrackedToo bool) {
 	p := &d.past
 	p.savedTracked, p.savedStaged, p.unknownTracked, p.unstaged = true, true, false, false
-	p.added, p.addedAll = false, false
+	p.mayBeAdded, p.added, p.addedAll = nil, nil, false
 	p.written = slices.DeleteFunc(p.written, func(file string) bool {
-		return !d.isDir(d.abs(file)) && d.isTracked([]string{":(top,literal)" + file})
+		return !d.isDir(d.abs(file)) && d.isTrackedFile(file)
 	})
 	if untrackedToo {
 		p.savedUntracked, p.unknownUntracked = true, false
+	}
+}
+
+func (d *discard) replayAdd(s step) {
+	p := &d.past
+	named, isExact := d.placesOf(s.dir, s.Operands)
+	if len(s.Operands) == 0 {
+		named, isExact = places{""}, s.Has("-A")
+	}
+	if !hasOnly(s.Arguments, "-A -u -v") {
+		// With --force, ignored files come in too.
+		p.loseTrackOfFiles()
+	}
+	if !s.Has("-u") {
+		p.mayBeAdded = append(p.mayBeAdded, named...)
+	}
+	if s.succeeded && isExact && hasOnly(s.Arguments, "-A -v") {
+		p.added, p.addedAll = append(p.added, named...), p.addedAll || named.hold("")
 	}
 }
 
@@ -93,7 +118,7 @@ func (d *discard) replayCommit(s step) {
 	if s.Has("-a") || p.addedAll {
 		d.save(p.addedAll)
 	} else if !p.unstaged {
-		p.savedStaged = true
+		p.savedStaged, p.committed = true, append(p.committed, p.added...)
 	}
 }
 
@@ -111,7 +136,7 @@ func (d *discard) replayStash(s step) {
 			p.applied = stashName(s.Operand(1))
 		}
 	default:
-		p.stashChanged, p.putBack = true, true
+		p.stashChanged, p.putBack, p.added, p.addedAll = true, true, nil, false
 		takesAll := len(s.Operands) == 0 || action == "push" && len(s.Operands) == 1 || action == "save"
 		if takesAll && hasOnly(s.Arguments, "-u -a --all -m -q") && (s.succeeded || s.ran && d.stashWorks()) {
 			d.save(s.Has("-u -a --all"))
@@ -121,7 +146,7 @@ func (d *discard) replayStash(s step) {
 
 func (d *discard) stashWorks() bool {
 	changes, err := d.repository.Status(gitquery.NoOthers, nil)
-	return err == nil && !d.past.unknownTracked && !d.past.added && len(d.past.grown) == 0 &&
+	return err == nil && !d.past.unknownTracked && d.past.mayBeAdded == nil && len(d.past.grown) == 0 &&
 		!slices.ContainsFunc(changes, func(c gitquery.Change) bool { return c.BlocksStash })
 }
 
@@ -203,7 +228,7 @@ func (d *discard) replayMove(subcommand string, s step) {
 		name != "" && !makesBranch && !d.namesCommit(name) && d.isTracked([]string{name})
 	stays := namesPaths || !makesBranch && (name == "" || name == "HEAD") && !s.Has("-B -C -d --detach --orphan")
 	if subcommand == "reset" && !s.Has("--hard") {
-		p.unstaged, p.addedAll = true, false
+		p.unstage()
 		if !stays || len(s.Operands) > 1 && name != "HEAD" && s.DashDash != 0 {
 			// What the commits held is now in the files alone.
 			p.loseTrackOfFiles()

@@ -43,11 +43,12 @@ var (
 			/moved/XDG_CONFIG_HOME/gh/hosts.yml`,
 		"home.azure": `~/.azure/accessTokens.json ~/.azure/msal_token_cache.bin
 			/moved/AZURE_CONFIG_DIR/service_principal_entries.json`,
-		"home.pgpass":          "~/.pgpass",
-		"home.vault-token":     "~/.vault-token",
-		"home.cargo-token":     "~/.cargo/credentials.toml",
-		"home.terraform-token": "~/.terraform.d/credentials.tfrc.json",
-		"cli.claude-code":      "~/.claude/.credentials.json /moved/CLAUDE_CONFIG_DIR/.credentials.json",
+		"home.interlock-copies": "~/.interlock/copies/v1/objects/a1 /moved/INTERLOCK_HOME/copies/v1/objects/a1",
+		"home.pgpass":           "~/.pgpass",
+		"home.vault-token":      "~/.vault-token",
+		"home.cargo-token":      "~/.cargo/credentials.toml",
+		"home.terraform-token":  "~/.terraform.d/credentials.tfrc.json",
+		"cli.claude-code":       "~/.claude/.credentials.json /moved/CLAUDE_CONFIG_DIR/.credentials.json",
 		"cli.codex": `~/.codex/auth.json ~/.codex/.credentials.json ~/.codex/secrets/a
 			/moved/CODEX_HOME/.sandbox-secrets/a`,
 		"cli.gemini": `~/.gemini/oauth_creds.json ~/.gemini/mcp-oauth-tokens.json ~/.gemini/a2a-oauth-tokens.json

@@ -55,7 +55,9 @@ type finder struct {
 func Of(call *facts.Call, config Config) []Stake {
 	f := finder{Config: config}
 	for _, p := range call.Paths {
-		f.toolPath(p)
+		if f.toolPath(p); paths.HasMark(p.Abs) {
+			f.anythingIn(call.Dir)
+		}
 	}
 	for _, c := range call.Commands {
 		if c.Remote {
@@ -108,7 +110,9 @@ func (f *finder) command(c *facts.Command, dir string) {
 			// It may never run, or it is a script that clears up after itself. Neither is a reason to ask.
 			s.Change, s.Source = Unknown, ""
 		}
-		f.add(s)
+		if f.add(s); paths.HasMark(s.Path) {
+			f.anythingIn(dir)
+		}
 		if e.Access.Writes() || e.Access == facts.Touch || e.Access == facts.MakeDir {
 			f.lastWrite = len(f.stakes)
 		}
@@ -168,11 +172,8 @@ func (f *finder) add(s Stake) {
 		if !f.IsDisposable(s.Path) || f.Disk.Resolve(s.Path) != s.Path && !f.IsDisposable(f.Disk.Resolve(s.Path)) {
 			f.stakes = append(f.stakes, s)
 		}
-	case at == 1:
-		f.anythingIn(f.Paths.Workspace)
-	case !f.IsDisposable(path.Dir(s.Path[:at]+"x") + "/x"):
+	case at > 1 && !f.IsDisposable(path.Dir(s.Path[:at]+"x")+"/x"):
 		stars := strings.NewReplacer(paths.Variable, "*", paths.Output, "*", paths.Item, "*", paths.Fetched, "*")
 		f.stakes = append(f.stakes, Stake{Path: stars.Replace(s.Path), IsPattern: true})
-		f.anythingIn(f.Paths.Workspace)
 	}
 }

@@ -20,7 +20,7 @@ var errGrew = errors.New("it grew while it was copied")
 
 // describe gives all of a File but its Hash.
 func describe(path Path, info fs.FileInfo) File {
-	f := File{Path: path, Mode: info.Mode()}
+	f := File{Path: path, Mode: info.Mode(), Shared: sharedAs(info)}
 	if f.Mode&fs.ModeSymlink != 0 {
 		f.Mode = fs.ModeSymlink
 	}

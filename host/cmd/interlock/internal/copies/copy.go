@@ -37,6 +37,8 @@ type File struct {
 	Hash string `json:"hash,omitempty"`
 	// Stamp stays the same until the file on the disk is touched, which spares reading it again. It may be empty.
 	Stamp string `json:"stamp,omitempty"`
+	// Shared identifies a file with hard links, all of which a write changes. It is empty for any other.
+	Shared string `json:"shared,omitempty"`
 	// Precaution says that the call was not known to change the file, and Generated that a tool can make it again.
 	Precaution bool `json:"precaution,omitempty"`
 	Generated  bool `json:"generated,omitempty"`

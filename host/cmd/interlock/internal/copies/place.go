@@ -68,8 +68,13 @@ func (s Store) place(f File, wasMissing bool) error {
 	if err := s.assemble(f, parent); err != nil {
 		return err
 	}
-	if _, err := parent.Lstat(name); err == nil && wasMissing {
+	switch info, err := parent.Lstat(name); {
+	case err == nil && wasMissing:
 		return errChanged
+	case err == nil && f.Shared != "" && f.Shared == sharedAs(info):
+		// A rename would leave its other names as the call left them. There is room, once the trial is removed.
+		_ = parent.Remove(restoring)
+		return s.write(f, parent, name, os.O_TRUNC)
 	}
 	return parent.Rename(restoring, name)
 }
@@ -82,7 +87,11 @@ func (s Store) assemble(f File, parent *os.Root) error {
 		}
 		return parent.Symlink(target.String(), restoring)
 	}
-	file, err := parent.OpenFile(restoring, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	return s.write(f, parent, restoring, os.O_CREATE|os.O_EXCL)
+}
+
+func (s Store) write(f File, parent *os.Root, name string, flags int) error {
+	file, err := parent.OpenFile(name, os.O_WRONLY|flags, 0o600)
 	if err != nil {
 		return err
 	}

@@ -42,7 +42,7 @@ func inBlocks(size int64) int64 { return (size/blockSize + 1) * blockSize }
 
 // listedSize is the most that a file takes in its copy's list, with all that may be noted about it later.
 func listedSize(f File) int64 {
-	const fields = 384
+	const fields = 448
 	path, _ := json.Marshal(f.Path)
 	return int64(len(path) + fields)
 }

@@ -46,6 +46,11 @@ func Plan(c *Copy, paths []Path) []Step {
 		}
 		steps = append(steps, step)
 	}
+	// What outlived the call is no part of undoing it, unless the user can have meant nothing else.
+	isLater := func(s Step) bool { return s.wasSpared() }
+	if len(paths) == 0 && slices.ContainsFunc(steps, func(s Step) bool { return !isLater(s) }) {
+		steps = slices.DeleteFunc(steps, isLater)
+	}
 	slices.SortFunc(steps, func(a, b Step) int { return strings.Compare(string(a.Path), string(b.Path)) })
 	return steps
 }

@@ -8,3 +8,5 @@ import (
 )
 
 func changeTime(info fs.FileInfo) time.Time { return info.ModTime() }
+
+func sharedAs(fs.FileInfo) string { return "" }
