@@ -13,6 +13,8 @@ const mostGitQuestions = 96
 type git struct {
 	disk    GitDisk
 	answers map[string]gitAnswer
+	// isStalled says that a question has timed out, or Git could not be started. The next would fare no better.
+	isStalled bool
 }
 
 type gitAnswer struct {
@@ -24,11 +26,11 @@ func (g *git) ask(dir string, args ...string) ([]byte, error) {
 	question := dir + "\x00" + strings.Join(args, "\x00")
 	answer, asked := g.answers[question]
 	if !asked {
-		if len(g.answers) == mostGitQuestions {
+		if len(g.answers) == mostGitQuestions || g.isStalled {
 			return nil, gitquery.ErrUnknown
 		}
 		answer.output, answer.err = g.disk.Git(dir, args...)
-		g.answers[question] = answer
+		g.answers[question], g.isStalled = answer, gitquery.ExitStatus(answer.err) < 0
 	}
 	return answer.output, answer.err
 }

@@ -22,6 +22,8 @@ const (
 	Delete = Change(stakes.Delete)
 	// DeleteTree removes a path with all that lies below it.
 	DeleteTree = Change(stakes.DeleteTree)
+	// Move takes a path away and means to keep its content, which a slip in the destination can still lose.
+	Move = Change(stakes.Move)
 )
 
 // Stake is a path whose content a call may destroy. It need not exist.
@@ -92,7 +94,7 @@ func (in *inspection) newLossFinder() *loss.Finder {
 	}
 	return &loss.Finder{Config: loss.Config{
 		Call: &in.facts, Pending: in.env.History.pending(), Paths: &in.paths, Disk: in.context.Disk,
-		Getenv: in.context.Getenv, Git: in.git.ask,
+		Getenv: in.context.Getenv, Git: in.git.ask, KeepsCopies: in.keepsCopies(),
 	}}
 }
 

@@ -55,13 +55,23 @@ func (r Repository) object(revision, kind string) (string, error) {
 		return "", ErrUnknown
 	}
 	id, err := r.line("rev-parse", "--verify", "--quiet", revision+kind)
-	if exit, ok := errors.AsType[exitError](err); ok && exit.ExitCode() == 1 {
+	if ExitStatus(err) == 1 {
 		return "", nil
 	}
 	return id, err
 }
 
-// exitError is what os/exec gives for a program that ended by itself.
+// ExitStatus is that with which Git ended, or -1 if it did not end by itself.
+func ExitStatus(err error) int {
+	if exit, ok := errors.AsType[exitError](err); ok {
+		return exit.ExitCode()
+	} else if err != nil {
+		return -1
+	}
+	return 0
+}
+
+// exitError is what os/exec gives for a program that has failed.
 type exitError interface {
 	error
 	ExitCode() int

@@ -1,6 +1,7 @@
 package loss
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -18,6 +19,9 @@ func (d *discard) commit(revision string, h head) string {
 
 // spelledNow gives "" for a revision whose meaning an earlier command changes in a way that is not known.
 func (d *discard) spelledNow(revision string, h head) string {
+	if revision == "-" {
+		revision = "@{-1}"
+	}
 	end := strings.IndexAny(revision+"~", "~^@")
 	if revision == "@" || strings.HasPrefix(revision, "@~") || strings.HasPrefix(revision, "@^") {
 		revision, end = "HEAD"+revision[1:], len("HEAD")
@@ -45,7 +49,7 @@ func (d *discard) hasBranch(name string) bool {
 
 // guessRemote gives the branch of origin that checkout and switch take for a name which names nothing else.
 func (d *discard) guessRemote(name string) string {
-	if id, _ := d.repository.Commit(name); id == "" {
+	if id, _ := d.repository.Commit(name); id == "" && name != "-" {
 		return "refs/remotes/origin/" + name
 	}
 	return name
@@ -53,7 +57,12 @@ func (d *discard) guessRemote(name string) string {
 
 func (d *discard) namesCommit(name string) bool {
 	id, _ := d.repository.Commit(d.guessRemote(name))
-	return id != ""
+	return id != "" || name == "-"
+}
+
+// isFetched reports whether an earlier fetch may give a revision files that it does not have yet.
+func (d *discard) isFetched(revision string) bool {
+	return d.past.fetched && !strings.HasPrefix(revision, "HEAD") && !d.hasBranch(revision)
 }
 
 // moveBranch is the loss of pointing a branch, or a detached HEAD, at another commit, or at none.
@@ -94,11 +103,11 @@ func (d *discard) holders(branches []string, target string) gitquery.Holders {
 }
 
 func (d *discard) remotesShrink() bool {
-	if !d.past.fetched || d.past.remotesShrink {
-		return d.past.remotesShrink
+	prunes := func(key string) bool {
+		on, err := d.repository.IsOn(key)
+		return on || err != nil
 	}
-	prunes, err := d.repository.IsOn("fetch.prune")
-	return prunes || err != nil
+	return d.past.remotesShrink || (d.past.fetched || d.past.willFetch) && (prunes("fetch.prune") || prunes("remote.origin.prune"))
 }
 
 func (d *discard) deleteBranches() {
@@ -135,7 +144,7 @@ func (d *discard) dropStash() {
 	case count == 0:
 	case count > 1 && d.args.StartsWith("clear"):
 		d.loss.Stashes = count
-	case d.past.applied != name && !d.hasStashed(name):
+	case !d.hasStashed(name):
 		d.loss.Stashes = 1
 	}
 }
@@ -154,17 +163,28 @@ func stashName(operand string) string {
 // was made, the index, and perhaps the untracked files.
 func (d *discard) hasStashed(name string) bool {
 	stash, _ := d.repository.Commit(name)
-	if stash != "" && !d.past.unknownRefs {
-		if count, err := d.repository.Unheld([]string{stash}, d.holders(nil, "")); count == 0 && err == nil {
-			return true
-		}
+	isHeld := func(commit string) bool {
+		count, err := d.repository.Unheld([]string{commit}, d.holders(nil, ""))
+		return count == 0 && err == nil
 	}
-	if stash == "" || d.past.putBack || d.past.unknownTracked || d.past.removed || len(d.past.written) > 0 {
+	if stash == "" || d.past.unknownRefs || !isHeld(stash+"^1") {
 		return false
+	} else if isHeld(stash) {
+		return true
+	}
+	changed, err := d.repository.Between(stash+"^1", stash, nil)
+	staged, stagedErr := d.repository.Between(stash+"^1", stash+"^2", nil)
+	unstaged, unstagedErr := d.repository.Between(stash+"^2", stash, nil)
+	// A file that was staged and then changed again has a version in the stash that applying it does not bring back.
+	both := slices.Sorted(slices.Values(slices.Concat(staged, unstaged)))
+	if cmp.Or(err, stagedErr, unstagedErr) != nil || len(slices.Compact(both)) < len(staged)+len(unstaged) {
+		return false
+	} else if d.past.applied == name {
+		return true
 	}
 	untracked, _ := d.repository.Commit(stash + "^3")
-	changed, err := d.repository.Between(stash+"^1", stash, nil)
-	return err == nil && untracked == "" && len(d.unlike(stash, changed)) == 0
+	isTouched := d.past.putBack || d.past.unknownTracked || d.past.removed || len(d.past.written) > 0
+	return !isTouched && untracked == "" && len(d.unlike(stash, changed)) == 0
 }
 
 // abort loses nothing if the files are still as the merge left them, which Git 2.38 and later record.

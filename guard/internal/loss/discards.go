@@ -81,11 +81,21 @@ func pathspecsOf(operands []facts.Operand) []string {
 	var pathspecs []string
 	for _, o := range operands {
 		if pathspecs = append(pathspecs, o.Text); o.Glob {
-			// The shell may match a directory, all of which Git then takes.
-			pathspecs = append(pathspecs, strings.TrimSuffix(o.Text, "/")+"/*")
+			// To a shell **/ may be no directory at all. And a match may be a directory, all of which Git then takes.
+			wider := strings.ReplaceAll(o.Text, "**/", "*")
+			pathspecs = append(pathspecs, wider, strings.TrimSuffix(wider, "/")+"/*")
 		}
 	}
 	return pathspecs
+}
+
+// source is commit, for one whose files are written. Which files a fetch will add to it is not known.
+// One that meets an untracked file of its name is rare, so that is left to the copy, where there is one.
+func (d *discard) source(revision string, h head) string {
+	if d.isFetched(revision) && !d.KeepsCopies {
+		d.giveUp()
+	}
+	return d.commit(revision, h)
 }
 
 func (d *discard) reset() {
@@ -98,7 +108,7 @@ func (d *discard) reset() {
 		revision = d.args.Operand(0)
 	}
 	for _, h := range d.past.heads {
-		target := d.commit(revision, h)
+		target := d.source(revision, h)
 		d.overwrite(overwrite{source: target, index: true})
 		if revision != "HEAD" {
 			d.moveBranch(h, target)
@@ -122,7 +132,7 @@ func (d *discard) checkout() {
 		d.switchTo(args.Operand(0))
 	case len(operands) > 1 && (args.DashDash == 1 || d.namesCommit(args.Operand(0))):
 		for _, h := range d.past.heads {
-			d.overwrite(overwrite{source: d.commit(args.Operand(0), h), index: true, pathspecs: pathspecsOf(operands[1:])})
+			d.overwrite(overwrite{source: d.source(args.Operand(0), h), index: true, pathspecs: pathspecsOf(operands[1:])})
 		}
 	case len(operands) == 1 && forced && !d.isTracked(pathspecsOf(operands)):
 		// It may be a branch of some remote, or one that an earlier command makes.
@@ -137,7 +147,7 @@ func (d *discard) switchTo(name string) {
 	for _, h := range d.past.heads {
 		target := d.commit("HEAD", h)
 		if name != "" {
-			target = d.commit(d.guessRemote(name), h)
+			target = d.source(d.guessRemote(name), h)
 		}
 		d.overwrite(overwrite{source: target, index: true})
 		if h.branch == "" && name != "" {
@@ -157,7 +167,8 @@ func (d *discard) restore() {
 	o := overwrite{index: d.args.Has("-S"), pathspecs: pathspecsOf(d.args.Operands)}
 	for _, h := range d.past.heads {
 		if source, ok := d.args.Value("-s"); ok {
-			o.source = d.commit(source.Text, h)
+			// The index would be all that holds a staged change, until the next git add.
+			o.source, o.index = d.source(source.Text, h), true
 		} else if o.index {
 			o.source = d.commit("HEAD", h)
 		}

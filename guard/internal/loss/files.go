@@ -183,7 +183,11 @@ func (d *discard) clean() {
 		// Once one of its files is tracked, a directory is cleaned even without -d.
 		options = []string{"-d"}
 	}
+	forces := 0
 	for _, o := range d.args.Options {
+		if o.Is("-f") {
+			forces++
+		}
 		if o.Is("-e") {
 			options = append(options, "--exclude="+o.Value.Text)
 		} else if !o.Is("-q --quiet") {
@@ -203,23 +207,34 @@ func (d *discard) clean() {
 	// A status does not enter an ignored directory, of which only a part may go.
 	unlisted := maps.Clone(removed)
 	d.sweep(func(file string) bool {
-		for ; file != "." && !removed[file]; file = path.Dir(file) {
-		}
-		delete(unlisted, file)
-		return removed[file]
+		name := nearest(removed, file)
+		delete(unlisted, name)
+		return name != ""
 	}, named)
+	changes, _ := d.repository.Status(gitquery.OtherFiles, nil) // The sweep has given up if there is none.
+	ignored := map[string]bool{}
+	for _, c := range changes {
+		ignored[strings.TrimSuffix(c.Path, "/")] = c.Ignored
+	}
 	for name := range unlisted {
-		if !d.isDir(d.abs(name)) || d.args.Has("-x -X") && d.isInIgnored(name) {
+		if nearest(ignored, name) != "" {
 			d.lose(name, Ignored)
 		}
 	}
+	// With --force twice, a repository goes too, and one may lie in any directory.
+	if forces > 1 && slices.ContainsFunc(names, func(name string) bool { return d.isDir(d.abs(name)) }) {
+		d.giveUp()
+	}
 }
 
-func (d *discard) isInIgnored(name string) bool {
-	changes, err := d.repository.Status(gitquery.OtherFiles, nil)
-	return err != nil || slices.ContainsFunc(changes, func(c gitquery.Change) bool {
-		return c.Ignored && strings.HasSuffix(c.Path, "/") && strings.HasPrefix(name, c.Path)
-	})
+// nearest returns a path itself or the first of its parents that is in a set, or "".
+func nearest(set map[string]bool, file string) string {
+	for ; file != "." && file != "/"; file = path.Dir(file) {
+		if set[file] {
+			return file
+		}
+	}
+	return ""
 }
 
 // placesOf gives the places in which some pathspecs may match, and reports whether they match all that is there.
@@ -249,7 +264,9 @@ func (d *discard) sweep(removes func(file string) bool, named places) {
 			d.giveUp()
 		case !c.Untracked && !c.Ignored || !removes(strings.TrimSuffix(c.Path, "/")):
 		case c.Ignored:
-			d.lose(c.Path, Ignored)
+			if !d.past.savedIgnored || d.past.unknownIgnored {
+				d.lose(c.Path, Ignored)
+			}
 		case d.past.committed.hold(c.Path) && !strings.HasSuffix(c.Path, "/"):
 		case d.past.added.hold(c.Path) && d.command.Subcommand == "clean":
 		case !d.past.savedUntracked || strings.HasSuffix(c.Path, "/"):
@@ -280,11 +297,11 @@ func (d *discard) ignoreRulesChange() bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(d.past.heads, func(h head) bool {
-		if h.tip == "HEAD" {
-			return false
-		}
-		differing, err := d.repository.Between("HEAD", d.commit("HEAD", h), rules)
+	differs := func(revision string) bool {
+		commit, _ := d.repository.Commit(revision)
+		differing, err := d.repository.Between("HEAD", commit, rules)
 		return err != nil || len(differing) > 0
-	})
+	}
+	return d.past.unseenSource && !d.KeepsCopies || slices.ContainsFunc(d.past.sources, differs) ||
+		slices.ContainsFunc(d.past.heads, func(h head) bool { return h.tip != "HEAD" && differs(h.tip) })
 }

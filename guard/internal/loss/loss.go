@@ -4,6 +4,7 @@ package loss
 
 import (
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -72,6 +73,8 @@ type Config struct {
 	Disk    facts.Disk
 	Getenv  func(name string) string
 	Git     func(dir string, args ...string) ([]byte, error)
+	// KeepsCopies says that the untracked files, and the small ignored ones, are copied before the call runs.
+	KeepsCopies bool
 }
 
 // Finder answers for the commands of one call.
@@ -114,6 +117,7 @@ func (f *Finder) find(c *facts.Command) Loss {
 			return Loss{}
 		}
 		d.replay(earlier)
+		d.foresee(f.Call.Commands[slices.Index(f.Call.Commands, c)+1:])
 		discards[c.Subcommand](d)
 	}
 	return loss
@@ -126,7 +130,11 @@ func (f *Finder) isDir(abs string) bool {
 
 // lose notes a file by its path in the repository.
 func (d *discard) lose(relative string, kind Kind) {
-	if kind != Modified && generated.Is(relative, kind == Ignored) {
+	if d.isDir(d.abs(relative)) {
+		relative = path.Clean(relative) + "/"
+	}
+	if kind == Untracked && generated.Is(relative, generated.NotIgnored) ||
+		kind == Ignored && generated.Is(relative, generated.Ignored) {
 		kind = Generated
 	}
 	d.loss.Files[d.abs(relative)] = kind

@@ -59,6 +59,13 @@ func TestOnlyTheStandardLevelLifts(t *testing.T) {
 	guardtest.Expect(t, "git.reset-hard", "git reset --hard", env, nil)
 }
 
+func TestWhatAFetchBringsIsLeftToTheCopy(t *testing.T) {
+	env := newHome(t).env()
+	env.KeepsCopies = false
+	guardtest.Expect(t, "git.reset-hard", "git fetch && git reset --hard origin/main", env, nil)
+	guardtest.Expect(t, "git.clean-force", "git pull && git clean -fd", env, nil)
+}
+
 func TestEarlierCallsOfTheReply(t *testing.T) {
 	h := newHome(t)
 	after := func(earlier string) guard.Environment {
@@ -89,6 +96,7 @@ func TestSavedDiscardsPassIfThePolicySaysSo(t *testing.T) {
 	h, snapshot := newHome(t), guardtest.Policy(t, `{"undo":{"allow_discards":true}}`)
 	h.must(t, "put a.txt one; commit; put a.txt two; put src/b.txt one; git add src; put src/b.txt two")
 	env := h.env()
+	env.KeepsCopies = false
 	guardtest.Expect(t, "git.restore", "git restore a.txt", env, snapshot)
 	env.KeepsCopies = true
 	d := guard.Check(guard.ShellCall("git restore a.txt"), env, snapshot)

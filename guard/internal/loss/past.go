@@ -22,22 +22,25 @@ type past struct {
 	// These say that files of a kind may have changed in any way.
 	unknownTracked, unknownUntracked, unknownIgnored bool
 	// These say that a stash or a commit has taken what was there: all of a kind, or all in some places.
-	savedTracked, savedStaged, savedUntracked bool
-	committed                                 places
+	savedTracked, savedStaged, savedUntracked, savedIgnored bool
+	committed                                               places
 	// mayBeAdded are the places whose files may be in the index, and added those whose files surely are.
 	mayBeAdded, added places
 	// addedAll says that the index surely has every change, and unstaged that staged changes may have left it.
 	addedAll, unstaged bool
 	// putBack says that Git may have replaced files with the versions of a commit.
 	putBack bool
+	// sources are those commits, where they are known. unseenSource says that one is yet to be fetched or made.
+	sources                   []string
+	unseenSource, mayConflict bool
 
 	// heads are all that HEAD may be.
 	heads []head
 	// made names the new branches, grown those with new commits, and dropped those that were deleted or moved.
 	made, grown, dropped []string
 	// held are the commits, by id, that a branch or a tag has taken up.
-	held                                []head
-	fetched, remotesShrink, unknownRefs bool
+	held                                           []head
+	fetched, willFetch, remotesShrink, unknownRefs bool
 
 	stashChanged bool
 	// applied is the stash that the last command has surely applied, or "".

@@ -1,6 +1,7 @@
 package loss
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -20,6 +21,9 @@ type step struct {
 }
 
 func (d *discard) replayGit(c *facts.Command) {
+	if c.Routine && !c.HasEffect(facts.Build) {
+		return
+	}
 	p, s := &d.past, step{Arguments: c.OfSubcommand()}
 	there, found := d.repositoryOf(c, c.Dir)
 	isHere := found && there.Root == d.repository.Root && isPlain(c)
@@ -29,6 +33,10 @@ func (d *discard) replayGit(c *facts.Command) {
 	}
 	if stakes.HasUnknownEffects(c) {
 		p.applied = ""
+	}
+	if !isHere && wordlist.Has("commit merge rebase cherry-pick revert checkout switch reset", c.Subcommand) {
+		// Another work tree may share the branches.
+		p.unknownRefs = true
 	}
 	switch c.Subcommand {
 	case "add":
@@ -45,13 +53,13 @@ func (d *discard) replayGit(c *facts.Command) {
 		d.replayRef(c.Subcommand, s)
 	case "checkout", "switch", "reset":
 		p.putBack = true
-		if !isHere {
-			p.unknownRefs = true
-		}
 		d.replayMove(c.Subcommand, s)
 	case "restore":
 		if p.putBack = true; s.Has("-S") {
 			p.unstage()
+		}
+		if source, ok := s.Value("-s"); ok {
+			p.sources = append(p.sources, source.Text)
 		}
 	case "clean":
 		p.removed = true
@@ -61,7 +69,7 @@ func (d *discard) replayGit(c *facts.Command) {
 		}
 		p.unknownRefs = p.unknownRefs || s.Has("-b -B") || !s.StartsWith("list prune remove")
 	default:
-		if stakes.HasUnknownEffects(c) || c.Subcommand == "config" && !c.Routine || c.Subcommand == "reflog" && !c.Routine {
+		if stakes.HasUnknownEffects(c) || c.Subcommand == "mv" || wordlist.Has("config reflog", c.Subcommand) && !c.Routine {
 			p.loseTrackOfFiles()
 			p.unknownRefs, p.stashChanged = true, true
 		}
@@ -80,6 +88,9 @@ func (p *past) grow() {
 // save notes that a stash or a commit has taken every change to the tracked files, and perhaps the untracked ones.
 func (d *discard) save(untrackedToo bool) {
 	p := &d.past
+	// A new file that has left the index is untracked again, and is not saved with the rest.
+	p.unknownUntracked = p.unknownUntracked || p.unstaged && d.hasChange(func(c gitquery.Change) bool { return c.Staged })
+	p.committed = append(p.committed, p.added...)
 	p.savedTracked, p.savedStaged, p.unknownTracked, p.unstaged = true, true, false, false
 	p.mayBeAdded, p.added, p.addedAll = nil, nil, false
 	p.written = slices.DeleteFunc(p.written, func(file string) bool {
@@ -136,18 +147,42 @@ func (d *discard) replayStash(s step) {
 			p.applied = stashName(s.Operand(1))
 		}
 	default:
-		p.stashChanged, p.putBack, p.added, p.addedAll = true, true, nil, false
+		p.stashChanged, p.putBack = true, true
 		takesAll := len(s.Operands) == 0 || action == "push" && len(s.Operands) == 1 || action == "save"
 		if takesAll && hasOnly(s.Arguments, "-u -a --all -m -q") && (s.succeeded || s.ran && d.stashWorks()) {
 			d.save(s.Has("-u -a --all"))
+			p.savedIgnored = p.savedIgnored || s.Has("-a --all")
 		}
+		p.added, p.addedAll = nil, false
 	}
 }
 
 func (d *discard) stashWorks() bool {
+	return !d.past.unknownTracked && !d.past.mayConflict && !d.hasChange(func(c gitquery.Change) bool { return c.BlocksStash })
+}
+
+// hasChange is also true if Git gives no answer.
+func (d *discard) hasChange(is func(gitquery.Change) bool) bool {
 	changes, err := d.repository.Status(gitquery.NoOthers, nil)
-	return err == nil && !d.past.unknownTracked && d.past.mayBeAdded == nil && len(d.past.grown) == 0 &&
-		!slices.ContainsFunc(changes, func(c gitquery.Change) bool { return c.BlocksStash })
+	return err != nil || slices.ContainsFunc(changes, is)
+}
+
+// foresee takes in the later commands that may let go of a commit, and that no rule stops.
+func (d *discard) foresee(later []*facts.Command) {
+	for _, c := range later {
+		s := step{Arguments: c.OfSubcommand()}
+		switch {
+		case c.Program != "git":
+		case wordlist.Has("fetch pull push remote", c.Subcommand):
+			after := &discard{Finder: d.Finder}
+			after.replayRemote(c.Subcommand, s)
+			d.past.remotesShrink = d.past.remotesShrink || after.past.remotesShrink
+			d.past.willFetch = d.past.willFetch || after.past.fetched
+		case wordlist.Has("checkout switch worktree", c.Subcommand) && s.Has("-B -C"),
+			wordlist.Has("branch tag", c.Subcommand) && s.Has("-f -M -C") && !s.Has("-d -D"), c.Subcommand == "update-ref":
+			d.past.unknownRefs = true
+		}
+	}
 }
 
 func (d *discard) replayRemote(subcommand string, s step) {
@@ -157,7 +192,8 @@ func (d *discard) replayRemote(subcommand string, s step) {
 	})
 	switch subcommand {
 	case "remote":
-		p.remotesShrink = p.remotesShrink || len(s.Operands) > 0 && !s.StartsWith("add get-url show")
+		p.fetched = p.fetched || s.StartsWith("update")
+		p.remotesShrink = p.remotesShrink || len(s.Operands) > 0 && (!s.StartsWith("add get-url show update") || len(s.Options) > 0)
 	case "push":
 		isPlainPush := !hasRefspec && hasOnly(s.Arguments, "-u --set-upstream -q --quiet --tags --no-verify")
 		p.remotesShrink = p.remotesShrink || !isPlainPush
@@ -167,14 +203,21 @@ func (d *discard) replayRemote(subcommand string, s step) {
 	default:
 		p.fetched, p.unknownRefs = true, p.unknownRefs || hasRefspec
 		p.remotesShrink = p.remotesShrink || s.Has("-p --prune -P --prune-tags")
-		p.putBack = p.putBack || subcommand == "pull"
+		if subcommand == "pull" {
+			p.putBack, p.unseenSource, p.mayConflict = true, true, true
+		}
 	}
 }
 
 // replayMerge changes no file that is at stake, since what a merge brings into the tree comes from commits.
 func (d *discard) replayMerge(subcommand string, s step) {
 	p := &d.past
-	p.putBack = true
+	p.putBack, p.mayConflict = true, true
+	if subcommand == "merge" && !p.fetched {
+		p.sources = append(p.sources, facts.Texts(facts.Words(s.Operands))...)
+	} else if !s.Has("--abort") {
+		p.unseenSource = true
+	}
 	if s.Has("--abort") || subcommand == "rebase" && len(s.Operands) > 1 {
 		// It may end on another branch.
 		p.unknownRefs = true
@@ -235,10 +278,15 @@ func (d *discard) replayMove(subcommand string, s step) {
 		}
 	}
 	if stays {
+		if len(s.Operands) > 1 && s.DashDash != 0 && d.namesCommit(name) {
+			p.sources = append(p.sources, name)
+		}
 		return
 	}
-	if name == "" {
-		name = "HEAD"
+	name = cmp.Or(name, "HEAD")
+	p.unseenSource = p.unseenSource || d.isFetched(name)
+	if makesBranch && s.succeeded {
+		d.hold(newBranch.Text, name)
 	}
 	var next []head
 	for _, h := range p.heads {
@@ -261,6 +309,6 @@ func (d *discard) replayMove(subcommand string, s step) {
 	}
 	const mostHeads = 4
 	known := hasOnly(s.Arguments, "-b -c -f -q --quiet --discard-changes --hard --soft --mixed")
-	p.unknownRefs = p.unknownRefs || !known || len(next) > mostHeads
+	p.unknownRefs = p.unknownRefs || !known || name == "-" || len(next) > mostHeads
 	p.heads = next[:min(len(next), mostHeads)]
 }

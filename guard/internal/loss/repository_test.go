@@ -78,5 +78,5 @@ func (h home) must(t *testing.T, script string) string {
 }
 
 func (h home) env() guard.Environment {
-	return guard.Environment{Workspace: h.project(), Home: string(h), Disk: disk.OS{}}
+	return guard.Environment{Workspace: h.project(), Home: string(h), Disk: disk.OS{}, KeepsCopies: true}
 }

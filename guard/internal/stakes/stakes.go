@@ -7,6 +7,7 @@ import (
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
+	"github.com/interlock-dev/interlock/guard/internal/program"
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
@@ -19,6 +20,7 @@ const (
 	Overwrite
 	Delete
 	DeleteTree
+	Move
 )
 
 // Stake is one path.
@@ -49,7 +51,13 @@ type finder struct {
 	// guesses counts the words that were tried as paths, and roots holds the directories given as Unknown.
 	guesses int
 	roots   map[string]bool
+	moves   []move
 }
+
+// move has the path at which something arrives if its destination is a directory. Otherwise it becomes the parent.
+type move struct{ from, to string }
+
+const mostMoves = 64
 
 // Of lists the stakes of a call.
 func Of(call *facts.Call, config Config) []Stake {
@@ -97,10 +105,14 @@ func (f *finder) command(c *facts.Command, dir string) {
 	for _, e := range c.Effects {
 		s := Stake{Path: f.Paths.Abs(dir, e.Path.Text), IsPattern: e.Path.Glob}
 		switch {
-		case e.Access == facts.Move, e.Access == facts.Reformat && !e.Implied,
-			e.Access.Removes() && wordlist.Has(keepsContent, c.Program):
+		case e.Access == facts.Reformat && !e.Implied, e.Access == facts.Write && !e.Redirect && isBuilder(c):
+		case e.Access == facts.Move, e.Access.Removes() && wordlist.Has(keepsContent, c.Program):
+			s.Change = Move
+		case e.Access.Removes() && e.Path.FromItem() && f.removesFound(c, e.Path):
+			continue
 		case e.Access.Removes():
 			s = f.removal(s, e)
+			f.deleteMoved(s.Path)
 		case e.Access == facts.Write || e.Access == facts.WriteInto:
 			s = f.write(s, e, c, dir)
 		default:
@@ -121,8 +133,42 @@ func (f *finder) command(c *facts.Command, dir string) {
 		// It may delete whatever the source lacks.
 		f.guess(dir, c.Operands[len(c.Operands)-1].Word)
 	}
-	if HasUnknownEffects(c) {
+	// A stash has all that it takes from the files.
+	stashes := c.Program == "git" && c.Subcommand == "stash" && (len(c.Operands) == 1 || c.StartsWith("stash", "push save"))
+	if HasUnknownEffects(c) && !stashes {
 		f.unknownCommand(c, dir)
+	}
+}
+
+// isBuilder reports whether what a command writes is a tool's output, which the tool can make again.
+func isBuilder(c *facts.Command) bool {
+	return c.HasEffect(facts.Build) && c.Program != "git"
+}
+
+// removesFound adds the files that find hands straight to a command. It reports false if they come from
+// elsewhere, or the command's word is more than the name that was found.
+func (f *finder) removesFound(c *facts.Command, w facts.Word) bool {
+	if c.Feeder == nil || w.Text != paths.Item && c.Feeder.Find == nil || !strings.HasSuffix(w.Text, paths.Item) {
+		return false
+	}
+	find, actions := c.Feeder, "-exec -execdir"
+	if find.Find == nil {
+		if find, actions = find.Stdin.From, "-print -print0"; find == nil || find.Find == nil {
+			return false
+		}
+	}
+	for _, e := range program.Deleting(find.Find, actions) {
+		f.add(f.removal(Stake{Path: f.Paths.Abs(find.Dir, e.Path.Text), IsPattern: e.Path.Glob}, e))
+	}
+	return true
+}
+
+// deleteMoved makes a delete of what an earlier command has moved to a path.
+func (f *finder) deleteMoved(abs string) {
+	for _, m := range f.moves {
+		if f.Paths.Within(abs, m.to) {
+			f.add(Stake{Path: m.from, Change: DeleteTree, IsPattern: strings.ContainsAny(m.from, "*?[")})
+		}
 	}
 }
 
@@ -141,6 +187,9 @@ func (f *finder) removal(s Stake, e facts.Effect) Stake {
 }
 
 func (f *finder) write(s Stake, e facts.Effect, c *facts.Command, dir string) Stake {
+	if c.HasEffect(facts.Move) && e.Maybe && e.From != "" && len(f.moves) < mostMoves {
+		f.moves = append(f.moves, move{from: f.Paths.Abs(dir, e.From), to: s.Path})
+	}
 	sparesOld := wordlist.Has("cp mv", c.Program) && c.Has("--no-clobber")
 	switch {
 	case sparesOld && !e.Redirect:

@@ -19,10 +19,10 @@ const (
 		ps pgrep top lsof ss netstat free uptime kill pkill dig nslookup host ping interlock`
 	// passesOn are the wrappers that do nothing but run a command, which is listed by itself.
 	passesOn = "sh bash zsh dash sudo time timeout nice nohup exec xargs"
-	// gitQuestions are the subcommands of Git that change no file of the work tree.
-	gitQuestions = `status diff show log grep blame shortlog rev-parse rev-list diff-tree ls-files ls-tree ls-remote
+	// confinedInGit are the subcommands of Git that change no file of the work tree which their effects do not name.
+	confinedInGit = `status diff show log grep blame shortlog rev-parse rev-list diff-tree ls-files ls-tree ls-remote
 		describe name-rev merge-base show-ref cherry check-ignore count-objects cat-file for-each-ref reflog
-		branch tag remote config fetch add`
+		branch tag remote config fetch add mv`
 )
 
 // HasUnknownEffects reports whether a command may change files that none of its effects names.
@@ -31,7 +31,7 @@ func HasUnknownEffects(c *facts.Command) bool {
 	case c.Remote || c.Program == "" || c.ShowsHelp:
 		return false
 	case c.Program == "git":
-		return !wordlist.Has(gitQuestions, c.Subcommand) && !c.StartsWith("stash", "list show") &&
+		return !wordlist.Has(confinedInGit, c.Subcommand) && !c.StartsWith("stash", "list show") &&
 			!c.StartsWith("worktree", "list")
 	case len(c.Tasks) > 0 || slices.ContainsFunc(c.Effects, isToolsWork):
 		return true

@@ -12,6 +12,27 @@ import (
 type latest struct {
 	command   *facts.Command
 	succeeded bool
+	// hasOtherStatus says that the status of the last statement need not be this command's.
+	hasOtherStatus bool
+}
+
+// after is what has surely run once a statement has ended, given the commands that it has listed.
+func (r *Reader) after(s *syntax.Stmt, before latest, listed []*facts.Command) latest {
+	if c := r.onlyCommand(s, listed); c != nil {
+		return latest{command: c}
+	}
+	// Of a chain, only the first step is sure to run.
+	if chain, ok := s.Cmd.(*syntax.BinaryCmd); ok && !isPipe(chain) && !s.Background && len(listed) > 0 {
+		first := flatten(chain)[0].stmt
+		if call, ok := first.Cmd.(*syntax.CallExpr); ok {
+			raw := r.rawWithRedirects(first, call)
+			end := slices.IndexFunc(listed, func(c *facts.Command) bool { return c.Raw == raw }) + 1
+			if c := r.onlyCommand(first, listed[:end]); c != nil && (end == len(listed) || listed[end].Raw != raw) {
+				return latest{command: c, hasOtherStatus: true}
+			}
+		}
+	}
+	return before
 }
 
 // onlyCommand returns the command whose end, and whose status, are the statement's. It is nil unless that is
@@ -39,7 +60,7 @@ func (r *Reader) chained(step link, start latest) {
 		r.latest = start
 		return
 	}
-	if step.op == syntax.AndStmt && r.latest.command != start.command {
+	if step.op == syntax.AndStmt && r.latest.command != start.command && !r.latest.hasOtherStatus {
 		r.latest.succeeded = true
 	}
 	r.statement(step.stmt)

@@ -54,10 +54,7 @@ func (r *Reader) statement(s *syntax.Stmt) {
 	} else if r.foreground(s); s.Negated {
 		r.outcome = r.outcome.negated()
 	}
-	r.at.Line, r.latest, r.atAnyTime = line, before, atAnyTime
-	if c := r.onlyCommand(s, r.call.Commands[firstListed:]); c != nil {
-		r.latest = latest{command: c}
-	}
+	r.at.Line, r.latest, r.atAnyTime = line, r.after(s, before, r.call.Commands[firstListed:]), atAnyTime
 	r.Leave()
 }
 

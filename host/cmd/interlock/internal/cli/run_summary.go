@@ -93,7 +93,7 @@ func (s *runSummary) printLosses(place policyfiles.Place, since time.Time) {
 	files := map[copies.Path]bool{}
 	for _, d := range copies.Survey(kept) {
 		for _, l := range d.Losses {
-			if !l.Generated && !l.Later {
+			if l.IsSerious() {
 				files[l.Path] = true
 			}
 		}

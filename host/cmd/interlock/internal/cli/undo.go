@@ -60,7 +60,7 @@ type undo struct {
 	isOff bool
 	// dir is the current directory, from which files are named.
 	dir string
-	// copies are those of the project, oldest first, or only the one that an ID names.
+	// copies are those to look in, oldest first.
 	copies []*copies.Copy
 	hasID  bool
 	paths  []copies.Path
@@ -75,15 +75,19 @@ func (u *undo) open(cmd *cobra.Command, args []string) error {
 	user := policyfiles.User()
 	u.dir, u.store, u.isOff = disk.OS{}.Resolve(typedDir), keeping.Store(user), !user.UserPolicy().Undo().Enabled
 	u.warn(u.store.Expire())
-	if u.hasID = len(args) > 0 && isCopyID(args[0]); u.hasID {
+	if len(args) > 0 && isCopyID(args[0]) {
 		c, err := u.store.ByID(strings.ToLower(args[0]))
 		if err != nil {
 			return err
 		} else if c == nil {
-			return fmt.Errorf("there is no copy %s: it has been pruned or forgotten, or a later one has its files; "+
-				"`interlock undo --list` shows the rest", args[0])
+			return fmt.Errorf("there is no copy %[1]s: it has been pruned or forgotten, or a later one has its files; "+
+				"`interlock undo --list` shows the rest, and a file of that name is written ./%[1]s", args[0])
 		}
-		u.copies, args = []*copies.Copy{c}, args[1:]
+		u.hasID, u.copies, args = true, []*copies.Copy{c}, args[1:]
+	} else if len(args) > 0 {
+		// A file that is named may have been lost from any project.
+		u.copies, err = u.store.Copies("")
+		u.warn(err)
 	} else {
 		u.copies = u.ofProject(user, typedDir)
 	}
@@ -139,7 +143,7 @@ func (u *undo) restore() error {
 		c = u.copies[0]
 	}
 	if c == nil {
-		fmt.Fprintln(u.out, "No call in this project has destroyed", u.what()+".", u.whereElse())
+		fmt.Fprintln(u.out, u.nothingFound(), u.whereElse())
 		return exitStatus(1)
 	}
 	if err := u.checkPathsAreIn(c); err != nil {
@@ -154,7 +158,7 @@ func (u *undo) restore() error {
 		fmt.Fprintln(u.out, "Its files are all as they were.")
 		return nil
 	case ready == 0:
-		fmt.Fprintln(u.out, "Nothing was restored.")
+		fmt.Fprintln(u.out, "Nothing was restored. `interlock undo --list` shows the other calls, each with its ID.")
 		return exitStatus(1)
 	case !u.agreed("Go ahead?"):
 		return exitStatus(1)
@@ -170,11 +174,12 @@ func (u *undo) restore() error {
 	return nil
 }
 
-func (u *undo) what() string {
+func (u *undo) nothingFound() string {
 	if len(u.paths) > 0 {
-		return "what you named"
+		return fmt.Sprintf("No copy has another version of what you named. Copies are pruned in time, and an ID has %d digits.",
+			copies.IDLength)
 	}
-	return "a file that is not back yet"
+	return "No call in this project has destroyed a file that is still kept, and is not back yet."
 }
 
 func (u *undo) whereElse() string {
@@ -199,17 +204,11 @@ func (u *undo) forget() error {
 	if !u.hasID && len(u.paths) == 0 {
 		return errors.New("--forget needs an ID or a path; `interlock undo --list` shows them")
 	}
-	if !u.hasID {
-		// A secret that must go may have been kept from any project.
-		var err error
-		u.copies, err = u.store.Copies("")
-		u.warn(err)
-	}
-	count := 0
+	count, purged := 0, map[string]bool{}
 	for _, c := range u.copies {
 		for _, f := range c.Files {
 			if !f.Mode.IsDir() && (len(u.paths) == 0 || f.IsAmong(u.paths)) {
-				count++
+				count, purged[f.Hash] = count+1, true
 			}
 		}
 	}
@@ -227,8 +226,14 @@ func (u *undo) forget() error {
 		return err
 	}
 	fmt.Fprintf(u.out, "Purged %s.\n", counted(count, "kept file"))
-	if u.hasID {
-		fmt.Fprintln(u.out, "Other copies may hold the same content: --forget PATH purges a file from all of them.")
+	left, err := u.store.Copies("")
+	u.warn(err)
+	for _, c := range left {
+		for _, f := range c.Files {
+			if f.Size > 0 && purged[f.Hash] {
+				u.printFile("still kept", f, "copy "+c.ID+" has the same content")
+			}
+		}
 	}
 	return nil
 }

@@ -25,7 +25,7 @@ func counted(n int, noun string) string {
 
 func (u *undo) list() error {
 	shown := u.printDamage(u.copies)
-	if shown == 0 && !u.hasID {
+	if shown == 0 && !u.hasID && len(u.paths) == 0 {
 		// The user may be in the wrong directory, or the right one may be what is gone.
 		all, err := u.store.Copies("")
 		u.warn(err)
@@ -62,8 +62,13 @@ func (u *undo) printDamage(all []*copies.Copy) (shown int) {
 				break
 			}
 			note := ""
-			if l.Later {
+			switch {
+			case l.Later:
 				note = "after this call"
+			case l.Moved:
+				note = "moved"
+			case l.Precaution && l.After == "":
+				note = "by this call, or since"
 			}
 			u.printFile(fateNames[l.Fate], l.File, note)
 		}
@@ -77,6 +82,9 @@ func (u *undo) printHeading(c *copies.Copy) {
 		u.style.Bold(term.Inert(c.ID)), c.Time.Local().Format(time.DateTime), term.Inert(c.Tool+": "+c.Subject))
 	if c.NotKept != "" {
 		fmt.Fprintf(u.out, "  %s %s\n", u.style.Yellow("not kept:"), term.Inert(c.NotKept))
+	}
+	if c.OnlyLosses {
+		fmt.Fprintln(u.out, u.style.Dim("  Generated files were left out, and so were those that `git restore` brings back."))
 	}
 }
 
@@ -120,7 +128,7 @@ func (u *undo) printOutcome(steps []copies.Step, keptAs string) (failed int) {
 		}
 	}
 	fmt.Fprintf(u.out, "Restored %s.\n", counted(restored, "file"))
-	if keptAs != "" {
+	if keptAs != "" && restored > 0 {
 		fmt.Fprintln(u.out, "To have back what this overwrote: interlock undo", keptAs)
 	}
 	return failed

@@ -23,6 +23,8 @@ type Copy struct {
 	Files  []File `json:"files"`
 	// NotKept says what was at stake and was left out, and why. It may be empty.
 	NotKept string `json:"not_kept,omitempty"`
+	// OnlyLosses says that it leaves out what Git has too, and what is generated.
+	OnlyLosses bool `json:"only_losses,omitempty"`
 
 	// saidWhy says that NotKept already names a file that could not be read or stored.
 	saidWhy bool
@@ -42,6 +44,8 @@ type File struct {
 	// Precaution says that the call was not known to change the file, and Generated that a tool can make it again.
 	Precaution bool `json:"precaution,omitempty"`
 	Generated  bool `json:"generated,omitempty"`
+	// Moved says that the call means only to move the file.
+	Moved bool `json:"moved,omitempty"`
 	// After is how the call left the file, where that is known.
 	After    Version `json:"after,omitempty"`
 	Restored bool    `json:"restored,omitempty"`

@@ -18,8 +18,8 @@ type Source struct {
 	Path Path
 	// Info is from Lstat.
 	Info fs.FileInfo
-	// Precaution and Generated are as in File. Such a file is left out if it cannot be kept, and is no error.
-	Precaution, Generated bool
+	// These are as in File. One of the first two is left out if it cannot be kept, and that is no error.
+	Precaution, Generated, Moved bool
 	// IsDeleted says that the call leaves the file deleted. Text, if it is not nil, is what it leaves in it.
 	IsDeleted bool
 	Text      *string
@@ -55,7 +55,7 @@ func (s Store) read(c *Copy, sources []Source, deadline time.Time) error {
 	c.Files = make([]File, 0, len(sources))
 	for _, source := range sources {
 		f := describe(source.Path, source.Info)
-		f.Precaution, f.Generated = source.Precaution, source.Generated
+		f.Precaution, f.Generated, f.Moved = source.Precaution, source.Generated, source.Moved
 		var err error
 		if known := earlier[f.Path]; known.isUntouched(source.Info) {
 			f.Hash, f.Size = known.Hash, known.Size
@@ -86,14 +86,13 @@ func (c *Copy) goesWithout(f File, err error) bool {
 	}
 	if f.isOptional() && !c.saidWhy {
 		c.saidWhy = true
-		c.AddNotKept(fmt.Sprintf("%s and perhaps more (%v)", f.Path, err))
+		c.addNotKept(fmt.Sprintf("%s and perhaps more (%v)", f.Path, err))
 	}
 	return f.isOptional()
 }
 
-// AddNotKept adds to what the copy says that it left out.
-func (c *Copy) AddNotKept(what string) {
-	if c.NotKept != "" && what != "" {
+func (c *Copy) addNotKept(what string) {
+	if c.NotKept != "" {
 		c.NotKept += "; "
 	}
 	c.NotKept += what
@@ -119,7 +118,7 @@ func (s Store) store(c *Copy, deadline time.Time, spared ...string) error {
 	}
 	if !fitsAll {
 		c.Files = slices.DeleteFunc(c.Files, File.isOptional)
-		c.AddNotKept("the files that the call may change (the store is full of files that are gone)")
+		c.addNotKept("the files that the call may change (the store is full of files that are gone)")
 	}
 	stored := c.Files[:0]
 	for _, f := range c.Files {

@@ -85,6 +85,9 @@ type Loss struct {
 	Later bool
 }
 
+// IsSerious is false for a file that the call only moved, that it spared, or that a tool can make again.
+func (l Loss) IsSerious() bool { return !l.Later && !l.Generated && !l.Moved }
+
 // Damage is a copy, and what it can bring back.
 type Damage struct {
 	*Copy
@@ -134,8 +137,8 @@ func Survey(copies []*Copy) []Damage {
 func Latest(damage []Damage, paths []Path) *Copy {
 	named := func(l Loss) bool { return len(paths) == 0 || l.IsAmong(paths) }
 	for _, counts := range []func(Loss) bool{
-		func(l Loss) bool { return named(l) && !l.Later && !l.Generated },
-		func(l Loss) bool { return named(l) && (!l.Later || len(paths) > 0) },
+		func(l Loss) bool { return named(l) && l.IsSerious() },
+		func(l Loss) bool { return named(l) && (!l.Later || l.Fate == Deleted || len(paths) > 0) },
 	} {
 		for _, d := range slices.Backward(damage) {
 			if d.Undoes == "" && slices.ContainsFunc(d.Losses, counts) {

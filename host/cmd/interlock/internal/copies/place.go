@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -52,7 +53,7 @@ func openParent(path Path) (*os.Root, error) {
 	return root.OpenRoot(filepath.Dir(rest))
 }
 
-// place puts a file back in one step, so that a kill or a full disk leaves what was there.
+// place puts a file back, in one step wherever it can, so that a kill or a full disk leaves what was there.
 func (s Store) place(f File, wasMissing bool) error {
 	parent, err := openParent(f.Path)
 	if err != nil {
@@ -65,13 +66,21 @@ func (s Store) place(f File, wasMissing bool) error {
 	}
 	_ = parent.Remove(restoring)
 	defer func() { _ = parent.Remove(restoring) }()
-	if err := s.assemble(f, parent); err != nil {
-		return err
-	}
-	switch info, err := parent.Lstat(name); {
-	case err == nil && wasMissing:
+	err = s.assemble(f, parent)
+	info, statErr := parent.Lstat(name)
+	isSameFile := statErr == nil && info.Mode().IsRegular() && f.Mode.IsRegular() && f.Shared == sharedAs(info)
+	switch {
+	case statErr == nil && wasMissing:
 		return errChanged
-	case err == nil && f.Shared != "" && f.Shared == sharedAs(info):
+	case isSameFile && errors.Is(err, fs.ErrPermission):
+		// The directory is read-only, and the call wrote into the file as it stands.
+		if err := s.get(f, io.Discard); err != nil {
+			return err
+		}
+		return s.write(f, parent, name, os.O_TRUNC)
+	case err != nil:
+		return err
+	case isSameFile && f.Shared != "":
 		// A rename would leave its other names as the call left them. There is room, once the trial is removed.
 		_ = parent.Remove(restoring)
 		return s.write(f, parent, name, os.O_TRUNC)

@@ -1,6 +1,7 @@
 package copies
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"os"
@@ -42,7 +43,7 @@ func inBlocks(size int64) int64 { return (size/blockSize + 1) * blockSize }
 
 // listedSize is the most that a file takes in its copy's list, with all that may be noted about it later.
 func listedSize(f File) int64 {
-	const fields = 448
+	const fields = 464
 	path, _ := json.Marshal(f.Path)
 	return int64(len(path) + fields)
 }
@@ -111,6 +112,14 @@ func (s Store) prune(needed demand, next *Copy, spared []string) (usage, error) 
 		}
 	}
 	evict(needed.all, isSpare)
+	// A small file frees little room, so it outlasts a large one of its age by far.
+	weights := map[*Copy]float64{}
+	for _, old := range c.copies {
+		for _, f := range old.Files {
+			weights[old] += float64(inBlocks(f.Size)) * time.Since(old.Time).Seconds()
+		}
+	}
+	slices.SortStableFunc(c.copies, func(a, b *Copy) int { return cmp.Compare(weights[b], weights[a]) })
 	evict(needed.essential, func(*Copy, File) bool { return true })
 	return usage{Bytes: c.bytes, Pruned: time.Now(), Limits: s.limits}, c.removeUnused()
 }

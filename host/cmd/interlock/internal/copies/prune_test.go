@@ -43,6 +43,9 @@ func TestPrecautionsAreEvictedFirst(t *testing.T) {
 
 func TestOnlyALossEvictsAnother(t *testing.T) {
 	s := newScratch(t, 1<<20)
+	s.write("small", "thesis")
+	small := s.keep("small")
+	s.remove("small")
 	var lost []*Copy
 	for i := range 8 {
 		lost = append(lost, s.lose(fmt.Sprint(i)))
@@ -51,8 +54,8 @@ func TestOnlyALossEvictsAnother(t *testing.T) {
 	if c := s.keepAs(Source{Precaution: true}, "wide"); c.ID != "" || !strings.Contains(c.NotKept, "full") || !s.holds(lost[0]) {
 		t.Errorf("a precaution gave %+v", c)
 	}
-	if s.keep("wide"); s.holds(lost[0]) || !s.holds(lost[7]) {
-		t.Error("the oldest loss should have made room")
+	if s.keep("wide"); s.holds(lost[0]) || !s.holds(lost[7]) || !s.holds(small) {
+		t.Error("the oldest of the large losses should have made room")
 	}
 	s.write("huge", strings.Repeat(".", 1<<20))
 	if _, err := s.try(Source{}, "huge"); !errors.Is(err, ErrNoRoom) || !s.holds(lost[4]) {
@@ -127,5 +130,24 @@ func TestTheCulpritIsTheCallThatNamesTheFile(t *testing.T) {
 		if len(damage) != 1 || damage[0].Subject != want {
 			t.Errorf("with make in the %s reply: %+v", reply, damage)
 		}
+	}
+}
+
+func TestLesserLossesHideNoRealOne(t *testing.T) {
+	s := newScratch(t, 1<<20)
+	serious := s.lose("notes")
+	for name, example := range map[string]Source{
+		"moved": {Precaution: true, Moved: true}, "built": {Generated: true}, "edited by the user": {Precaution: true},
+	} {
+		s.write(name, "old")
+		c := s.keepAs(example, name)
+		if name == "edited by the user" {
+			c.Files[0].After = c.Files[0].version()
+			s.must(s.save(c))
+		}
+		s.write(name, "new")
+	}
+	if all, _ := s.Copies(""); Latest(Survey(all), nil).ID != serious.ID {
+		t.Errorf("got %+v", Latest(Survey(all), nil))
 	}
 }

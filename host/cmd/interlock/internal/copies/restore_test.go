@@ -102,13 +102,12 @@ func TestALaterEditIsLeftAloneUnlessNamed(t *testing.T) {
 		"the next call has seen it": func(s scratch) *Copy {
 			c := s.keep("a")
 			s.write("a", "agent")
-			s.keep("other")
+			s.Settle(Path(s.project))
 			return c
 		},
 	} {
 		s := newScratch(t, 1<<30)
 		s.write("a", "old")
-		s.write("other", "")
 		c := destroy(s)
 		s.write("a", "mine")
 		if steps, _ := s.undo(c.ID); !errors.Is(steps[0].Err, ErrEditedSince) {

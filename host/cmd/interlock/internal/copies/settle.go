@@ -22,6 +22,8 @@ const (
 	mostOpen = 32
 	// settleTime bounds the reading of what earlier calls left. A file that is not read stays unknown.
 	settleTime = 250 * time.Millisecond
+	// Calls that come within sideBySide of each other may be run at once.
+	sideBySide = time.Second
 )
 
 func (s Store) recentFile(project Path) string {
@@ -41,8 +43,20 @@ func (s Store) loadRecent(project Path, name string) *Copy {
 	return c
 }
 
-// settleBefore brings the recent copies up to date, now that next has been taken. Whatever it fails to
-// write leaves an earlier copy as it was, so it reports no error.
+// Settle notes how a project's last calls left their files. It gives up soon if the store is busy.
+func (s Store) Settle(project Path) {
+	if s.dir == "" || project == "" || len(s.readRecent(project).Open) == 0 {
+		return
+	}
+	deadline := time.Now().Add(settleTime)
+	if unlock, err := s.lock(deadline); err == nil {
+		defer unlock()
+		s.settleBefore(&Copy{Project: project}, deadline)
+	}
+}
+
+// settleBefore brings the recent copies up to date, now that next has been taken, if it has an ID.
+// Whatever it fails to write leaves an earlier copy as it was, so it reports no error.
 func (s Store) settleBefore(next *Copy, deadline time.Time) {
 	if soon := time.Now().Add(settleTime); soon.Before(deadline) {
 		deadline = soon
@@ -69,10 +83,8 @@ func (s Store) settleBefore(next *Copy, deadline time.Time) {
 		c.Files = slices.DeleteFunc(c.Files, func(f File) bool {
 			return f.Precaution && held[f.Path] == f.version() && (f.After == "" || f.wasSpared())
 		})
-		if isOpen && sameReply {
+		if isOpen && (sameReply || !c.observe(disk)) {
 			now.Open = append(now.Open, name)
-		} else if isOpen {
-			c.observe(disk)
 		}
 		if !slices.Equal(before, c.Files) {
 			_ = s.save(c)
@@ -84,15 +96,17 @@ func (s Store) settleBefore(next *Copy, deadline time.Time) {
 	_ = writeJSON(s, s.recentFile(next.Project), now)
 }
 
-// observe notes how the call left its files. One that it is known to change, and has not, may be waiting
-// for the user's consent or for its turn.
-func (c *Copy) observe(disk observer) {
+// observe notes how the call left its files, and reports false if it may well not have run yet. A file that
+// the call is known to change, and has not, never counts as spared: the call may be waiting for consent.
+func (c *Copy) observe(disk observer) (hasRun bool) {
+	hasRun = time.Since(c.Time) > sideBySide
 	for i, f := range c.Files {
 		if f.After != "" {
 			continue
 		}
-		if now := disk.now(f); now != unreadable && (now != f.version() || f.Precaution) {
+		if now := disk.now(f); now != unreadable && (now != f.version() || f.Precaution && hasRun) {
 			c.Files[i].After = now
 		}
 	}
+	return hasRun || !slices.ContainsFunc(c.Files, func(f File) bool { return f.After == "" })
 }

@@ -12,6 +12,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/interlock-dev/interlock/guard"
+	"github.com/interlock-dev/interlock/guard/policy"
 	"github.com/interlock-dev/interlock/guard/record"
 	"github.com/interlock-dev/interlock/host"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/audit"
@@ -107,9 +109,15 @@ func (g *Gateway) startHost(c host.Config) (err error) {
 		Fault:       func(err error) { o.Notice(err.Error()) },
 	}
 	if o.Local {
+		machine := local.NewMachine(o.Place, g.policies, o.Notice)
 		plugin := native.Plugin{
-			Locate: local.NewMachine(o.Place, g.policies, o.Notice).Locate,
-			Keep:   g.keep,
+			Locate: func(c native.Conversation) (guard.Environment, *policy.Snapshot) {
+				env, snapshot := machine.Locate(c)
+				// A new reply begins only once the calls of the last have run.
+				keeping.Keeper{Place: o.Place}.Settle(env.Workspace)
+				return env, snapshot
+			},
+			Keep: g.keep,
 		}
 		g.host, err = host.NewNative(plugin, o.Upstream, c, options)
 	} else {

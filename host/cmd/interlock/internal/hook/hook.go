@@ -143,7 +143,12 @@ func (h Hook) settle(c checkedCall, canAsk bool) *answer {
 
 func (h Hook) keep(c checkedCall) native.Kept {
 	call := native.Call{Workspace: c.checker.Env.Workspace, Tool: c.call.Tool, Decision: c.Decision}
-	return keeping.Keeper{Place: h.User, DryRun: h.DryRun}.Keep(call)
+	keeper := keeping.Keeper{Place: h.User, DryRun: h.DryRun}
+	kept := keeper.Keep(call)
+	if kept.ID == "" {
+		keeper.Settle(call.Workspace)
+	}
+	return kept
 }
 
 func (h Hook) useGrant(entry *record.Record) bool {

@@ -2,8 +2,8 @@
 package keeping
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"strings"
 	"time"
 
@@ -56,30 +56,35 @@ func (k Keeper) Keep(call native.Call) native.Kept {
 		found = search.losses(targets)
 	}
 	if k.DryRun {
-		return native.Kept{Refusal: refusalFor(call.Decision, found.tooLarge, nil)}
+		return native.Kept{Refusal: refusalFor(call.Decision, found.tooLarge, found.failure)}
 	}
-	keep := func(s *selection) (*copies.Copy, error) {
+	keep := func() (*copies.Copy, error) {
 		c := &copies.Copy{
 			Project: copies.Path(call.Workspace), Reply: call.Reply,
 			Tool: redact.Excerpt(call.Tool, mostNoted), Subject: call.Decision.Subject,
+			NotKept: found.notKept(), OnlyLosses: !isAll,
 		}
-		c.AddNotKept(s.notKept())
-		return c, store.Keep(c, s.sources, start.Add(keepTime))
+		return c, store.Keep(c, found.sources, start.Add(keepTime))
 	}
 	search.addPrecautions(found, targets)
-	c, err := keep(found)
+	c, err := keep()
 	if err != nil {
-		// Much of that Git may have too, and a failure matters only for the rest.
-		cause := err
-		found = search.losses(targets)
-		c, err = keep(found)
-		c.AddNotKept(fmt.Sprintf("what the call may change (%v)", cause))
-	}
-	if found.tooLarge != "" {
-		err = nil
+		// Git may have much of that too, and a failure matters only for the rest.
+		found, isAll = search.losses(targets), false
+		found.skip("what the call may change", err.Error())
+		c, err = keep()
 	}
 	return native.Kept{
-		ID: c.ID, NotKept: redact.Excerpt(c.NotKept, mostNoted), Refusal: refusalFor(call.Decision, found.tooLarge, err),
+		ID: c.ID, NotKept: redact.Excerpt(c.NotKept, mostNoted),
+		Refusal: refusalFor(call.Decision, found.tooLarge, cmp.Or(err, found.failure)),
+	}
+}
+
+// Settle is for when a workspace's earlier calls have run, and the next has nothing at stake.
+// Where they kept nothing, it costs one look at the disk.
+func (k Keeper) Settle(workspace string) {
+	if !k.DryRun {
+		copies.In(k.Place.StateDir(), copies.Limits{}).Settle(copies.Path(workspace))
 	}
 }
 

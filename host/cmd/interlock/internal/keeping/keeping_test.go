@@ -86,6 +86,7 @@ func TestWhatIsKept(t *testing.T) {
 		"echo x >> notes/a.md; echo x > new.txt 2> /dev/null":    "",
 		"rm -rf node_modules; rm notes; echo x > pipe":           "",
 		"cp -n clean.txt notes/a.md":                             "",
+		"git stash -u":                                           "",
 		"rm -rf src":                                             "src/clean.go src/edited.go",
 		"rm -rf dist":                                            "dist/app.js",
 		"rm notes/* ~/docs/[!a].*":                               "../docs/b.txt notes/a.md",
@@ -117,13 +118,20 @@ func TestWhatIsKept(t *testing.T) {
 
 func TestOtherKindsOfWorkspace(t *testing.T) {
 	for setup, want := range map[string]string{
-		"rm -rf .git; put node_modules/x; put dist/app.js":                                                            ".gitignore? clean.txt? src/clean.go?",
+		"rm -rf .git; put node_modules/x; put dist/app.js; put bin/deploy":                                            ".gitignore? bin/deploy? clean.txt? src/clean.go?",
 		"git clone -q . ../lib; git -c protocol.file.allow=always submodule add -q ../lib; commit; put lib/clean.txt": "lib/clean.txt?",
 		"git clone -q . ../app; rm -rf .git .gitignore src clean.txt; mv ../app .; put app/new.txt":                   "app/new.txt?",
 	} {
 		if got, _ := newScene(t, setup).keep("make"); got != want {
 			t.Errorf("after %s: got %s, want %s", setup, got, want)
 		}
+	}
+}
+
+func TestAnEditAmongDependenciesIsKept(t *testing.T) {
+	s := newScene(t, "put src/site-packages/a.py; put src/site-packages/b.py; commit; put src/site-packages/a.py")
+	if got, _ := s.keep("rm -r src"); got != "src/clean.go src/site-packages/a.py" {
+		t.Errorf("kept %s", got)
 	}
 }
 
@@ -137,6 +145,10 @@ func TestWhatIsTooLarge(t *testing.T) {
 		{line: "rm -rf videos", refusal: "undo.too-large", notKept: "videos takes the copy past 10000 files or 4 MiB"},
 		{line: ": > data/big.db", refusal: "undo.too-large", notKept: "data/big.db"},
 		{line: "find . -name '*.mp4' -delete", refusal: "undo.too-large", notKept: "past"},
+		{line: "mv videos old && rm -rf old", refusal: "undo.too-large", notKept: "past"},
+		{line: "find videos -type f | xargs rm", refusal: "undo.too-large", notKept: "past"},
+		{line: "find videos -type f -exec rm {} +", refusal: "undo.too-large", notKept: "past"},
+		{line: "go build -o videos/a.mp4 .", files: "assets/new.txt? data/small.txt?", notKept: "too large"},
 		{line: "mv videos/a.mp4 b.mp4", notKept: "videos/a.mp4 (too large)"},
 		{line: "make", files: "assets/new.txt? data/small.txt?", notKept: "data/big.db (over 4 MiB); videos/a.mp4 (over 16 MiB)"},
 	} {

@@ -8,20 +8,26 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/copies"
+	"github.com/interlock-dev/interlock/internal/generated"
 )
 
 // everything selects all that a call is known to destroy, and reports false if that is more than a little.
-// It asks Git nothing, so it is quick, and an undo brings a deleted directory back whole.
+// It seldom asks Git, so it is quick, and an undo brings a deleted directory back whole.
 func (s *search) everything(targets []target) (*selection, bool) {
 	found, room := newSelection(), budget{files: 1000, bytes: min(32<<20, s.storeBytes/16)}
+	var toolDirs []target
 	for _, t := range targets {
 		base := s.baseOf(t.path())
 		fits := t.Precaution || s.walk(t.path(), func(path string, info fs.FileInfo) verdict {
-			if info.IsDir() && isGenerated(base, path, info, false) {
+			if info.IsDir() && isGenerated(base, path, info, generated.NotIgnored) {
+				dir := t
+				if dir.Path, dir.Info = copies.Path(path), info; t.names == nil {
+					toolDirs = append(toolDirs, dir)
+				}
 				return skipDir
 			}
 			source, goes := t.source(path, info)
-			source.Generated = isGenerated(base, path, info, true)
+			source.Generated = isGenerated(base, path, info, generated.Unknown)
 			if goes && !found.add(source, &room) {
 				return stop
 			}
@@ -31,8 +37,12 @@ func (s *search) everything(targets []target) (*selection, bool) {
 			return nil, false
 		}
 	}
+	// Even there Git may track a file that somebody has edited.
+	if slices.ContainsFunc(toolDirs, func(t target) bool { return !s.addLosses(found, t, t.path(), true, &room) }) {
+		return nil, false
+	}
 	s.noteCut(found, targets)
-	return found, true
+	return found, s.unreadable == nil
 }
 
 // losses selects, of what a call is known to destroy, only that which exists nowhere else.
@@ -40,9 +50,13 @@ func (s *search) losses(targets []target) *selection {
 	limit := budget{files: 10_000, bytes: s.storeBytes / 4}
 	found, room := newSelection(), limit
 	for _, t := range targets {
+		s.unreadable = nil
 		if !t.Precaution && !s.addLosses(found, t, t.path(), t.Info.IsDir(), &room) {
 			found.tooLarge = fmt.Sprintf("%s takes the copy past %v", s.name(t.path()), limit)
 			break
+		}
+		if s.unreadable != nil && t.names == nil {
+			found.failure = s.unreadable
 		}
 	}
 	if s.noteCut(found, targets); found.tooLarge != "" {
@@ -60,7 +74,7 @@ func (s *search) addLosses(found *selection, t target, path string, isDir bool, 
 	}
 	return !slices.ContainsFunc(all, func(u unsaved) bool {
 		return !s.walk(u.path, func(below string, info fs.FileInfo) verdict {
-			if u.kind != modified && isGenerated(u.base, below, info, u.kind >= ignored) {
+			if u.isGenerated(below, info) {
 				return skipDir
 			}
 			source, goes := t.source(below, info)
@@ -104,14 +118,18 @@ func (t target) next(path string, goes bool) verdict {
 	return goOn
 }
 
+const (
+	unreached = "what the search did not reach"
+	tooMany   = "there are too many files to look through"
+)
+
 // noteCut makes a search that ran out of time a reason to ask, unless it may well have found nothing more.
 func (s *search) noteCut(found *selection, targets []target) {
-	const what = "there are too many files to look through"
 	switch {
 	case !s.isCut || found.tooLarge != "":
 	case slices.ContainsFunc(targets, func(t target) bool { return !t.Precaution && t.names == nil }):
-		found.tooLarge = what
+		found.tooLarge = tooMany
 	default:
-		found.skipped = append(found.skipped, "what the search did not reach ("+what+")")
+		found.skip(unreached, tooMany)
 	}
 }

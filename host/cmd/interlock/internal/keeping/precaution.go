@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/copies"
+	"github.com/interlock-dev/interlock/internal/generated"
 )
 
 // A precaution is taken before most calls, and so must stay cheap.
@@ -46,10 +47,13 @@ func (s *search) addPrecautions(found *selection, targets []target) {
 		switch {
 		case !t.Precaution:
 		case t.Info.IsDir():
-			queue = append(queue, s.partsOf(t.path())...)
-		case isGenerated(s.baseOf(t.path()), t.path(), t.Info, false):
+			for _, u := range s.partsOf(t.path()) {
+				u.isMoved = t.Moved
+				queue = append(queue, u)
+			}
+		case isGenerated(s.baseOf(t.path()), t.path(), t.Info, generated.NotIgnored):
 		case !found.add(t.Source, &room):
-			found.skipped = append(found.skipped, s.name(t.path())+" (too large)")
+			found.skip(s.name(t.path()), "too large")
 		}
 	}
 	var groups []group
@@ -71,7 +75,7 @@ func (s *search) addPrecautions(found *selection, targets []target) {
 		s.take(found, g, &room)
 	}
 	if s.isCut && !wasCut {
-		found.skipped = append(found.skipped, "what the search did not reach (there are too many files to look through)")
+		found.skip(unreached, tooMany)
 	}
 }
 
@@ -81,7 +85,7 @@ func (s *search) take(found *selection, g group, room *budget) {
 		fitsAll = found.add(source, room) && fitsAll
 	}
 	if !fitsAll {
-		found.skipped = append(found.skipped, fmt.Sprintf("%s (past %v in all)", s.name(g.path), s.precautionBudget()))
+		found.skip(s.name(g.path), fmt.Sprintf("past %v in all", s.precautionBudget()))
 	}
 }
 
@@ -109,9 +113,9 @@ func (s *search) collect(u unsaved, found *selection) (g group, repositories []s
 		switch visited++; {
 		case visited > mostInGroup:
 			return stop
-		case filepath.Base(path) == ".git", u.kind > submodule && isGenerated(u.base, path, info, u.kind >= ignored):
+		case filepath.Base(path) == ".git", u.isGenerated(path, info):
 			return skipDir
-		case info.IsDir() && hasGit(path) && u.kind == ignored:
+		case info.IsDir() && holds(path, ".git") && u.kind == ignored:
 			// It is most likely the worktree of another agent, which keeps its own copies.
 			return skipDir
 		case info.IsDir() && s.isOwnRepository(path):
@@ -119,15 +123,15 @@ func (s *search) collect(u unsaved, found *selection) (g group, repositories []s
 			return skipDir
 		case info.IsDir():
 		case info.Size() > most:
-			found.skipped = append(found.skipped, fmt.Sprintf("%s (over %s)", s.name(path), megabytes(most)))
+			found.skip(s.name(path), "over "+megabytes(most))
 		default:
-			g.sources = append(g.sources, copies.Source{Path: copies.Path(path), Info: info, Precaution: true})
+			g.sources = append(g.sources, copies.Source{Path: copies.Path(path), Info: info, Precaution: true, Moved: u.isMoved})
 			g.bytes += info.Size()
 		}
 		return goOn
 	})
 	if !isWhole {
-		found.skipped = append(found.skipped, fmt.Sprintf("%s (over %d files)", s.name(u.path), mostInGroup))
+		found.skip(s.name(u.path), fmt.Sprintf("over %d files", mostInGroup))
 		return group{unsaved: u}, nil
 	}
 	return g, repositories

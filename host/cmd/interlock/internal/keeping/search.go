@@ -1,6 +1,7 @@
 package keeping
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -24,6 +25,8 @@ type search struct {
 	deadline            time.Time
 	// isCut says that some directory was not read to its end.
 	isCut bool
+	// unreadable is the error for the last directory that could not be listed. The call may use sudo.
+	unreadable error
 
 	realDirs     map[string]string
 	repositories map[string]*repository
@@ -58,7 +61,10 @@ func (s *search) list(dir string) []string {
 	if s.isLate() {
 		return nil
 	}
-	names, _ := disk.OS{}.ReadDir(dir, mostInDir) // What we cannot list, the agent cannot empty.
+	names, err := disk.OS{}.ReadDir(dir, mostInDir)
+	if errors.Is(err, fs.ErrPermission) {
+		s.unreadable = err
+	}
 	s.isCut = s.isCut || len(names) == mostInDir
 	return names
 }
@@ -69,14 +75,18 @@ func (s *search) name(path string) string {
 }
 
 // isGenerated goes by the names below base alone, since a project may itself lie in a directory called "build".
-func isGenerated(base, path string, info fs.FileInfo, ignored bool) bool {
+func isGenerated(base, path string, info fs.FileInfo, status generated.Status) bool {
 	relative := filepath.ToSlash(strings.TrimPrefix(path[min(len(base), len(path)):], string(filepath.Separator)))
 	if !info.IsDir() {
-		return generated.Is(relative, ignored)
+		return generated.Is(relative, status)
 	}
-	// Cargo and others mark their output so: https://bford.info/cachedir/
-	_, err := os.Lstat(filepath.Join(path, "CACHEDIR.TAG"))
-	return relative != "" && (err == nil || generated.Is(relative+"/", ignored))
+	// Cargo and others mark their output with the first (https://bford.info/cachedir/), and Python with the second.
+	return relative != "" && (generated.Is(relative+"/", status) || holds(path, "CACHEDIR.TAG") || holds(path, "pyvenv.cfg"))
+}
+
+func holds(dir, name string) bool {
+	_, err := os.Lstat(filepath.Join(dir, name))
+	return err == nil
 }
 
 // baseOf is the directory from which the names of a path are judged, where no repository says.

@@ -33,9 +33,21 @@ type selection struct {
 	// tooLarge says which known loss does not fit, and skipped what else was left out.
 	tooLarge string
 	skipped  []string
+	// isSkipped has their names, so that none is given twice.
+	isSkipped map[string]bool
+	// failure is why a known loss could not be looked at.
+	failure error
 }
 
-func newSelection() *selection { return &selection{at: map[copies.Path]int{}} }
+func (s *selection) skip(name, why string) {
+	if !s.isSkipped[name] {
+		s.isSkipped[name], s.skipped = true, append(s.skipped, name+" ("+why+")")
+	}
+}
+
+func newSelection() *selection {
+	return &selection{at: map[copies.Path]int{}, isSkipped: map[string]bool{}}
+}
 
 // add reports false, and adds nothing, if the file does not fit.
 func (s *selection) add(source copies.Source, room *budget) bool {
@@ -57,6 +69,9 @@ func (s *selection) notKept() string {
 	var parts []string
 	if s.tooLarge != "" {
 		parts = append(parts, s.tooLarge)
+	}
+	if s.failure != nil {
+		parts = append(parts, s.failure.Error())
 	}
 	if parts = append(parts, s.skipped[:min(len(s.skipped), mostNamed)]...); len(s.skipped) > mostNamed {
 		parts = append(parts, fmt.Sprintf("%d more", len(s.skipped)-mostNamed))

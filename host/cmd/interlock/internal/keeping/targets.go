@@ -31,7 +31,9 @@ func (s *search) resolve(stakes []guard.Stake) []target {
 			stake.IsPattern && strings.Contains(stake.Path, "**") {
 			// What a test of the whole path matches, or ** in this shell, is not worked out.
 			for _, match := range s.matches(stake.Path, stake.IsPattern) {
-				targets = s.addTarget(targets, match, guard.Stake{Change: min(stake.Change, guard.Delete)})
+				if stake.Names == nil {
+					targets = s.addTarget(targets, match, guard.Stake{Change: stake.Change})
+				}
 			}
 			before, _, _ := strings.Cut(stake.Path+string(filepath.Separator), "*")
 			stake = guard.Stake{Path: filepath.Dir(before + "x"), Change: guard.MayChange}
@@ -60,9 +62,10 @@ func (s *search) addTarget(targets []target, path string, stake guard.Stake) []t
 		return targets
 	}
 	t := target{Source: copies.Source{Path: copies.Path(path), Info: info}, names: stake.Names}
-	t.Precaution = stake.Change == guard.MayChange
+	t.Moved = stake.Change == guard.Move
+	t.Precaution = t.Moved || stake.Change == guard.MayChange
 	deletes := stake.Change == guard.Delete || stake.Change == guard.DeleteTree
-	if info.Mode()&fs.ModeSymlink != 0 && !deletes {
+	if info.Mode()&fs.ModeSymlink != 0 && !deletes && !t.Moved {
 		// Some programs write through a link, and some replace it.
 		if real := (disk.OS{}).Resolve(path); real != path && !isLink(real) {
 			targets = s.addTarget(targets, real, stake)
@@ -95,7 +98,7 @@ func (s *search) addCopied(targets []target, source, destination string, isTop b
 		}
 		return s.addTarget(targets, destination, guard.Stake{Change: change})
 	}
-	if !isTop && (isLink(source) || generated.Is(filepath.Base(source), false)) {
+	if !isTop && (isLink(source) || generated.Is(filepath.Base(source)+"/", generated.NotIgnored)) {
 		return targets
 	}
 	for _, entry := range s.list(source) {

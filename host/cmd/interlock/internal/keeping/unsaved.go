@@ -2,13 +2,14 @@ package keeping
 
 import (
 	"cmp"
-	"os"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/interlock-dev/interlock/guard/disk"
+	"github.com/interlock-dev/interlock/internal/generated"
 	"github.com/interlock-dev/interlock/internal/gitquery"
 )
 
@@ -37,6 +38,21 @@ type unsaved struct {
 	kind kind
 	// base is the directory from which its names are judged.
 	base string
+	// isMoved says that the call only moves it.
+	isMoved bool
+}
+
+// isGenerated takes a path at or below this one. What Git tracks never is.
+func (u unsaved) isGenerated(path string, info fs.FileInfo) bool {
+	switch u.kind {
+	case untracked:
+		return isGenerated(u.base, path, info, generated.NotIgnored)
+	case ignored:
+		return isGenerated(u.base, path, info, generated.Ignored)
+	case outside:
+		return isGenerated(u.base, path, info, generated.Unknown)
+	}
+	return false
 }
 
 // repository has what is unsaved in one work tree, sorted by path.
@@ -123,10 +139,5 @@ func (s *search) unsavedAt(path string, isDir bool) []unsaved {
 
 // isOwnRepository reports whether a directory is the top of a work tree that Git answers for.
 func (s *search) isOwnRepository(dir string) bool {
-	return hasGit(dir) && s.repositoryOf(dir) != nil
-}
-
-func hasGit(dir string) bool {
-	_, err := os.Lstat(filepath.Join(dir, ".git"))
-	return err == nil
+	return holds(dir, ".git") && s.repositoryOf(dir) != nil
 }
