@@ -21,27 +21,22 @@ type Change struct {
 	Untracked, Ignored bool
 }
 
-// Others says how a status lists what Git does not track. An ignored directory is never entered.
-type Others uint8
+// Others says whether a status lists what Git does not track.
+type Others bool
 
-// The ways to list.
+// With OtherFiles, each untracked file is listed, and an ignored directory as a whole.
 const (
-	NoOthers Others = iota
-	// OtherDirectories gives one entry for a directory that has no tracked file.
-	OtherDirectories
-	OtherFiles
+	NoOthers   Others = false
+	OtherFiles Others = true
 )
 
 // Status lists the changes. It does not look into submodules, whose own filters Git would run.
 func (r Repository) Status(others Others, pathspecs []string) ([]Change, error) {
 	args := []string{"status", "--porcelain=v2", "-z", "--no-renames", "--ignore-submodules=all"}
-	switch others {
-	case NoOthers:
-		args = append(args, "--untracked-files=no")
-	case OtherDirectories:
-		args = append(args, "--untracked-files=normal", "--ignored=matching")
-	case OtherFiles:
+	if others == OtherFiles {
 		args = append(args, "--untracked-files=all", "--ignored=matching")
+	} else {
+		args = append(args, "--untracked-files=no")
 	}
 	records, err := r.records(pathspecs, args...)
 	changes := make([]Change, 0, len(records))
@@ -79,15 +74,57 @@ type Tracked struct {
 
 // Index lists the tracked paths.
 func (r Repository) Index(pathspecs []string) ([]Tracked, error) {
-	records, err := r.records(pathspecs, "ls-files", "-z", "-v", "--stage", "--full-name")
-	tracked := make([]Tracked, len(records))
-	for i, record := range records {
-		_, name, _ := strings.Cut(record, "\t")
-		tracked[i] = Tracked{
-			Path: name, Unwatched: record[0] == 'S' || record[0] >= 'a', IsSubmodule: strings.HasPrefix(record[1:], " 160000"),
-		}
-	}
+	tracked, _, err := r.list(pathspecs)
 	return tracked, err
+}
+
+// IndexAndOthers is Index for the whole tree, and also lists what is untracked or ignored. There a directory
+// with no tracked file is one entry, and is not entered.
+func (r Repository) IndexAndOthers() ([]Tracked, []Change, error) {
+	tracked, others, err := r.list(nil, "--others", "--directory")
+	if err != nil || len(others) == 0 {
+		return tracked, nil, err
+	}
+	// Naming them spares Git a second walk through the whole tree.
+	var named []string
+	if r.Dir = r.Root; len(others) <= mostNamed {
+		named = literally(others)
+	}
+	ignored, err := r.records(named, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	slices.Sort(ignored)
+	changes := make([]Change, len(others))
+	for i, other := range others {
+		_, isIgnored := slices.BinarySearch(ignored, other)
+		changes[i] = Change{Path: other, Untracked: !isIgnored, Ignored: isIgnored}
+	}
+	return tracked, changes, err
+}
+
+func (r Repository) list(pathspecs []string, options ...string) (tracked []Tracked, others []string, err error) {
+	records, err := r.records(pathspecs, append([]string{"ls-files", "-z", "-v", "--stage", "--full-name"}, options...)...)
+	tracked = make([]Tracked, 0, len(records))
+	for _, record := range records {
+		if other, isOther := strings.CutPrefix(record, "? "); isOther {
+			others = append(others, other)
+			continue
+		}
+		_, name, _ := strings.Cut(record, "\t")
+		tracked = append(tracked, Tracked{
+			Path: name, Unwatched: record[0] == 'S' || record[0] >= 'a', IsSubmodule: strings.HasPrefix(record[1:], " 160000"),
+		})
+	}
+	return tracked, others, err
+}
+
+// mostNamed keeps a command line within what Windows allows.
+const mostNamed = 200
+
+func literally(paths []string) []string {
+	pathspecs := make([]string, len(paths))
+	for i, p := range paths {
+		pathspecs[i] = ":(literal)" + p
+	}
+	return pathspecs
 }
 
 // Arriving lists the files that a commit has and the index lacks.
@@ -100,21 +137,14 @@ func (r Repository) Between(from, to string, pathspecs []string) ([]string, erro
 	return r.records(pathspecs, "diff-tree", "-r", "-z", "--name-only", "--no-renames", from, to)
 }
 
-// mostCompared keeps a command line within what Windows allows.
-const mostCompared = 200
-
 // Unlike returns those of some existing files whose bytes are not what a commit or a tree has at their path.
 // Of very many files it returns all.
 func (r Repository) Unlike(tree string, files []string) ([]string, error) {
-	if len(files) == 0 || len(files) > mostCompared {
+	if len(files) == 0 || len(files) > mostNamed {
 		return files, nil
 	}
 	r.Dir = r.Root
-	literal := make([]string, len(files))
-	for i, file := range files {
-		literal[i] = ":(literal)" + file
-	}
-	entries, err := r.records(literal, "ls-tree", "-z", tree)
+	entries, err := r.records(literally(files), "ls-tree", "-z", tree)
 	if err != nil {
 		return nil, err
 	}

@@ -32,7 +32,8 @@ func (r Repository) records(pathspecs []string, args ...string) ([]string, error
 		dir = r.Root
 	}
 	out, err := r.Git(dir, slices.Concat(args, []string{"--"}, pathspecs)...)
-	return strings.FieldsFunc(string(out), func(c rune) bool { return c == 0 }), err
+	records := strings.Split(string(out), "\x00")
+	return records[:len(records)-1], err
 }
 
 // Top returns the root that Git itself finds from Dir. core.worktree can put it anywhere.

@@ -19,13 +19,15 @@ import (
 // benchProject is a real repository in a home of its own. The calls are judged and never run.
 type benchProject struct {
 	binary, home string
+	// subdirs is how many directories each of the 50 at the top has.
+	subdirs int
 }
 
 func (p benchProject) dir() string { return filepath.Join(p.home, "project") }
 
 func (p benchProject) write(b *testing.B, dir string, count int, text string) {
 	for i := range count {
-		file := filepath.Join(p.dir(), dir, fmt.Sprint(i%50), fmt.Sprint(i/50%20), fmt.Sprint(i, ".txt"))
+		file := filepath.Join(p.dir(), dir, fmt.Sprint(i%50), fmt.Sprint(i/50%p.subdirs), fmt.Sprint(i, ".txt"))
 		content := strings.Repeat(fmt.Sprintln(text, i), 200)
 		if err := cmp.Or(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, []byte(content), 0o600)); err != nil {
 			b.Fatal(err)
@@ -44,8 +46,8 @@ func (p benchProject) run(b *testing.B, input string, program string, args ...st
 	return string(output)
 }
 
-func newBenchProject(b *testing.B, files int) benchProject {
-	p := benchProject{binary: filepath.Join(b.TempDir(), "interlock"), home: b.TempDir()}
+func newBenchProject(b *testing.B, files, subdirs int) benchProject {
+	p := benchProject{binary: filepath.Join(b.TempDir(), "interlock"), home: b.TempDir(), subdirs: subdirs}
 	if _, err := build.Go(nil, "build", "-o", p.binary, build.CLI); err != nil {
 		b.Fatal(err)
 	}
@@ -54,6 +56,7 @@ func newBenchProject(b *testing.B, files int) benchProject {
 	time.Sleep(time.Second)
 	p.run(b, "", "sh", "-c", "git init -q && git add . && git -c user.name=T -c user.email=t@example.com -c gc.auto=0 commit -qm T")
 	p.write(b, "src", 50, "changed")
+	p.run(b, "", "sh", "-c", "printf '.env\\ndist\\n' > .gitignore; mkdir dist; echo x | tee .env dist/app.js notes.md")
 	return p
 }
 
@@ -80,7 +83,7 @@ func (p benchProject) time(b *testing.B, name, command string, edited int, says 
 }
 
 func BenchmarkHookWithCopies(b *testing.B) {
-	p := newBenchProject(b, 5000)
+	p := newBenchProject(b, 5000, 20)
 	p.time(b, "read-only", "git status", 0, "")
 	p.time(b, "overwrite", "echo x > src/0/0/0.txt", 1, "")
 	p.time(b, "delete 100 files", "rm -rf src/0", 1, "")
@@ -88,10 +91,12 @@ func BenchmarkHookWithCopies(b *testing.B) {
 	p.time(b, "unknown effects, all 50 new", "npm test", 50, "")
 	p.time(b, "stopped discard", "git reset --hard", 0, "50 modified files")
 	p.time(b, "passed discard", "git restore src/0/1", 1, "")
+	// Most of the time is Git's, and goes by the number of directories.
+	newBenchProject(b, 5000, 1).time(b, "unknown effects, 100 directories", "npm test", 1, "")
 }
 
 func BenchmarkHookPastTheLimits(b *testing.B) {
-	p := newBenchProject(b, 100_000)
+	p := newBenchProject(b, 100_000, 20)
 	p.time(b, "100,000 tracked/unknown effects", "npm test", 1, "")
 	p.time(b, "100,000 tracked/discard", "git reset --hard", 1, "50 modified files")
 	p.time(b, "100,000 tracked/delete", "rm -rf src", 1, "")

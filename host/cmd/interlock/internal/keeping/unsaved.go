@@ -80,17 +80,19 @@ func (s *search) repositoryOf(dir string) *repository {
 func readRepository(root string) *repository {
 	r := &repository{Repository: gitquery.Repository{Root: root, Dir: root, Git: disk.OS{}.Git}}
 	var tracked []gitquery.Tracked
+	var others []gitquery.Change
 	var indexErr error
+	// One status would look at the files first and then through the directories. Side by side is quicker.
 	var both sync.WaitGroup
-	both.Go(func() { tracked, indexErr = r.Index(nil) })
-	changes, err := r.Status(gitquery.OtherDirectories, nil)
+	both.Go(func() { tracked, others, indexErr = r.IndexAndOthers() })
+	changes, err := r.Status(gitquery.NoOthers, nil)
 	if both.Wait(); cmp.Or(err, indexErr) != nil {
 		return nil
 	}
 	add := func(relative string, k kind) {
 		r.unsaved = append(r.unsaved, unsaved{path: filepath.Join(root, relative), kind: k, base: root})
 	}
-	for _, c := range changes {
+	for _, c := range append(changes, others...) {
 		switch {
 		case c.Ignored:
 			add(c.Path, ignored)
