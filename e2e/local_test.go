@@ -55,6 +55,9 @@ func newMonorepo(t *testing.T, binary string) monorepo {
 			t.Fatalf("git %s: %v: %s", args, err, output)
 		}
 	}
+	// Both work trees have an edit, so a discard in either would lose something.
+	m.write("apps/web/index.js", "edited")
+	m.write("../fix/apps/web/index.js", "edited")
 	return m
 }
 
@@ -85,7 +88,7 @@ type verdict struct {
 func (m monorepo) interlock(dir, input string, args ...string) []byte {
 	command := exec.Command(m.binary, args...)
 	command.Dir, command.Stdin = dir, strings.NewReader(input)
-	command.Env = []string{"HOME=" + m.home, "CLAUDE_PROJECT_DIR=" + dir}
+	command.Env = []string{"HOME=" + m.home, "CLAUDE_PROJECT_DIR=" + dir, "PATH=" + os.Getenv("PATH")}
 	output, err := command.Output()
 	if err != nil && len(output) == 0 {
 		m.Errorf("interlock %.200q: %v", args, err)
@@ -151,6 +154,7 @@ func TestTheLocalGateway(t *testing.T) {
 		host := localServe(t)
 		for name, test := range map[string]func(monorepo, client){
 			"judges with the disk":                     judgesWithTheDisk,
+			"keeps what a call destroys":               keepsWhatACallDestroys,
 			"keeps the policy that a session began in": keepsThePolicyOfTheBeginning,
 			"follows the policy files":                 followsThePolicyFiles,
 			"clears nothing for a request it misread":  clearsNothingUnread,
@@ -182,6 +186,31 @@ func judgesWithTheDisk(m monorepo, c client) {
 	}
 	c.eachDialect(check)
 	c.asking().run("auto mode", check)
+}
+
+func keepsWhatACallDestroys(m monorepo, c client) {
+	edit := m.web + "/index.js"
+	c.eachDialect(func(c client) {
+		m.wantRule(c, m.web, "rm index.js", "")
+		if err := os.Remove(edit); err != nil {
+			c.Fatal(err)
+		}
+		// With the edit gone, there is nothing left to lose.
+		m.wantRule(c, m.web, destructive, "")
+		m.interlock(m.root, "", "undo", "--yes")
+		if text, err := os.ReadFile(edit); string(text) != "edited" {
+			c.Errorf("after undo the file holds %q: %v", text, err)
+		}
+	})
+	c.wantIn("the audit log", string(m.interlock(m.root, "", "log")), "interlock undo ")
+
+	m.write("../.interlock/policy.json", `{"version":1,"undo":{"max_megabytes":1}}`)
+	m.write("apps/web/index.js", strings.Repeat("edited", 1<<16))
+	m.wantRule(c, m.web, "rm index.js", "undo.too-large")
+	m.wantRule(c.asking(), m.web, "echo x > index.js", "undo.too-large")
+	if m.gatewaySays(c.asking(), m.web, c.api.Shell("a", "echo x > index.js")).Cleared {
+		c.Error("a call that was stopped is cleared")
+	}
 }
 
 func keepsThePolicyOfTheBeginning(m monorepo, c client) {

@@ -3,7 +3,6 @@ package guard
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/loss"
@@ -83,10 +82,11 @@ func (in *inspection) isDisposable(abs string) bool {
 	return x.IsDisposable(abs)
 }
 
-// newLossFinder is nil where Git cannot be asked. A server's shell may be on another machine.
+// newLossFinder is nil where Git cannot be asked. Only an agent's own shell is known to be here: that of a
+// server, or one into which keys are typed, may be in any directory of any machine.
 func (in *inspection) newLossFinder() *loss.Finder {
 	disk, ok := in.env.Disk.(GitDisk)
-	if !ok || strings.HasPrefix(in.facts.Tool, "mcp__") || !slices.ContainsFunc(in.facts.Commands, loss.IsDiscard) {
+	if !ok || !in.request.OwnTool || !slices.ContainsFunc(in.facts.Commands, loss.IsDiscard) {
 		return nil
 	}
 	if in.git == nil {

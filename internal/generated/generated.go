@@ -12,7 +12,8 @@ var (
 	toolDirs = strings.Fields(`node_modules bower_components .pnpm-store .npm __pycache__ .pytest_cache .mypy_cache
 		.ruff_cache .hypothesis .tox .nox .venv site-packages .eggs .ipynb_checkpoints .next .nuxt .svelte-kit
 		.astro .angular .docusaurus .turbo .parcel-cache .vite .nyc_output .sass-cache .gradle .dart_tool .stack-work
-		.zig-cache .ccls-cache .terraform .terragrunt-cache .direnv deriveddata cmakefiles`)
+		.zig-cache .ccls-cache .terraform .terragrunt-cache .direnv .nx .swc .expo .serverless .cxx cdk.out
+		elm-stuff deriveddata cmakefiles`)
 	toolFiles      = strings.Fields(`.ds_store thumbs.db .eslintcache .coverage .phpunit.result.cache`)
 	toolExtensions = strings.Fields(`.pyc .pyo .tsbuildinfo .egg-info`)
 
@@ -23,7 +24,7 @@ var (
 	outputExtensions = strings.Fields(`.log .o .a .so .dylib .dll .exe .class .map .pid .test`)
 
 	// These are a person's work as often as not, so they count only where Git ignores the whole directory.
-	doubtfulDirs = strings.Fields(`out bin vendor deps pods generated cache logs test-results`)
+	doubtfulDirs = strings.Fields(`out bin vendor deps pods generated cache logs tmp temp test-results`)
 )
 
 // Status is what Git says of a path. The later, the likelier it is to be generated.

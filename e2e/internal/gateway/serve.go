@@ -40,7 +40,7 @@ func (s *serve) launch(h Host, options Options) error {
 		"--upstream", s.upstream.Plain.URL)
 	command.Env = []string{"GOMAXPROCS=" + strconv.Itoa(options.Workers), JudgeKeyEnv + "=" + JudgeKey}
 	if options.Home != "" {
-		command.Env = append(command.Env, "HOME="+options.Home)
+		command.Env = append(command.Env, "HOME="+options.Home, "PATH="+os.Getenv("PATH"))
 	} else {
 		command.Args = append(command.Args, "--config", s.file("config.json"))
 		command.Env = append(command.Env, "HOME="+buildtest.CacheDir(), "INTERLOCK_HOME="+s.dir)

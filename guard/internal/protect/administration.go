@@ -51,7 +51,7 @@ func relaxesItself(c *facts.Command) bool {
 
 // onlyListsCopies is strict, since --list=false, or a word that the shell computes, would turn --list off.
 func onlyListsCopies(args []string) bool {
-	mayUndo := func(word string) bool { return strings.HasPrefix(word, "-") || paths.HasMark(word) }
+	mayUndo := func(word string) bool { return strings.HasPrefix(word, "-") && word != "--json" || paths.HasMark(word) }
 	list := slices.Index(args, "--list")
 	return list > 0 && args[0] == "undo" &&
 		!slices.ContainsFunc(args[1:list], mayUndo) && !slices.ContainsFunc(args[list+1:], mayUndo)

@@ -19,7 +19,7 @@ import (
 )
 
 func undoCommand() *cobra.Command {
-	var list, forget bool
+	var list, forget, asJSON bool
 	var u undo
 	cmd := &cobra.Command{
 		Use:   "undo [ID] [PATH...]",
@@ -30,10 +30,15 @@ func undoCommand() *cobra.Command {
 		Example: "  interlock undo --list\n  interlock undo\n  interlock undo 3fa94c1e notes/\n" +
 			"  interlock undo --forget .env",
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if asJSON && !list {
+				return errors.New("--json goes with --list")
+			}
 			if err := u.open(cmd, args); err != nil {
 				return err
 			}
 			switch {
+			case asJSON:
+				return u.listJSON()
 			case list:
 				return u.list()
 			case forget:
@@ -45,6 +50,7 @@ func undoCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&list, "list", false, "show what can be restored, and change nothing")
 	cmd.Flags().BoolVar(&forget, "forget", false, "purge the copy ID, or every copy of a PATH, for good")
 	cmd.Flags().BoolVarP(&u.yes, "yes", "y", false, "do not ask")
+	jsonFlag(cmd, &asJSON)
 	cmd.MarkFlagsMutuallyExclusive("list", "forget")
 	return cmd
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/copies"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/jsonout"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/term"
 )
 
@@ -47,18 +48,57 @@ func (u *undo) list() error {
 	return nil
 }
 
+// survey keeps to the paths that were named.
+func (u *undo) survey(all []*copies.Copy) []copies.Damage {
+	var damage []copies.Damage
+	for _, d := range copies.Survey(all) {
+		d.Losses = slices.DeleteFunc(d.Losses, func(l copies.Loss) bool { return len(u.paths) > 0 && !l.IsAmong(u.paths) })
+		if len(d.Losses) > 0 {
+			damage = append(damage, d)
+		}
+	}
+	return damage
+}
+
+// listedCopy is one line of --list --json.
+type listedCopy struct {
+	ID      string       `json:"id"`
+	Time    time.Time    `json:"ts"`
+	Project string       `json:"project"`
+	Tool    string       `json:"tool"`
+	Subject string       `json:"subject"`
+	Files   []listedFile `json:"files"`
+	NotKept string       `json:"not_kept,omitempty"`
+}
+
+type listedFile struct {
+	Path string `json:"path"`
+	Fate string `json:"fate"`
+}
+
+func (u *undo) listJSON() error {
+	for _, d := range u.survey(u.copies) {
+		line := listedCopy{
+			ID: d.ID, Time: d.Time, Project: string(d.Project), Tool: d.Tool, Subject: d.Subject, NotKept: d.NotKept,
+		}
+		for _, l := range d.Losses {
+			line.Files = append(line.Files, listedFile{Path: string(l.Path), Fate: fateNames[l.Fate]})
+		}
+		if err := jsonout.Line(u.out, line); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // printDamage returns how many copies it has shown.
 func (u *undo) printDamage(all []*copies.Copy) (shown int) {
-	for _, d := range copies.Survey(all) {
-		losses := slices.DeleteFunc(d.Losses, func(l copies.Loss) bool { return len(u.paths) > 0 && !l.IsAmong(u.paths) })
-		if len(losses) == 0 {
-			continue
-		}
+	for _, d := range u.survey(all) {
 		shown++
 		u.printHeading(d.Copy)
-		for i, l := range losses {
+		for i, l := range d.Losses {
 			if i == filesInList && !u.hasID {
-				fmt.Fprintf(u.out, "  and %d more\n", len(losses)-i)
+				fmt.Fprintf(u.out, "  and %d more\n", len(d.Losses)-i)
 				break
 			}
 			note := ""
