@@ -12,6 +12,7 @@ var rulesWithoutExample = map[string]string{
 	"rm.recursive-force-home-cwd":                     "the workspace must be the home directory",
 	"powershell.remove-item-recursive-force-home-cwd": "the workspace must be the home directory",
 	"secret.deny-path":                                "a policy must name the path",
+	"git.branch-reset":                                "it needs a repository; the tests of package loss cover it",
 	"input.invalid":                                   "it refuses a call's form; limits_test.go covers it",
 	"input.blank-command":                             "it refuses a call's form; check_test.go covers it",
 	"guard.internal-error":                            "only a bug in the guard reaches it",

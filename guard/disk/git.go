@@ -24,7 +24,7 @@ const (
 // gitQuestions are how the arguments of a question may begin. None of them writes.
 var gitQuestions = []string{
 	"status --porcelain=v2", "ls-files", "ls-tree", "rev-parse", "rev-list --count", "for-each-ref", "config --get",
-	"diff-index --cached", "diff-tree -r", "hash-object --no-filters --", "clean --dry-run",
+	"diff-index --cached", "diff-tree -r", "hash-object --no-filters --", "clean --dry-run", "worktree list",
 }
 
 // quietGit turns off what a repository can have Git run in the course of a question, filters aside.

@@ -110,7 +110,8 @@ func (r Repository) list(pathspecs []string, options ...string) (tracked []Track
 		}
 		_, name, _ := strings.Cut(record, "\t")
 		tracked = append(tracked, Tracked{
-			Path: name, Unwatched: record[0] == 'S' || record[0] >= 'a', IsSubmodule: strings.HasPrefix(record[1:], " 160000"),
+			Path: name, Unwatched: record[0] == 'S' || record[0] >= 'a',
+			IsSubmodule: strings.HasPrefix(record[1:], " 160000"),
 		})
 	}
 	return tracked, others, err

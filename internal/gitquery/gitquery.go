@@ -98,6 +98,18 @@ func (r Repository) Branches() ([]Branch, error) {
 	return branches, err
 }
 
+// Worktrees lists the roots of all the repository's work trees.
+func (r Repository) Worktrees() ([]string, error) {
+	out, err := r.line("worktree", "list", "--porcelain")
+	var roots []string
+	for line := range strings.SplitSeq(out, "\n") {
+		if root, ok := strings.CutPrefix(line, "worktree "); ok {
+			roots = append(roots, root)
+		}
+	}
+	return roots, err
+}
+
 // Holders are what keeps commits alive: the tags, the branches, and some more. The reflog and the stash
 // do not count, because both let go of a commit without being asked.
 type Holders struct {

@@ -14,11 +14,11 @@ import (
 // Conversation is what a request says about where its agent works.
 type Conversation = gate.Conversation
 
-// Call is a call that may be about to run, and Kept is what became of the files that it has at stake.
-type (
-	Call = gate.Call
-	Kept = gate.Kept
-)
+// Call is a call that may be about to run.
+type Call = gate.Call
+
+// Kept is what became of the files that a call has at stake.
+type Kept = gate.Kept
 
 // Plugin is the filter. The zero value judges exactly as the module does.
 type Plugin struct {

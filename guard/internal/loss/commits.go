@@ -107,7 +107,25 @@ func (d *discard) remotesShrink() bool {
 		on, err := d.repository.IsOn(key)
 		return on || err != nil
 	}
-	return d.past.remotesShrink || (d.past.fetched || d.past.willFetch) && (prunes("fetch.prune") || prunes("remote.origin.prune"))
+	fetches := d.past.fetched || d.past.willFetch
+	return d.past.remotesShrink || fetches && (prunes("fetch.prune") || prunes("remote.origin.prune"))
+}
+
+// resetBranch is the loss of starting a branch anew at a commit, if there is one of that name.
+func (d *discard) resetBranch(name, target string) {
+	if d.hasBranch(name) {
+		d.moveBranch(head{branch: name, tip: "refs/heads/" + name}, target)
+	}
+}
+
+func (d *discard) branch() {
+	if d.args.Has("-D -d") {
+		d.deleteBranches()
+	} else if d.takes("-f -t --track --no-track") {
+		for _, h := range d.past.heads {
+			d.resetBranch(d.args.Operand(0), d.commit(cmp.Or(d.args.Operand(1), "HEAD"), h))
+		}
+	}
 }
 
 func (d *discard) deleteBranches() {

@@ -1,7 +1,6 @@
 package loss
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -24,7 +23,7 @@ type discard struct {
 var discards = map[string]func(*discard){
 	"reset": (*discard).reset, "checkout": (*discard).checkout, "switch": (*discard).checkout,
 	"restore": (*discard).restore, "rm": (*discard).remove, "clean": (*discard).clean,
-	"branch": (*discard).deleteBranches, "worktree": (*discard).removeWorktree, "stash": (*discard).dropStash,
+	"branch": (*discard).branch, "worktree": (*discard).removeWorktree, "stash": (*discard).dropStash,
 	"merge": (*discard).abort, "rebase": (*discard).abort, "show": (*discard).showOverItself,
 }
 
@@ -37,9 +36,9 @@ func IsDiscard(c *facts.Command) bool {
 	case "reset":
 		return args.Has("--hard --merge")
 	case "checkout":
-		return args.Has("-f") || !args.Has("-b -B")
+		return args.Has("-f") || !args.Has("-b")
 	case "switch":
-		return args.Has("-f --discard-changes")
+		return args.Has("-f --discard-changes -C")
 	case "restore":
 		return !args.Has("-S") || args.Has("-W")
 	case "rm":
@@ -47,7 +46,7 @@ func IsDiscard(c *facts.Command) bool {
 	case "clean":
 		return !args.Has("-n")
 	case "branch":
-		return args.Has("-D -d")
+		return args.Has("-D -d -f")
 	case "worktree":
 		return args.StartsWith("remove")
 	case "stash":
@@ -70,7 +69,7 @@ func (d *discard) open() bool {
 
 // takes reports whether the command has only these options, and gives up if not.
 func (d *discard) takes(options string) bool {
-	ok := hasOnly(d.args, options+" -q --quiet") && !slices.ContainsFunc(d.command.Args, facts.Word.Dynamic)
+	ok := hasOnly(d.args, options+" -q --quiet")
 	if !ok {
 		d.giveUp()
 	}
@@ -125,11 +124,11 @@ func (d *discard) checkout() {
 	operands, forced := args.Operands, args.Has("-f --discard-changes")
 	switch {
 	case d.command.Subcommand == "switch" || args.Has("-b -B -d --detach -t --track"):
-		d.switchTo(args.Operand(0))
+		d.switchTo(args.Operand(0), forced)
 	case args.DashDash == 0 && len(operands) > 0:
 		d.overwrite(overwrite{pathspecs: pathspecsOf(operands)})
 	case len(operands) == 0, len(operands) == 1 && forced && d.namesCommit(args.Operand(0)):
-		d.switchTo(args.Operand(0))
+		d.switchTo(args.Operand(0), forced)
 	case len(operands) > 1 && (args.DashDash == 1 || d.namesCommit(args.Operand(0))):
 		for _, h := range d.past.heads {
 			d.overwrite(overwrite{source: d.source(args.Operand(0), h), index: true, pathspecs: pathspecsOf(operands[1:])})
@@ -142,19 +141,21 @@ func (d *discard) checkout() {
 	}
 }
 
-// switchTo is a forced change of branch. An empty name stays on the current commit.
-func (d *discard) switchTo(name string) {
+// switchTo is a change of branch. An empty name stays on the current commit.
+func (d *discard) switchTo(name string, forced bool) {
 	for _, h := range d.past.heads {
 		target := d.commit("HEAD", h)
 		if name != "" {
 			target = d.source(d.guessRemote(name), h)
 		}
-		d.overwrite(overwrite{source: target, index: true})
-		if h.branch == "" && name != "" {
+		if forced {
+			d.overwrite(overwrite{source: target, index: true})
+		}
+		if forced && h.branch == "" && name != "" {
 			d.moveBranch(h, target)
 		}
-		if reset, ok := d.args.Value("-B -C"); ok && d.hasBranch(reset.Text) {
-			d.moveBranch(head{branch: reset.Text, tip: "refs/heads/" + reset.Text}, target)
+		if reset, ok := d.args.Value("-B -C"); ok {
+			d.resetBranch(reset.Text, target)
 		}
 	}
 }
@@ -205,9 +206,18 @@ func (d *discard) removeWorktree() {
 		return
 	}
 	dir := d.Disk.Resolve(d.Paths.Abs(d.repository.Dir, d.args.Operand(1)))
+	// Git first takes the operand for the end of any worktree's path.
+	all, err := d.repository.Worktrees()
+	isOther := func(other string) bool { return other != dir && strings.HasSuffix(other, "/"+d.args.Operand(1)) }
+	if err != nil || slices.ContainsFunc(all, isOther) || d.past.madeWorktree {
+		d.giveUp()
+	}
+	if exists, _ := d.Disk.Stat(dir); !exists && !d.past.unknownUntracked {
+		return
+	}
 	worktree, ok := d.repositoryAt(dir)
 	inner := &discard{Finder: d.Finder, command: d.command, args: d.args, repository: worktree, loss: d.loss}
-	if !ok || worktree.Root != dir || !inner.open() || d.isNameOfOtherWorktree(d.args.Operand(1)) {
+	if !ok || worktree.Root != dir || !inner.open() {
 		d.giveUp()
 		return
 	}
@@ -219,11 +229,4 @@ func (d *discard) removeWorktree() {
 			inner.moveBranch(h, "")
 		}
 	}
-}
-
-// isNameOfOtherWorktree is needed because Git first takes the operand for the end of any worktree's path.
-func (d *discard) isNameOfOtherWorktree(name string) bool {
-	here, _ := d.Disk.Repository(d.repository.Dir)
-	there, _ := d.Disk.Repository(d.Paths.Abs(d.repository.Dir, name))
-	return here.CommonDir != there.CommonDir || path.Dir(there.GitDir) != there.CommonDir+"/worktrees"
 }

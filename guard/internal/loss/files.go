@@ -40,7 +40,7 @@ func (d *discard) overwrite(o overwrite) {
 	var modified, arriving []string
 	for _, c := range changes {
 		switch {
-		case d.past.committed.hold(c.Path):
+		case d.past.committed.hold(c.Path), d.past.added.hold(c.Path) && !o.index:
 		case c.Untracked && !d.past.savedUntracked && d.past.mayBeAdded.hold(c.Path):
 			d.lose(c.Path, Untracked)
 		case d.past.savedTracked:
@@ -221,8 +221,8 @@ func (d *discard) clean() {
 			d.lose(name, Ignored)
 		}
 	}
-	// With --force twice, a repository goes too, and one may lie in any directory.
-	if forces > 1 && slices.ContainsFunc(names, func(name string) bool { return d.isDir(d.abs(name)) }) {
+	// With --force twice a repository goes too, even one that has the name of a tool's output.
+	if forces > 1 && slices.ContainsFunc(names, func(name string) bool { return d.isDir(d.abs(name + "/.git")) }) {
 		d.giveUp()
 	}
 }
@@ -263,6 +263,7 @@ func (d *discard) sweep(removes func(file string) bool, named places) {
 		case c.Staged && d.past.unstaged && !d.past.savedStaged:
 			d.giveUp()
 		case !c.Untracked && !c.Ignored || !removes(strings.TrimSuffix(c.Path, "/")):
+		case d.past.gone.hold(strings.TrimSuffix(c.Path, "/")):
 		case c.Ignored:
 			if !d.past.savedIgnored || d.past.unknownIgnored {
 				d.lose(c.Path, Ignored)

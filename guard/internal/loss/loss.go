@@ -4,6 +4,7 @@ package loss
 
 import (
 	"path"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -88,7 +89,8 @@ const mostDiscards = 64
 
 // Of returns what a command of the call discards. A nil Finder knows nothing.
 func (f *Finder) Of(c *facts.Command) Loss {
-	if f == nil || !IsDiscard(c) {
+	// WebAssembly can start no Git, and saying so here leaves this package out of the module.
+	if runtime.GOARCH == "wasm" || f == nil || !IsDiscard(c) {
 		return Loss{}
 	}
 	loss, ok := f.found[c]
@@ -118,7 +120,14 @@ func (f *Finder) find(c *facts.Command) Loss {
 		}
 		d.replay(earlier)
 		d.foresee(f.Call.Commands[slices.Index(f.Call.Commands, c)+1:])
-		discards[c.Subcommand](d)
+		switch {
+		case !slices.ContainsFunc(c.Args, facts.Word.Dynamic):
+			discards[c.Subcommand](d)
+		case computed[c.Subcommand] != nil:
+			computed[c.Subcommand](d)
+		default:
+			d.giveUp()
+		}
 	}
 	return loss
 }

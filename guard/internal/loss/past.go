@@ -8,6 +8,7 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/stakes"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 	"github.com/interlock-dev/interlock/internal/gitquery"
 )
 
@@ -16,9 +17,11 @@ import (
 type past struct {
 	commands []*facts.Command
 
-	// written are the paths in the repository that get new content, and removed says that some file goes.
+	// written are the paths in the repository that get new content.
 	written []string
+	// removed says that some file may go, and gone are the places that surely do.
 	removed bool
+	gone    places
 	// These say that files of a kind may have changed in any way.
 	unknownTracked, unknownUntracked, unknownIgnored bool
 	// These say that a stash or a commit has taken what was there: all of a kind, or all in some places.
@@ -42,7 +45,7 @@ type past struct {
 	held                                           []head
 	fetched, willFetch, remotesShrink, unknownRefs bool
 
-	stashChanged bool
+	stashChanged, madeWorktree bool
 	// applied is the stash that the last command has surely applied, or "".
 	applied string
 }
@@ -96,6 +99,11 @@ func (d *discard) replayEffects(c *facts.Command) {
 		case c.Program == "git" && !e.Redirect:
 		case e.Access.Removes():
 			d.noteRemoval(abs)
+			place, inside := d.Paths.Rel(d.repository.Root, abs)
+			_, succeeded := d.command.Follows(c)
+			if inside && succeeded && e.Path.Literal() && wordlist.Has("rm mv", c.Program) && !c.Has("-i -n -u") {
+				d.past.gone = append(d.past.gone, place)
+			}
 			d.past.unknownUntracked = d.past.unknownUntracked || path.Base(abs) == ".gitignore"
 		case !e.Access.Writes(), e.Access == facts.WriteInto && !e.Fills && d.isDir(abs):
 			// What a copy brings into a directory has an effect of its own.
@@ -126,7 +134,8 @@ func (d *discard) write(abs string) {
 	abs = d.Disk.Resolve(abs)
 	relative, inside := d.Paths.Rel(d.repository.Root, abs)
 	switch {
-	case d.Paths.Within(abs, d.repository.Root), inside && (path.Base(abs) == ".gitignore" || len(p.written) == mostWritten):
+	case d.Paths.Within(abs, d.repository.Root),
+		inside && (path.Base(abs) == ".gitignore" || len(p.written) == mostWritten):
 		p.loseTrackOfFiles()
 	case inside:
 		p.written, p.addedAll, p.applied = append(p.written, relative), false, ""

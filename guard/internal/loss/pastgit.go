@@ -67,9 +67,10 @@ func (d *discard) replayGit(c *facts.Command) {
 		if s.StartsWith("remove") {
 			d.noteRemoval(d.Paths.Abs(d.Paths.Abs(c.Dir, c.RunsIn.Text), s.Operand(1)))
 		}
-		p.unknownRefs = p.unknownRefs || s.Has("-b -B") || !s.StartsWith("list prune remove")
+		p.madeWorktree = p.madeWorktree || !s.StartsWith("list prune remove")
+		p.unknownRefs = p.unknownRefs || p.madeWorktree
 	default:
-		if stakes.HasUnknownEffects(c) || c.Subcommand == "mv" || wordlist.Has("config reflog", c.Subcommand) && !c.Routine {
+		if stakes.HasUnknownEffects(c) || wordlist.Has("mv config reflog", c.Subcommand) {
 			p.loseTrackOfFiles()
 			p.unknownRefs, p.stashChanged = true, true
 		}
@@ -158,7 +159,8 @@ func (d *discard) replayStash(s step) {
 }
 
 func (d *discard) stashWorks() bool {
-	return !d.past.unknownTracked && !d.past.mayConflict && !d.hasChange(func(c gitquery.Change) bool { return c.BlocksStash })
+	blocks := func(c gitquery.Change) bool { return c.BlocksStash }
+	return !d.past.unknownTracked && !d.past.mayConflict && !d.hasChange(blocks)
 }
 
 // hasChange is also true if Git gives no answer.
@@ -171,6 +173,7 @@ func (d *discard) hasChange(is func(gitquery.Change) bool) bool {
 func (d *discard) foresee(later []*facts.Command) {
 	for _, c := range later {
 		s := step{Arguments: c.OfSubcommand()}
+		reset, _ := s.Value("-B -C")
 		switch {
 		case c.Program != "git":
 		case wordlist.Has("fetch pull push remote", c.Subcommand):
@@ -178,7 +181,7 @@ func (d *discard) foresee(later []*facts.Command) {
 			after.replayRemote(c.Subcommand, s)
 			d.past.remotesShrink = d.past.remotesShrink || after.past.remotesShrink
 			d.past.willFetch = d.past.willFetch || after.past.fetched
-		case wordlist.Has("checkout switch worktree", c.Subcommand) && s.Has("-B -C"),
+		case wordlist.Has("checkout switch worktree", c.Subcommand) && (d.hasBranch(reset.Text) || reset.Dynamic()),
 			wordlist.Has("branch tag", c.Subcommand) && s.Has("-f -M -C") && !s.Has("-d -D"), c.Subcommand == "update-ref":
 			d.past.unknownRefs = true
 		}
@@ -193,7 +196,8 @@ func (d *discard) replayRemote(subcommand string, s step) {
 	switch subcommand {
 	case "remote":
 		p.fetched = p.fetched || s.StartsWith("update")
-		p.remotesShrink = p.remotesShrink || len(s.Operands) > 0 && (!s.StartsWith("add get-url show update") || len(s.Options) > 0)
+		onlyAdds := len(s.Operands) == 0 || s.StartsWith("add get-url show update") && len(s.Options) == 0
+		p.remotesShrink = p.remotesShrink || !onlyAdds
 	case "push":
 		isPlainPush := !hasRefspec && hasOnly(s.Arguments, "-u --set-upstream -q --quiet --tags --no-verify")
 		p.remotesShrink = p.remotesShrink || !isPlainPush

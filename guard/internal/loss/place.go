@@ -13,8 +13,8 @@ import (
 // A question to Git tells what a command will do only if both see the same repository, at about the same time.
 
 const (
-	// plainWrappers run their command at once, once, and in the directory that the reader has given it.
-	plainWrappers = "sh bash zsh dash env command builtin exec time timeout nice eval source"
+	// plainWrappers run their command at once, and in the directory that the reader has given it.
+	plainWrappers = "sh bash zsh dash env command builtin exec time timeout nice eval source xargs"
 	// harmlessVariables have no say in what Git discards.
 	harmlessVariables = `GIT_PAGER GIT_EDITOR GIT_SEQUENCE_EDITOR GIT_TERMINAL_PROMPT GIT_SSH GIT_SSH_COMMAND GIT_ASKPASS
 		GIT_AUTHOR_NAME GIT_AUTHOR_EMAIL GIT_AUTHOR_DATE GIT_COMMITTER_NAME GIT_COMMITTER_EMAIL GIT_COMMITTER_DATE
@@ -27,7 +27,8 @@ func isPlain(c *facts.Command) bool {
 		return strings.HasPrefix(a.Name, "GIT_") && !wordlist.Has(harmlessVariables, a.Name) ||
 			wordlist.Has("HOME XDG_CONFIG_HOME", a.Name)
 	}
-	return !c.Remote && !c.Guessed && !c.AtAnyTime && c.Origin == facts.FromShell && c.Feeder == nil &&
+	return !c.Remote && !c.Guessed && !c.AtAnyTime && c.Origin == facts.FromShell &&
+		(c.Feeder == nil || c.Feeder.Program == "xargs") &&
 		hasOnly(c.Global(), "-C -P --no-optional-locks") &&
 		!slices.ContainsFunc(c.Env, misleads) && !slices.ContainsFunc(c.Exported, misleads)
 }

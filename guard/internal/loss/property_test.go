@@ -26,13 +26,15 @@ var (
 		"git add new.txt", "git commit -m x", "git commit -am x", "git reset", "git reset HEAD~1", "git reset --soft HEAD~1",
 		"git checkout main", "git checkout one", "git checkout -b three", "git branch four", "git fetch",
 		"git merge --no-edit one", "git push origin one", "git restore --staged .", "git pull --no-edit",
-		"mv a.txt moved.txt", "git rm --cached a.txt", "git stash -a", "git add -u", "git add src",
+		"mv a.txt moved.txt", "git rm --cached a.txt", "git stash -a", "git stash | cat", "git add -u", "git add src",
 	}
 	discards = []string{
 		"git reset --hard", "git reset --hard HEAD~1", "git reset --hard origin/main", "git reset --hard one",
 		"git checkout -- .", "git checkout -- a.txt", "git checkout one -- .", "git checkout -f main", "git switch -f one",
 		"git restore src", "git restore -SW .", "git clean -fd", "git clean -fdx", "git clean -f src", "git rm -rf .",
 		"git branch -D one", "git branch -D two", "git stash drop", "git stash clear", "git merge --abort",
+		"git reset --hard $(git rev-parse origin/main)", "git checkout -- $(git ls-files -d)",
+		"git branch --merged one --format='%(refname:short)' | xargs git branch -D",
 	}
 	plainCheckout = regexp.MustCompile(`checkout (main|one)( [&|]|;)`)
 	pieceOfWork   = regexp.MustCompile(`work-\d+`)

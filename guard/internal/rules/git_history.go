@@ -59,6 +59,19 @@ var gitHistoryRules = []Rule{{
 	Deny:  []string{"git branch -D spike", "git branch -df spike"},
 	Allow: []string{"git branch -d spike", "git branch -M main", "git branch --merged | xargs git branch -d"},
 }, {
+	ID:       "git.branch-reset",
+	Intent:   policy.UseAlternative,
+	Programs: "git",
+	Discards: true,
+	Reason:   "This starts an existing branch anew, as checkout -B and branch -f do, and no other ref holds its commits.",
+	SaferWay: "Use another name, or keep the commits first with git branch backup BRANCH.",
+	// Only Git's state shows that the branch exists, so no example can be stopped on its text.
+	Match: func(x *Context, c *facts.Command) bool {
+		resets := gitHas(c, "checkout switch", "-B -C") || gitHas(c, "branch", "-f") && !gitHas(c, "branch", "-d -D")
+		return resets && x.Loss.Of(c).Commits > 0
+	},
+	Allow: []string{"git checkout -B fix origin/main"},
+}, {
 	ID:       "git.tag-delete",
 	Intent:   policy.ManualOnly,
 	Programs: "git",

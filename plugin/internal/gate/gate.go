@@ -250,17 +250,17 @@ func (g *Gate) decide(call *wire.Call) guard.Decision {
 		return faultDecision(call.Fault)
 	}
 	var worst guard.Decision
+	var atStake []guard.Stake
 	for _, name := range call.Names {
 		for _, input := range call.Inputs {
 			d := g.checker.check(guard.Call{Tool: name, Input: input}, g.context.Environment)
-			atStake := append(worst.AtStake, d.AtStake...)
+			atStake = append(atStake, d.AtStake...)
 			if worst.Verdict == "" || g.severity(d) >= g.severity(worst) {
 				worst = d
 			}
-			worst.AtStake = atStake
 		}
 	}
-	worst.Cleared = worst.Cleared && !call.ClientsDiffer
+	worst.Cleared, worst.AtStake = worst.Cleared && !call.ClientsDiffer, atStake
 	return worst
 }
 

@@ -21,13 +21,14 @@ func (r *Reader) after(s *syntax.Stmt, before latest, listed []*facts.Command) l
 	if c := r.onlyCommand(s, listed); c != nil {
 		return latest{command: c}
 	}
-	// Of a chain, only the first step is sure to run.
-	if chain, ok := s.Cmd.(*syntax.BinaryCmd); ok && !isPipe(chain) && !s.Background && len(listed) > 0 {
+	// Of a chain or a pipeline, the first step is sure to run. But in a pipeline, set changes only its own subshell.
+	if chain, ok := s.Cmd.(*syntax.BinaryCmd); ok && !s.Background && len(listed) > 0 {
 		first := flatten(chain)[0].stmt
 		if call, ok := first.Cmd.(*syntax.CallExpr); ok {
 			raw := r.rawWithRedirects(first, call)
 			end := slices.IndexFunc(listed, func(c *facts.Command) bool { return c.Raw == raw }) + 1
-			if c := r.onlyCommand(first, listed[:end]); c != nil && (end == len(listed) || listed[end].Raw != raw) {
+			c, isRepeated := r.onlyCommand(first, listed[:end]), end < len(listed) && listed[end].Raw == raw
+			if c != nil && !isRepeated && (!isPipe(chain) || c.Program != "set") {
 				return latest{command: c, hasOtherStatus: true}
 			}
 		}

@@ -81,7 +81,8 @@ func (u *undo) open(cmd *cobra.Command, args []string) error {
 	user := policyfiles.User()
 	u.dir, u.store, u.isOff = disk.OS{}.Resolve(typedDir), keeping.Store(user), !user.UserPolicy().Undo().Enabled
 	u.warn(u.store.Expire())
-	if len(args) > 0 && isCopyID(args[0]) {
+	switch {
+	case len(args) > 0 && isCopyID(args[0]):
 		c, err := u.store.ByID(strings.ToLower(args[0]))
 		if err != nil {
 			return err
@@ -90,11 +91,11 @@ func (u *undo) open(cmd *cobra.Command, args []string) error {
 				"`interlock undo --list` shows the rest, and a file of that name is written ./%[1]s", args[0])
 		}
 		u.hasID, u.copies, args = true, []*copies.Copy{c}, args[1:]
-	} else if len(args) > 0 {
+	case len(args) > 0:
 		// A file that is named may have been lost from any project.
 		u.copies, err = u.store.Copies("")
 		u.warn(err)
-	} else {
+	default:
 		u.copies = u.ofProject(user, typedDir)
 	}
 	for _, arg := range args {
@@ -182,8 +183,8 @@ func (u *undo) restore() error {
 
 func (u *undo) nothingFound() string {
 	if len(u.paths) > 0 {
-		return fmt.Sprintf("No copy has another version of what you named. Copies are pruned in time, and an ID has %d digits.",
-			copies.IDLength)
+		return fmt.Sprintf("No copy has another version of what you named. Copies are pruned in time, "+
+			"and an ID has %d digits.", copies.IDLength)
 	}
 	return "No call in this project has destroyed a file that is still kept, and is not back yet."
 }

@@ -124,7 +124,7 @@ func (u *undo) printHeading(c *copies.Copy) {
 		fmt.Fprintf(u.out, "  %s %s\n", u.style.Yellow("not kept:"), term.Inert(c.NotKept))
 	}
 	if c.OnlyLosses {
-		fmt.Fprintln(u.out, u.style.Dim("  Generated files were left out, and so were those that `git restore` brings back."))
+		fmt.Fprintln(u.out, u.style.Dim("  Left out: generated files, and those that `git restore` brings back."))
 	}
 }
 

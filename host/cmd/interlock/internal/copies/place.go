@@ -28,7 +28,7 @@ func nearestDir(path Path) (dir, rest string, err error) {
 		} else if err != nil {
 			return "", "", err
 		}
-		if real, err := filepath.EvalSymlinks(dir); err != nil || !strings.EqualFold(real, dir) || !info.IsDir() {
+		if resolved, err := filepath.EvalSymlinks(dir); err != nil || !strings.EqualFold(resolved, dir) || !info.IsDir() {
 			return "", "", fmt.Errorf("%s is now a file or leads through a link; move that aside", dir)
 		}
 		rest, err = filepath.Rel(dir, string(path))

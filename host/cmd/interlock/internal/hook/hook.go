@@ -94,7 +94,8 @@ func (h Hook) check(p payload) (checkedCall, error) {
 	if checker.Env.Disk != nil {
 		checker.Env.Disk = timedDisk{deadline: time.Now().Add(gitTime)}
 	}
-	return checkedCall{Decision: guard.Check(call, checker.Env, checker.Policy), call: call, checker: checker, dir: dir}, nil
+	decision := guard.Check(call, checker.Env, checker.Policy)
+	return checkedCall{Decision: decision, call: call, checker: checker, dir: dir}, nil
 }
 
 // settle keeps a copy, applies a grant, logs the outcome and words the answer.

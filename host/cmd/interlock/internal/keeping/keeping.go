@@ -71,7 +71,7 @@ func (k Keeper) Keep(call native.Call) native.Kept {
 	if err != nil {
 		// Git may have much of that too, and a failure matters only for the rest.
 		found, isAll = search.losses(targets), false
-		found.skip("what the call may change", err.Error())
+		found.skip("the call's files", err.Error())
 		c, err = keep()
 	}
 	return native.Kept{

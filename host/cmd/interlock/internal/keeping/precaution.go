@@ -125,8 +125,8 @@ func (s *search) collect(u unsaved, found *selection) (g group, repositories []s
 		case info.Size() > most:
 			found.skip(s.name(path), "over "+megabytes(most))
 		default:
-			g.sources = append(g.sources, copies.Source{Path: copies.Path(path), Info: info, Precaution: true, Moved: u.isMoved})
-			g.bytes += info.Size()
+			source := copies.Source{Path: copies.Path(path), Info: info, Precaution: true, Moved: u.isMoved}
+			g.sources, g.bytes = append(g.sources, source), g.bytes+info.Size()
 		}
 		return goOn
 	})

@@ -81,7 +81,8 @@ func isGenerated(base, path string, info fs.FileInfo, status generated.Status) b
 		return generated.Is(relative, status)
 	}
 	// Cargo and others mark their output with the first (https://bford.info/cachedir/), and Python with the second.
-	return relative != "" && (generated.Is(relative+"/", status) || holds(path, "CACHEDIR.TAG") || holds(path, "pyvenv.cfg"))
+	return relative != "" &&
+		(generated.Is(relative+"/", status) || holds(path, "CACHEDIR.TAG") || holds(path, "pyvenv.cfg"))
 }
 
 func holds(dir, name string) bool {

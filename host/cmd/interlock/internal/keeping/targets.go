@@ -67,8 +67,8 @@ func (s *search) addTarget(targets []target, path string, stake guard.Stake) []t
 	deletes := stake.Change == guard.Delete || stake.Change == guard.DeleteTree
 	if info.Mode()&fs.ModeSymlink != 0 && !deletes && !t.Moved {
 		// Some programs write through a link, and some replace it.
-		if real := (disk.OS{}).Resolve(path); real != path && !isLink(real) {
-			targets = s.addTarget(targets, real, stake)
+		if linked := (disk.OS{}).Resolve(path); linked != path && !isLink(linked) {
+			targets = s.addTarget(targets, linked, stake)
 		}
 	} else if stake.IsFinal && !deletes {
 		t.Text = &stake.Text

@@ -12,7 +12,8 @@ import (
 func (c Checker) Explain(call guard.Call) (guard.Decision, guard.Trace) {
 	decision, trace := guard.Explain(call, c.Env, c.Policy)
 	if foreseen := c.foresee(decision); foreseen.Rule != decision.Rule {
-		trace.Source, trace.Override, trace.OverrideFile = "built-in", `"undo": {"enabled": false}`, c.place.UserDir().Policy()
+		trace.Source = "built-in"
+		trace.Override, trace.OverrideFile = `"undo": {"enabled": false}`, c.place.UserDir().Policy()
 		return foreseen, trace
 	}
 	if trace.OverrideFile == "" || c.place == nil {
