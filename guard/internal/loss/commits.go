@@ -121,9 +121,15 @@ func (d *discard) resetBranch(name, target string) {
 func (d *discard) branch() {
 	if d.args.Has("-D -d") {
 		d.deleteBranches()
-	} else if d.takes("-f -t --track --no-track") {
-		for _, h := range d.past.heads {
-			d.resetBranch(d.args.Operand(0), d.commit(cmp.Or(d.args.Operand(1), "HEAD"), h))
+		return
+	}
+	name, start := d.args.Operand(0), d.args.Operand(1)
+	if d.args.Has("-M -C -m") && start != "" {
+		name, start = start, name
+	}
+	for _, h := range d.past.heads {
+		if d.takes("-f -m -M -C -t --track --no-track") {
+			d.resetBranch(name, d.commit(cmp.Or(start, "HEAD"), h))
 		}
 	}
 }

@@ -46,7 +46,7 @@ func IsDiscard(c *facts.Command) bool {
 	case "clean":
 		return !args.Has("-n")
 	case "branch":
-		return args.Has("-D -d -f")
+		return args.Has("-D -d -f -M -C")
 	case "worktree":
 		return args.StartsWith("remove")
 	case "stash":
@@ -93,6 +93,10 @@ func pathspecsOf(operands []facts.Operand) []string {
 func (d *discard) source(revision string, h head) string {
 	if d.isFetched(revision) && !d.KeepsCopies {
 		d.giveUp()
+	}
+	if slices.Contains(d.past.grown, h.branch) && (revision == "HEAD~1" || revision == "HEAD^") {
+		// After a commit, that is the HEAD of today.
+		revision = "HEAD"
 	}
 	return d.commit(revision, h)
 }

@@ -40,7 +40,7 @@ func (d *discard) overwrite(o overwrite) {
 	var modified, arriving []string
 	for _, c := range changes {
 		switch {
-		case d.past.committed.hold(c.Path), d.past.added.hold(c.Path) && !o.index:
+		case d.past.saved.hold(c.Path), d.past.added.hold(c.Path) && !o.index:
 		case c.Untracked && !d.past.savedUntracked && d.past.mayBeAdded.hold(c.Path):
 			d.lose(c.Path, Untracked)
 		case d.past.savedTracked:
@@ -268,7 +268,7 @@ func (d *discard) sweep(removes func(file string) bool, named places) {
 			if !d.past.savedIgnored || d.past.unknownIgnored {
 				d.lose(c.Path, Ignored)
 			}
-		case d.past.committed.hold(c.Path) && !strings.HasSuffix(c.Path, "/"):
+		case d.past.saved.hold(c.Path) && !strings.HasSuffix(c.Path, "/"):
 		case d.past.added.hold(c.Path) && d.command.Subcommand == "clean":
 		case !d.past.savedUntracked || strings.HasSuffix(c.Path, "/"):
 			// An entry for a directory is another repository, which no stash takes.

@@ -24,13 +24,14 @@ type past struct {
 	gone    places
 	// These say that files of a kind may have changed in any way.
 	unknownTracked, unknownUntracked, unknownIgnored bool
-	// These say that a stash or a commit has taken what was there: all of a kind, or all in some places.
+	// These say that a stash, a commit or a backup has what was there: all of a kind, or all in some places.
 	savedTracked, savedStaged, savedUntracked, savedIgnored bool
-	committed                                               places
+	saved                                                   places
 	// mayBeAdded are the places whose files may be in the index, and added those whose files surely are.
 	mayBeAdded, added places
-	// addedAll says that the index surely has every change, and unstaged that staged changes may have left it.
-	addedAll, unstaged bool
+	// addedAll says that the index surely has every change, and addedTracked each to a tracked file.
+	// unstaged says that staged changes may have left it.
+	addedAll, addedTracked, unstaged bool
 	// putBack says that Git may have replaced files with the versions of a commit.
 	putBack bool
 	// sources are those commits, where they are known. unseenSource says that one is yet to be fetched or made.
@@ -45,7 +46,7 @@ type past struct {
 	held                                           []head
 	fetched, willFetch, remotesShrink, unknownRefs bool
 
-	stashChanged, madeWorktree bool
+	stashChanged, mayHaveApplied, madeWorktree bool
 	// applied is the stash that the last command has surely applied, or "".
 	applied string
 }
@@ -79,11 +80,42 @@ func (d *discard) replay(commands []*facts.Command) {
 		if c.Remote {
 			continue
 		}
+		d.replayBackup(c)
 		d.replayEffects(c)
 		if c.Program == "git" {
 			d.replayGit(c)
 		} else if stakes.HasUnknownEffects(c) {
 			d.past.loseTrackOfFiles()
+		}
+	}
+}
+
+// replayBackup is for a copy to outside the repository, and for a patch. A patch lacks the changes to
+// binary files, so it counts only beside the copy that is kept in any case.
+func (d *discard) replayBackup(c *facts.Command) {
+	isPatch := c.Program == "git" && c.Subcommand == "diff" && d.KeepsCopies && len(c.Redirects) == 1
+	if c.Program != "cp" && !isPatch || len(c.Operands) == 0 {
+		return
+	}
+	if _, succeeded := d.command.Follows(c); !succeeded {
+		return
+	}
+	if args := c.OfSubcommand(); isPatch {
+		there, _ := d.repositoryOf(c, c.Dir)
+		isWhole := len(args.Operands) == 0 || len(args.Operands) == 1 && args.Operand(0) == "HEAD"
+		isKept := c.Redirects[0].Writes && !strings.HasPrefix(c.Redirects[0].Target.Text, "/dev/")
+		if there.Root == d.repository.Root && isWhole && isKept && hasOnly(args, "--binary") &&
+			(len(args.Operands) == 1 || !d.hasChange(func(c gitquery.Change) bool { return c.Staged })) {
+			d.past.savedTracked = true
+		}
+		return
+	}
+	sources, destination := c.Operands[:len(c.Operands)-1], c.Operands[len(c.Operands)-1]
+	to := d.Disk.Resolve(d.Paths.Abs(c.Dir, destination.Text))
+	if hasOnly(&c.Arguments, "-a -r -p -v -f") && destination.Literal() && !d.Paths.Within(d.repository.Root, to) &&
+		!strings.HasPrefix(to, "/dev/") {
+		if named, isExact := d.placesOf(c.Dir, sources); isExact && len(sources) > 0 {
+			d.past.saved = append(d.past.saved, named...)
 		}
 	}
 }

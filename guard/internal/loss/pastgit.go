@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/stakes"
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 	"github.com/interlock-dev/interlock/internal/gitquery"
@@ -77,7 +78,7 @@ func (d *discard) replayGit(c *facts.Command) {
 	}
 }
 
-func (p *past) unstage() { p.unstaged, p.added, p.addedAll = true, nil, false }
+func (p *past) unstage() { p.unstaged, p.added, p.addedAll, p.addedTracked = true, nil, false, false }
 
 // grow notes new commits on the current branch.
 func (p *past) grow() {
@@ -91,7 +92,7 @@ func (d *discard) save(untrackedToo bool) {
 	p := &d.past
 	// A new file that has left the index is untracked again, and is not saved with the rest.
 	p.unknownUntracked = p.unknownUntracked || p.unstaged && d.hasChange(func(c gitquery.Change) bool { return c.Staged })
-	p.committed = append(p.committed, p.added...)
+	p.saved = append(p.saved, p.added...)
 	p.savedTracked, p.savedStaged, p.unknownTracked, p.unstaged = true, true, false, false
 	p.mayBeAdded, p.added, p.addedAll = nil, nil, false
 	p.written = slices.DeleteFunc(p.written, func(file string) bool {
@@ -115,6 +116,7 @@ func (d *discard) replayAdd(s step) {
 	if !s.Has("-u") {
 		p.mayBeAdded = append(p.mayBeAdded, named...)
 	}
+	p.addedTracked = p.addedTracked || s.succeeded && len(s.Operands) == 0 && s.Has("-u") && hasOnly(s.Arguments, "-u -v")
 	if s.succeeded && isExact && hasOnly(s.Arguments, "-A -v") {
 		p.added, p.addedAll = append(p.added, named...), p.addedAll || named.hold("")
 	}
@@ -124,13 +126,13 @@ func (d *discard) replayCommit(s step) {
 	p := &d.past
 	p.grow()
 	// A commit often fails: a hook refuses it, or there is nothing to commit.
-	if !s.succeeded || len(s.Operands) > 0 || !hasOnly(s.Arguments, "-a -m -F -q -s -n --no-verify --allow-empty") {
+	if !s.succeeded || len(s.Operands) > 0 || !hasOnly(s.Arguments, "-a -m -F -q -s -n --no-verify --allow-empty --no-edit") {
 		return
 	}
-	if s.Has("-a") || p.addedAll {
+	if s.Has("-a") || p.addedAll || p.addedTracked && !p.unknownTracked && len(p.written) == 0 {
 		d.save(p.addedAll)
 	} else if !p.unstaged {
-		p.savedStaged, p.committed = true, append(p.committed, p.added...)
+		p.savedStaged, p.saved = true, append(p.saved, p.added...)
 	}
 }
 
@@ -139,14 +141,18 @@ func (d *discard) replayStash(s step) {
 	switch action := s.Operand(0); {
 	case wordlist.Has("list show", action):
 	case wordlist.Has("drop clear", action):
-		p.stashChanged = true
-	case wordlist.Has("apply pop branch", action):
-		p.loseTrackOfFiles()
-		if action != "apply" {
-			p.stashChanged, p.unknownRefs = true, p.unknownRefs || action == "branch"
-		} else if s.succeeded {
+		if p.stashChanged = true; p.mayHaveApplied {
+			p.loseTrackOfFiles()
+		}
+	case action == "apply":
+		// The stash still has all that this brings.
+		p.mayHaveApplied, p.putBack, p.mayConflict, p.unseenSource = true, true, true, true
+		if s.succeeded {
 			p.applied = stashName(s.Operand(1))
 		}
+	case wordlist.Has("pop branch", action):
+		p.loseTrackOfFiles()
+		p.stashChanged, p.unknownRefs = true, p.unknownRefs || action == "branch"
 	default:
 		p.stashChanged, p.putBack = true, true
 		takesAll := len(s.Operands) == 0 || action == "push" && len(s.Operands) == 1 || action == "save"
@@ -199,10 +205,12 @@ func (d *discard) replayRemote(subcommand string, s step) {
 		onlyAdds := len(s.Operands) == 0 || s.StartsWith("add get-url show update") && len(s.Options) == 0
 		p.remotesShrink = p.remotesShrink || !onlyAdds
 	case "push":
-		isPlainPush := !hasRefspec && hasOnly(s.Arguments, "-u --set-upstream -q --quiet --tags --no-verify")
+		source, _, _ := strings.Cut(s.Operand(1), ":")
+		onlyAdds := !hasRefspec || len(s.Operands) == 2 && source != "" && source[0] != '+' && !paths.HasMark(source)
+		isPlainPush := onlyAdds && hasOnly(s.Arguments, "-u --set-upstream -q --quiet --tags --no-verify")
 		p.remotesShrink = p.remotesShrink || !isPlainPush
 		if isPlainPush && s.succeeded && len(s.Operands) == 2 {
-			d.hold("", s.Operand(1))
+			d.hold("", source)
 		}
 	default:
 		p.fetched, p.unknownRefs = true, p.unknownRefs || hasRefspec

@@ -26,7 +26,7 @@ var (
 		"git add new.txt", "git commit -m x", "git commit -am x", "git reset", "git reset HEAD~1", "git reset --soft HEAD~1",
 		"git checkout main", "git checkout one", "git checkout -b three", "git branch four", "git fetch",
 		"git merge --no-edit one", "git push origin one", "git restore --staged .", "git pull --no-edit",
-		"mv a.txt moved.txt", "git rm --cached a.txt", "git stash -a", "git stash | cat", "git add -u", "git add src",
+		"mv a.txt moved.txt", "git rm --cached a.txt", "git stash -a", "git stash | cat", "git stash drop", "git add -u", "git add src",
 	}
 	discards = []string{
 		"git reset --hard", "git reset --hard HEAD~1", "git reset --hard origin/main", "git reset --hard one",

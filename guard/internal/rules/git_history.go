@@ -67,7 +67,7 @@ var gitHistoryRules = []Rule{{
 	SaferWay: "Use another name, or keep the commits first with git branch backup BRANCH.",
 	// Only Git's state shows that the branch exists, so no example can be stopped on its text.
 	Match: func(x *Context, c *facts.Command) bool {
-		resets := gitHas(c, "checkout switch", "-B -C") || gitHas(c, "branch", "-f") && !gitHas(c, "branch", "-d -D")
+		resets := gitHas(c, "checkout switch", "-B -C") || gitHas(c, "branch", "-f -M -C") && !gitHas(c, "branch", "-d -D")
 		return resets && x.Loss.Of(c).Commits > 0
 	},
 	Allow: []string{"git checkout -B fix origin/main"},
