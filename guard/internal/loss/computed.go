@@ -11,6 +11,19 @@ import (
 // A word that the shell computes is taken at its worst, unless a question to Git supplies it whose answer,
 // whatever it is, can be discarded safely.
 
+func (d *discard) judgeComputed() {
+	switch d.command.Subcommand {
+	case "checkout", "restore":
+		d.overwriteComputed()
+	case "reset":
+		d.resetToComputed()
+	case "branch":
+		d.deleteMerged()
+	default:
+		d.giveUp()
+	}
+}
+
 // supplier returns the Git command whose output is the discard's only operand, perhaps less some lines, or nil.
 func (d *discard) supplier() *facts.Command {
 	if len(d.args.Operands) != 1 {
@@ -112,10 +125,4 @@ func (d *discard) resetToComputed() {
 	for _, h := range d.past.heads {
 		d.atMost(func() { d.moveBranch(h, "") })
 	}
-}
-
-// computed has the subcommands that can be judged though an operand is not known.
-var computed = map[string]func(*discard){
-	"checkout": (*discard).overwriteComputed, "restore": (*discard).overwriteComputed,
-	"reset": (*discard).resetToComputed, "branch": (*discard).deleteMerged,
 }

@@ -19,12 +19,36 @@ type discard struct {
 	loss       *Loss
 }
 
-// discards has the subcommands whose loss can be worked out. Each gives up on an option that it does not list.
-var discards = map[string]func(*discard){
-	"reset": (*discard).reset, "checkout": (*discard).checkout, "switch": (*discard).checkout,
-	"restore": (*discard).restore, "rm": (*discard).remove, "clean": (*discard).clean,
-	"branch": (*discard).branch, "worktree": (*discard).removeWorktree, "stash": (*discard).dropStash,
-	"merge": (*discard).abort, "rebase": (*discard).abort, "show": (*discard).showOverItself,
+// judge works out the loss. Each subcommand gives up on an option that it does not list.
+func (d *discard) judge() {
+	if slices.ContainsFunc(d.command.Args, facts.Word.Dynamic) {
+		d.judgeComputed()
+		return
+	}
+	switch d.command.Subcommand {
+	case "reset":
+		d.reset()
+	case "checkout", "switch":
+		d.checkout()
+	case "restore":
+		d.restore()
+	case "rm":
+		d.remove()
+	case "clean":
+		d.clean()
+	case "branch":
+		d.branch()
+	case "worktree":
+		d.removeWorktree()
+	case "stash":
+		d.dropStash()
+	case "merge", "rebase":
+		d.abort()
+	case "show":
+		d.showOverItself()
+	default:
+		d.giveUp()
+	}
 }
 
 // IsDiscard reports whether a command is worth asking about.

@@ -120,14 +120,7 @@ func (f *Finder) find(c *facts.Command) Loss {
 		}
 		d.replay(earlier)
 		d.foresee(f.Call.Commands[slices.Index(f.Call.Commands, c)+1:])
-		switch {
-		case !slices.ContainsFunc(c.Args, facts.Word.Dynamic):
-			discards[c.Subcommand](d)
-		case computed[c.Subcommand] != nil:
-			computed[c.Subcommand](d)
-		default:
-			d.giveUp()
-		}
+		d.judge()
 	}
 	return loss
 }
