@@ -102,10 +102,17 @@ func (f *finder) toolPath(p facts.Path) {
 const keepsContent = "trash gio gzip gunzip bzip2 bunzip2 xz unxz compress"
 
 func (f *finder) command(c *facts.Command, dir string) {
+	// What a build tool writes is its output, which it can make again.
+	builds := c.HasEffect(facts.Build) && c.Program != "git"
+	moves, sparesOld := c.HasEffect(facts.Move), wordlist.Has("cp mv", c.Program) && c.Has("--no-clobber")
 	for _, e := range c.Effects {
 		s := Stake{Path: f.Paths.Abs(dir, e.Path.Text), IsPattern: e.Path.Glob}
+		if moves && e.Maybe && e.From != "" && len(f.moves) < mostMoves {
+			f.moves = append(f.moves, move{from: f.Paths.Abs(dir, e.From), to: s.Path})
+		}
 		switch {
-		case e.Access == facts.Reformat && !e.Implied, e.Access == facts.Write && !e.Redirect && isBuilder(c):
+		case e.Access == facts.Reformat && !e.Implied, e.Access == facts.Write && !e.Redirect && builds:
+			// It may change the path, and is not known to.
 		case e.Access == facts.Move, e.Access.Removes() && wordlist.Has(keepsContent, c.Program):
 			s.Change = Move
 		case e.Access.Removes() && e.Path.FromItem() && f.removesFound(c, e.Path):
@@ -113,8 +120,8 @@ func (f *finder) command(c *facts.Command, dir string) {
 		case e.Access.Removes():
 			s = f.removal(s, e)
 			f.deleteMoved(s.Path)
-		case e.Access == facts.Write || e.Access == facts.WriteInto:
-			s = f.write(s, e, c, dir)
+		case (e.Access == facts.Write || e.Access == facts.WriteInto) && (e.Redirect || !sparesOld):
+			s = f.write(s, e, dir)
 		default:
 			s.Path = ""
 		}
@@ -138,11 +145,6 @@ func (f *finder) command(c *facts.Command, dir string) {
 	if HasUnknownEffects(c) && !stashes {
 		f.unknownCommand(c, dir)
 	}
-}
-
-// isBuilder reports whether what a command writes is a tool's output, which the tool can make again.
-func isBuilder(c *facts.Command) bool {
-	return c.HasEffect(facts.Build) && c.Program != "git"
 }
 
 // removesFound adds the files that find hands straight to a command. It reports false if they come from
@@ -186,14 +188,8 @@ func (f *finder) removal(s Stake, e facts.Effect) Stake {
 	return s
 }
 
-func (f *finder) write(s Stake, e facts.Effect, c *facts.Command, dir string) Stake {
-	if c.HasEffect(facts.Move) && e.Maybe && e.From != "" && len(f.moves) < mostMoves {
-		f.moves = append(f.moves, move{from: f.Paths.Abs(dir, e.From), to: s.Path})
-	}
-	sparesOld := wordlist.Has("cp mv", c.Program) && c.Has("--no-clobber")
+func (f *finder) write(s Stake, e facts.Effect, dir string) Stake {
 	switch {
-	case sparesOld && !e.Redirect:
-		return Stake{}
 	case e.Fills && e.From != "":
 		s.Change, s.Source = Overwrite, f.Paths.Abs(dir, e.From)
 		if paths.HasMark(s.Source) || paths.IsRemote(e.From) {

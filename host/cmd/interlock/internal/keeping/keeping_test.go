@@ -179,8 +179,10 @@ func TestALargeDirectoryCrowdsOutNothing(t *testing.T) {
 }
 
 func TestAFailedCopyAsksOnlyAboutALoss(t *testing.T) {
-	s := newScene(t, "put ../.interlock/copies; put notes.md; put dist/app.js")
-	for line, asks := range map[string]bool{"rm notes.md": true, "rm -r clean.txt dist": false, "make": false} {
+	s := newScene(t, "put ../.interlock/copies; put notes.md; put dist/app.js; put build/deploy.sh")
+	for line, asks := range map[string]bool{
+		"rm notes.md": true, "rm -r build": true, "rm -r clean.txt dist": false, "make": false,
+	} {
 		_, kept := s.keep(line)
 		if asks != (kept.Refusal != nil) || asks && kept.Refusal.Rule != "undo.copy-failed" || kept.NotKept == "" {
 			t.Errorf("%s: %+v", line, kept)

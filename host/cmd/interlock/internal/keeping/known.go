@@ -15,31 +15,31 @@ import (
 // It seldom asks Git, so it is quick, and an undo brings a deleted directory back whole.
 func (s *search) everything(targets []target) (*selection, bool) {
 	found, room := newSelection(), budget{files: 1000, bytes: min(32<<20, s.storeBytes/16)}
-	var toolDirs []target
+	var doubted []target
 	for _, t := range targets {
-		base := s.baseOf(t.path())
+		base, looksGenerated := s.baseOf(t.path()), false
 		fits := t.Precaution || s.walk(t.path(), func(path string, info fs.FileInfo) verdict {
-			if info.IsDir() && isGenerated(base, path, info, generated.NotIgnored) {
-				dir := t
-				if dir.Path, dir.Info = copies.Path(path), info; t.names == nil {
-					toolDirs = append(toolDirs, dir)
-				}
-				return skipDir
-			}
 			source, goes := t.source(path, info)
 			source.Generated = isGenerated(base, path, info, generated.Unknown)
-			if goes && !found.add(source, &room) {
+			looksGenerated = looksGenerated || source.Generated && goes
+			if info.IsDir() && source.Generated && isGenerated(base, path, info, generated.NotIgnored) {
+				return skipDir
+			} else if goes && !found.add(source, &room) {
 				return stop
 			}
 			return t.next(path, goes)
 		})
 		if !fits {
 			return nil, false
+		} else if looksGenerated {
+			doubted = append(doubted, t)
 		}
 	}
-	// Even there Git may track a file that somebody has edited.
-	if slices.ContainsFunc(toolDirs, func(t target) bool { return !s.addLosses(found, t, t.path(), true, &room) }) {
-		return nil, false
+	// Whatever its name, a file may be one that Git tracks and somebody has edited.
+	for _, t := range doubted {
+		if !s.addLosses(found, t, t.path(), t.Info.IsDir(), &room) {
+			return nil, false
+		}
 	}
 	s.noteCut(found, targets)
 	return found, s.unreadable == nil

@@ -52,8 +52,12 @@ func newSelection() *selection {
 // add reports false, and adds nothing, if the file does not fit.
 func (s *selection) add(source copies.Source, room *budget) bool {
 	if i, known := s.at[source.Path]; known {
-		// Where two stakes name one file, it is not known which has the last word.
-		s.sources[i].Text, s.sources[i].IsDeleted = nil, s.sources[i].IsDeleted && source.IsDeleted
+		first := &s.sources[i]
+		first.Generated = first.Generated && (source.Generated || source.Precaution)
+		if first.Text != source.Text || first.IsDeleted != source.IsDeleted {
+			// Two stakes name the file, and it is not known which has the last word.
+			first.Text, first.IsDeleted = nil, false
+		}
 		return true
 	}
 	left := *room
