@@ -35,7 +35,10 @@ func (w work) createProject() error {
 	return errors.Join(
 		os.MkdirAll(project+"/.git", 0o700), os.Mkdir(project+"/api", 0o700), os.Mkdir(project+"/.interlock", 0o700),
 		os.WriteFile(project+"/.interlock/policy.json",
-			[]byte(`{"version":1,"secret_protection":{"deny_paths":["vault"]}}`), 0o600))
+			[]byte(`{"version":1,"secret_protection":{"deny_paths":["vault"]}}`), 0o600),
+		// A copy takes far longer than the gateway does, and has a benchmark of its own.
+		os.Mkdir(w.home+"/.interlock", 0o700),
+		os.WriteFile(w.home+"/.interlock/policy.json", []byte(`{"version":1,"undo":{"enabled":false}}`), 0o600))
 }
 
 // request is a body, and the API that it is sent to.
