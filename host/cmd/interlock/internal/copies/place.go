@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"syscall"
 )
@@ -28,7 +29,10 @@ func nearestDir(path Path) (dir, rest string, err error) {
 		} else if err != nil {
 			return "", "", err
 		}
-		if resolved, err := filepath.EvalSymlinks(dir); err != nil || !strings.EqualFold(resolved, dir) || !info.IsDir() {
+		resolved, err := filepath.EvalSymlinks(dir)
+		// On Windows that also gives each name the letter case that the disk has.
+		isItself := resolved == dir || runtime.GOOS == "windows" && strings.EqualFold(resolved, dir)
+		if err != nil || !isItself || !info.IsDir() {
 			return "", "", fmt.Errorf("%s is now a file or leads through a link; move that aside", dir)
 		}
 		rest, err = filepath.Rel(dir, string(path))

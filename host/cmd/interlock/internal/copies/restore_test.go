@@ -147,6 +147,21 @@ func TestALinkNeverLeadsARestoreAway(t *testing.T) {
 	}
 }
 
+func TestALinkToTheSameNameInAnotherCaseIsALinkToo(t *testing.T) {
+	s := newScratch(t, 1<<30)
+	s.write("notes/deep/a", "old")
+	c := s.keep("notes/deep/a")
+	s.remove("notes")
+	s.write("Notes/deep/b", "")
+	if err := os.Symlink("Notes", s.path("notes")); errors.Is(err, fs.ErrExist) {
+		t.Skip("this file system ignores letter case")
+	}
+	steps, _ := s.undo(c.ID)
+	if _, err := os.Lstat(s.path("Notes/deep/a")); err == nil || steps[0].Err == nil {
+		t.Errorf("the restore followed the link: %+v", steps)
+	}
+}
+
 func TestEveryNameOfAFileIsRestored(t *testing.T) {
 	s := newScratch(t, 1<<30)
 	s.write("a", "old")
