@@ -12,3 +12,6 @@ type Disk interface {
 type Repository struct {
 	Root, GitDir, CommonDir string
 }
+
+// GitPlaceVariables send Git to a repository other than the one that holds its directory.
+var GitPlaceVariables = [...]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE"}

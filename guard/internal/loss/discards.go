@@ -1,6 +1,7 @@
 package loss
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -70,15 +71,21 @@ func IsDiscard(c *facts.Command) bool {
 	case "clean":
 		return !args.Has("-n")
 	case "branch":
-		return args.Has("-D -d -f -M -C")
+		return args.Has("-D -f -M -C")
 	case "worktree":
 		return args.StartsWith("remove")
 	case "stash":
 		return args.StartsWith("drop clear")
 	case "merge", "rebase":
 		return args.Has("--abort")
+	case "show":
+		// `git show HEAD:FILE > FILE` is `git restore FILE` by another name.
+		file, fromHead := strings.CutPrefix(args.Operand(0), "HEAD:")
+		return fromHead && slices.ContainsFunc(c.Redirects, func(r facts.Redirect) bool {
+			return r.Writes && !r.Appends && path.Clean(r.Target.Text) == path.Clean(file)
+		})
 	}
-	return c.Subcommand == "show" && len(c.Redirects) > 0
+	return false
 }
 
 // open reports whether Git can be asked, and agrees on where the work tree is.

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/interlock-dev/interlock/guard"
+	"github.com/interlock-dev/interlock/guard/disk"
 	"github.com/interlock-dev/interlock/guard/internal/guardtest"
 	"github.com/interlock-dev/interlock/guard/policy"
 )
@@ -57,6 +58,25 @@ func TestOnlyTheStandardLevelLifts(t *testing.T) {
 	guardtest.Expect(t, "open", "git reset --hard", env, nil)
 	env.Level = policy.Strict
 	guardtest.Expect(t, "git.reset-hard", "git reset --hard", env, nil)
+}
+
+// noGit fails the test that asks it anything.
+type noGit struct {
+	disk.OS
+	t *testing.T
+}
+
+func (d noGit) Git(_ string, args ...string) ([]byte, error) {
+	d.t.Errorf("Git was asked %q", args)
+	return nil, errors.ErrUnsupported
+}
+
+func TestGitIsAskedOnlyAboutDiscards(t *testing.T) {
+	env := newHome(t).env()
+	env.Disk = noGit{t: t}
+	for _, line := range []string{"git status", "git show HEAD 2> /dev/null", "git show HEAD:a.txt > ../a", "git branch -d x"} {
+		guardtest.Expect(t, "allow", line, env, nil)
+	}
 }
 
 func TestWhatAFetchBringsIsLeftToTheCopy(t *testing.T) {

@@ -39,7 +39,7 @@ func hasOnly(args *facts.Arguments, options string) bool {
 
 // repositoryOf finds the work tree of a Git command that starts in dir.
 func (f *Finder) repositoryOf(c *facts.Command, dir string) (gitquery.Repository, bool) {
-	for _, name := range [...]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE"} {
+	for _, name := range facts.GitPlaceVariables {
 		if f.Getenv(name) != "" {
 			return gitquery.Repository{}, false
 		}

@@ -75,7 +75,7 @@ func touchesOnlyOutput(x *Context, c *facts.Command) bool {
 
 // plainGitDir returns the directory in which git looks for its repository, if nothing else has a say.
 func plainGitDir(x *Context, c *facts.Command) (string, bool) {
-	for _, name := range [...]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE"} {
+	for _, name := range facts.GitPlaceVariables {
 		if _, set := c.Getenv(name); set || x.Getenv(name) != "" {
 			return "", false
 		}

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/loss"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/policy"
 )
@@ -225,9 +226,10 @@ var gitDiscardRules = []Rule{{
 	SaferWay: stashFirst,
 	Match: func(x *Context, c *facts.Command) bool {
 		deinit, isDeinit := gitDoes(c, "submodule", "deinit")
+		_, isShow := gitSub(c, "show")
 		discards := gitHas(c, "read-tree", "--reset") && gitHas(c, "read-tree", "-u") ||
 			gitHas(c, "checkout-index", "-f --force") && !gitHas(c, "checkout-index", "--prefix") ||
-			isDeinit && deinit.Has("-f --force") || reversesOwnDiff(c) || showsOverItself(c)
+			isDeinit && deinit.Has("-f --force") || reversesOwnDiff(c) || isShow && loss.IsDiscard(c)
 		return discards && worthKeeping(x, c)
 	},
 	Deny: []string{

@@ -40,15 +40,6 @@ func namesPath(x *Context, c *facts.Command, w facts.Word) bool {
 	return fileLike && !branchLike
 }
 
-// showsOverItself spots `git show HEAD:FILE > FILE`, which is `git restore FILE` by another name.
-func showsOverItself(c *facts.Command) bool {
-	args, ok := gitSub(c, "show")
-	file, fromHead := strings.CutPrefix(args.Operand(0), "HEAD:")
-	return ok && fromHead && slices.ContainsFunc(c.Redirects, func(r facts.Redirect) bool {
-		return r.Writes && !r.Appends && path.Clean(r.Target.Text) == path.Clean(file)
-	})
-}
-
 // settlesConflict spots --ours or --theirs on chosen files, both of whose sides stay in the index.
 // Given a directory, they also reset its files that have no conflict.
 func settlesConflict(x *Context, c *facts.Command, args *facts.Arguments) bool {
