@@ -37,8 +37,8 @@ type Command struct {
 	Dir string
 	// DirIfCdFails is where it runs if an earlier, unchecked cd failed, or "".
 	DirIfCdFails string
-	// After is the latest command that has surely run if this one does, or nil. Those of a branch, a
-	// subshell or a pipeline that has ended do not count. AfterSuccess says that it also succeeded.
+	// After is the latest command that has surely run if this one does, or nil. Of a chain or a pipeline
+	// that has ended only the first counts, and none of a branch or a subshell. AfterSuccess says that it also succeeded.
 	After        *Command
 	AfterSuccess bool
 	// AtAnyTime says that it runs in the background or in a while loop, so long after the commands before it.

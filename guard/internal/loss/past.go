@@ -55,7 +55,10 @@ type past struct {
 type places []string
 
 func (p places) hold(file string) bool {
-	return slices.ContainsFunc(p, func(place string) bool { return place == "" || strings.HasPrefix(file+"/", place+"/") })
+	return slices.ContainsFunc(p, func(place string) bool {
+		rest, isBelow := strings.CutPrefix(file, place)
+		return place == "" || isBelow && (rest == "" || rest[0] == '/')
+	})
 }
 
 // head is a branch, or "" when detached, and a revision that names its commit today.
@@ -125,15 +128,17 @@ func (p *past) loseTrackOfFiles() {
 }
 
 func (d *discard) replayEffects(c *facts.Command) {
+	surelyRemoves := false
+	if wordlist.Has("rm mv", c.Program) && !c.Has("-i -n -u") {
+		_, surelyRemoves = d.command.Follows(c)
+	}
 	for _, e := range c.Effects {
 		abs := d.Paths.Abs(c.Dir, e.Path.Text)
 		switch {
 		case c.Program == "git" && !e.Redirect:
 		case e.Access.Removes():
 			d.noteRemoval(abs)
-			place, inside := d.Paths.Rel(d.repository.Root, abs)
-			_, succeeded := d.command.Follows(c)
-			if inside && succeeded && e.Path.Literal() && wordlist.Has("rm mv", c.Program) && !c.Has("-i -n -u") {
+			if place, inside := d.Paths.Rel(d.repository.Root, abs); inside && surelyRemoves && e.Path.Literal() {
 				d.past.gone = append(d.past.gone, place)
 			}
 			d.past.unknownUntracked = d.past.unknownUntracked || path.Base(abs) == ".gitignore"

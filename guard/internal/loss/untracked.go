@@ -43,12 +43,11 @@ func (d *discard) clean() {
 	named, _ := d.placesOf(d.repository.Dir, d.args.Operands)
 	// A status does not enter an ignored directory, of which only a part may go.
 	unlisted := maps.Clone(removed)
-	d.sweep(func(file string) bool {
+	changes := d.sweep(func(file string) bool {
 		name := nearest(removed, file)
 		delete(unlisted, name)
 		return name != ""
 	}, named)
-	changes, _ := d.repository.Status(gitquery.OtherFiles, nil) // The sweep has given up if there is none.
 	ignored := map[string]bool{}
 	for _, c := range changes {
 		ignored[strings.TrimSuffix(c.Path, "/")] = c.Ignored
@@ -91,8 +90,8 @@ func (d *discard) placesOf(dir string, operands []facts.Operand) (named places, 
 }
 
 // sweep is a discard of the files that Git does not track. removes picks among those that are there now,
-// and any that an earlier command writes goes if it lies in a place that is named.
-func (d *discard) sweep(removes func(file string) bool, named places) {
+// and any that an earlier command writes goes if it lies in a place that is named. It returns the status.
+func (d *discard) sweep(removes func(file string) bool, named places) []gitquery.Change {
 	changes, err := d.repository.Status(gitquery.OtherFiles, nil)
 	d.check(err)
 	for _, c := range changes {
@@ -117,13 +116,14 @@ func (d *discard) sweep(removes func(file string) bool, named places) {
 	}
 	for _, file := range d.past.written {
 		overlaps := func(place string) bool {
-			return place == "" || file == "." || d.Paths.Within(place, file) || d.Paths.Within(file, place)
+			return place == "" || d.Paths.Within(place, file) || d.Paths.Within(file, place)
 		}
 		if slices.ContainsFunc(named, overlaps) && (d.isDir(d.abs(file)) || !d.isTrackedFile(file)) {
 			d.lose(file, Untracked)
 			d.loss.BeyondCopies = true
 		}
 	}
+	return changes
 }
 
 // ignoreRulesChange reports whether an earlier command may change what Git ignores.

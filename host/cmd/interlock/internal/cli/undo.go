@@ -145,9 +145,11 @@ func (u *undo) agreed(question string) bool {
 }
 
 func (u *undo) restore() error {
-	c := copies.Latest(copies.Survey(u.copies), u.paths)
+	var c *copies.Copy
 	if u.hasID {
 		c = u.copies[0]
+	} else {
+		c = copies.Latest(copies.Survey(u.copies), u.paths)
 	}
 	if c == nil {
 		fmt.Fprintln(u.out, u.nothingFound(), u.whereElse())

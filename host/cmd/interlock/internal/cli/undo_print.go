@@ -129,7 +129,7 @@ func (u *undo) printHeading(c *copies.Copy) {
 }
 
 func (u *undo) printFile(label string, f copies.File, note string) {
-	name := term.Inert(f.Name(u.dir))
+	name := term.Inert(f.Path.Name(u.dir))
 	if f.Mode.IsDir() {
 		name += "/"
 	}

@@ -4,8 +4,11 @@ package copies
 import (
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"strconv"
 	"time"
+
+	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
 // Copy is what was kept before one call.
@@ -74,6 +77,16 @@ func (f File) wasSpared() bool { return f.After == f.version() }
 // Path is absolute, and has no link before its last name. It is stored with Go's escapes, because JSON
 // would replace the bytes of a name that is not UTF-8.
 type Path string
+
+func (p Path) holds(other Path) bool { return policyfiles.Holds(string(p), string(other)) }
+
+// Name is the path from a directory, if it lies below that.
+func (p Path) Name(dir string) string {
+	if relative, err := filepath.Rel(dir, string(p)); err == nil && filepath.IsLocal(relative) {
+		return relative
+	}
+	return string(p)
+}
 
 // MarshalText implements encoding.TextMarshaler.
 func (p Path) MarshalText() ([]byte, error) {

@@ -3,12 +3,9 @@ package copies
 import (
 	"errors"
 	"io/fs"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
 // patience is how long a person's command waits for the store, or reads files.
@@ -50,7 +47,7 @@ func (s Store) ByID(id string) (*Copy, error) {
 
 // IsAmong reports whether the file is one of the paths, or lies below one.
 func (f File) IsAmong(paths []Path) bool {
-	return slices.ContainsFunc(paths, func(p Path) bool { return policyfiles.Holds(string(p), string(f.Path)) })
+	return slices.ContainsFunc(paths, func(p Path) bool { return p.holds(f.Path) })
 }
 
 // Fate is what has become of a file since it was kept.
@@ -147,12 +144,4 @@ func Latest(damage []Damage, paths []Path) *Copy {
 		}
 	}
 	return nil
-}
-
-// Name is the file's path from a directory, if it lies below that.
-func (f File) Name(dir string) string {
-	if relative, err := filepath.Rel(dir, string(f.Path)); err == nil && filepath.IsLocal(relative) {
-		return relative
-	}
-	return string(f.Path)
 }

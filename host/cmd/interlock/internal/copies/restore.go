@@ -57,7 +57,7 @@ func Plan(c *Copy, paths []Path) []Step {
 
 // isAbove is for the directories that a named file needs, and which get their old modes too.
 func (f File) isAbove(paths []Path) bool {
-	return f.Mode.IsDir() && slices.ContainsFunc(paths, func(p Path) bool { return File{Path: p}.IsAmong([]Path{f.Path}) })
+	return f.Mode.IsDir() && slices.ContainsFunc(paths, f.Path.holds)
 }
 
 // Restore takes the planned steps that have no Err, and gives one to each that fails. It first keeps

@@ -208,7 +208,7 @@ func TestVersionOneOpens(t *testing.T) {
 		if !f.Mode.IsDir() {
 			s.must(s.get(f, &content))
 		}
-		got = append(got, fmt.Sprintf("%s %v %s %s", f.Name("/home/dev/project"), f.Mode, f.After, content.String()))
+		got = append(got, fmt.Sprintf("%s %v %s %s", f.Path.Name("/home/dev/project"), f.Mode, f.After, content.String()))
 	}
 	want := []string{"notes drwx------ missing ", "notes/caf\xe9 -rwxr-xr-x missing plan\n", "notes/link L--------- missing ../a"}
 	if slices.Sort(got); !slices.Equal(got, want) || all[0].Subject != "rm -rf notes" {

@@ -71,7 +71,7 @@ func (s *search) list(dir string) []string {
 
 // name is a path from the workspace, if it lies there.
 func (s *search) name(path string) string {
-	return copies.File{Path: copies.Path(path)}.Name(s.workspace)
+	return copies.Path(path).Name(s.workspace)
 }
 
 // isGenerated goes by the names below base alone, since a project may itself lie in a directory called "build".

@@ -30,8 +30,8 @@ func (s *search) resolve(stakes []guard.Stake) []target {
 		if slices.ContainsFunc(stake.Names, func(name string) bool { return strings.ContainsAny(name, `/\`) }) ||
 			stake.IsPattern && strings.Contains(stake.Path, "**") {
 			// What a test of the whole path matches, or ** in this shell, is not worked out.
-			for _, match := range s.matches(stake.Path, stake.IsPattern) {
-				if stake.Names == nil {
+			if stake.Names == nil {
+				for _, match := range s.matches(stake.Path, stake.IsPattern) {
 					targets = s.addTarget(targets, match, guard.Stake{Change: stake.Change})
 				}
 			}
