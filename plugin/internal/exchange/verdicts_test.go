@@ -348,3 +348,14 @@ func TestAJudgeThatIsNotAskedIsSaidToBeSoOnce(t *testing.T) {
 		g.wantUnasked(t)
 	}
 }
+
+func TestOnlyCallsThatTheResultsSayNothingOfAreCountedAsWithoutVerdict(t *testing.T) {
+	reply := block("0", routine) + block("1", unknown) + block("2", destructive) + block("3", unknown) + messageEnd
+	for config, want := range map[string]int{report: 2, enforce: 0} {
+		g := newGateway(t, config)
+		g.relay(messagesPath, reply, 64)
+		if got := g.host.counts["interlock_calls_without_verdict_total.api=messages"]; got != want {
+			t.Errorf("%s: counted %d, want %d", config, got, want)
+		}
+	}
+}

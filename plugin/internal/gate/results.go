@@ -3,6 +3,7 @@ package gate
 import (
 	"github.com/interlock-dev/interlock/internal/rawjson"
 	"github.com/interlock-dev/interlock/plugin/config"
+	"github.com/interlock-dev/interlock/plugin/internal/wire"
 )
 
 // result is what safeguard_results says about a call. Those before approved have no verdict.
@@ -22,14 +23,20 @@ const (
 
 const wholeCheckUnavailable = `{"type":"unavailable"}`
 
-// Results is the value of safeguard_results.
+// Results is the value of safeguard_results. It is asked for once.
 func (g *Gate) Results() rawjson.Value {
 	g.reported = true
-	return rawjson.Value(`[{"type":"dangerous_tool_use","status":` + g.status() + `}]`)
+	void := g.resultsVoid || !g.idsAreDistinct()
+	for _, e := range g.entries {
+		if e.State == wire.Released && (void || e.result < approved) {
+			g.host.Count("interlock_calls_without_verdict_total.api=" + g.caller.API)
+		}
+	}
+	return rawjson.Value(`[{"type":"dangerous_tool_use","status":` + g.status(void) + `}]`)
 }
 
-func (g *Gate) status() string {
-	if g.resultsVoid || !g.idsAreDistinct() {
+func (g *Gate) status(void bool) string {
+	if void {
 		return wholeCheckUnavailable
 	}
 	var verdicts []byte
