@@ -22,6 +22,7 @@ import (
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/keeping"
 	"github.com/interlock-dev/interlock/internal/enforcement"
 	"github.com/interlock-dev/interlock/internal/policyfiles"
+	"github.com/interlock-dev/interlock/plugin/config"
 	"github.com/interlock-dev/interlock/plugin/native"
 )
 
@@ -41,6 +42,10 @@ type Options struct {
 	UpstreamAnswersCheck bool
 	// ConfigFile replaces the defaults, and the policy files too unless it has guard.policy_files.
 	ConfigFile string
+	// Judge, if set, decides the open calls of every agent. The config may then have no judge of its own.
+	Judge *config.Chat
+	// Callouts carries the requests to judges. Default: http.DefaultTransport.
+	Callouts http.RoundTripper
 	// Place locates the policy files, the audit log and the grants.
 	Place policyfiles.Place
 	// Instances is how many copies of the module run. Default: one for each core.
@@ -109,6 +114,7 @@ func (g *Gateway) startHost(c host.Config) (err error) {
 		Instances:   o.Instances,
 		CacheDir:    o.CacheDir,
 		BufferLimit: bufferLimit,
+		Transport:   o.Callouts,
 		Log:         g.moduleLogged,
 		Fault:       func(err error) { o.Notice(err.Error()) },
 	}
