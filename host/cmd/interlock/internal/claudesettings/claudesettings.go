@@ -1,4 +1,4 @@
-// Package claudesettings says where Claude Code's settings are, and which of them wins.
+// Package claudesettings says where Claude Code's settings are, which of them wins, and what they forbid.
 package claudesettings
 
 import (
@@ -18,6 +18,9 @@ var ManagedDir = map[string]string{
 	"windows": `C:\Program Files\ClaudeCode`,
 }[runtime.GOOS]
 
+// dropInDir, in ManagedDir, holds further files of managed settings.
+const dropInDir = "managed-settings.d"
+
 // Files are in rising order of precedence, from field to field and within one. They need not exist.
 type Files struct {
 	// State is Claude Code's own record. It can set variables, and no other setting.
@@ -32,7 +35,7 @@ type Files struct {
 func Locate(home, dir, root string) Files {
 	claude, _ := agents.Named("claude-code")
 	userDir := claude.UserDirs[0]
-	dropIns, _ := filepath.Glob(filepath.Join(ManagedDir, "managed-settings.d", "*.json"))
+	dropIns, _ := filepath.Glob(filepath.Join(ManagedDir, dropInDir, "*.json"))
 	files := Files{
 		State:   filepath.Join(cmp.Or(userDir.Moved(os.Getenv), home), ".claude.json"),
 		User:    filepath.Join(userDir.Locate(home, os.Getenv), "settings.json"),

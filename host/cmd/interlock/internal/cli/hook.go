@@ -13,15 +13,18 @@ import (
 )
 
 func hookCommand() *cobra.Command {
-	var dryRun bool
+	var approve, dryRun bool
 	cmd := agentCommand("hook", "Answer an agent's hook: a tool call on standard input, the verdict on standard output",
 		func(cmd *cobra.Command, format hook.Format) error {
 			if term.IsTerminal(cmd.InOrStdin()) {
 				return errors.New("the agent runs this command; to set that up, run: interlock install " + format.Agent)
 			}
-			h := hook.Hook{Format: format, User: policyfiles.User(), DryRun: dryRun, Warnings: cmd.ErrOrStderr()}
+			h := hook.Hook{
+				Format: format, User: policyfiles.User(), Approve: approve, DryRun: dryRun, Warnings: cmd.ErrOrStderr(),
+			}
 			return h.Run(cmd.InOrStdin(), cmd.OutOrStdout())
 		})
+	cmd.Flags().BoolVar(&approve, "approve", false, "approve cleared calls, as set up by install --approve")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "write no audit record, use no grant, and keep no copy")
 	return cmd
 }

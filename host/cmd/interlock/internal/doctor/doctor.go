@@ -75,7 +75,7 @@ func anyHas(checks []Check, status Status) bool {
 }
 
 func (o Options) guard(ctx context.Context) Check {
-	if err := o.selfTest(ctx, o.Self, "claude-code"); err != nil {
+	if err := o.selfTest(ctx, o.Self, "claude-code", false); err != nil {
 		return failure("self-test", err.Error(), "reinstall Interlock")
 	}
 	detail := fmt.Sprintf("%s denies `%s` and passes `%s`", o.Self, harmful, harmless)

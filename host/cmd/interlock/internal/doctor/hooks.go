@@ -40,10 +40,8 @@ func (o Options) hook(ctx context.Context, agent string, place policyfiles.Place
 	if err != nil {
 		return nil
 	}
-	inProject, reinstall := place.Project != "", "run `interlock install "+agent+"`"
-	if inProject {
-		reinstall = "run `interlock install --project " + agent + "`"
-	}
+	inProject, approves := place.Project != "", registration.Approves()
+	reinstall := "run `" + install.CommandLine(agent, inProject, approves) + "`"
 	program, err := registration.Program()
 	switch {
 	case err != nil:
@@ -67,17 +65,26 @@ func (o Options) hook(ctx context.Context, agent string, place policyfiles.Place
 		detail := fmt.Sprintf("%s runs another program, which was not tested: %s", registration.Path, program)
 		return append(checks, warning(agent, detail, reinstall))
 	}
-	if err := o.selfTest(ctx, program, agent); err != nil {
+	if err := o.selfTest(ctx, program, agent, approves); err != nil {
 		return append(checks, failure(agent, fmt.Sprintf("%s does not work: %v", theHook, err), reinstall))
 	}
 	if anyHas(checks, Failed) {
 		return checks
 	}
-	return append([]Check{{Name: agent, Status: OK, Detail: theHook + " sends back a denial"}}, checks...)
+	detail := theHook + " sends back a denial"
+	if !approves {
+		detail += ", and approves nothing"
+	} else if err := hook.CheckApproval(agent, o.Place, o.Dir); err != nil {
+		checks = append(checks, warning(agent, theHook+" approves nothing here: "+err.Error(),
+			"correct that, or run `"+install.CommandLine(agent, inProject, false)+"` to stop approving"))
+	} else {
+		detail += ", and approves cleared calls"
+	}
+	return append([]Check{{Name: agent, Status: OK, Detail: detail}}, checks...)
 }
 
 // selfTest runs the hook as the agent would: as a process, in its format.
-func (o Options) selfTest(ctx context.Context, program, agent string) error {
+func (o Options) selfTest(ctx context.Context, program, agent string, approves bool) error {
 	format, err := hook.Find(agent)
 	if err != nil {
 		return err
@@ -86,6 +93,10 @@ func (o Options) selfTest(ctx context.Context, program, agent string) error {
 	defer cancel()
 	for _, command := range []string{harmful, harmless} {
 		cmd := exec.CommandContext(ctx, program, "hook", agent, "--dry-run")
+		if approves {
+			// An older program does not know the flag, and would fail every call.
+			cmd.Args = append(cmd.Args, "--approve")
+		}
 		cmd.Stdin = bytes.NewReader(format.Sample(command, o.Place.Project))
 		cmd.WaitDelay = time.Second
 		output, err := cmd.Output()

@@ -20,6 +20,9 @@ type Format struct {
 	// allow is nil where silence is an answer. An explicit allow would skip the
 	// agent's own permission prompt.
 	allow *answer
+	// whyNoApproval says why the hook approves nothing for this agent. It is empty for one that honours an
+	// approval and still applies the user's own rules.
+	whyNoApproval string
 	// sample is a payload for a shell call, with %s for the command and then for its directory.
 	sample string
 }
@@ -41,52 +44,59 @@ type answer struct {
 	AgentMessage             string  `json:"agent_message,omitempty"`
 }
 
+const approvalUntested = "it has not been shown that your own rules would win over a hook's approval"
+
 var formats = []Format{
 	{
 		Agent: "claude-code", ask: "ask", stop: claudeAnswer,
-		sample: `{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":%s},"cwd":%s}`,
+		sample: `{"hook_event_name":"PreToolUse","permission_mode":"default",` +
+			`"tool_name":"Bash","tool_input":{"command":%s},"cwd":%s}`,
 	},
 	{
 		Agent: "codex", stop: claudeAnswer,
+		whyNoApproval: "Codex lets a hook approve only what it would ask you about, " +
+			"and does not tell the hook whether that is to leave its sandbox or because of a rule of yours",
 		sample: `{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":%s},"cwd":%s}`,
 	},
 	{
 		Agent: "opencode", stop: decisionAnswer, allow: &answer{Decision: "allow"},
-		sample: `{"tool_name":"bash","tool_input":{"command":%s},"cwd":%s}`,
+		whyNoApproval: "opencode asks only where its permission rules say so, and does not let a plugin overrule them",
+		sample:        `{"tool_name":"bash","tool_input":{"command":%s},"cwd":%s}`,
 	},
 	{
 		// Recent versions prompt on "ask", but 0.30 runs the call, and the payload does not name the version.
-		Agent: "gemini-cli",
-		stop:  func(d, m string) answer { return answer{Decision: d, Reason: m, SystemMessage: m} },
+		Agent: "gemini-cli", whyNoApproval: "Gemini CLI ignores a hook's approval",
+		stop: func(d, m string) answer { return answer{Decision: d, Reason: m, SystemMessage: m} },
 		sample: `{"hook_event_name":"BeforeTool","tool_name":"run_shell_command",` +
 			`"tool_input":{"command":%s},"cwd":%s}`,
 	},
 	{
 		Agent: "copilot-cli", ask: "ask", stop: permissionAnswer,
-		sample: `{"toolName":"bash","toolArgs":{"command":%s},"cwd":%s}`,
+		whyNoApproval: "Copilot lets a hook's approval overrule your own --deny-tool rules, which a hook cannot see",
+		sample:        `{"toolName":"bash","toolArgs":{"command":%s},"cwd":%s}`,
 	},
 	{
-		Agent: "cursor", allow: &answer{Permission: "allow"},
+		Agent: "cursor", allow: &answer{Permission: "allow"}, whyNoApproval: approvalUntested,
 		stop: func(d, m string) answer { return answer{Permission: d, UserMessage: m, AgentMessage: m} },
 		sample: `{"hook_event_name":"preToolUse","tool_name":"Shell",` +
 			`"tool_input":{"command":%s},"workspace_roots":[%s]}`,
 	},
 	{
-		Agent: "kimi-code", stop: claudeAnswer,
+		Agent: "kimi-code", stop: claudeAnswer, whyNoApproval: approvalUntested,
 		sample: `{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":%s},"cwd":%s}`,
 	},
 	{
-		Agent:  "hermes-agent",
+		Agent: "hermes-agent", whyNoApproval: approvalUntested,
 		stop:   func(_, m string) answer { return answer{Action: "block", Message: m} },
 		sample: `{"hook_event_name":"pre_tool_call","tool_name":"terminal","tool_input":{"command":%s},"cwd":%s}`,
 	},
 	{
-		Agent: "grok-build", stop: decisionAnswer, allow: &answer{Decision: "allow"},
+		Agent: "grok-build", stop: decisionAnswer, allow: &answer{Decision: "allow"}, whyNoApproval: approvalUntested,
 		sample: `{"toolName":"run_terminal_command","toolInput":{"command":%s},"workspaceRoot":%s}`,
 	},
 	{
 		// Its plain "ask" is skipped for a command that the user always allows.
-		Agent: "antigravity", ask: "force_ask", stop: decisionAnswer,
+		Agent: "antigravity", ask: "force_ask", stop: decisionAnswer, whyNoApproval: approvalUntested,
 		sample: `{"toolCall":{"name":"run_command","args":{"CommandLine":%s}},"workspacePaths":[%s]}`,
 	},
 }
@@ -126,6 +136,9 @@ func Find(name string) (Format, error) {
 	}
 	return Format{}, fmt.Errorf("unknown agent %q: choose from %s", name, strings.Join(Agents(), ", "))
 }
+
+// WhyNoApproval is empty for an agent whose hook can approve calls.
+func (f Format) WhyNoApproval() string { return f.whyNoApproval }
 
 func (f Format) answer(verdict guard.Verdict, message string) *answer {
 	if verdict == guard.Allow {

@@ -27,6 +27,8 @@ import (
 type Hook struct {
 	Format Format
 	User   policyfiles.Place
+	// Approve lets a cleared call, or one that the user has allowed once, skip the agent's own prompt.
+	Approve bool
 	// DryRun writes no audit record, uses no grant and keeps no copy.
 	DryRun bool
 	// Warnings takes what is no part of the answer.
@@ -39,6 +41,8 @@ type checkedCall struct {
 	call    guard.Call
 	checker workspace.Checker
 	dir     string
+	// mayApprove says that the user's limits are known, and were applied in clearing the call.
+	mayApprove bool
 }
 
 // Run reads a payload and writes the answer. Whatever goes wrong before that is
@@ -94,8 +98,13 @@ func (h Hook) check(p payload) (checkedCall, error) {
 	if checker.Env.Disk != nil {
 		checker.Env.Disk = timedDisk{deadline: time.Now().Add(gitTime)}
 	}
-	decision := guard.Check(call, checker.Env, checker.Policy)
-	return checkedCall{Decision: decision, call: call, checker: checker, dir: dir}, nil
+	c := checkedCall{call: call, checker: checker, dir: dir}
+	if h.Approve && h.Format.whyNoApproval == "" && p.takesApproval(call) {
+		limits, err := approvalLimits(checker, roots[0], dir)
+		c.checker.Env.Clearing, c.mayApprove = clearingUnder(limits, p.PermissionMode), err == nil
+	}
+	c.Decision = guard.Check(call, c.checker.Env, checker.Policy)
+	return c, nil
 }
 
 // settle keeps a copy, applies a grant, logs the outcome and words the answer.
@@ -129,6 +138,9 @@ func (h Hook) settle(c checkedCall, canAsk bool) *answer {
 		}
 	}
 	logged := h.log(entry)
+	if approval := c.approval(entry.Outcome); approval != nil {
+		return approval
+	}
 
 	message := c.Explanation()
 	// `interlock allow` finds the call in the log, so an unlogged code is no use.

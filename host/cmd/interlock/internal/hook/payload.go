@@ -47,6 +47,9 @@ type payload struct {
 	WorkspacePaths []string `json:"workspacePaths"`
 	// TurnID marks a Codex session, whose cwd is the model's choice of workdir.
 	TurnID json.RawMessage `json:"turn_id"`
+	// Timestamp marks Copilot, and CursorVersion Cursor, when they send Claude Code's format.
+	Timestamp     json.RawMessage `json:"timestamp"`
+	CursorVersion json.RawMessage `json:"cursor_version"`
 }
 
 func readPayload(in io.Reader) (payload, error) {
@@ -83,6 +86,16 @@ func (p payload) heedsAsk() bool {
 	skipsPrompts := p.PermissionMode == "bypassPermissions" || p.PermissionMode == "dontAsk"
 	isCursorOrGrok := p.WorkspaceRoots != nil || p.InputCamel != nil
 	return !skipsPrompts && !isCursorOrGrok
+}
+
+// isFromClaudeCode is false for the other agents that run its hooks. Copilot takes an approval in Claude
+// Code's format, and lets it overrule the user's own rules.
+func (p payload) isFromClaudeCode() bool {
+	hasItsFields := p.Event == "PreToolUse" && p.Tool != "" && p.PermissionMode != ""
+	isCodexOrCopilot := p.TurnID != nil || p.Timestamp != nil || p.Args != nil
+	isCursor := p.CursorVersion != nil || p.WorkspaceRoots != nil
+	isGrok := p.EventCamel != "" || p.ToolCamel != "" || p.InputCamel != nil || p.WorkspaceRoot != ""
+	return hasItsFields && !isCodexOrCopilot && !isCursor && !isGrok && p.WorkspacePaths == nil
 }
 
 func (p payload) call() (guard.Call, error) {

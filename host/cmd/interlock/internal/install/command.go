@@ -8,7 +8,12 @@ import (
 )
 
 // command is the line that an agent runs.
-type command struct{ program, agent string }
+type command struct {
+	program, agent string
+	approves       bool
+}
+
+const approveFlag = " --approve"
 
 // String quotes by hand. syntax.Quote refuses a path with a no-break or
 // full-width space, and it would respell installed commands, whose exact text
@@ -17,6 +22,9 @@ func (c command) String() string {
 	program := c.program
 	if strings.ContainsFunc(program, needsQuotes) {
 		program = "'" + strings.ReplaceAll(program, "'", `'\''`) + "'"
+	}
+	if c.approves {
+		return program + c.arguments() + approveFlag
 	}
 	return program + c.arguments()
 }
@@ -28,15 +36,17 @@ func needsQuotes(r rune) bool {
 	return !isAlphanumeric && !strings.ContainsRune("/._-:+@", r)
 }
 
-// programIn recognises this hook in a line, even if it runs another copy of
+// programIn recognises this hook in a line, whether or not it approves, and even if it runs another copy of
 // Interlock. Other tools have a `hook AGENT` command too.
 func (c command) programIn(line string) (string, bool) {
-	program, ok := strings.CutSuffix(strings.TrimSpace(line), c.arguments())
+	program, ok := strings.CutSuffix(strings.TrimSuffix(strings.TrimSpace(line), approveFlag), c.arguments())
 	if n := len(program); n > 1 && program[0] == program[n-1] && (program[0] == '\'' || program[0] == '"') {
 		program = strings.ReplaceAll(program[1:n-1], `'\''`, "'")
 	}
 	return program, ok && (program == c.program || strings.HasPrefix(filepath.Base(program), "interlock"))
 }
+
+func lineApproves(line string) bool { return strings.HasSuffix(strings.TrimSpace(line), approveFlag) }
 
 // Self is the absolute path of this program. Its name on the PATH is preferred,
 // since a package manager keeps that link and moves the file on each upgrade.
@@ -58,4 +68,16 @@ func IsSelf(program string) bool {
 	selfInfo, selfErr := os.Stat(self)
 	foundInfo, foundErr := os.Stat(found)
 	return selfErr == nil && foundErr == nil && os.SameFile(selfInfo, foundInfo)
+}
+
+// CommandLine is what the user types to install the hook.
+func CommandLine(agent string, inProject, approves bool) string {
+	line := "interlock install " + agent
+	if inProject {
+		line = "interlock install --project " + agent
+	}
+	if approves {
+		line += approveFlag
+	}
+	return line
 }

@@ -75,6 +75,19 @@ func Locate(name, program string, place policyfiles.Place) (Registration, error)
 	return r, nil
 }
 
+// Approving returns the registration with which Install has the hook approve cleared calls.
+func (r Registration) Approving() Registration {
+	r.hook.approves = true
+	return r
+}
+
+// Approves reports whether the file holds a hook that is told to approve cleared calls.
+func (r Registration) Approves() bool {
+	editor, isJSON := r.editor.(jsonEditor)
+	text, err := r.read()
+	return isJSON && err == nil && editor.approves(text, r.hook)
+}
+
 // Install reports whether it had to change the file.
 func (r Registration) Install() (bool, error) { return r.edit(r.editor.add) }
 
@@ -89,12 +102,6 @@ func (r Registration) Program() (string, error) {
 		return "", err
 	}
 	return r.editor.find(text, r.hook)
-}
-
-// AgentPresent reports whether the agent has ever run for this user.
-func (r Registration) AgentPresent() bool {
-	_, err := os.Stat(r.userDir)
-	return err == nil
 }
 
 // Findings are what keeps the agent from running the registered hook, or leaves a gap in it, when the agent is

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/jsonedit"
 	"github.com/interlock-dev/interlock/internal/agents"
@@ -30,23 +31,38 @@ func (s jsonEditor) parse(text []byte) (*jsonedit.Document, error) {
 	return document, nil
 }
 
-// handler finds the hook, and the group that it is in, if any.
-func (s jsonEditor) handler(document *jsonedit.Document, hook command) (handler, group *jsonedit.Node) {
-	isOurs := func(node *jsonedit.Node) bool {
-		_, ok := hook.programIn(node.Member("command").Text())
-		return ok
+// registered is one copy of the hook, and the group that it is in, if any.
+type registered struct{ handler, group *jsonedit.Node }
+
+func (r registered) line() *jsonedit.Node { return r.handler.Member("command") }
+
+func (s jsonEditor) copies(document *jsonedit.Document, hook command) (found []registered) {
+	addIfOurs := func(r registered) {
+		if _, ok := hook.programIn(r.line().Text()); ok {
+			found = append(found, r)
+		}
 	}
 	for _, entry := range document.Get(s.List...).Elements() {
-		if isOurs(entry) {
-			return entry, nil
-		}
+		addIfOurs(registered{handler: entry})
 		for _, inner := range entry.Member("hooks").Elements() {
-			if isOurs(inner) {
-				return inner, entry
-			}
+			addIfOurs(registered{handler: inner, group: entry})
 		}
 	}
+	return found
+}
+
+// handler finds the first copy of the hook.
+func (s jsonEditor) handler(document *jsonedit.Document, hook command) (handler, group *jsonedit.Node) {
+	if found := s.copies(document, hook); len(found) > 0 {
+		return found[0].handler, found[0].group
+	}
 	return nil, nil
+}
+
+func (s jsonEditor) approves(text []byte, hook command) bool {
+	document, err := s.parse(text)
+	return err == nil &&
+		slices.ContainsFunc(s.copies(document, hook), func(r registered) bool { return lineApproves(r.line().Text()) })
 }
 
 func (s jsonEditor) find(text []byte, hook command) (string, error) {
@@ -75,8 +91,13 @@ func (s jsonEditor) add(text []byte, hook command) ([]byte, error) {
 	line := jsonedit.Quote(hook.String())
 	if handler, _ := s.handler(document, hook); handler == nil {
 		err = document.Append(s.List, fmt.Sprintf(s.entry, line))
-	} else if old := handler.Member("command"); old.Text() != hook.String() {
-		err = document.Replace(old, line)
+	}
+	// Every copy is brought up to date, since one that was left could go on approving. An edit outdates
+	// the nodes, so they are looked up each time.
+	for i := range s.copies(document, hook) {
+		if old := s.copies(document, hook)[i].line(); err == nil && old.Text() != hook.String() {
+			err = document.Replace(old, line)
+		}
 	}
 	return document.Bytes(), err
 }
