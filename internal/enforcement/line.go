@@ -1,6 +1,7 @@
 package enforcement
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 )
@@ -38,7 +39,7 @@ func (s Status) judgePart() string {
 	case j.Deciding == "" && j.Advising == "":
 		return "no judge"
 	case j.Advising == "":
-		who = "judge " + plain(string(j.Deciding))
+		who = "judge " + plain(cmp.Or(j.Model, string(j.Deciding)))
 	case j.Deciding == "":
 		who = "judge " + plain(string(j.Advising)) + " (only advises)"
 	default:

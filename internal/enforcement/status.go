@@ -36,7 +36,9 @@ type Status struct {
 
 // Judge is the models that are asked about open calls. The zero value is none.
 type Judge struct {
-	Deciding       config.Evaluator `json:"deciding,omitempty"`
+	Deciding config.Evaluator `json:"deciding,omitempty"`
+	// Model names the deciding judge's model and address, if the caller of Of wants them in the line.
+	Model          string           `json:"-"`
 	Advising       config.Evaluator `json:"advising,omitempty"`
 	EnforceDenials bool             `json:"enforce_denials,omitempty"`
 	FailClosed     bool             `json:"fail_closed,omitempty"`

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -18,8 +19,8 @@ import (
 )
 
 type runFlags struct {
-	upstream, config string
-	plugin           pluginFlag
+	upstream, judge, config string
+	plugin                  pluginFlag
 }
 
 func runCommand() *cobra.Command {
@@ -30,11 +31,15 @@ func runCommand() *cobra.Command {
 		Long: "Run claude, codex, gemini or opencode behind a gateway of its own, with your policy and the project's.\n" +
 			"The agent keeps its model API and its login. The exit status is the agent's.",
 		Example: "  interlock run -- claude\n" +
+			"  interlock run --judge claude-haiku-4-5 -- claude\n" +
 			"  interlock run --upstream http://127.0.0.1:4000/v1 -- codex exec 'fix the tests'",
 		ValidArgs: []string{"claude", "codex", "gemini", "opencode"},
 		RunE: func(cmd *cobra.Command, command []string) error {
 			if len(command) == 0 {
 				return errors.New("name the agent: interlock run -- claude")
+			}
+			if f.judge = strings.TrimSpace(f.judge); cmd.Flags().Changed("judge") && !isModelName(f.judge) {
+				return errors.New("--judge needs a model's name: interlock run --judge MODEL -- claude")
 			}
 			status, err := f.run(cmd.Context(), command, cmd.ErrOrStderr())
 			if status != 0 {
@@ -45,10 +50,15 @@ func runCommand() *cobra.Command {
 	}
 	cmd.Flags().SetInterspersed(false)
 	cmd.Flags().StringVar(&f.upstream, "upstream", "", "relay to the model API at `URL`, not to the agent's own")
+	cmd.Flags().StringVar(&f.judge, "judge", "",
+		"have `MODEL` judge the calls that no rule decides, at the agent's model API and with its API key")
 	configFlag(cmd, &f.config, gatewayConfigUsage)
 	f.plugin.register(cmd)
 	return cmd
 }
+
+// isModelName is false for what --judge takes as its value when the name is left out.
+func isModelName(value string) bool { return value != "" && !strings.HasPrefix(value, "-") }
 
 func (f *runFlags) run(ctx context.Context, command []string, stderr io.Writer) (int, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -61,7 +71,9 @@ func (f *runFlags) run(ctx context.Context, command []string, stderr io.Writer) 
 		return 0, err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
-	request := launch.Request{Command: command, Gateway: "http://" + listener.Addr().String(), Scratch: scratch}
+	request := launch.Request{
+		Command: command, Gateway: "http://" + listener.Addr().String(), Judge: f.judge, Scratch: scratch,
+	}
 	plan, place, err := f.plan(ctx, request)
 	if err != nil {
 		return 0, err
@@ -70,7 +82,7 @@ func (f *runFlags) run(ctx context.Context, command []string, stderr io.Writer) 
 	for _, why := range plan.Unguarded {
 		news.notice("not guarded: " + why)
 	}
-	g, err := f.start(plan, place, news)
+	g, err := f.start(ctx, plan, place, news)
 	if err != nil {
 		return 0, err
 	}
@@ -79,6 +91,7 @@ func (f *runFlags) run(ctx context.Context, command []string, stderr io.Writer) 
 	news.hold()
 	started := time.Now()
 	status, err := plan.Run()
+	news.countWithoutVerdict(g.Metrics())
 	_, _ = server.Close(), g.Close() // Their only client has gone, so errors do not matter.
 	if err == nil {
 		news.print()
@@ -104,7 +117,9 @@ func (f *runFlags) plan(
 	return plan, place, err
 }
 
-func (f *runFlags) start(plan launch.Plan, place policyfiles.Place, news *runSummary) (*gateway.Gateway, error) {
+func (f *runFlags) start(
+	ctx context.Context, plan launch.Plan, place policyfiles.Place, news *runSummary,
+) (*gateway.Gateway, error) {
 	upstream, err := plan.Relay(news.notice)
 	if err != nil {
 		return nil, err
@@ -119,8 +134,14 @@ func (f *runFlags) start(plan launch.Plan, place policyfiles.Place, news *runSum
 		Notice:               news.notice,
 		Enforcing:            news.enforcing,
 	}
+	if options.Callouts, err = plan.Transport(); err != nil {
+		return nil, err
+	}
 	if err := f.plugin.choose(&options, true); err != nil {
 		return nil, err
+	}
+	if plan.Judge != nil {
+		return startWithJudge(ctx, options, plan.Judge)
 	}
 	return gateway.New(options)
 }

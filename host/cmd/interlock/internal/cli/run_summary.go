@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/interlock-dev/interlock/guard/record"
+	"github.com/interlock-dev/interlock/host"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/copies"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/keeping"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/term"
@@ -31,6 +32,7 @@ type runSummary struct {
 	monitored int
 	flagged   int
 	unjudged  int
+	verdicts  missingVerdicts
 	// wasOff and wasMonitoring are set if the guard was so at any time.
 	wasOff, wasMonitoring bool
 	// warnings came before the agent started. They are said again, since its screen may have hidden them.
@@ -68,6 +70,7 @@ func (s *runSummary) enforcing(status enforcement.Status) {
 	defer s.mu.Unlock()
 	s.wasOff = s.wasOff || status.Guard == enforcement.Off
 	s.wasMonitoring = s.wasMonitoring || status.Guard == enforcement.Monitor
+	s.verdicts.hasJudge = status.Judge.Deciding != ""
 	s.tell(status.String())
 }
 
@@ -91,9 +94,21 @@ func (s *runSummary) decided(r record.Record) {
 		s.flagged++
 	case record.Unjudged:
 		s.unjudged++
+		s.verdicts.addCause(r)
 	}
 	if noteworthy(r) {
 		s.decisions = append(s.decisions[max(0, len(s.decisions)-summaryLines+1):], r)
+	}
+}
+
+// countWithoutVerdict reads the metrics, since an open call has no record unless a judge was to decide it.
+func (s *runSummary) countWithoutVerdict(metrics []host.Metric) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, metric := range metrics {
+		if strings.HasPrefix(metric.Name, "interlock_calls_without_verdict_total.") {
+			s.verdicts.leftToAgent += int(metric.Value)
+		}
 	}
 }
 
@@ -106,6 +121,9 @@ func (s *runSummary) print() {
 	s.out.notice(s.outcome())
 	for _, r := range s.decisions {
 		fmt.Fprintln(s.out.w, " ", decisionLine(term.StyleFor(s.out.w), r))
+	}
+	for _, remedy := range s.verdicts.remedies() {
+		s.out.notice(remedy)
 	}
 }
 
@@ -130,8 +148,12 @@ func (s *runSummary) outcome() string {
 	if s.monitored > 0 {
 		parts = append(parts, callsWere(s.monitored)+" only logged, not stopped")
 	}
-	if s.unjudged > 0 {
-		parts = append(parts, callsWere(s.unjudged)+" let through with no verdict from the judge")
+	if left := s.verdicts.leftToAgent; left > 0 {
+		parts = append(parts, counted(left, "call")+" got no verdict, so Claude Code may have asked or refused")
+	}
+	// A judge's failure in auto mode is in both counts.
+	if passed := s.unjudged - s.verdicts.leftToAgent; passed > 0 {
+		parts = append(parts, callsWere(passed)+" let through with no verdict from the judge")
 	}
 	line := cmp.Or(strings.Join(parts, "; "), "no call was stopped")
 	if s.stopped+s.flagged+s.monitored+s.unjudged > 0 {

@@ -37,7 +37,7 @@ var claudeFirstPartyDefaults = map[string]string{
 
 // planClaude passes our variables in --settings as well as in the environment,
 // because the env block of a settings file beats the environment.
-func planClaude(_ context.Context, r Request) (Plan, error) {
+func planClaude(ctx context.Context, r Request) (Plan, error) {
 	if flag := firstFlag(r.Command, "--bg", "--background", "--cloud", "--remote"); flag != "" {
 		return Plan{}, useHook("claude-code", "with "+flag+" the session runs apart from this command")
 	}
@@ -63,6 +63,11 @@ func planClaude(_ context.Context, r Request) (Plan, error) {
 	for _, name := range slices.Concat(proxyVariables, certificateVariables, []string{"NO_PROXY", "no_proxy"}) {
 		if value := settings.getenv(name); value != os.Getenv(name) {
 			plan.Network[name] = value
+		}
+	}
+	if r.Judge != "" {
+		if plan.Judge, err = settings.judge(ctx, r, upstream); err != nil {
+			return Plan{}, err
 		}
 	}
 	plan.Command, err = withClaudeSettings(r, settings.flag, plan.Env)

@@ -16,6 +16,9 @@ type claudeSettings struct {
 	// active is in rising order of precedence.
 	active, managed, untrusted []settingsFile
 	flag                       *jsonedit.Document
+	// state is Claude Code's own record, and project the part of active that the project supplies.
+	state   settingsFile
+	project []settingsFile
 }
 
 type settingsFile struct {
@@ -61,6 +64,7 @@ func readClaudeSettings(r Request) (s claudeSettings, err error) {
 	if !claudeTrusts(r, state[0]) {
 		s.untrusted, project = project, nil
 	}
+	s.state, s.project = state[0], project
 	s.flag, err = readSettingsFlag(r.Command)
 	s.active = slices.Concat(state, user, project, []settingsFile{{"--settings", s.flag}}, s.managed)
 	return s, err
@@ -69,13 +73,16 @@ func readClaudeSettings(r Request) (s claudeSettings, err error) {
 // claudeTrusts is whether Claude Code would apply the project's settings
 // without asking, as it always does under --print.
 func claudeTrusts(r Request, state settingsFile) bool {
-	for _, dir := range []string{r.Dir, r.Project} {
-		if state.Get("projects", filepath.ToSlash(dir), "hasTrustDialogAccepted").Text() == "true" {
-			return true
-		}
-	}
-	return firstFlag(r.Command, "-p", "--print") != ""
+	return userTrusts(r, state) || isPrinting(r)
 }
+
+func userTrusts(r Request, state settingsFile) bool {
+	return slices.ContainsFunc([]string{r.Dir, r.Project}, func(dir string) bool {
+		return state.Get("projects", filepath.ToSlash(dir), "hasTrustDialogAccepted").Text() == "true"
+	})
+}
+
+func isPrinting(r Request) bool { return firstFlag(r.Command, "-p", "--print") != "" }
 
 func readSettingsFlag(command []string) (*jsonedit.Document, error) {
 	flag, given := lastOption(command, "--settings")

@@ -24,13 +24,26 @@ const (
 
 var codexSystemConfig = "/etc/codex/config.toml"
 
-// codexConfig is the part of config.toml that says where requests go.
+// codexConfig is the part of config.toml that says where requests go, and with what key.
 type codexConfig struct {
-	Provider      string `toml:"model_provider"`
-	OpenAIBaseURL string `toml:"openai_base_url"`
-	Providers     map[string]struct {
-		BaseURL string `toml:"base_url"`
-	} `toml:"model_providers"`
+	Provider      string                   `toml:"model_provider"`
+	OpenAIBaseURL string                   `toml:"openai_base_url"`
+	Providers     map[string]codexProvider `toml:"model_providers"`
+	// LoginStore is "file" or empty if the login is in auth.json.
+	LoginStore string `toml:"cli_auth_credentials_store"`
+}
+
+type codexProvider struct {
+	BaseURL    string            `toml:"base_url"`
+	Query      map[string]string `toml:"query_params"`
+	KeyEnv     string            `toml:"env_key"`
+	Key        string            `toml:"experimental_bearer_token"`
+	Headers    map[string]string `toml:"http_headers"`
+	EnvHeaders map[string]string `toml:"env_http_headers"`
+	UsesLogin  *bool             `toml:"requires_openai_auth"`
+	Auth       struct {
+		Command string `toml:"command"`
+	} `toml:"auth"`
 }
 
 func planCodex(_ context.Context, r Request) (Plan, error) {
@@ -62,6 +75,11 @@ func planCodex(_ context.Context, r Request) (Plan, error) {
 		chatGPT, _ := relay.ParseUpstream(chatGPTCodex)
 		plan.Routes = slices.Insert(plan.Routes, 0, Route{Header: "ChatGPT-Account-Id", Upstream: chatGPT})
 	}
+	if r.Judge != "" {
+		if plan.Judge, err = layers.judge(r, provider, upstream); err != nil {
+			return Plan{}, err
+		}
+	}
 	plan.Command = withCodexOverrides(r.Command,
 		"-c", "model_provider="+strconv.Quote(provider),
 		"-c", key+"="+strconv.Quote(r.Gateway),
@@ -87,10 +105,14 @@ func (layers codexLayers) last(get func(codexConfig) string) (value string) {
 	return value
 }
 
+func codexHome(r Request) string {
+	codex, _ := agents.Named("codex")
+	return codex.UserDirs[0].Locate(r.Home, os.Getenv)
+}
+
 // readCodexConfig leaves out the project's file, which may not choose a provider.
 func readCodexConfig(r Request) (codexLayers, error) {
-	codex, _ := agents.Named("codex")
-	home := codex.UserDirs[0].Locate(r.Home, os.Getenv)
+	home := codexHome(r)
 	paths := []string{codexSystemConfig}
 	if firstFlag(r.Command, "--ignore-user-config") == "" {
 		paths = append(paths, filepath.Join(home, "config.toml"))

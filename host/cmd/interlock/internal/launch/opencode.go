@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/url"
 	"os"
 	"os/exec"
 	"slices"
@@ -34,17 +35,25 @@ var opencodeSDKs = map[string]struct{ variable, baseURL string }{
 var opencodeUnroutable = []string{"google-vertex", "bedrock", "cohere", "@ai-sdk/gateway"}
 
 type opencodeConfig struct {
-	Model    string `json:"model"`
-	Provider map[string]struct {
-		Options struct {
-			BaseURL string `json:"baseURL"`
-		} `json:"options"`
-	} `json:"provider"`
+	Model    string                      `json:"model"`
+	Provider map[string]opencodeProvider `json:"provider"`
+}
+
+// opencodeProvider is as opencode prints it: with the key and the values of the headers masked.
+type opencodeProvider struct {
+	KeyVariables []string `json:"env"`
+	Options      struct {
+		BaseURL string          `json:"baseURL"`
+		Key     json.RawMessage `json:"apiKey"`
+		Headers json.RawMessage `json:"headers"`
+	} `json:"options"`
 }
 
 type opencodeModel struct {
+	ID       string `json:"id"`
 	Provider string `json:"providerID"`
 	API      struct {
+		ID      string `json:"id"`
 		URL     string `json:"url"`
 		Package string `json:"npm"`
 	} `json:"api"`
@@ -68,6 +77,7 @@ func planOpencode(ctx context.Context, r Request) (Plan, error) {
 		return Plan{}, fmt.Errorf("%s: %w", opencodeInline, err)
 	}
 	plan := Plan{Command: r.Command, Env: bypassProxy(os.Getenv)}
+	upstreams := map[string]*url.URL{}
 	for _, provider := range slices.Sorted(maps.Keys(models)) {
 		baseURL := config.Provider[provider].Options.BaseURL
 		if provider == chosen && r.Upstream != nil {
@@ -87,10 +97,14 @@ func planOpencode(ctx context.Context, r Request) (Plan, error) {
 		if err := inline.Set(key, jsonedit.Quote(r.Gateway+route.Prefix)); err != nil {
 			return Plan{}, fmt.Errorf("%s: %w", opencodeInline, err)
 		}
-		plan.Routes = append(plan.Routes, route)
+		plan.Routes, upstreams[provider] = append(plan.Routes, route), upstream
 	}
 	plan.Env[opencodeInline] = string(inline.Bytes())
-	return plan, nil
+	if r.Judge != "" {
+		providers := opencodeProviders{config: config, models: models, upstreams: upstreams}
+		plan.Judge, err = providers.judge(r, chosen)
+	}
+	return plan, err
 }
 
 // opencodeBaseURL is empty unless one URL serves all the models that can be routed.

@@ -1,6 +1,6 @@
 // Package launch starts a coding agent so that it talks to its usual model API
 // by way of a gateway. It writes none of the agent's files, and leaves the
-// login to the agent.
+// login to the agent. It reads the agent's API key only for a judge.
 package launch
 
 import (
@@ -24,6 +24,8 @@ type Request struct {
 	Gateway string
 	// Upstream, if set, takes the place of the agent's own.
 	Upstream *url.URL
+	// Judge, if set, names a model at the agent's upstream that is to judge open calls.
+	Judge string
 	// Dir is the working directory, and Project the root of the project around it.
 	Dir, Project, Home string
 	// Scratch is a private directory that lasts as long as the agent.
@@ -41,6 +43,8 @@ type Plan struct {
 	Network map[string]string
 	// Unguarded says which of the agent's traffic does not pass the gateway.
 	Unguarded []string
+	// Judge is set if the request names one.
+	Judge *Judge
 }
 
 var planners = map[string]func(context.Context, Request) (Plan, error){
@@ -58,7 +62,11 @@ func Prepare(ctx context.Context, r Request) (Plan, error) {
 		return Plan{}, fmt.Errorf("run knows claude, codex, gemini and opencode, not %q: for another agent, "+
 			"use `interlock install`, or point it at `interlock serve --local`", r.Command[0])
 	}
-	return planner(ctx, r)
+	plan, err := planner(ctx, r)
+	if err == nil && r.Judge != "" && plan.Judge == nil {
+		return Plan{}, cannotJudge("this agent's upstream speaks neither Chat Completions nor Messages")
+	}
+	return plan, err
 }
 
 // upstream returns the request's own upstream, or else the first one that is set in found.

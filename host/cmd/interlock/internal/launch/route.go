@@ -24,16 +24,22 @@ func (p Plan) OnlyAnthropic() bool {
 	return !slices.ContainsFunc(p.Routes, func(r Route) bool { return !relay.IsAnthropic(r.Upstream) })
 }
 
-// Relay forwards the agent's requests. It puts Network into this process's
+// Transport connects as the agent would have. It puts Network into this process's
 // environment, which is the only place where net/http looks for proxies.
-func (p Plan) Relay(failed func(message string)) (http.Handler, error) {
+func (p Plan) Transport() (http.RoundTripper, error) {
 	for name, value := range p.Network {
 		if err := os.Setenv(name, value); err != nil {
 			return nil, err
 		}
 	}
 	transport := relay.NewTransport()
-	if err := trustAgentsCertificates(transport); err != nil {
+	return transport, trustAgentsCertificates(transport)
+}
+
+// Relay forwards the agent's requests.
+func (p Plan) Relay(failed func(message string)) (http.Handler, error) {
+	transport, err := p.Transport()
+	if err != nil {
 		return nil, err
 	}
 	relays := make([]http.Handler, len(p.Routes))
