@@ -36,10 +36,14 @@ func (f *installFlags) offerAgents(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	out := cmd.OutOrStdout()
-	if f.asJSON || len(found) == 0 || !term.IsTerminal(cmd.InOrStdin()) || !term.IsTerminal(out) {
+	if f.asJSON || len(found) == 0 || !term.IsTerminal(cmd.InOrStdin()) || !term.IsTerminal(cmd.OutOrStdout()) {
 		return report(cmd, f.asJSON, foundAgents{Agents: found}, printFoundAgents, len(found) == 0)
 	}
+	return offer(cmd, found)
+}
+
+func offer(cmd *cobra.Command, found []foundAgent) error {
+	out := cmd.OutOrStdout()
 	var failures []error
 	for _, agent := range found {
 		fmt.Fprintln(out, term.StyleFor(out).Bold(agent.Agent)+":", term.Inert(agent.Note))

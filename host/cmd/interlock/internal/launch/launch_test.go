@@ -26,6 +26,7 @@ type scene struct {
 	files, env map[string]string
 	command    string
 	upstream   string
+	judge      string
 }
 
 func (s scene) prepare(t *testing.T) (Plan, error) {
@@ -37,6 +38,9 @@ func (s scene) prepare(t *testing.T) (Plan, error) {
 		[]string{
 			"NO_PROXY", "no_proxy", claudeBaseURL, "OPENAI_BASE_URL", "CLAUDE_CONFIG_DIR", "CODEX_HOME",
 			opencodeInline, bedrockBaseURL, bedrockSwitch, bedrockKey, bedrockSkipAuth,
+			claudeKey, claudeToken, claudeLogin, claudeCustomHeaders, "CODEX_API_KEY", "OPENAI_API_KEY",
+			"OPENAI_ORGANIZATION", "OPENAI_PROJECT", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "OPENCODE_CONFIG",
+			"OPENCODE_CONFIG_DIR",
 		}, geminiBaseURLs, geminiHarmless, geminiSwitches) {
 		t.Setenv(name, "")
 		_ = os.Unsetenv(name) // Even an empty variable hides the one in a .env file.
@@ -58,7 +62,7 @@ func (s scene) prepare(t *testing.T) (Plan, error) {
 	}
 	r := Request{
 		Command: strings.Fields(s.command), Gateway: gateway, Dir: project, Project: project,
-		Home: filepath.Join(root, "home"), Scratch: t.TempDir(),
+		Home: filepath.Join(root, "home"), Scratch: t.TempDir(), Judge: s.judge,
 	}
 	if s.upstream != "" {
 		r.Upstream, _ = url.Parse(s.upstream)
