@@ -40,7 +40,8 @@ func ReadLimits(home string, dirs ...string) (Limits, error) {
 		return limits, errors.New("the user's settings cannot be found: HOME or CLAUDE_CONFIG_DIR is no absolute path")
 	}
 	// Claude Code keeps a copy of the settings that an organization's server imposes.
-	paths := append(files.Managed, filepath.Join(filepath.Dir(files.User), "remote-settings.json"), files.User)
+	remote := filepath.Join(filepath.Dir(files.User), "remote-settings.json")
+	paths := slices.Concat(files.Managed, []string{remote, files.User})
 	for _, dir := range dirs {
 		paths = append(paths,
 			filepath.Join(dir, ".claude", "settings.json"), filepath.Join(dir, ".claude", "settings.local.json"))

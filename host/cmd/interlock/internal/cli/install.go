@@ -87,7 +87,8 @@ func (f *installFlags) installAndReport(cmd *cobra.Command, format hook.Format) 
 func (f *installFlags) approvalFindings(format hook.Format, place policyfiles.Place, dir string) []switches.Finding {
 	if f.approve {
 		if err := hook.CheckApproval(format.Agent, place, dir); err != nil {
-			return []switches.Finding{{Cause: "the hook approves nothing here: " + err.Error(), Repair: "correct the cause"}}
+			cause := "the hook approves nothing here: " + err.Error()
+			return []switches.Finding{{Cause: cause, Repair: "correct the cause"}}
 		}
 	} else if other, err := locateRegistration(format.Agent, !f.inProject); err == nil && other.Approves() {
 		return []switches.Finding{{

@@ -103,7 +103,8 @@ func (f *installFlags) examine(format hook.Format) foundAgent {
 
 func printFoundAgents(w io.Writer, found foundAgents) {
 	if len(found.Agents) == 0 {
-		fmt.Fprintln(w, "No agent was found on the PATH or by its directory. Name one:", strings.Join(hook.Agents(), ", "))
+		fmt.Fprintln(w, "No agent was found on the PATH or by its directory. Name one:",
+			strings.Join(hook.Agents(), ", "))
 		return
 	}
 	fmt.Fprintln(w, "These agents were found. Nothing was changed, since there is no terminal at which to ask.")

@@ -28,7 +28,8 @@ func runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run [flags] -- AGENT [ARGS...]",
 		Short: "Run claude, codex, gemini or opencode behind a gateway of its own",
-		Long: "Run claude, codex, gemini or opencode behind a gateway of its own, with your policy and the project's.\n" +
+		Long: "Run claude, codex, gemini or opencode behind a gateway of its own, " +
+			"with your policy and the project's.\n" +
 			"The agent keeps its model API and its login. The exit status is the agent's.",
 		Example: "  interlock run -- claude\n" +
 			"  interlock run --judge claude-haiku-4-5 -- claude\n" +

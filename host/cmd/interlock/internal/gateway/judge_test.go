@@ -23,7 +23,8 @@ func TestAJudgeJoinsAConfigThatHasNone(t *testing.T) {
 	}
 	for text, cause := range map[string]string{
 		"log: {}": "no guard section",
-		"{guard: {}, safeguards: {action_safety: {evaluator: chat, chat: {url: 'http://a.test', model: m}}}}": "its own",
+		"{guard: {}, safeguards: {action_safety: {evaluator: chat, " +
+			"chat: {url: 'http://a.test', model: m}}}}": "its own",
 	} {
 		parsed, _ := parseConfig([]byte(text), false)
 		if err := options.addJudge(parsed); err == nil || !strings.Contains(err.Error(), cause) {

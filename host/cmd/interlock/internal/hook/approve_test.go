@@ -95,11 +95,12 @@ func wantDecisions(t *testing.T, want string, sessions map[string]session) {
 }
 
 func TestClearedCallsAreApproved(t *testing.T) {
+	const builtIn = `{"autoMode":{"soft_deny":["$defaults"]}}`
 	const prose = `{"autoMode":{"soft_deny":["Never commit"]}}`
 	wantDecisions(t, "allow", map[string]session{
 		"a commit":               {},
 		"an edit":                {tool: "Write", input: `{"file_path":"src/b.go","content":"package b"}`},
-		"auto mode":              {mode: "auto", files: files{userSettings: `{"autoMode":{"soft_deny":["$defaults"]}}`}},
+		"auto mode":              {mode: "auto", files: files{userSettings: builtIn}},
 		"a query in plan mode":   {mode: "plan", input: status},
 		"a query despite prose":  {mode: "auto", input: status, files: files{userSettings: prose}},
 		"prose for another mode": {files: files{userSettings: prose}},
@@ -125,7 +126,8 @@ func TestTheUsersLimitsWin(t *testing.T) {
 		"sandbox, as text": {input: `{"command":"git status","dangerouslyDisableSandbox":"true"}`},
 		"a deny rule":      {files: files{userSettings: `{"permissions":{"deny":["Bash"]}}`}},
 		"a rule for a path": {
-			input: `{"command":"cat src/a.go"}`, files: files{userSettings: `{"permissions":{"deny":["Read(src/**)"]}}`},
+			input: `{"command":"cat src/a.go"}`,
+			files: files{userSettings: `{"permissions":{"deny":["Read(src/**)"]}}`},
 		},
 		"prose":            {mode: "auto", files: files{userSettings: `{"autoMode":{"hard_deny":["Never commit"]}}`}},
 		"classifyAllShell": {mode: "auto", files: files{userSettings: `{"autoMode":{"classifyAllShell":true}}`}},
@@ -174,7 +176,8 @@ func TestOnlyClaudeCodeGetsItsApproval(t *testing.T) {
 func TestACallAllowedOnceIsApprovedWithinTheSameLimits(t *testing.T) {
 	const reset = `{"command":"git reset --hard"}`
 	under := func(rule string) session {
-		return session{input: reset, granted: true, files: files{userSettings: `{"permissions":{"ask":["` + rule + `"]}}`}}
+		settings := `{"permissions":{"ask":["` + rule + `"]}}`
+		return session{input: reset, granted: true, files: files{userSettings: settings}}
 	}
 	wantDecisions(t, "deny", map[string]session{"no grant": {input: reset}})
 	wantDecisions(t, "allow", map[string]session{

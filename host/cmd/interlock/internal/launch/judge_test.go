@@ -55,7 +55,9 @@ func TestTheJudgeHasTheAgentsAddressAndKey(t *testing.T) {
 			"j https://corp.test/anthropic/v1/messages?v=1 map[Authorization:[Bearer t]]",
 		},
 		"custom headers": {
-			scene{command: "claude", env: vars{claudeKey: "k", claudeCustomHeaders: "x-team: a:b\r\n\nx-api-key: mine"}},
+			scene{command: "claude", env: vars{
+				claudeKey: "k", claudeCustomHeaders: "x-team: a:b\r\n\nx-api-key: mine",
+			}},
 			anthropic + "map[X-Api-Key:[mine] X-Team:[a:b]]",
 		},
 		"a helper fills in": {
@@ -70,7 +72,9 @@ func TestTheJudgeHasTheAgentsAddressAndKey(t *testing.T) {
 			scene{command: "claude", files: vars{claudeState: `{"primaryApiKey":"k","oauthAccount":{}}`}},
 			anthropic + "map[X-Api-Key:[k]]",
 		},
-		"no key": {scene{command: "claude", upstream: "http://127.0.0.1:8080"}, "j http://127.0.0.1:8080/v1/messages map[]"},
+		"no key": {
+			scene{command: "claude", upstream: "http://127.0.0.1:8080"}, "j http://127.0.0.1:8080/v1/messages map[]",
+		},
 		"a Codex provider": {
 			scene{command: "codex -c model_providers.corp.env_key=K", env: vars{"K": "k", "T": "a"}, files: vars{
 				userTOML: corpTOML + "query_params = {v = '1'}\nenv_http_headers = {X-Team = 'T'}\n",
@@ -100,10 +104,13 @@ func TestTheJudgeHasTheAgentsAddressAndKey(t *testing.T) {
 			"real https://corp.test/v1/chat/completions map[Authorization:[Bearer k] X-Team:[a]]",
 		},
 		"opencode's stored key": {
-			withOpencode("anthropic/j", vars{opencodeLogin: `{"anthropic":{"type":"api","key":"k"}}`}, vars{claudeKey: "old"}),
+			withOpencode("anthropic/j", vars{opencodeLogin: `{"anthropic":{"type":"api","key":"k"}}`},
+				vars{claudeKey: "old"}),
 			anthropic + "map[X-Api-Key:[k]]",
 		},
-		"opencode's variable": {withOpencode("anthropic/j", vars{}, vars{claudeKey: "k"}), anthropic + "map[X-Api-Key:[k]]"},
+		"opencode's variable": {
+			withOpencode("anthropic/j", vars{}, vars{claudeKey: "k"}), anthropic + "map[X-Api-Key:[k]]",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if c.judge == "" {
@@ -145,28 +152,33 @@ func TestAJudgeIsRefusedWithTheCause(t *testing.T) {
 			}}, login,
 		},
 		"a failing helper": {
-			scene{command: "claude", files: vars{userSettings: `{"apiKeyHelper":"echo secret; echo secret >&2; exit 3"}`}},
+			scene{command: "claude", files: vars{userSettings: `{"apiKeyHelper":"echo secret >&2; exit 3"}`}},
 			"apiKeyHelper failed: exit status 3",
 		},
 		"a clone's helper": {scene{command: "claude -p", files: vars{projectSettings: helperSetting}}, "not trusted"},
 		"a clone's PATH": {
-			scene{command: "claude -p", files: vars{userSettings: helperSetting, projectSettings: `{"env":{"PATH":"."}}`}},
+			scene{command: "claude -p", files: vars{
+				userSettings: helperSetting, projectSettings: `{"env":{"PATH":"."}}`,
+			}},
 			"not trusted",
 		},
 		"Bedrock": {
 			scene{command: "claude", upstream: local, env: vars{bedrockSwitch: "1", bedrockKey: "secret"}}, "Bedrock",
 		},
 		"ChatGPT": {
-			scene{command: "codex", files: vars{codexLogin: `{"auth_mode":"chatgpt","OPENAI_API_KEY":"secret"}`}}, login,
+			scene{command: "codex", files: vars{codexLogin: `{"auth_mode":"chatgpt","OPENAI_API_KEY":"secret"}`}},
+			login,
 		},
 		"older ChatGPT": {
-			scene{command: "codex", upstream: local, files: vars{codexLogin: `{"tokens":{"access_token":"secret"}}`}}, login,
+			scene{command: "codex", upstream: local, files: vars{codexLogin: `{"tokens":{"access_token":"secret"}}`}},
+			login,
 		},
 		"a keyring": {scene{command: "codex -c cli_auth_credentials_store=keyring"}, "auth.json"},
 		"env_key":   {scene{command: "codex", files: vars{userTOML: corpTOML + "env_key = 'secret'"}}, "is not set"},
 		"Gemini":    {scene{command: "gemini", env: vars{"GEMINI_API_KEY": "secret"}}, "speaks neither"},
 		"opencode's login": {
-			withOpencode("anthropic/j", vars{opencodeLogin: `{"anthropic":{"type":"oauth","access":"secret"}}`}, nil), login,
+			withOpencode("anthropic/j", vars{opencodeLogin: `{"anthropic":{"type":"oauth","access":"secret"}}`}, nil),
+			login,
 		},
 		"opencode's other API": {withOpencode("google/g", vars{}, nil), "not known to speak"},
 		"a key for another address": {

@@ -85,7 +85,8 @@ func planOpencode(ctx context.Context, r Request) (Plan, error) {
 		}
 		upstream, err := relay.ParseUpstream(opencodeBaseURL(baseURL, models[provider]))
 		if err != nil {
-			why := fmt.Sprintf("opencode's provider %q has no single base URL that Interlock can stand in for", provider)
+			why := fmt.Sprintf("opencode's provider %q has no single base URL that Interlock can stand in for",
+				provider)
 			if provider == chosen {
 				return Plan{}, useHook("opencode", why)
 			}
