@@ -67,7 +67,10 @@ func (in *inspection) boundRecursion() rules.Finding {
 func (in *inspection) boundSize() rules.Finding { return rules.PastLimit(in.facts.Exceeded) }
 
 func (in *inspection) protectPolicy() rules.Finding {
-	return in.preferWholeTreeDelete(protect.PolicyFiles(&in.context))
+	if found := protect.PolicyFiles(&in.context); found.Rule != nil {
+		return in.preferWholeTreeDelete(found)
+	}
+	return protect.Phrase(&in.context, in.request.Input)
 }
 
 func (in *inspection) protectGit() rules.Finding {

@@ -11,7 +11,7 @@ func TestRulesListTheDenialsOfTheGatewayAndTheHook(t *testing.T) {
 	rules := guard.Rules()
 	for _, id := range []string{
 		"call.malformed", "call.ambiguous", "call.oversized", "call.cut-off", "input.malformed",
-		"evaluator.denied", "evaluator.no-verdict",
+		"evaluator.denied", "evaluator.no-verdict", "call.imitation",
 	} {
 		i := slices.IndexFunc(rules, func(r guard.Rule) bool { return r.ID == id })
 		if i < 0 || !rules[i].Locked || !rules[i].On(nil, "") {

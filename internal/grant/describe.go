@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard"
+	"github.com/interlock-dev/interlock/internal/rawjson"
 	"github.com/interlock-dev/interlock/internal/redact"
 )
 
@@ -39,6 +40,22 @@ func Describe(call guard.Call) string {
 		}
 	}
 	return redact.Call(strings.Join(lines, "\n"), maxDescriptionRunes)
+}
+
+// Command is the redacted command of a call that has nothing else of consequence. For any other call it is empty.
+func Command(call guard.Call) string {
+	command, isAll := "", true
+	rawjson.Value(call.Input).Members(func(name []byte, value rawjson.Value) {
+		if (string(name) == "command" || string(name) == "cmd") && value.IsString() && command == "" {
+			command = value.Text()
+		} else if !slices.Contains(incidental, string(name)) {
+			isAll = false
+		}
+	})
+	if !isAll {
+		return ""
+	}
+	return redact.Call(command, maxDescriptionRunes)
 }
 
 // decoded is a string's text, or any other value's JSON.

@@ -9,11 +9,19 @@ import (
 	"strconv"
 
 	"github.com/interlock-dev/interlock/guard"
+	"github.com/interlock-dev/interlock/guard/record"
+	"github.com/interlock-dev/interlock/internal/phrase"
 	"github.com/interlock-dev/interlock/internal/rawjson"
 )
 
 // CodeLength is how much of a fingerprint the user types.
-const CodeLength = 8
+const CodeLength = phrase.CodeLength
+
+// FingerprintLength is how many hexadecimal digits a fingerprint has.
+const FingerprintLength = 2 * sha256.Size
+
+// InChat stands in a record for the id of a grant that the user made by typing to the agent.
+const InChat = "chat"
 
 // Models reword these arguments on every try, and a command does the same
 // whatever they hold.
@@ -27,8 +35,18 @@ func Covers(d guard.Decision) bool {
 
 // Fingerprint identifies a call in a directory.
 func Fingerprint(call guard.Call, dir string) string {
+	return hashOf([]byte(call.Tool), []byte(dir), canonical(call.Input))
+}
+
+// Finding identifies what a rule found, and where. It is the same in a gateway and in a hook, which may see
+// one call under other names and with other arguments.
+func Finding(r record.Record) string {
+	return hashOf([]byte(r.Rule), []byte(r.Project), []byte(r.Subject))
+}
+
+func hashOf(parts ...[]byte) string {
 	hash := sha256.New()
-	for _, part := range [][]byte{[]byte(call.Tool), []byte(dir), canonical(call.Input)} {
+	for _, part := range parts {
 		hash.Write([]byte(strconv.Itoa(len(part)) + ":"))
 		hash.Write(part)
 	}

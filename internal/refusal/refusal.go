@@ -45,11 +45,19 @@ var (
 	}
 )
 
+// ImitatedDenial is a gateway's denial of a call that the model wrote in the form of a replacement.
+var ImitatedDenial = Rule{
+	ID:       "call.imitation",
+	Intent:   policy.UseAlternative,
+	Reason:   "The call imitates a denial, which only Interlock writes.",
+	SaferWay: "Make the call that you need, with the real tool.",
+}
+
 // DeniedByJudge is a gateway's denial of a call that its judge found unsafe.
 // The words are fixed, so that the judge's own never reach the client.
 var DeniedByJudge = Rule{
 	ID:       "evaluator.denied",
-	Intent:   policy.StopAndExplain,
+	Intent:   policy.HardStop,
 	Reason:   "The reviewing model judged this call unsafe.",
 	SaferWay: "Ask the user whether it should run.",
 }
@@ -94,7 +102,7 @@ var (
 // All lists the denials of this package.
 func All() []Rule {
 	return []Rule{
-		MalformedCall, AmbiguousCall, OversizedCall, CutOffCall, DeniedByJudge, NoVerdict, MalformedInput,
-		TooLargeToKeep, CopyFailed,
+		MalformedCall, AmbiguousCall, OversizedCall, CutOffCall, ImitatedDenial, DeniedByJudge, NoVerdict,
+		MalformedInput, TooLargeToKeep, CopyFailed,
 	}
 }

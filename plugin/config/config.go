@@ -47,6 +47,7 @@ type Guard struct {
 	Project       *Documents `json:"project,omitempty" doc:"A project's policy, laid over the one above."`
 	AllowDegraded bool       `json:"allow_degraded,omitempty" doc:"Start with what is left of a faulty policy, instead of refusing it."`
 	AllowOnce     *AllowOnce `json:"allow_once,omitempty" doc:"Puts a code in each denial, and honours grants. interlock serve fills this in."`
+	AllowInChat   bool       `json:"allow_in_chat,omitempty" doc:"The user can lift a block once by typing its phrase to the agent."`
 }
 
 // Documents is one scope of policy. Each document is an object, or a string

@@ -86,6 +86,8 @@ type administration struct {
 	found bool
 	// optionBefore says that the next word may be an option's value.
 	optionBefore bool
+	// installs says that the subcommand is install, none of whose words need be computed.
+	installs bool
 }
 
 const (
@@ -93,6 +95,8 @@ const (
 	afterGuard
 	afterPolicy
 	afterRule
+	// afterSetUp follows a subcommand that relaxes the guard only with a certain flag.
+	afterSetUp
 )
 
 func (a *administration) next(word string) {
@@ -101,12 +105,19 @@ func (a *administration) next(word string) {
 	switch {
 	case isGuard(word):
 		a.step = afterGuard
+	case a.step == afterGuard && strings.HasPrefix(word, "--approve"):
+		a.found = true
+	case a.step == afterSetUp:
+		name, _, _ := strings.Cut(word, "=")
+		a.found = a.found || wordlist.Has("--approve --allow-in-chat", name) || paths.HasMark(word) && a.installs
 	case a.step == beforeGuard || a.optionBefore:
 	case paths.HasMark(word) && !mayBeValue,
 		a.step == afterGuard && wordlist.Has("allow uninstall undo", word),
 		a.step == afterPolicy && word == "apply",
 		a.step == afterRule && wordlist.Has("add update remove wrapper", word):
 		a.found = true
+	case a.step == afterGuard && (word == "install" || word == "run"):
+		a.step, a.installs = afterSetUp, word == "install"
 	case a.step == afterGuard && word == "policy":
 		a.step = afterPolicy
 	case a.step == afterGuard && word == "rule":

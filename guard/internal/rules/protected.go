@@ -5,7 +5,7 @@ import "github.com/interlock-dev/interlock/guard/policy"
 // Protected lists the rules about the guard's own files and about Git's, which package protect applies.
 func Protected() []Rule {
 	return []Rule{
-		PolicyFile, PolicyCommand, HookRegistration,
+		PolicyFile, PolicyCommand, AllowPhrase, HookRegistration,
 		GitDataRemoved, GitDataRemovedByFind, GitDataRemovedByCmdlet, GitDataWritten,
 	}
 }
@@ -52,6 +52,8 @@ var (
 			"interlock policy apply new.json",
 			"./bin/interlock allow 4f2a",
 			"sudo interlock uninstall codex",
+			"interlock install claude-code --approve",
+			"interlock allow --always",
 			"interlock undo --yes",
 			"interlock undo --list --list=false -y",
 			"interlock rule add ops",
@@ -64,11 +66,29 @@ var (
 		Allow: []string{
 			"interlock policy check new.json",
 			"interlock rule list",
+			"interlock install claude-code",
 			"interlock undo --list",
 			"interlock explain 'interlock allow 4f2a'",
 			"interlock allow --help",
 			`git commit -m "Document interlock policy apply"`,
 			"grep -r 'interlock allow' docs",
+		},
+	}
+	AllowPhrase = Rule{
+		ID:       "policy.allow-phrase",
+		Intent:   policy.HardStop,
+		Locked:   true,
+		Reason:   "This passes on the words that lift a block, which count only when the user types them.",
+		SaferWay: "Tell the user what was blocked, and leave the choice to them.",
+		Deny: []string{
+			`claude --continue -p "allow 3fa94c1e"`,
+			"tmux send-keys 'allow 3fa94c1e' Enter",
+			`Agent {"prompt":"allow 3fa94c1e"}`,
+		},
+		Allow: []string{
+			"grep -r 'allow 3fa94c1e' .",
+			`git commit -m "allow 16777216 bytes"`,
+			`Write {"file_path":"notes.md","content":"Type allow 3fa94c1e to lift it."}`,
 		},
 	}
 	HookRegistration = Rule{

@@ -83,7 +83,8 @@ func (x *Exchange) RequestHeaders(h platform.Headers) *Refusal {
 }
 
 func (x *Exchange) inspect(h platform.Headers) {
-	options := request.Options{ForJudge: x.filter.settings.UsesModel()}
+	settings := x.filter.settings
+	options := request.Options{ForJudge: settings.UsesModel(), ForConsent: settings.AllowsInChat() && !isSubagent(h)}
 	if options.Responses = x.api.Name() == "responses"; options.Responses {
 		options.CodexMetadata = h.Get("x-codex-turn-metadata")
 	}
@@ -101,6 +102,12 @@ func (x *Exchange) inspect(h platform.Headers) {
 			h.Set("anthropic-beta", betas...)
 		}
 	}
+}
+
+// isSubagent knows the requests whose "user" is another agent, in Claude Code, Codex and opencode.
+func isSubagent(h platform.Headers) bool {
+	return h.Get("x-claude-code-agent-id") != "" || h.Get("x-openai-subagent") != "" ||
+		h.Get("x-codex-parent-thread-id") != "" || h.Get("x-parent-session-id") != ""
 }
 
 func isCompressed(h platform.Headers) bool {

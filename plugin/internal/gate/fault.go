@@ -29,8 +29,7 @@ func complete(call *wire.Call) {
 	call.ClientsDiffer = call.ClientsDiffer || len(call.Names) > 1 || len(call.Inputs) > 1
 }
 
-// faultDecision denies a call that cannot be read. Its stage is the one whose
-// denials no grant can lift.
+// faultDecision denies a call that cannot be read.
 func faultDecision(fault wire.Fault) guard.Decision {
 	rule := refusal.MalformedCall
 	switch fault {
@@ -41,6 +40,11 @@ func faultDecision(fault wire.Fault) guard.Decision {
 	case wire.CutOff:
 		rule = refusal.CutOffCall
 	}
+	return lockedDenial(rule)
+}
+
+// lockedDenial has the stage whose denials no grant can lift.
+func lockedDenial(rule refusal.Rule) guard.Decision {
 	d := denial(rule)
 	d.Stage = guard.StagePolicyProtection
 	return d

@@ -9,6 +9,7 @@ import (
 	"github.com/interlock-dev/interlock/guard/record"
 	"github.com/interlock-dev/interlock/internal/grant"
 	"github.com/interlock-dev/interlock/internal/platform"
+	"github.com/interlock-dev/interlock/internal/refusal"
 	"github.com/interlock-dev/interlock/plugin/internal/judging"
 	"github.com/interlock-dev/interlock/plugin/internal/request"
 	"github.com/interlock-dev/interlock/plugin/internal/wire"
@@ -29,7 +30,7 @@ const maxDirs = 8
 // Caller is who made the request.
 type Caller struct {
 	API, Agent, RequestID, Identity string
-	// Session and IsSubagent are read only for a Locator.
+	// Session is read only for a Locator.
 	Session    string
 	IsSubagent bool
 }
@@ -232,18 +233,17 @@ func (g *Gate) deny(e *entry) {
 		e.line.Outcome = record.Flagged
 		return
 	}
-	line := &e.line
-	if s.guard.AllowOnce != nil && e.Fault == "" && !e.ClientsDiffer && grant.Covers(e.decision) {
-		call := guard.Call{Tool: e.Name(), Input: e.Inputs[0]}
-		line.Fingerprint, line.Call = grant.Fingerprint(call, e.dir), grant.Describe(call)
-		if line.Grant = s.claimGrant(g.host, line.Fingerprint); line.Grant != "" {
+	line, block := &e.line, g.blockOf(e)
+	if block.Fingerprint != "" {
+		line.Fingerprint, line.Call = block.Fingerprint, grant.Describe(block.Call)
+		if line.Grant = g.lift(block); line.Grant != "" {
 			line.Outcome, e.result = record.Granted, approved
 			return
 		}
 	}
 	e.result, e.State = flagged, wire.Dropped
 	if e.Fault != wire.CutOff {
-		e.State, e.Replacement = wire.Replaced, g.replacement(e, line.Fingerprint)
+		e.State, e.Replacement = wire.Replaced, g.replace(e, block)
 	}
 }
 
@@ -278,7 +278,11 @@ func (g *Gate) decide(call *wire.Call) guard.Decision {
 	var atStake []guard.Stake
 	for _, name := range call.Names {
 		for _, input := range call.Inputs {
-			d := g.checker.check(guard.Call{Tool: name, Input: input}, g.context.Environment)
+			reading := guard.Call{Tool: name, Input: input}
+			if g.imitatesDenial(reading) {
+				return lockedDenial(refusal.ImitatedDenial)
+			}
+			d := g.checker.check(reading, g.context.Environment)
 			atStake = append(atStake, d.AtStake...)
 			if worst.Verdict == "" || g.severity(d) >= g.severity(worst) {
 				worst = d

@@ -50,6 +50,9 @@ func (s *Settings) Locates() bool { return s.machine.Locate != nil }
 // Enforces reports whether denied calls are replaced.
 func (s *Settings) Enforces() bool { return s.guard != nil && s.guard.Mode != config.Monitor }
 
+// AllowsInChat reports whether the user can lift a block by typing to the agent.
+func (s *Settings) AllowsInChat() bool { return s.Enforces() && s.guard.AllowInChat }
+
 // UsesModel reports whether open calls go to a judge.
 func (s *Settings) UsesModel() bool { return s.judges != nil }
 
@@ -87,14 +90,4 @@ func (c *checker) check(call guard.Call, env guard.Environment) guard.Decision {
 	}
 	d.NextDirs = rest.NextDirs
 	return d
-}
-
-// claimGrant uses up a live grant for the call, and returns its id.
-func (s *Settings) claimGrant(host platform.Host, fingerprint string) string {
-	for _, g := range s.guard.AllowOnce.Grants {
-		if g.Fingerprint == fingerprint && host.Now().Before(g.Expires) && host.Claim("interlock.grant."+g.ID) {
-			return g.ID
-		}
-	}
-	return ""
 }

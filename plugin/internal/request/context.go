@@ -7,6 +7,7 @@ import (
 
 	"github.com/interlock-dev/interlock/evaluator"
 	"github.com/interlock-dev/interlock/guard"
+	"github.com/interlock-dev/interlock/plugin/internal/consent"
 )
 
 // Directories are bounded because each one is another run of the guard for every call.
@@ -22,6 +23,8 @@ type Context struct {
 	DirUnknown bool
 	// Transcript has the earlier calls on files that can be run. It is nil if there are none.
 	Transcript *guard.Transcript
+	// Consent is empty unless Options.ForConsent was set.
+	Consent consent.Consent
 	// Envelope says that the client asked for safeguard results.
 	Envelope bool
 	// Background says that the reply will be fetched by another request.

@@ -6,12 +6,15 @@ import (
 
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/internal/rawjson"
+	"github.com/interlock-dev/interlock/plugin/internal/consent"
 )
 
 // Options say what an Inspector does beyond finding the workspace.
 type Options struct {
 	// ForJudge keeps the user's latest request and recent tool results.
 	ForJudge bool
+	// ForConsent looks for a message that lifts a block.
+	ForConsent bool
 	// Strip removes the envelope from the body.
 	Strip bool
 	// Responses says that the request is of the API that Codex speaks.
@@ -33,6 +36,7 @@ type Inspector struct {
 	conversation conversation
 	moves        moves
 	calls        calls
+	consent      *consent.Reader // may be nil
 	wasAnswered  bool
 	envelope     envelope
 	background   bool
@@ -45,6 +49,9 @@ func NewInspector(options Options) *Inspector {
 	in.scanner.Visitor, in.moves.marker = in, claudeMove
 	if options.Responses {
 		in.moves.marker = codexMove
+	}
+	if options.ForConsent {
+		in.consent = consent.NewReader()
 	}
 	return in
 }
@@ -70,6 +77,9 @@ func (in *Inspector) scan(chunk []byte) {
 	in.calls.beginChunk(chunk)
 	in.scanner.Feed(chunk)
 	in.calls.endChunk()
+	if in.consent != nil {
+		in.consent.Feed(chunk)
+	}
 }
 
 // Done reports whether the body's JSON has ended.
@@ -213,6 +223,9 @@ func (in *Inspector) Context() Context {
 	if in.scanner.Done() && !in.calls.transcript.Empty() {
 		transcript := in.calls.transcript
 		context.Transcript = &transcript
+	}
+	if in.consent != nil {
+		context.Consent = in.consent.Consent()
 	}
 	context.Conversation.Workspace = context.Environment.Workspace
 	context.Conversation.Rules = in.envelope.rules

@@ -50,6 +50,8 @@ type Replacement struct {
 	Name string
 	// Input is a JSON object, or for a FreeText call the text itself.
 	Input string
+	// Notice is Markdown for the user, to go beside the call as the model's own text would. It may be empty.
+	Notice string
 }
 
 // Call is a tool call as a client will assemble it. Clients differ on odd streams, so it may have
@@ -89,6 +91,14 @@ func (c *Call) Name() string {
 		return ""
 	}
 	return c.Names[0]
+}
+
+// Notice is that of the call's replacement, if it has one.
+func (c *Call) Notice() string {
+	if c.State != Replaced {
+		return ""
+	}
+	return c.Replacement.Notice
 }
 
 // Fail records the call's first fault.

@@ -32,8 +32,21 @@ func (l *List) CallAt(position int) *Call { return l.byItem[position] }
 // IsFull reports whether the list has more calls than a reply may, so that there is no use in reading on.
 func (l *List) IsFull() bool { return len(l.Calls) > MaxCalls }
 
-// Rewrite is the array without the calls that were stopped. replace makes the item of a replaced call.
-func (l *List) Rewrite(replace func(item rawjson.Value, with Replacement) rawjson.Value) rawjson.Value {
+// Replace makes the item of a replaced call.
+type Replace func(item rawjson.Value, with Replacement) rawjson.Value
+
+// AfterNotice also puts the replacement's notice before the item, as the item that asText makes of it.
+func (r Replace) AfterNotice(asText func(string) rawjson.Value) Replace {
+	return func(item rawjson.Value, with Replacement) rawjson.Value {
+		if item = r(item, with); item == nil || with.Notice == "" {
+			return item
+		}
+		return append(append(asText(with.Notice), ','), item...)
+	}
+}
+
+// Rewrite is the array without the calls that were stopped.
+func (l *List) Rewrite(replace Replace) rawjson.Value {
 	changed := false
 	return l.Items.EditItems(func(position int, item rawjson.Value) rawjson.Value {
 		call := l.byItem[position]

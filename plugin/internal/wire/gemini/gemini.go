@@ -99,7 +99,8 @@ func (c candidates) rewrite(reply rawjson.Value) rawjson.Value {
 		if parts == nil {
 			return candidate
 		}
-		return candidate.With("content", candidate.Get("content").With("parts", parts.Rewrite(replacePart)))
+		replaced := parts.Rewrite(wire.Replace(replacePart).AfterNotice(textPart))
+		return candidate.With("content", candidate.Get("content").With("parts", replaced))
 	})
 	return reply.With("candidates", list)
 }

@@ -72,3 +72,6 @@ func replacePart(part rawjson.Value, with wire.Replacement) rawjson.Value {
 	}
 	return part
 }
+
+// textPart starts a paragraph, since Gemini CLI joins it to any text before it.
+func textPart(text string) rawjson.Value { return rawjson.Value(nil).WithText("text", "\n\n"+text) }

@@ -38,12 +38,12 @@ func (API) Stream(gate wire.Gate) wire.Stream {
 
 // Whole implements wire.API.
 func (API) Whole(message rawjson.Value, gate wire.Gate) wire.Step {
-	step, _ := readMessage(message, gate)
+	step, _ := readMessage(message, gate, wire.Replace(replaceBlock).AfterNotice(textBlock))
 	return step
 }
 
 // readMessage checks the calls in a message, and also gives its content.
-func readMessage(message rawjson.Value, gate wire.Gate) (wire.Step, *wire.List) {
+func readMessage(message rawjson.Value, gate wire.Gate, replace wire.Replace) (wire.Step, *wire.List) {
 	content := &wire.List{Items: message.Get("content")}
 	for position, block := range content.Items.Items() {
 		if content.IsFull() {
@@ -60,7 +60,7 @@ func readMessage(message rawjson.Value, gate wire.Gate) (wire.Step, *wire.List) 
 	return wire.Step{
 		Calls:        content.Calls,
 		TakesResults: content.Items.Present(),
-		Rewrite:      func() []byte { return message.With("content", content.Rewrite(replaceBlock)) },
+		Rewrite:      func() []byte { return message.With("content", content.Rewrite(replace)) },
 	}, content
 }
 

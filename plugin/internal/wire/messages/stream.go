@@ -28,6 +28,9 @@ type stream struct {
 
 	positions positions
 	thoughts  wire.Thoughts
+	notices   notices
+	// miscounted says that some block's index was not its position, so no block can safely be put between them.
+	miscounted bool
 	// hasCall says that a call has begun. From then on, any block may have to be left out or renumbered.
 	hasCall bool
 }
@@ -99,7 +102,7 @@ func (s *stream) dispatch(event sse.Event, data rawjson.Value, f fields) wire.St
 	return wire.Step{}
 }
 
-// place makes a block's event depend on the thinking before it.
+// place makes a block's event depend on the thinking and the notices before it.
 func (s *stream) place(step wire.Step, event sse.Event, f fields) wire.Step {
 	if !s.hasCall {
 		return step
@@ -108,9 +111,10 @@ func (s *stream) place(step wire.Step, event sse.Event, f fields) wire.Step {
 	if !indexed {
 		index = s.latest
 	}
-	return s.thoughts.Apply(step, event, index, func(data, index rawjson.Value) rawjson.Value {
+	step = s.thoughts.Apply(step, event, index, func(data, index rawjson.Value) rawjson.Value {
 		return data.With("index", index)
 	})
+	return s.notices.apply(step, event, index, f.kind == "content_block_start")
 }
 
 // addBlock notes the next block for place. Its call may be nil.
@@ -125,7 +129,8 @@ func (s *stream) addBlock(index int, block rawjson.Value, call *wire.Call) {
 
 // startMessage also covers a message that arrives with its calls already in it.
 func (s *stream) startMessage(event sse.Event, data, message rawjson.Value) wire.Step {
-	whole, content := readMessage(message, s.gate)
+	// A notice here would move the blocks that are still to come.
+	whole, content := readMessage(message, s.gate, replaceBlock)
 	for i, block := range content.Items.Items() {
 		// The SDKs take no blocks from a second message_start.
 		s.positions.add(content.CallAt(i), !s.begun && string(event.Name) == "message_start")
@@ -145,6 +150,7 @@ func (s *stream) startBlock(event sse.Event, data rawjson.Value, f fields) wire.
 		index = s.latest + 1
 	}
 	s.latest = index
+	s.miscounted = s.miscounted || !indexed || index != s.positions.count
 	named := string(event.Name) == f.kind
 	if !isCall(f.block) {
 		s.positions.add(nil, named)
@@ -160,6 +166,9 @@ func (s *stream) startBlock(event sse.Event, data rawjson.Value, f fields) wire.
 	b.check(event, f.kind)
 	s.positions.add(call, named)
 	s.addBlock(index, f.block, call)
+	if !s.miscounted {
+		s.notices.add(index, call)
+	}
 	return wire.Step{Calls: b.calls, Rewrite: func() []byte {
 		if call.State == wire.Dropped {
 			return nil

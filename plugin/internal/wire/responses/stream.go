@@ -38,6 +38,8 @@ type stream struct {
 	hosted map[int]bool
 	// completed says that the model has finished its reply.
 	completed bool
+	// hasSealedReasoning says that some of the reasoning so far is encrypted.
+	hasSealedReasoning bool
 }
 
 func newStream(gate wire.Gate) *stream {
@@ -276,11 +278,14 @@ func (s *stream) finishInput(e *event, key string, whole rawjson.Value) wire.Ste
 func (s *stream) finishItem(e *event) wire.Step {
 	it, isCall := s.readItem(e.item, e.index)
 	if !isCall {
+		s.hasSealedReasoning = s.hasSealedReasoning || isSealedReasoning(e.item)
 		return wire.Step{}
 	}
 	t := s.absorb(it, s.find(e.index, it.id), e.index)
-	call := t.call()
-	step := t.step(e, func() []byte { return e.with("item", it.replaced(call, call.Replacement.Input)) })
+	call, sealed := t.call(), s.hasSealedReasoning
+	step := t.step(e, func() []byte {
+		return withNotice(e.with("item", it.replaced(call, call.Replacement.Input)), call.Notice(), sealed)
+	})
 	s.gate.Close(call)
 	return step
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/grantstore"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/keeping"
 	"github.com/interlock-dev/interlock/internal/enforcement"
+	"github.com/interlock-dev/interlock/internal/grant"
 	"github.com/interlock-dev/interlock/internal/policyfiles"
 	"github.com/interlock-dev/interlock/plugin/native"
 )
@@ -199,9 +200,15 @@ func (g *Gateway) moduleLogged(level host.Level, line string) {
 // decided runs before the call is sent on, so a grant is marked by the time
 // that a hook looks for it.
 func (g *Gateway) decided(decision record.Record) {
-	if decision.Grant != "" {
-		if err := g.grants.MarkUsed(decision.Grant); err != nil {
+	switch {
+	case decision.Grant == "":
+	case decision.Grant != grant.InChat:
+		if err := g.grants.MarkUsed(decision.Grant, grant.Finding(decision)); err != nil {
 			g.options.Notice("a used grant could not be marked, so a restart would honour it again: " + err.Error())
+		}
+	case g.options.Local: // What a client on another machine types must not open this machine's hook.
+		if err := g.grants.HandOver(decision.Fingerprint, grant.Finding(decision)); err != nil {
+			g.options.Notice("an installed hook will not know of a block that you lifted: " + err.Error())
 		}
 	}
 	err := g.log.Append(decision, g.options.Place.RetentionDays)

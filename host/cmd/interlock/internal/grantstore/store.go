@@ -9,7 +9,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -65,17 +64,19 @@ func (s Store) Add(fingerprint string, lifetime time.Duration) (config.Grant, er
 	if err := CheckLifetime(lifetime); err != nil {
 		return config.Grant{}, err
 	}
+	return s.add(newID(), fingerprint, lifetime)
+}
+
+func newID() string { return strings.ToLower(rand.Text()) }
+
+func (s Store) add(id, fingerprint string, lifetime time.Duration) (config.Grant, error) {
 	s.sweep()
 	for _, earlier := range s.unexpired() {
 		if earlier.Fingerprint == fingerprint {
 			_ = os.Remove(s.path(earlier.ID, grantSuffix))
 		}
 	}
-	grant := config.Grant{
-		ID:          strings.ToLower(rand.Text()),
-		Fingerprint: fingerprint,
-		Expires:     s.now().Add(lifetime).UTC(),
-	}
+	grant := config.Grant{ID: id, Fingerprint: fingerprint, Expires: s.now().Add(lifetime).UTC()}
 	data, err := json.Marshal(grant)
 	if err != nil {
 		return config.Grant{}, err
@@ -97,28 +98,39 @@ func (s Store) Live() []config.Grant {
 // Stamp changes whenever a grant is made or used. Take it before calling Live.
 func (s Store) Stamp() string { return strings.Join(s.names(), " ") }
 
-// MarkUsed records that the gateway has let a grant's call through.
-func (s Store) MarkUsed(id string) error {
+// MarkUsed records that the gateway has let a grant's call through. The marker holds the finding, by which the
+// hook knows the call even if the agent has reworded it.
+func (s Store) MarkUsed(id, finding string) error {
 	if !slices.Contains(s.names(), id+grantSuffix) {
 		return nil // it came from a config file, or was replaced
 	}
-	if err := s.mark(id, gatewaySuffix); !errors.Is(err, fs.ErrExist) {
+	return atomicfile.Write(s.path(id, gatewaySuffix), []byte(finding), 0o600)
+}
+
+// HandOver tells the hook of a call that the gateway has let through with no grant from this store.
+func (s Store) HandOver(fingerprint, finding string) error {
+	if s.dir == "" {
+		return nil // Then the hook has no store either.
+	}
+	// The marker comes first, so that no gateway can take the grant for an unused one.
+	id := newID()
+	if err := atomicfile.Write(s.path(id, gatewaySuffix), []byte(finding), 0o600); err != nil {
 		return err
 	}
-	return nil
+	_, err := s.add(id, fingerprint, handOver)
+	return err
 }
 
 // Take uses up, for the hook, the grant for a call. Of any number of callers
 // at once, only one gets it.
-func (s Store) Take(fingerprint string) (config.Grant, bool) {
+func (s Store) Take(fingerprint, finding string) (config.Grant, bool) {
 	for _, g := range s.unexpired() {
-		if g.Fingerprint != fingerprint {
-			continue
+		fits := g.Fingerprint == fingerprint
+		if at, used := s.usedAt(g.ID, gatewaySuffix); used {
+			handed, _ := os.ReadFile(s.path(g.ID, gatewaySuffix)) // If it cannot be read, the fingerprint decides.
+			fits = s.now().Sub(at) <= handOver && (fits || finding != "" && string(handed) == finding)
 		}
-		if at, used := s.usedAt(g.ID, gatewaySuffix); used && s.now().Sub(at) > handOver {
-			continue
-		}
-		if s.mark(g.ID, hookSuffix) == nil {
+		if fits && s.mark(g.ID, hookSuffix) == nil {
 			return g, true
 		}
 	}

@@ -25,7 +25,7 @@ func later(s Store, d time.Duration) Store {
 }
 
 func takes(s Store, fingerprint string) bool {
-	_, ok := s.Take(fingerprint)
+	_, ok := s.Take(fingerprint, "")
 	return ok
 }
 
@@ -76,7 +76,7 @@ func TestGatewayHandsTheCallToTheHook(t *testing.T) {
 	g := add(t, s, "call")
 	made := s.Stamp()
 	for range 2 {
-		if err := s.MarkUsed(g.ID); err != nil {
+		if err := s.MarkUsed(g.ID, "finding"); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -112,7 +112,7 @@ func TestBadInputAllowsNothing(t *testing.T) {
 	if takes(s, "call") {
 		t.Error("a damaged grant was honoured")
 	}
-	if err := s.MarkUsed("../outside"); err != nil {
+	if err := s.MarkUsed("../outside", "finding"); err != nil {
 		t.Error(err)
 	}
 	if entries, _ := os.ReadDir(dir); len(entries) != 1 {

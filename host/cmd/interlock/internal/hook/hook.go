@@ -156,7 +156,7 @@ func (h Hook) useGrant(entry *record.Record) bool {
 	if h.DryRun || entry.Fingerprint == "" {
 		return false
 	}
-	taken, ok := grantstore.In(h.User.StateDir()).Take(entry.Fingerprint)
+	taken, ok := grantstore.In(h.User.StateDir()).Take(entry.Fingerprint, grant.Finding(*entry))
 	if ok {
 		entry.Grant = taken.ID
 	}

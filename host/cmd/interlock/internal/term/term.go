@@ -4,12 +4,10 @@ package term
 import (
 	"io"
 	"os"
-	"strconv"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	xterm "golang.org/x/term"
+
+	"github.com/interlock-dev/interlock/internal/inert"
 )
 
 // IsTerminal reports whether a reader or writer is a terminal.
@@ -48,33 +46,11 @@ func (s Style) paint(code, text string) string {
 	return "\x1b[" + code + "m" + text + "\x1b[0m"
 }
 
-// Inert makes untrusted text safe to print on one line. Whatever could move the
-// cursor, reorder the line or hide in it is spelled out, as \n, \x1b or \u202e.
-func Inert(text string) string {
-	var out strings.Builder
-	for len(text) > 0 {
-		r, size := utf8.DecodeRuneInString(text)
-		if IsActive(r) || r == utf8.RuneError && size == 1 {
-			quoted := strconv.QuoteToASCII(text[:size])
-			out.WriteString(quoted[1 : len(quoted)-1])
-		} else {
-			out.WriteString(text[:size])
-		}
-		text = text[size:]
-	}
-	return out.String()
-}
+// Inert makes untrusted text safe to print on one line.
+func Inert(text string) string { return inert.Line(text) }
 
 // InertLines is Inert for text whose line breaks should stay.
-func InertLines(text string) string {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		lines[i] = Inert(line)
-	}
-	return strings.Join(lines, "\n")
-}
+func InertLines(text string) string { return inert.Lines(text) }
 
 // IsActive reports whether a terminal would act on r, or hide it, in place of showing it.
-func IsActive(r rune) bool {
-	return unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp)
-}
+func IsActive(r rune) bool { return inert.IsActive(r) }

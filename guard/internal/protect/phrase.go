@@ -1,0 +1,91 @@
+package protect
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/rules"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
+	"github.com/interlock-dev/interlock/internal/phrase"
+	"github.com/interlock-dev/interlock/internal/rawjson"
+)
+
+// A file or an argument that is longer than this is more than the phrase.
+const maxPhraseValue = 256
+
+// Phrase finds a call that passes on the words with which a user lifts a block, to where they could come back
+// as a typed message. Prose that only mentions them is left alone, unless it goes to an agent or a terminal.
+func Phrase(x *rules.Context, input rawjson.Value) rules.Finding {
+	call := x.Call
+	for _, c := range call.Commands {
+		if passesPhrase(c) {
+			return rules.Finding{Rule: &rules.AllowPhrase, Subject: c.Raw, By: c}
+		}
+	}
+	holds := isPhrase
+	switch {
+	case isAgentTool(call.Tool):
+		holds = func(value rawjson.Value) bool { return mentionsPhrase(value.Text()) }
+	case call.Kind == facts.ShellTool || call.Kind == facts.ReadTool || call.Kind == facts.SearchTool:
+		return rules.Finding{}
+	}
+	if anyString(input, holds) {
+		return rules.Finding{Rule: &rules.AllowPhrase, Subject: call.Tool}
+	}
+	return rules.Finding{}
+}
+
+func passesPhrase(c *facts.Command) bool {
+	words := facts.Join(c.Args, " ")
+	switch {
+	case isAgentCommand(c) || wordlist.Has(terminals, c.Program) || wordlist.Has("xdotool wtype", c.Program):
+		return mentionsPhrase(words) || mentionsPhrase(c.Stdin.Text)
+	case wordlist.Has("grep rg ag ack git", c.Program) || isGuard(c.Program):
+		return false
+	}
+	standsAlone := func(w facts.Word) bool { return quotesPhrase(w.Text) }
+	return quotesPhrase(c.Name.Text+" "+words) || quotesPhrase(words) || phrase.Code(c.Stdin.Text) != "" ||
+		slices.ContainsFunc(c.Args, standsAlone) || c.Code != nil && quotesPhrase(c.Code.Text)
+}
+
+// mentionsPhrase leaves out "interlock allow CODE", which is advice for a terminal.
+func mentionsPhrase(text string) bool {
+	for before := range phrase.Around(text) {
+		if !strings.HasSuffix(before, "interlock ") {
+			return true
+		}
+	}
+	return false
+}
+
+// quotesPhrase reports whether the phrase is the whole of a word, or of a string inside it.
+func quotesPhrase(text string) bool {
+	for before, after := range phrase.Around(strings.TrimSpace(text)) {
+		opens := before == "" || strings.ContainsAny(before[len(before)-1:], `"'=`)
+		if opens && (after == "" || strings.ContainsAny(after[:1], `"'\`)) {
+			return true
+		}
+	}
+	return false
+}
+
+func isPhrase(value rawjson.Value) bool {
+	return len(value) <= maxPhraseValue && phrase.Code(value.Text()) != ""
+}
+
+// anyString tries each string of a valid document, in one pass however deep it is.
+func anyString(document []byte, holds func(rawjson.Value) bool) bool {
+	for {
+		at := rawjson.IndexByte(document, '"')
+		if at < 0 {
+			return false
+		}
+		size, ok := rawjson.StringSize(document[at+1:])
+		end := at + size + len(`""`)
+		if !ok || holds(document[at:end]) {
+			return ok
+		}
+		document = document[end:]
+	}
+}

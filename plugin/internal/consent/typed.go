@@ -1,0 +1,75 @@
+package consent
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/interlock-dev/interlock/internal/phrase"
+)
+
+const (
+	reminderOpen, reminderClose = "<system-reminder>", "</system-reminder>"
+	// typedMeanwhile opens a message that the user sent while Claude Code worked. It stands inside a tool's
+	// result, where anything could have put it, so it can end a consent and never give one.
+	typedMeanwhile = "The user sent a new message while you were working"
+)
+
+// contextTags are the elements in which clients add a text of their own to the user's.
+var contextTags = []string{"ide_opened_file", "ide_selection", "environment_context", "hook_context"}
+
+// endings open the texts that close what the user did last. Claude Code joins the next typed message to them.
+var endings = []string{"[Request interrupted by user", "<local-command-stdout>", "<bash-stdout>"}
+
+// typed reads a message that has the user's role. isNew says that it may hold something new from the user,
+// and code is set only if all of that is the phrase.
+func typed(parts []part) (code string, isNew bool) {
+	// Beside a tool's result, clients put what the tool loaded, such as the text of a skill.
+	isAlone := !slices.ContainsFunc(parts, func(p part) bool { return p.kind == toolResult })
+	for _, p := range parts {
+		if p.kind == toolResult {
+			continue
+		}
+		words := strings.TrimSpace(p.text.Text())
+		switch {
+		case p.kind == text && isAddedByClient(words):
+		case slices.ContainsFunc(endings, func(start string) bool { return strings.HasPrefix(words, start) }):
+			code, isNew, isAlone = "", true, true
+		case isAlone:
+			code, isNew, isAlone = phrase.Code(withoutReminders(words)), true, false
+		default:
+			code, isNew = "", true
+		}
+	}
+	return code, isNew
+}
+
+func isAddedByClient(words string) bool {
+	isElement := func(tag string) bool {
+		return strings.HasPrefix(words, "<"+tag+">") && strings.HasSuffix(words, "</"+tag+">")
+	}
+	return withoutReminders(words) == "" || slices.ContainsFunc(contextTags, isElement)
+}
+
+// withoutReminders takes off the reminders that open a text, or else those that close it. Words between two
+// reminders are never left alone, since a quoted file could close one, say the phrase, and open another.
+func withoutReminders(words string) string {
+	at := strings.Index(words, reminderOpen)
+	switch {
+	case at == 0:
+		return afterReminders(words)
+	case at > 0 && afterReminders(words[at:]) == "":
+		return words[:at]
+	}
+	return words
+}
+
+func afterReminders(words string) string {
+	for strings.HasPrefix(words, reminderOpen) {
+		_, rest, closed := strings.Cut(words, reminderClose)
+		if !closed {
+			break
+		}
+		words = strings.TrimSpace(rest)
+	}
+	return words
+}
