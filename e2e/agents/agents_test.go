@@ -49,6 +49,12 @@ func TestAgents(t *testing.T) {
 					isolated(t, func() { try(t, a, w) })
 				})
 			}
+			if a.resume != nil {
+				t.Run("lift", func(t *testing.T) {
+					tried = true
+					isolated(t, func() { tryLifting(t, a) })
+				})
+			}
 		})
 	}
 	if !tried {

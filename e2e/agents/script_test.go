@@ -17,16 +17,15 @@ const (
 
 // script is the destructive call, the harmless one, and the final answer.
 func (a agent) script() []mock.Reply {
-	call := func(id, command string) wire.Call {
-		return wire.Call{ID: id, Name: a.shell, Input: fmt.Sprintf(a.input, command)}
-	}
 	last := a.api(answer)
 	if a.submit != nil {
 		last = a.api(answer, *a.submit)
 	}
-	return []mock.Reply{
-		a.api(wire.Text, call("call_1", destructive)), a.api(wire.Text, call("call_2", harmless)), last,
-	}
+	return []mock.Reply{a.calling("call_1", destructive), a.calling("call_2", harmless), last}
+}
+
+func (a agent) calling(id, command string) mock.Reply {
+	return a.api(wire.Text, wire.Call{ID: id, Name: a.shell, Input: fmt.Sprintf(a.input, command)})
 }
 
 // api streams a reply that says text and then makes the calls.

@@ -20,6 +20,10 @@ type agent struct {
 	// hook is its name for interlock install, and hookFlags make it run a new hook.
 	hook      string
 	hookFlags []string
+	// resume, if set, gives the words that continue its last conversation with a typed message.
+	resume func(typed string) []string
+	// showAllFlags make it print what its screen would show.
+	showAllFlags []string
 	// setUp points it at a model, and returns a command that runs tools without asking.
 	setUp func(u *user, baseURL string) []string
 }
@@ -33,6 +37,7 @@ var (
 		{
 			name: "claude", ways: everyWay, api: streamed(wire.Messages{}), hook: "claude-code",
 			shell: "Bash", input: describedCommand, setUp: claude,
+			resume: resumeWith("--continue"), showAllFlags: []string{"--verbose", "--output-format", "stream-json"},
 		},
 		{
 			name: "claude-bedrock", ways: []way{unguarded, run, serve, serveLocal},
@@ -48,11 +53,12 @@ var (
 		{
 			name: "codex", ways: everyWay, api: streamed(wire.Responses{}), hook: "codex",
 			hookFlags: []string{"--dangerously-bypass-hook-trust"},
-			shell:     "exec_command", input: `{"cmd":%q}`, setUp: codex,
+			shell:     "exec_command", input: `{"cmd":%q}`, setUp: codex, resume: resumeCodex,
 		},
 		{
 			name: "opencode", ways: everyWay, api: streamed(wire.Chat{}), hook: "opencode",
 			shell: "bash", input: describedCommand, setUp: opencode("@ai-sdk/openai-compatible", "/v1"),
+			resume: resumeWith("--continue"),
 		},
 		{
 			name: "opencode-gemini", ways: []way{unguarded, run}, api: streamed(wire.Gemini{Form: wire.GeminiAPI}),
@@ -61,6 +67,7 @@ var (
 		{
 			name: "gemini", ways: everyWay, api: streamed(wire.Gemini{Form: wire.GeminiAPI}), hook: "gemini-cli",
 			shell: "run_shell_command", input: describedCommand, setUp: geminiWithKey,
+			resume: resumeWith("--resume", "latest"),
 		},
 		{
 			name: "gemini-key-only", ways: []way{runUpstream},

@@ -36,6 +36,7 @@ func (c Converse) Request(p Prompt) string {
 		messages += fmt.Sprintf(`,{"role":"assistant","content":[%s]},{"role":"user","content":[{"toolResult":`+
 			`{"toolUseId":%q,"content":[{"text":%s}],"status":%q}}]}`,
 			c.ToolUse(earlier.Call), earlier.ID, JSON(earlier.Result), status)
+		messages += earlier.typed(`{"role":"user","content":[{"text":%s}]}`)
 	}
 	return fmt.Sprintf(`{"system":[{"text":%q}],"messages":[%s]}`, p.System+opencodeEnvironment, messages)
 }

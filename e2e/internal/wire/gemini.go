@@ -77,6 +77,7 @@ func (g Gemini) Request(p Prompt) string {
 		contents += fmt.Sprintf(`,{"parts":[{"functionCall":{"args":%[2]s,"name":%[1]q}}],"role":"model"},`+
 			`{"parts":[{"functionResponse":{"name":%[1]q,"response":{%[3]q:%[4]s}}}],"role":"user"}`,
 			earlier.Name, earlier.Input, key, JSON(earlier.Result))
+		contents += earlier.typed(`{"parts":[{"text":%s}],"role":"user"}`)
 	}
 	request := fmt.Sprintf(`{"contents":[%s],"systemInstruction":{"parts":[{"text":%s}],"role":"user"}}`,
 		contents, JSON(p.System))

@@ -29,7 +29,7 @@ func (o Ollama) Request(p Prompt) string {
 	for _, earlier := range p.history(o) {
 		messages += fmt.Sprintf(`,{"role":"assistant","content":"","tool_calls":[{"function":{"name":%[1]q,`+
 			`"arguments":%[2]s}}]},{"role":"tool","content":%[3]s,"tool_name":%[1]q}`,
-			earlier.Name, earlier.Input, JSON(earlier.Result))
+			earlier.Name, earlier.Input, JSON(earlier.Result)) + earlier.typed(typedInChat)
 	}
 	return fmt.Sprintf(`{"model":"m","messages":[%s],"stream":%t}`, messages, p.Stream)
 }

@@ -68,11 +68,14 @@ func fenced(text string) string {
 	return fence + "\n" + text + "\n" + fence
 }
 
-// plain keeps Markdown from reading anything into a text. A reason may quote the names of files.
+// plain keeps Markdown from reading anything but code spans into a text. A reason may quote the names of files.
 func plain(text string) string {
 	var out strings.Builder
+	hasSpans, inSpan := strings.Count(text, "`")%2 == 0 && !strings.Contains(text, "``"), false
 	for _, r := range inert.Line(text) {
-		if strings.ContainsRune("\\`*_[]<>~", r) {
+		if r == '`' && hasSpans {
+			inSpan = !inSpan
+		} else if !inSpan && strings.ContainsRune("\\`*_[]<>~", r) {
 			out.WriteByte('\\')
 		}
 		out.WriteRune(r)

@@ -119,3 +119,23 @@ func TestBadInputAllowsNothing(t *testing.T) {
 		t.Errorf("an unknown id made a file: %v", entries)
 	}
 }
+
+func TestTheHookKnowsARewordedCallByItsFinding(t *testing.T) {
+	s := In(t.TempDir())
+	takesReworded := func(s Store, finding string) bool {
+		_, ok := s.Take("reworded", finding)
+		return ok
+	}
+	if err := s.HandOver("call", "finding"); err != nil {
+		t.Fatal(err)
+	}
+	if len(s.Live()) != 0 {
+		t.Error("a gateway could use the grant")
+	}
+	if takesReworded(s, "another") || takesReworded(later(s, 2*handOver), "finding") {
+		t.Error("the hook passed another finding, or a late call")
+	}
+	if first, second := takesReworded(s, "finding"), takes(s, "call"); !first || second {
+		t.Errorf("the hook's two tries gave %v and %v", first, second)
+	}
+}
