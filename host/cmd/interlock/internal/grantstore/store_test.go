@@ -25,7 +25,7 @@ func later(s Store, d time.Duration) Store {
 }
 
 func takes(s Store, fingerprint string) bool {
-	_, ok := s.Take(fingerprint)
+	_, ok := s.Take(fingerprint, "")
 	return ok
 }
 
@@ -76,7 +76,7 @@ func TestGatewayHandsTheCallToTheHook(t *testing.T) {
 	g := add(t, s, "call")
 	made := s.Stamp()
 	for range 2 {
-		if err := s.MarkUsed(g.ID); err != nil {
+		if err := s.MarkUsed(g.ID, "finding"); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -112,10 +112,30 @@ func TestBadInputAllowsNothing(t *testing.T) {
 	if takes(s, "call") {
 		t.Error("a damaged grant was honoured")
 	}
-	if err := s.MarkUsed("../outside"); err != nil {
+	if err := s.MarkUsed("../outside", "finding"); err != nil {
 		t.Error(err)
 	}
 	if entries, _ := os.ReadDir(dir); len(entries) != 1 {
 		t.Errorf("an unknown id made a file: %v", entries)
+	}
+}
+
+func TestTheHookKnowsARewordedCallByItsFinding(t *testing.T) {
+	s := In(t.TempDir())
+	takesReworded := func(s Store, finding string) bool {
+		_, ok := s.Take("reworded", finding)
+		return ok
+	}
+	if err := s.HandOver("call", "finding"); err != nil {
+		t.Fatal(err)
+	}
+	if len(s.Live()) != 0 {
+		t.Error("a gateway could use the grant")
+	}
+	if takesReworded(s, "another") || takesReworded(later(s, 2*handOver), "finding") {
+		t.Error("the hook passed another finding, or a late call")
+	}
+	if first, second := takesReworded(s, "finding"), takes(s, "call"); !first || second {
+		t.Errorf("the hook's two tries gave %v and %v", first, second)
 	}
 }
