@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/jsonedit"
@@ -79,7 +80,13 @@ func (l *Limits) add(data []byte) error {
 	}
 	rules, rulesErr := lists(settings, "permissions", "deny", "ask")
 	prose, proseErr := lists(settings, "autoMode", "hard_deny", "soft_deny")
-	l.Rules = append(l.Rules, rules...)
+	for _, rule := range rules {
+		l.Rules = append(l.Rules, rule)
+		// A rule that was pasted from a web page may have a no-break space where a plain one was meant.
+		if plain := strings.Join(strings.Fields(rule), " "); plain != rule {
+			l.Rules = append(l.Rules, plain)
+		}
+	}
 	l.AutoModeDenies = l.AutoModeDenies || slices.ContainsFunc(prose, func(s string) bool { return s != "$defaults" })
 	l.AutoModeJudgesShell = l.AutoModeJudgesShell || settings.Get("autoMode").Get("classifyAllShell").IsTrue()
 	return cmp.Or(rulesErr, proseErr)

@@ -125,6 +125,7 @@ func TestTheUsersLimitsWin(t *testing.T) {
 		"the sandbox":      {input: `{"command":"git status","dangerouslyDisableSandbox":true}`},
 		"sandbox, as text": {input: `{"command":"git status","dangerouslyDisableSandbox":"true"}`},
 		"a deny rule":      {files: files{userSettings: `{"permissions":{"deny":["Bash"]}}`}},
+		"a no-break space": {files: files{userSettings: strings.Replace(askCommit, " ", "\u00a0", 1)}},
 		"a rule for a path": {
 			input: `{"command":"cat src/a.go"}`,
 			files: files{userSettings: `{"permissions":{"deny":["Read(src/**)"]}}`},
