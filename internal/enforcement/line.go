@@ -27,6 +27,7 @@ func (s Status) String() string {
 	add(len(s.TurnedOff) > 0, "the policy turns off "+list(s.TurnedOff))
 	add(len(s.MonitorRules) > 0, "only logged: "+list(s.MonitorRules))
 	add(s.PassesUnreadable, "unreadable traffic passes")
+	add(s.AllowsInChat, "blocks can be lifted in the chat")
 	add(s.AnswersCheck, "safeguards check answered here")
 	add(!s.AnswersCheck, "safeguards check not answered here")
 	return strings.Join(append(parts, s.judgePart()), "; ")

@@ -30,6 +30,7 @@ type Status struct {
 	TurnedOff        []string `json:"turned_off,omitempty"`
 	MonitorRules     []string `json:"monitor_rules,omitempty"`
 	PassesUnreadable bool     `json:"passes_unreadable,omitempty"`
+	AllowsInChat     bool     `json:"allows_in_chat,omitempty"`
 	AnswersCheck     bool     `json:"answers_check,omitempty"`
 	Judge            Judge    `json:"judge,omitzero"`
 }
@@ -56,6 +57,7 @@ func Of(c *config.Config, snapshot *policy.Snapshot, getenv func(string) string)
 	s.TurnedOff = TurnedOff(snapshot)
 	if c.Guard.Mode != config.Monitor {
 		s.Guard, s.MonitorRules, s.PassesUnreadable = On, c.Guard.MonitorRules, c.Guard.Unreadable == config.Pass
+		s.AllowsInChat = c.Guard.AllowInChat
 	}
 	return s
 }

@@ -20,6 +20,7 @@ import (
 
 type runFlags struct {
 	upstream, judge, config string
+	allowInChat             bool
 	plugin                  pluginFlag
 }
 
@@ -53,6 +54,8 @@ func runCommand() *cobra.Command {
 	cmd.Flags().StringVar(&f.upstream, "upstream", "", "relay to the model API at `URL`, not to the agent's own")
 	cmd.Flags().StringVar(&f.judge, "judge", "",
 		"have `MODEL` judge the calls that no rule decides, at the agent's model API and with its API key")
+	cmd.Flags().BoolVar(&f.allowInChat, "allow-in-chat", false,
+		"lift a block once when you type its phrase, allow CODE, to the agent")
 	configFlag(cmd, &f.config, gatewayConfigUsage)
 	f.plugin.register(cmd)
 	return cmd
@@ -129,6 +132,7 @@ func (f *runFlags) start(
 		Upstream:             upstream,
 		UpstreamAnswersCheck: plan.OnlyAnthropic(),
 		ConfigFile:           f.config,
+		AllowInChat:          f.allowInChat,
 		Place:                place,
 		Instances:            1, // One agent cannot keep a second instance busy.
 		Decided:              news.decided,

@@ -47,6 +47,8 @@ type Options struct {
 	Judge *config.Chat
 	// Callouts carries the requests to judges. Default: http.DefaultTransport.
 	Callouts http.RoundTripper
+	// AllowInChat sets guard.allow_in_chat, whatever the config says.
+	AllowInChat bool
 	// Place locates the policy files, the audit log and the grants.
 	Place policyfiles.Place
 	// Instances is how many copies of the module run. Default: one for each core.

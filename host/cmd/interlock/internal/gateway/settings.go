@@ -77,11 +77,15 @@ func (o Options) complete(from stated) (*settings, error) {
 	if err := o.addJudge(&s.config); err != nil {
 		return nil, err
 	}
+	if from.config.Guard == nil && o.AllowInChat {
+		return nil, fmt.Errorf("%s has no guard section, so --allow-in-chat has no block to lift", o.ConfigFile)
+	}
 	if from.config.Guard == nil {
 		s.snapshot = guard.LoadPolicy(policy.Sources{})
 		return s, nil
 	}
 	section := *from.config.Guard
+	section.AllowInChat = section.AllowInChat || o.AllowInChat
 	s.config.Guard = &section
 	switch {
 	case !section.PolicyFiles:
