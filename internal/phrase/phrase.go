@@ -15,9 +15,12 @@ const verb = "allow"
 func For(code string) string { return verb + " " + code }
 
 // Code is the code in a text that is the phrase and nothing else, and otherwise empty. Letter case and
-// the amount of white space do not count.
+// the amount of white space do not count, nor do the quotes that `opencode run` and Markdown put around it.
 func Code(text string) string {
 	text = strings.TrimSpace(text)
+	if last := len(text) - 1; last > 0 && text[0] == text[last] && (text[0] == '"' || text[0] == '`') {
+		text = text[1:last]
+	}
 	if sizeAtStart(text) != len(text) || text == "" {
 		return ""
 	}

@@ -72,6 +72,7 @@ func TestThePhraseCountsAsTheWholeOfTheLatestTypedMessage(t *testing.T) {
 	for name, after := range map[string][]string{
 		"a text":            {lifts},
 		"a string":          {`{"role":"user","content":" Allow  3FA94C1E\r\n"}`},
+		"in quotes":         {user(says(`"` + typedPhrase + `"`))},
 		"beside reminders":  {user(says(reminder), says(typedPhrase), says(reminder+"\n"))},
 		"after a reminder":  {user(says(reminder + "\n" + typedPhrase))},
 		"before a reminder": {user(says(typedPhrase + "\n\n" + reminder))},
