@@ -20,37 +20,22 @@ func (in *inspection) checkTool(call Call) Decision {
 	if request.Exceeded != facts.WithinLimits {
 		return in.inEachDir(call.Tool)
 	}
-	var entries []toolentry.Entry
-	var shells []toolcall.Request
-	scripts := slices.Clip(request.Scripts)
-	for _, e := range in.snapshot.ToolEntries() {
-		if !e.Names(request.Name, request.BuiltIn) && (!e.Effect.Stops() || !e.Names(call.Tool, request.BuiltIn)) {
-			continue
-		}
-		if e.Effect == toolentry.Shell {
-			// This reading comes on top of the usual one, so that no project can make the guard look away.
-			shell := toolcall.Read(request.Name, request.Input, map[string]string{request.Name: e.CommandKey})
-			shells, scripts = append(shells, shell), append(scripts, shell.Scripts...)
-		} else if e.Fits(request.Input) {
-			entries = append(entries, e)
-		}
+	found := in.findEntries(call.Tool)
+	if len(found.lifted) > 0 {
+		in.snapshot = snapshot.Without(found.lifted)
 	}
-	entries = slices.DeleteFunc(entries, func(e toolentry.Entry) bool {
-		isLeftOut := func(s toolcall.Script) bool { return !e.SpellsOut(request.Input, s.Source) }
-		return !e.Effect.Stops() && (request.JavaScript != "" || slices.ContainsFunc(scripts, isLeftOut))
-	})
-	if e := firstEntry(entries, toolentry.Allow); e != nil {
-		in.snapshot = snapshot.Without(liftedFamilies())
-		in.trace.credit(e)
-	}
-	d := in.checkReadings(call.Tool, shells)
-	return in.applyEntries(d, entries, &request, len(scripts) > 0)
+	d := in.checkReadings(call.Tool, &found)
+	return in.applyEntries(d, &found, &request)
 }
 
 // checkReadings checks the call as it was read, as the shell that a policy says it is, and by what it means.
-func (in *inspection) checkReadings(tool string, shells []toolcall.Request) Decision {
+func (in *inspection) checkReadings(tool string, found *toolEntries) Decision {
 	if in.request.JavaScript != "" {
-		return in.checkCodeMode(tool)
+		d := in.checkCodeMode(tool)
+		if in.computed != nil {
+			d = in.matchCommands(d, tool, found)
+		}
+		return d
 	}
 	meaning, workdirs := toolcall.Restate(&in.request), in.request.Workdirs
 	restated := func(scripts ...toolcall.Script) toolcall.Request {
@@ -63,15 +48,16 @@ func (in *inspection) checkReadings(tool string, shells []toolcall.Request) Deci
 	if !in.request.BuiltIn {
 		name = onAServer(tool)
 	}
-	d := in.inEachDir(name)
+	d := in.matchCommands(in.inEachDir(name), name, found)
 	also := func(name string, request toolcall.Request) {
 		if d.Verdict != Deny {
 			in.request = request
 			d = worse(d, in.inEachDir(name))
 		}
 	}
-	for _, request := range shells {
+	for _, request := range found.shells {
 		also(onAServer(tool), request)
+		d = in.matchCommands(d, onAServer(tool), found)
 	}
 	switch {
 	case meaning.Anywhere:
@@ -119,12 +105,12 @@ func (in *inspection) stopTool(before Decision, rule *rules.Rule, subject string
 }
 
 // applyEntries lets the policy stop a call that the rules did not deny, or clear one that they let pass.
-func (in *inspection) applyEntries(d Decision, entries []toolentry.Entry, r *toolcall.Request, shell bool) Decision {
+func (in *inspection) applyEntries(d Decision, found *toolEntries, r *toolcall.Request) Decision {
 	if d.Verdict == Deny {
 		return d
 	}
-	if e := cmp.Or(firstEntry(entries, toolentry.Deny), firstEntry(entries, toolentry.Ask)); e != nil {
-		stop := in.stopTool(d, ruleOf(e), cmp.Or(d.Subject, r.Name))
+	if e := found.stop; e != nil {
+		stop := in.stopTool(d, ruleOf(e), cmp.Or(found.subject, d.Subject, r.Name))
 		stop.Level = d.Level
 		if stop.Verdict == Ask {
 			stop.NextDirs = d.NextDirs
@@ -132,21 +118,16 @@ func (in *inspection) applyEntries(d Decision, entries []toolentry.Entry, r *too
 		in.trace.credit(e)
 		return stop
 	}
-	e := firstEntry(entries, toolentry.Clear)
-	if e != nil && d.Verdict == Allow && !in.unread && in.env.Clearing.leavesToPolicy(r, shell) {
+	e := found.exact
+	if e == nil && !in.unread {
+		e = found.clear
+	}
+	isReserved := found.isReserved && r.BuiltIn
+	if e != nil && d.Verdict == Allow && !isReserved && in.env.Clearing.leavesToPolicy(r, found.isShell) {
 		d.Cleared = true
 		in.trace.credit(e)
 	}
 	return d
-}
-
-func firstEntry(entries []toolentry.Entry, effect toolentry.Effect) *toolentry.Entry {
-	for i := range entries {
-		if entries[i].Effect == effect {
-			return &entries[i]
-		}
-	}
-	return nil
 }
 
 func ruleOf(e *toolentry.Entry) *rules.Rule {
@@ -165,10 +146,10 @@ func ruleOf(e *toolentry.Entry) *rules.Rule {
 // that a tool changes nothing, and it must not approve what the agent's own rules would have asked about.
 func (c Clearing) leavesToPolicy(r *toolcall.Request, shell bool) bool {
 	return !c.ReadOnly && (!c.NoShell || !shell) && !slices.ContainsFunc(c.Reserved, func(rule string) bool {
-		name, _, _ := strings.Cut(strings.TrimSpace(rule), "(")
-		if r.BuiltIn && !strings.HasPrefix(name, "mcp__") {
-			// A rule for one of the agent's tools covers others too, as Edit does Write.
-			return true
+		name, pattern, _ := strings.Cut(strings.TrimSpace(rule), "(")
+		if r.OwnTool && r.Kind != facts.UnknownTool && pattern != "" {
+			// Package clearing has compared such a rule with the call's commands and files.
+			return false
 		}
 		return toolentry.Entry{Name: name}.Names(r.Name, r.BuiltIn) ||
 			toolentry.Entry{Name: name + "__*"}.Names(r.Name, r.BuiltIn)

@@ -88,5 +88,6 @@ func Load(sources Sources) *Snapshot {
 	s.loadSettings(sources.Project.Policy, FromProject, sources.Home)
 	s.loadCustomRules(sources.User, FromUser)
 	s.loadCustomRules(sources.Project, FromProject)
+	s.findCustomExceptions()
 	return s
 }

@@ -57,13 +57,14 @@ func (l *layer) addTool(n *node, entry toolentry.Entry) {
 	t.fields = append(t.fields, Field{entry.Effect.Field(), entry.String(), l.place(n)})
 }
 
-// toolEntry reads a name, or an object with one. A mistake drops the whole entry, since what is left of it
-// would match calls that its author did not mean.
+// toolEntry reads a name, or an object with a name or a command. A mistake drops the whole entry, since what is
+// left of it would match calls that its author did not mean.
 func (l *layer) toolEntry(n *node, effect toolentry.Effect) (toolentry.Entry, bool) {
 	entry := toolentry.Entry{Effect: effect}
 	l.whole, l.refused = "this entry", false
 	defer func() { l.whole = "" }()
 	name := n
+	var command, arguments *node
 	if n.token == json.Delim('{') {
 		name = nil
 		for _, member := range l.members(n) {
@@ -71,21 +72,67 @@ func (l *layer) toolEntry(n *node, effect toolentry.Effect) (toolentry.Entry, bo
 			case "name":
 				name = member
 			case "arguments":
-				entry.Arguments = l.toolArguments(member)
+				arguments, entry.Arguments = member, l.toolArguments(member)
+			case "command":
+				command = member
+			case "project":
+				entry.Project = l.toolProject(member)
+			case "rule":
+				entry.Rule = l.liftedRule(member, effect)
 			case "reason":
 				entry.Reason = l.reason(member)
 			default:
-				keys := []string{"name", "arguments", "reason"}
+				keys := []string{"name", "arguments", "command", "project", "rule", "reason"}
 				l.refuse(member, "is not a known key",
 					suggest(key, keys, "remove it; the keys here are "+strings.Join(keys, ", ")))
 			}
 		}
 	}
-	if name == nil {
-		l.refuse(n, `lacks the key "name"`, "add it")
+	for _, member := range n.children {
+		// Elsewhere null counts as absent, which here would widen the entry.
+		if key := fold(member.key); member.token == nil && (key == "project" || key == "rule") {
+			l.refuse(member, "is null", "write a string there, or remove the key")
+		}
 	}
-	entry.Name = l.text(name)
-	return entry, entry.Name != "" && l.isToolName(name, entry.Name) && !l.refused
+	switch {
+	case command != nil && (name != nil || arguments != nil):
+		l.refuse(command, `stands in the place of "name" and "arguments"`, "keep it or them")
+	case command != nil:
+		entry.Command = l.toolCommand(command, effect)
+	case name == nil:
+		l.refuse(n, `lacks the key "name" or "command"`, "add one")
+	default:
+		if entry.Name = l.text(name); entry.Name != "" {
+			l.isToolName(name, entry.Name)
+		}
+	}
+	return entry, !l.refused
+}
+
+func (l *layer) toolCommand(n *node, effect toolentry.Effect) toolentry.Command {
+	text := l.text(n)
+	command, cause, repair := toolentry.ParseCommand(text, effect)
+	switch {
+	case text == "":
+	case len(text) > maxToolPatternBytes:
+		l.refuse(n, fmt.Sprintf("is longer than %d bytes", maxToolPatternBytes), "shorten it")
+	case cause != "":
+		l.refuse(n, "holds "+quote(text)+", which "+cause, repair)
+	}
+	return command
+}
+
+func (l *layer) toolProject(n *node) string {
+	text := l.text(n)
+	project := cleanPath(text)
+	switch _, anchored := belowHome(project, l.home); {
+	case text == "":
+	case !anchored || strings.HasPrefix(project+"/", "~/../"):
+		l.refuse(n, "holds "+quote(text)+", which is relative", "write an absolute path, or one that starts with ~/")
+	case strings.ContainsAny(project, "*?"):
+		l.refuse(n, "holds "+quote(text)+", which is a pattern", "name one directory")
+	}
+	return project
 }
 
 // isToolName refuses what would match no tool, such as a regular expression or a rule of Claude Code's.
@@ -96,10 +143,11 @@ func (l *layer) isToolName(n *node, name string) bool {
 	switch {
 	case strings.Contains(name, "("):
 		l.refuse(n, "holds "+quote(name)+", which is no tool's name",
-			`write {"name": "Bash", "arguments": {"command": "git push *"}}`)
+			`write {"command": "git push *"}, or give "name" and "arguments"`)
 	case name == "" || len(name) > toolentry.MaxNameBytes || strings.ContainsFunc(name, isForeign) ||
 		strings.Contains(name, ".*"):
-		l.refuse(n, "holds "+quote(name)+", which is no tool's name", "write one name; its only wildcard is *")
+		l.refuse(n, "holds "+quote(name)+", which is no tool's name",
+			`write one name (its only wildcard is *), or {"command": "..."} for a shell command`)
 	case strings.HasPrefix(fold(name), "mcp__") && strings.Count(name, "__") == 1 && !strings.Contains(name, "*"):
 		l.refuse(n, "holds "+quote(name)+", which names a server and no tool", "write "+quote(name+"__*"))
 	default:

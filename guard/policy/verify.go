@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/interlock-dev/interlock/guard/internal/toolentry"
 )
 
 // mention is a built-in rule or family that an override names.
@@ -14,13 +16,13 @@ type mention struct {
 	Place
 }
 
-// Verify gives a snapshot that also has a problem for each override of a rule
+// Verify gives a snapshot that also has a problem for each override of, or exception to, a rule
 // that does not exist or cannot be turned off. The catalogue yields each
 // built-in id, and whether that rule is always on.
 //
 // Deprecated: This is for the guard's own use. Call guard.LoadPolicy.
 func (s *Snapshot) Verify(catalogue iter.Seq2[string, bool]) *Snapshot {
-	if len(s.orDefault().mentions) == 0 {
+	if len(s.orDefault().mentions) == 0 && !slices.ContainsFunc(s.ToolEntries(), liftsBuiltInRule) {
 		return s
 	}
 	// A family counts as locked when all of its rules are.
@@ -32,6 +34,16 @@ func (s *Snapshot) Verify(catalogue iter.Seq2[string, bool]) *Snapshot {
 	}
 	verified := *s
 	verified.problems, verified.mentions = slices.Clone(s.problems), nil
+	verified.dropExceptions(func(e *toolentry.Entry, _ Origin) (cause, repair string) {
+		switch always, known := locked[e.Rule]; {
+		case !liftsBuiltInRule(*e):
+		case !known:
+			return "no rule has the id " + quote(e.Rule), "take the id from `interlock explain` or `interlock rule list`"
+		case always:
+			return "the rule " + quote(e.Rule) + " can have no exception", "remove the entry"
+		}
+		return "", ""
+	})
 	var ids []string
 	for _, m := range s.mentions {
 		always, known := locked[m.id]

@@ -36,7 +36,13 @@ type Entry struct {
 	Name string
 	// Arguments must all match.
 	Arguments []Argument
-	Reason    string
+	// Command stands in the place of Name and Arguments, and is about the shell of any agent.
+	Command Command
+	// Project limits the entry to one workspace. It is absolute, or starts with "~".
+	Project string
+	// Rule limits an Allow to lifting one rule.
+	Rule   string
+	Reason string
 	// CommandKey is the argument that holds the command of a Shell.
 	CommandKey string
 	// Source is the file and the line.
@@ -53,13 +59,43 @@ type Argument struct {
 // String gives the entry on one line.
 func (e Entry) String() string {
 	words := []string{e.Name}
+	if e.Command.Text != "" {
+		words = []string{"`" + e.Command.Text + "`"}
+	}
 	for _, a := range e.Arguments {
 		words = append(words, a.Key+"="+strings.Join(a.Patterns, "|"))
 	}
 	if e.CommandKey != "" {
 		words = append(words, "runs", strconv.Quote(e.CommandKey))
 	}
+	if e.Rule != "" {
+		words = append(words, "despite", e.Rule)
+	}
+	if e.Project != "" {
+		words = append(words, "in", e.Project)
+	}
 	return strings.Join(words, " ")
+}
+
+// IsExact reports whether an entry that fits a call spells it out, and so is as good as the user's consent to it.
+// What a file tool writes is no part of that. A name with arguments counts only beside a Rule.
+func (e Entry) IsExact(input rawjson.Value, isFileTool bool) bool {
+	if e.Command.Text != "" {
+		return !e.Command.hasWildcard()
+	}
+	isExact := e.Rule != "" && len(e.Arguments) > 0 && !strings.Contains(e.Name, "*")
+	for _, a := range e.Arguments {
+		isExact = isExact && !strings.Contains(strings.Join(a.Patterns, ""), "*")
+	}
+	if !isFileTool {
+		input.Members(func(name []byte, _ rawjson.Value) {
+			isExact = isExact && slices.ContainsFunc(e.Arguments, func(a Argument) bool {
+				outer, _, _ := strings.Cut(a.Key, ".")
+				return squeeze(outer) == squeeze(string(name))
+			})
+		})
+	}
+	return isExact
 }
 
 // Fits reports whether the input has the entry's arguments. Of several values, such as a list's, one is enough
@@ -93,7 +129,7 @@ func climbs(value string) bool {
 // SpellsOut reports whether the entry speaks for a shell command. A name alone does not, or "Bash" in a list
 // would turn off every rule. Nor does "git push *" speak for a second command that follows the push.
 func (e Entry) SpellsOut(input rawjson.Value, command string) bool {
-	isSimple := !strings.ContainsAny(command, ";&|<>`$()\n\r")
+	isSimple := !strings.ContainsAny(command, shellSyntax)
 	for _, a := range e.Arguments {
 		if values := a.values(input); !slices.Contains(values, command) && strings.Join(values, " ") != command {
 			continue
