@@ -76,9 +76,9 @@ func exceptionTo(rule string, call Call, env Environment) (string, error) {
 	if !in.paths.WorkspaceKnown {
 		return "", errors.New("its project is not known")
 	}
-	project := in.paths.Workspace
-	if dependsOnDir(&in.request, len(in.request.Scripts) > 0) {
-		if project = in.runDirs()[0]; !in.paths.Within(in.realPath(in.paths.Workspace), in.realPath(project)) {
+	project, where := in.paths.Workspace, in.where()
+	if toolentry.DependsOnDir(&in.request, len(in.request.Scripts) > 0) {
+		if project = where.Dirs[0]; !in.paths.Within(where.RealPath(in.paths.Workspace), where.RealPath(project)) {
 			return "", errors.New("it runs outside its project")
 		}
 	}
@@ -90,11 +90,12 @@ func exceptionTo(rule string, call Call, env Environment) (string, error) {
 
 	// The entry is read as a user's would be, so that none is offered which is refused or misses the call.
 	document := policy.Document{Data: []byte(`{"tools": {"allow": [` + entry + `]}}`)}
-	in.snapshot = policy.Load(policy.Sources{User: policy.Scope{Policy: document}, Home: env.Home})
-	if problems := in.snapshot.Problems(); len(problems) > 0 {
+	loaded := policy.Load(policy.Sources{User: policy.Scope{Policy: document}, Home: env.Home})
+	if problems := loaded.Problems(); len(problems) > 0 {
 		return "", errors.New("its entry would be refused: " + problems[0].Cause)
 	}
-	if len(in.findEntries(call.Tool).lifted) == 0 {
+	var match toolentry.Match
+	if match.Find(loaded.ToolEntries(), call.Tool, &in.request, where); match.Allow == nil {
 		return "", errors.New("no entry spells out all that it does")
 	}
 	return entry, nil
@@ -102,7 +103,7 @@ func exceptionTo(rule string, call Call, env Environment) (string, error) {
 
 // spellCall gives the members of an entry that say which call is meant.
 func spellCall(r *toolcall.Request) (string, error) {
-	if line := lineOf(r); !paths.HasMark(line) {
+	if line := toolentry.Line(r); !paths.HasMark(line) {
 		return `"command": ` + quoteJSON(strings.ReplaceAll(line, "*", toolentry.LiteralStar)), checkSpelling(line)
 	}
 	if r.Kind == facts.PatchTool {
@@ -110,7 +111,7 @@ func spellCall(r *toolcall.Request) (string, error) {
 	}
 	arguments, err := spellArguments("", r.Input, func(value rawjson.Value) bool {
 		isPath := func(p facts.Path) bool { return p.Text == value.Text() }
-		return !isFileTool(r) || slices.ContainsFunc(r.Paths, isPath)
+		return !toolentry.IsFileTool(r) || slices.ContainsFunc(r.Paths, isPath)
 	})
 	if err == nil && len(arguments) == 0 {
 		err = errors.New("it has no argument to tell it from the tool's other calls")

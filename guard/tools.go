@@ -20,9 +20,16 @@ func (in *inspection) checkTool(call Call) Decision {
 	if request.Exceeded != facts.WithinLimits {
 		return in.inEachDir(call.Tool)
 	}
-	found := in.findEntries(call.Tool)
-	if len(found.lifted) > 0 {
-		in.snapshot = snapshot.Without(found.lifted)
+	var found toolEntries
+	if entries := snapshot.ToolEntries(); len(entries) > 0 {
+		found.Find(entries, call.Tool, &request, in.where())
+	}
+	if found.LiftsAll {
+		found.Lifted = append(found.Lifted, liftedFamilies()...)
+	}
+	if found.Allow != nil {
+		in.snapshot = snapshot.Without(found.Lifted)
+		in.trace.credit(found.Allow)
 	}
 	d := in.checkReadings(call.Tool, &found)
 	return in.applyEntries(d, &found, &request)
@@ -33,7 +40,7 @@ func (in *inspection) checkReadings(tool string, found *toolEntries) Decision {
 	if in.request.JavaScript != "" {
 		d := in.checkCodeMode(tool)
 		if in.computed != nil {
-			d = in.matchCommands(d, tool, found)
+			in.matchCommands(&d, tool, found)
 		}
 		return d
 	}
@@ -48,16 +55,17 @@ func (in *inspection) checkReadings(tool string, found *toolEntries) Decision {
 	if !in.request.BuiltIn {
 		name = onAServer(tool)
 	}
-	d := in.matchCommands(in.inEachDir(name), name, found)
+	d := in.inEachDir(name)
+	in.matchCommands(&d, name, found)
 	also := func(name string, request toolcall.Request) {
 		if d.Verdict != Deny {
 			in.request = request
 			d = worse(d, in.inEachDir(name))
 		}
 	}
-	for _, request := range found.shells {
+	for _, request := range found.Shells {
 		also(onAServer(tool), request)
-		d = in.matchCommands(d, onAServer(tool), found)
+		in.matchCommands(&d, onAServer(tool), found)
 	}
 	switch {
 	case meaning.Anywhere:
@@ -109,8 +117,8 @@ func (in *inspection) applyEntries(d Decision, found *toolEntries, r *toolcall.R
 	if d.Verdict == Deny {
 		return d
 	}
-	if e := found.stop; e != nil {
-		stop := in.stopTool(d, ruleOf(e), cmp.Or(found.subject, d.Subject, r.Name))
+	if e := found.Stop; e != nil {
+		stop := in.stopTool(d, ruleOf(e), cmp.Or(found.Subject, d.Subject, r.Name))
 		stop.Level = d.Level
 		if stop.Verdict == Ask {
 			stop.NextDirs = d.NextDirs
@@ -118,12 +126,12 @@ func (in *inspection) applyEntries(d Decision, found *toolEntries, r *toolcall.R
 		in.trace.credit(e)
 		return stop
 	}
-	e := found.exact
+	e := found.Exact
 	if e == nil && !in.unread {
-		e = found.clear
+		e = found.Clear
 	}
 	isReserved := found.isReserved && r.BuiltIn
-	if e != nil && d.Verdict == Allow && !isReserved && in.env.Clearing.leavesToPolicy(r, found.isShell) {
+	if e != nil && d.Verdict == Allow && !isReserved && in.env.Clearing.leavesToPolicy(r, found.IsShell) {
 		d.Cleared = true
 		in.trace.credit(e)
 	}
@@ -151,8 +159,8 @@ func (c Clearing) leavesToPolicy(r *toolcall.Request, shell bool) bool {
 			// Package clearing has compared such a rule with the call's commands and files.
 			return false
 		}
-		return toolentry.Entry{Name: name}.Names(r.Name, r.BuiltIn) ||
-			toolentry.Entry{Name: name + "__*"}.Names(r.Name, r.BuiltIn)
+		tool, server := toolentry.Entry{Name: name}, toolentry.Entry{Name: name + "__*"}
+		return tool.Names(r.Name, r.BuiltIn) || server.Names(r.Name, r.BuiltIn)
 	})
 }
 

@@ -50,6 +50,9 @@ func TestExamples(t *testing.T) {
 		{"", "local-development", "dropdb shop_production", "sql.admin-wipe"},
 		{"", "local-development", "dropdb -p 15432 shop", "sql.admin-wipe"},
 		{"cautious", "local-development", "docker compose down -v", "containers.volume-delete"},
+		{"own-commands", "", "git push origin main", "tools.ask"},
+		{"own-commands", "", "git reset --hard origin/main", ""},
+		{"own-commands", "", "git reset --hard HEAD~3", "git.reset-hard"},
 		{"", "team", "with-credentials shipit release api", "custom.team/release-from-ci"},
 	} {
 		s := guard.LoadPolicy(policy.Sources{User: scope(c.user), Project: scope(c.project)})

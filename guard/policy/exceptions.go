@@ -24,8 +24,8 @@ func (l *layer) liftedRule(n *node, effect toolentry.Effect) string {
 
 func isToolsRule(id string) bool { return id == toolentry.Deny.Field() || id == toolentry.Ask.Field() }
 
-func liftsBuiltInRule(e toolentry.Entry) bool {
-	return e.Rule != "" && !isToolsRule(e.Rule) && !strings.HasPrefix(e.Rule, customFamily+".")
+func isBuiltInRule(id string) bool {
+	return !isToolsRule(id) && !strings.HasPrefix(id, customFamily+".")
 }
 
 // findCustomExceptions spells each custom rule's id as its rulebook does. One that is not found is no mistake,

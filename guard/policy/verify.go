@@ -22,7 +22,7 @@ type mention struct {
 //
 // Deprecated: This is for the guard's own use. Call guard.LoadPolicy.
 func (s *Snapshot) Verify(catalogue iter.Seq2[string, bool]) *Snapshot {
-	if len(s.orDefault().mentions) == 0 && !slices.ContainsFunc(s.ToolEntries(), liftsBuiltInRule) {
+	if len(s.orDefault().mentions) == 0 && len(s.orDefault().tools.entries) == 0 {
 		return s
 	}
 	// A family counts as locked when all of its rules are.
@@ -36,7 +36,7 @@ func (s *Snapshot) Verify(catalogue iter.Seq2[string, bool]) *Snapshot {
 	verified.problems, verified.mentions = slices.Clone(s.problems), nil
 	verified.dropExceptions(func(e *toolentry.Entry, _ Origin) (cause, repair string) {
 		switch always, known := locked[e.Rule]; {
-		case !liftsBuiltInRule(*e):
+		case !isBuiltInRule(e.Rule):
 		case !known:
 			return "no rule has the id " + quote(e.Rule), "take the id from `interlock explain` or `interlock rule list`"
 		case always:

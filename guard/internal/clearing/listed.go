@@ -1,10 +1,10 @@
 package clearing
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/rules"
 	"github.com/interlock-dev/interlock/guard/internal/tasks"
 	"github.com/interlock-dev/interlock/guard/internal/toolentry"
@@ -12,16 +12,16 @@ import (
 
 // Listed is Cleared for a user whose policy lists commands as routine. It returns the first entry that the proof
 // rests on, or nil if there is no proof. The user vouches for what a listed program does with its words. What the
-// shell does around it, and every other command of the line, is proved as usual.
+// shell does around it, and every other command of the line, is proved as usual. The caller must ask IsReserved too.
 func Listed(x *rules.Context, l Limits, entries []*toolentry.Entry) *toolentry.Entry {
-	if l.ReadOnly || len(entries) == 0 {
+	if l.ReadOnly {
 		return nil
 	}
 	var first *toolentry.Entry
 	call := *x.Call
 	call.Commands, call.Unfollowed = nil, false
 	for rest := x.Call.Commands; len(rest) > 0; {
-		entry, covered := listing(rest, entries, x.Paths.Home)
+		entry, covered := toolentry.Listing(entries, rest, x.Paths.Home)
 		if entry == nil {
 			// The call does not say whose file was left unread, so it counts unless that must be a listed command's.
 			call.Unfollowed = call.Unfollowed || x.Call.Unfollowed && mayRunAFile(rest[0])
@@ -31,51 +31,32 @@ func Listed(x *rules.Context, l Limits, entries []*toolentry.Entry) *toolentry.E
 		}
 		for _, c := range rest[:covered] {
 			if !c.Followed() {
-				call.Commands = append(call.Commands, asRoutine(c))
+				call.Commands = append(call.Commands, asRoutine(c, x.Paths))
 			}
 		}
 		rest = rest[max(covered, 1):]
 	}
 	vouched := *x
 	vouched.Call = &call
-	if first == nil || !Cleared(&vouched, l) || IsReserved(x, l) {
+	if first == nil || !Cleared(&vouched, l) {
 		return nil
 	}
 	return first
 }
 
-// listing finds the entry for the first of the commands. It covers that command, the one that it wraps, and
-// their scripts and tasks.
-func listing(commands []*facts.Command, entries []*toolentry.Entry, home string) (*toolentry.Entry, int) {
-	first := commands[0]
-	if first.Followed() || first.Remote || first.Feeder != nil || first.Program == "" {
-		return nil, 0
-	}
-	words, covered := toolentry.WordsAt(commands)
-	i := slices.IndexFunc(entries, func(e *toolentry.Entry) bool { return e.FitsWords(words, home) })
-	if i < 0 {
-		return nil, 0
-	}
-	for _, c := range commands[covered:] {
-		// "pnpm lint" may run a program of that name, which is then listed with the same source text.
-		if !c.Followed() && (c.Raw != first.Raw || len(c.Via) <= len(first.Via)) {
-			break
-		}
-		covered++
-	}
-	return entries[i], covered
-}
-
-// asRoutine leaves of a command's effects the directory in which it runs, and its redirections.
-func asRoutine(c *facts.Command) *facts.Command {
+// asRoutine leaves of a command's effects only its redirections. The user has not listed it for a directory
+// outside the workspace, and a redirection on another machine cannot be proved.
+func asRoutine(c *facts.Command, r *paths.Resolver) *facts.Command {
 	routine := *c
-	routine.Routine, routine.RoutineIfExists = true, ""
-	// A redirection on another machine cannot be proved.
-	routine.Remote = c.Remote && len(c.Redirects) > 0
-	routine.Effects = []facts.Effect{{Access: facts.Enter, Path: facts.Lit("."), Implied: true}}
-	for _, e := range c.Effects {
-		if e.Redirect {
-			routine.Effects = append(routine.Effects, e)
+	_, isInside := r.WorkspaceRel(c.Dir)
+	if c.DirIfCdFails != "" && isInside {
+		_, isInside = r.WorkspaceRel(c.DirIfCdFails)
+	}
+	routine.Remote = !isInside || c.Remote && len(c.Redirects) > 0
+	routine.Routine, routine.RoutineIfExists, routine.Effects = true, "", nil
+	for i := range c.Effects {
+		if c.Effects[i].Redirect {
+			routine.Effects = append(routine.Effects, c.Effects[i])
 		}
 	}
 	return &routine
@@ -89,39 +70,38 @@ func mayRunAFile(c *facts.Command) bool {
 // IsReserved reports whether one of the agent's own rules may name a call's command or one of its files.
 // Unlike Cleared, it is for a call that may not be understood.
 func IsReserved(x *rules.Context, l Limits) bool {
-	p, call := proof{x: x}, x.Call
-	for _, text := range l.Reserved {
-		r := parseReservation(text)
-		if call.Kind == facts.ShellTool && r.namesCommand(call.Source) {
-			return true
-		}
-		p.reserved = append(p.reserved, r)
-	}
-	if len(p.reserved) == 0 {
+	if len(l.Reserved) == 0 {
 		return false
 	}
-	for _, path := range call.Paths {
-		if path.Access == facts.Read && call.Kind == facts.SearchTool {
-			path.Access = facts.Search
-		}
-		if p.isReservedPath(path.Abs, path.Access) {
-			return true
-		}
+	p, call := proof{x: x, reserved: make([]reservation, len(l.Reserved))}, x.Call
+	named := false
+	for i, text := range l.Reserved {
+		p.reserved[i] = parseReservation(text)
+		named = named || call.Kind == facts.ShellTool && p.reserved[i].namesCommand(call.Source)
 	}
-	return p.reservesACommand() || slices.ContainsFunc(call.Commands, p.reservesAFileOf)
+	for i := range call.Paths {
+		named = named || p.reservesFile(call.Dir, call.Paths[i].Abs, call.Paths[i].Access)
+	}
+	for _, c := range call.Commands {
+		named = named || !c.Followed() && p.reservesAFileOf(c)
+	}
+	return named || p.reservesACommand()
 }
 
 // reservesAFileOf takes each word that the table cannot explain for a file that is read.
-func (p *proof) reservesAFileOf(c *facts.Command) bool {
-	if c.Followed() {
-		return false
+func (p *proof) reservesAFileOf(c *facts.Command) (named bool) {
+	for i := range c.Effects {
+		named = named || p.reservesFile(c.Dir, c.Effects[i].Path.Text, c.Effects[i].Access)
 	}
-	for _, e := range c.Effects {
-		if p.isReservedPath(p.x.Paths.Abs(c.Dir, e.Path.Text), e.Access) {
-			return true
-		}
+	for i := range c.Unknown {
+		named = named || p.reservesFile(c.Dir, c.Unknown[i].Text, facts.Read)
 	}
-	return slices.ContainsFunc(c.Unknown, func(w facts.Word) bool {
-		return p.isReservedPath(p.x.Paths.Abs(c.Dir, w.Text), facts.Read)
-	})
+	return named
+}
+
+func (p *proof) reservesFile(dir, path string, access facts.Access) bool {
+	if access == facts.Read && p.x.Call.Kind == facts.SearchTool {
+		access = facts.Search
+	}
+	return p.isReservedPath(p.x.Paths.Abs(dir, path), access)
 }

@@ -1,7 +1,6 @@
 package toolentry
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
@@ -39,104 +38,129 @@ func ParseCommand(text string, effect Effect) (c Command, cause, repair string) 
 		return c, "", ""
 	}
 	words, ok := splitWords(c.line)
-	if !ok {
+	program, _, _ := strings.Cut(strings.TrimPrefix(words, wordStart), wordStart)
+	switch {
+	case !ok:
 		return c, "is not one simple command",
 			"give each command an entry, close each quote, and leave out redirections and variables"
-	}
-	if _, assigns := facts.Lit(words[0]).AsAssignment(); assigns {
+	case strings.Contains(program, "="):
 		return c, "starts with a variable", "start with the program"
-	}
-	if effect == Clear && strings.Trim(words[0], "*") == "" {
+	case effect == Clear && strings.Trim(program, "*") == "":
 		return c, "names no program", "start with the program"
 	}
-	c.words = wordStart + strings.Join(words, wordStart)
+	c.words = words
 	return c, "", ""
 }
 
 // splitWords removes quotes. It keeps a backslash, which is mostly part of a Windows path or a search.
-func splitWords(text string) (words []string, ok bool) {
-	var word []byte
+func splitWords(text string) (words string, ok bool) {
+	var out strings.Builder
 	var quote byte
 	inWord := false
-	for _, c := range []byte(text + " ") {
+	for i := range len(text) {
+		c := text[i]
+		if quote == 0 && (c == ' ' || c == '\t') {
+			inWord = false
+			continue
+		}
+		if !inWord {
+			inWord = true
+			out.WriteString(wordStart)
+		}
 		switch {
 		case quote != 0 && c == quote:
 			quote = 0
 		case quote == 0 && (c == '"' || c == '\''):
-			quote, inWord = c, true
+			quote = c
 		case quote == 0 && strings.IndexByte(shellSyntax, c) >= 0:
-			return nil, false
-		case quote != 0 || c != ' ' && c != '\t':
-			word, inWord = append(word, c), true
-		case inWord:
-			words, word, inWord = append(words, string(word)), word[:0], false
+			return "", false
+		default:
+			out.WriteByte(c)
 		}
 	}
-	return words, quote == 0 && len(words) > 0
+	return out.String(), quote == 0
 }
 
-func (c Command) hasWildcard() bool { return strings.Contains(c.line, "*") }
+func (c *Command) hasWildcard() bool { return strings.Contains(c.line, "*") }
 
-// FitsLine matches a whole line. A wildcard speaks for no second command, and for no path that climbs.
-func (c Command) FitsLine(line string) bool {
+// fitsLine matches a whole line. A wildcard speaks for no second command, and for no path that climbs.
+func (c *Command) fitsLine(line string) bool {
 	if paths.HasMark(line) || c.hasWildcard() && (strings.ContainsAny(line, shellSyntax) || climbs(line)) {
 		return false
 	}
 	return fits(c.line, hideStars(line), " *")
 }
 
-// Words are those of one simple command, in the form in which patterns compare with them.
-type Words string
-
-// WordsAt gives the words of the first of some commands. Those of a wrapper go on with the command that it
-// runs, so it also says how many of the commands they cover.
-func WordsAt(commands []*facts.Command) (words Words, covered int) {
+// wordsAt gives the words of the first of some commands, in the form in which patterns compare with them. Those
+// of a wrapper go on with the command that it runs, so it also says how many of the commands they cover.
+func wordsAt(commands []*facts.Command) (words string, covered int) {
 	for i, c := range commands {
-		words += spell(c.Name.Text, c.Args)
-		if !c.Wraps || i+1 == len(commands) || len(commands[i+1].Via) <= len(c.Via) ||
-			commands[i+1].Followed() != c.Followed() {
-			return words, i + 1
+		words, covered = words+spell(c.Name.Text, c.Args), i+1
+		if !c.Wraps || covered == len(commands) || len(commands[covered].Via) <= len(c.Via) ||
+			commands[covered].Followed() != c.Followed() {
+			break
 		}
 	}
-	return "", 0
+	return words, covered
 }
 
-// Spellings gives WordsAt and what else means the same to someone who forbids a command: the program without
+// spellings gives wordsAt and what else means the same to someone who forbids a command: the program without
 // its directory, and a subcommand without the options before it.
-func Spellings(commands []*facts.Command) []Words {
+func spellings(commands []*facts.Command) [3]string {
 	c := commands[0]
-	words, _ := WordsAt(commands)
-	all := []Words{words}
-	rest := words[len(spell(c.Name.Text, nil)):]
-	if c.Called != c.Name.Text {
-		all = append(all, spell(paths.Base(c.Name.Text), nil)+rest, spell(c.Called, nil)+rest)
+	words, _ := wordsAt(commands)
+	wrapped, fromSubcommand := words[len(spell(c.Name.Text, c.Args)):], c.Args
+	for i := len(c.Args) - 1; i >= 0 && c.Subcommand != ""; i-- {
+		if c.Args[i].Text == c.Subcommand {
+			fromSubcommand = c.Args[i:]
+		}
 	}
-	if i := slices.Index(facts.Texts(c.Args), c.Subcommand); i > 0 && c.Subcommand != "" {
-		all = append(all, spell(c.Called, c.Args[i:])+words[len(spell(c.Name.Text, c.Args)):])
-	}
-	return all
+	return [...]string{words, spell(paths.Base(c.Name.Text), c.Args) + wrapped, spell(c.Called, fromSubcommand) + wrapped}
 }
 
-func spell(name string, args []facts.Word) Words {
+func spell(name string, args []facts.Word) string {
 	if len(args) > 0 {
 		name += wordStart + facts.Join(args, wordStart)
 	}
-	return Words(wordStart + hideStars(name))
+	return wordStart + hideStars(name)
 }
 
-// FitsWords matches one simple command. home is what "~" stands for.
-func (e *Entry) FitsWords(words Words, home string) bool {
+// Listing finds the entry that lists the first of some commands, or nil. That entry covers the command, the one
+// that it wraps, and their scripts and tasks.
+func Listing(entries []*Entry, commands []*facts.Command, home string) (entry *Entry, covered int) {
+	first := commands[0]
+	if first.Followed() || first.Remote || first.Feeder != nil || first.Program == "" {
+		return nil, 0
+	}
+	words, covered := wordsAt(commands)
+	for _, c := range commands[covered:] {
+		// "pnpm lint" may run a program of that name, which is then listed with the same source text.
+		if !c.Followed() && (c.Raw != first.Raw || len(c.Via) <= len(first.Via)) {
+			break
+		}
+		covered++
+	}
+	for _, e := range entries {
+		if e.fitsWords(words, home) && !paths.HasMark(words) {
+			return e, covered
+		}
+	}
+	return nil, 0
+}
+
+// fitsWords matches one simple command. home is what "~" stands for.
+func (e *Entry) fitsWords(words string, home string) bool {
 	pattern := strings.ReplaceAll(e.Command.words, wordStart+"~/", wordStart+home+"/")
 	if start, ok := strings.CutSuffix(pattern, ":*"); ok && e.Effect.Stops() &&
-		fits(start+wordStart+"*", string(words), wordStart+"*") {
+		fits(start+wordStart+"*", words, wordStart+"*") {
 		// This is how Claude Code's rules say " *", and a ban that was copied from there must not miss.
 		return true
 	}
-	if pattern == "" || !fits(pattern, string(words), wordStart+"*") {
+	if pattern == "" || !fits(pattern, words, wordStart+"*") {
 		return false
 	}
 	// "scripts/*" does not mean a path that leaves that directory.
-	return e.Effect.Stops() || !strings.Contains(pattern, "/*") || !climbs(string(words))
+	return e.Effect.Stops() || !strings.Contains(pattern, "/*") || !climbs(words)
 }
 
 // fits lets a pattern that ends in anyMore also fit where nothing more follows.

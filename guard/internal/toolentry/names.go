@@ -10,7 +10,7 @@ const MaxNameBytes = 256
 
 // Names reports whether the entry is about a tool, however the agent spells it: mcp__My-db__list-things,
 // My-db_list-things and mcp__My_db__list_things are one. builtIn says that the name is of no server's tool.
-func (e Entry) Names(tool string, builtIn bool) bool {
+func (e *Entry) Names(tool string, builtIn bool) bool {
 	pattern, forServer := cutMCP(e.Name)
 	name, fromServer := cutMCP(tool)
 	wantedServer, wantedTool, hasServer := strings.Cut(pattern, "__")

@@ -57,50 +57,50 @@ type Argument struct {
 }
 
 // String gives the entry on one line.
-func (e Entry) String() string {
-	words := []string{e.Name}
+func (e *Entry) String() string {
+	text := e.Name
 	if e.Command.Text != "" {
-		words = []string{"`" + e.Command.Text + "`"}
+		text = "`" + e.Command.Text + "`"
 	}
 	for _, a := range e.Arguments {
-		words = append(words, a.Key+"="+strings.Join(a.Patterns, "|"))
+		text += " " + a.Key + "=" + strings.Join(a.Patterns, "|")
 	}
 	if e.CommandKey != "" {
-		words = append(words, "runs", strconv.Quote(e.CommandKey))
+		text += " runs " + strconv.Quote(e.CommandKey)
 	}
 	if e.Rule != "" {
-		words = append(words, "despite", e.Rule)
+		text += " despite " + e.Rule
 	}
 	if e.Project != "" {
-		words = append(words, "in", e.Project)
+		text += " in " + e.Project
 	}
-	return strings.Join(words, " ")
+	return text
 }
 
-// IsExact reports whether an entry that fits a call spells it out, and so is as good as the user's consent to it.
+// isExact reports whether an entry that fits a call spells it out, and so is as good as the user's consent to it.
 // What a file tool writes is no part of that. A name with arguments counts only beside a Rule.
-func (e Entry) IsExact(input rawjson.Value, isFileTool bool) bool {
+func (e *Entry) isExact(input rawjson.Value, isFileTool bool) bool {
 	if e.Command.Text != "" {
 		return !e.Command.hasWildcard()
 	}
-	isExact := e.Rule != "" && len(e.Arguments) > 0 && !strings.Contains(e.Name, "*")
+	exact := e.Rule != "" && len(e.Arguments) > 0 && !strings.Contains(e.Name, "*")
 	for _, a := range e.Arguments {
-		isExact = isExact && !strings.Contains(strings.Join(a.Patterns, ""), "*")
+		exact = exact && !strings.Contains(strings.Join(a.Patterns, ""), "*")
 	}
 	if !isFileTool {
 		input.Members(func(name []byte, _ rawjson.Value) {
-			isExact = isExact && slices.ContainsFunc(e.Arguments, func(a Argument) bool {
+			exact = exact && slices.ContainsFunc(e.Arguments, func(a Argument) bool {
 				outer, _, _ := strings.Cut(a.Key, ".")
 				return squeeze(outer) == squeeze(string(name))
 			})
 		})
 	}
-	return isExact
+	return exact
 }
 
 // Fits reports whether the input has the entry's arguments. Of several values, such as a list's, one is enough
 // to stop a call, and all are needed to let it go.
-func (e Entry) Fits(input rawjson.Value) bool {
+func (e *Entry) Fits(input rawjson.Value) bool {
 	for _, a := range e.Arguments {
 		values := a.values(input)
 		fits := func(value string) bool {
@@ -128,7 +128,7 @@ func climbs(value string) bool {
 
 // SpellsOut reports whether the entry speaks for a shell command. A name alone does not, or "Bash" in a list
 // would turn off every rule. Nor does "git push *" speak for a second command that follows the push.
-func (e Entry) SpellsOut(input rawjson.Value, command string) bool {
+func (e *Entry) SpellsOut(input rawjson.Value, command string) bool {
 	isSimple := !strings.ContainsAny(command, shellSyntax)
 	for _, a := range e.Arguments {
 		if values := a.values(input); !slices.Contains(values, command) && strings.Join(values, " ") != command {

@@ -16,7 +16,7 @@ func TestOneEntryNamesAToolUnderEverySpelling(t *testing.T) {
 	wildcards := strings.Fields("mcp__my-db__* mcp__*__list-* My-db_* *_list_things mcp__*")
 	for _, name := range append(wildcards, spellings[:3]...) {
 		for _, tool := range spellings {
-			if !(toolentry.Entry{Name: name}).Names(tool, false) {
+			if !(&toolentry.Entry{Name: name}).Names(tool, false) {
 				t.Errorf("%s does not name %s", name, tool)
 			}
 		}
@@ -36,7 +36,7 @@ func TestOneEntryNamesAToolUnderEverySpelling(t *testing.T) {
 		{"WebFetch", "webfetch", true},
 		{"mcp__*", "WebFetch", false},
 	} {
-		if got := (toolentry.Entry{Name: c.name}).Names(c.tool, false); got != c.want {
+		if got := (&toolentry.Entry{Name: c.name}).Names(c.tool, false); got != c.want {
 			t.Errorf("%s names %s: got %t", c.name, c.tool, got)
 		}
 	}

@@ -14,64 +14,137 @@ import (
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/audit"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/grantstore"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/term"
+	"github.com/interlock-dev/interlock/internal/grant"
 	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
+type allowOptions struct {
+	always   bool
+	lifetime time.Duration
+}
+
 func allowCommand() *cobra.Command {
-	var lifetime time.Duration
+	var options allowOptions
 	cmd := &cobra.Command{
-		Use:   "allow CODE",
-		Short: "Let one stopped call through, once",
+		Use:   "allow [CODE]",
+		Short: "Let a stopped call through, once or always",
 		Long: "Let one stopped call through, once: the same call, in the same directory, before the grant expires.\n" +
-			"The code is in the denial and in interlock log. This works only at a terminal, and asks first.",
-		Example:           "  interlock allow 3fa94c1e",
-		Args:              takes(1, 1),
+			"The code is in the denial and in interlock log. With no code, the last block is offered.\n" +
+			"This works only at a terminal, and asks first.",
+		Example:           "  interlock allow\n  interlock allow 3fa94c1e --always",
+		Args:              takes(0, 1),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if !term.IsTerminal(cmd.InOrStdin()) || !term.IsTerminal(cmd.OutOrStdout()) {
 				return errors.New("only a person may allow a call: run `interlock allow` yourself, in a terminal")
 			}
-			return allowOnce(cmd, args[0], lifetime)
+			return options.run(cmd, args)
 		},
 	}
-	cmd.Flags().DurationVar(&lifetime, "for", 10*time.Minute, "let the grant wait this long for the call, at most 24h")
+	flags := cmd.Flags()
+	flags.DurationVar(&options.lifetime, "for", 10*time.Minute, "let the grant wait this long for the call, at most 24h")
+	flags.BoolVar(&options.always, "always", false, "add an exception for this call, in this project, to your policy")
+	cmd.MarkFlagsMutuallyExclusive("always", "for")
 	return cmd
 }
 
-func allowOnce(cmd *cobra.Command, code string, lifetime time.Duration) error {
-	if err := grantstore.CheckLifetime(lifetime); err != nil {
+func (o allowOptions) run(cmd *cobra.Command, args []string) error {
+	err := grantstore.CheckLifetime(o.lifetime)
+	if err != nil {
 		return fmt.Errorf("--for: %w", err)
 	}
-	place, out := policyfiles.User(), cmd.OutOrStdout()
-	log := audit.In(place.StateDir())
-	denial, err := log.Denial(cmd.Context(), code)
+	var denial record.Record
+	if log := audit.In(policyfiles.User().StateDir()); len(args) == 0 {
+		denial, err = lastBlock(cmd, log)
+	} else {
+		denial, err = log.Denial(cmd.Context(), args[0])
+	}
 	if err != nil {
 		return err
 	}
+	out := cmd.OutOrStdout()
 	style := term.StyleFor(out)
 	fmt.Fprintln(out, describeRecord(style, denial))
 	fmt.Fprintln(out, describeWholeCall(style, denial.Call))
-	if !confirm(cmd, "Let this call run once?") {
-		fmt.Fprintln(out, "Nothing was allowed.")
-		return exitStatus(1)
+	if o.always {
+		return allowAlways(cmd, denial)
 	}
-	made, err := grantstore.In(place.StateDir()).Add(denial.Fingerprint, lifetime)
+	return allowOnce(cmd, denial, o.lifetime)
+}
+
+// lastBlock picks the block to offer, and says so if that is not the one which the user has just seen.
+func lastBlock(cmd *cobra.Command, log audit.Log) (record.Record, error) {
+	project := ""
+	if place, err := currentPlace(); err == nil {
+		// Home holds every project, so there none is preferred.
+		if project = place.RealPath(place.Project); policyfiles.Holds(project, place.Home) {
+			project = ""
+		}
+	}
+	blocks, err := log.LastBlocks(cmd.Context(), project)
+	if err != nil {
+		return record.Record{}, err
+	}
+	out, now := cmd.OutOrStdout(), time.Now()
+	style, which := term.StyleFor(out), "The last block"
+	switch later := blocks.Later; {
+	case later.Time.IsZero():
+	case audit.Liftable(later, now):
+		which = "The last block in this project"
+		fmt.Fprintf(out, "Another project has a later block: %s\n\n", decisionLine(style, later))
+	default:
+		which = "An earlier block"
+		fmt.Fprintln(out, style.Yellow("The last block, "+age(later, now)+" ago, cannot be lifted. "+
+			"If that call is needed, make it yourself."))
+		fmt.Fprintln(out, describeRecord(style, later))
+	}
+	if blocks.Last.Time.IsZero() {
+		return record.Record{}, errors.New("no block of the last 24 hours is left to lift; see `interlock log`")
+	}
+	code := term.Inert(grant.Code(blocks.Last.Fingerprint))
+	fmt.Fprintln(out, style.Bold(which+", "+age(blocks.Last, now)+" ago, with the code "+code+":"))
+	return blocks.Last, nil
+}
+
+func age(r record.Record, now time.Time) string {
+	switch elapsed := max(now.Sub(r.Time), 0); {
+	case elapsed < time.Minute:
+		return fmt.Sprintf("%d s", elapsed/time.Second)
+	case elapsed < 2*time.Hour:
+		return fmt.Sprintf("%d min", elapsed/time.Minute)
+	default:
+		return fmt.Sprintf("%d h", elapsed/time.Hour)
+	}
+}
+
+func allowOnce(cmd *cobra.Command, denial record.Record, lifetime time.Duration) error {
+	if !confirm(cmd, "Let this call run once?") {
+		return declined(cmd)
+	}
+	made, err := grantstore.In(policyfiles.User().StateDir()).Add(denial.Fingerprint, lifetime)
 	if err != nil {
 		return err
 	}
 	until := made.Expires.Local().Format(time.DateTime)
-	fmt.Fprintf(out, "Allowed once, until %s. Tell the agent to try the same call again.\n", until)
-
-	err = log.Append(record.Record{
-		Source: audit.SourceUser, Verdict: string(guard.Allow), Outcome: record.Granted, Grant: made.ID,
-		Reason: "Allowed once, until " + made.Expires.Format(time.RFC3339) + ".",
-		Agent:  denial.Agent, Project: denial.Project, Dir: denial.Dir, Tool: denial.Tool, Subject: denial.Subject,
-		Call: denial.Call, Rule: denial.Rule, Fingerprint: denial.Fingerprint,
-	}, place.RetentionDays)
-	if err != nil {
+	fmt.Fprintf(cmd.OutOrStdout(), "Allowed once, until %s. Tell the agent to try the same call again.\n", until)
+	if err := logLifted(denial, made.ID, "Allowed once, until "+made.Expires.Format(time.RFC3339)+"."); err != nil {
 		return fmt.Errorf("the grant stands, but it was not logged: %w", err)
 	}
 	return nil
+}
+
+func declined(cmd *cobra.Command) error {
+	fmt.Fprintln(cmd.OutOrStdout(), "Nothing was allowed.")
+	return exitStatus(1)
+}
+
+func logLifted(denial record.Record, grantID, reason string) error {
+	place := policyfiles.User()
+	return audit.In(place.StateDir()).Append(record.Record{
+		Source: audit.SourceUser, Verdict: string(guard.Allow), Outcome: record.Granted, Grant: grantID, Reason: reason,
+		Agent: denial.Agent, Project: denial.Project, Dir: denial.Dir, Tool: denial.Tool, Subject: denial.Subject,
+		Call: denial.Call, Rule: denial.Rule, Fingerprint: denial.Fingerprint,
+	}, place.RetentionDays)
 }
 
 func describeWholeCall(style term.Style, call string) string {

@@ -122,9 +122,7 @@ func TestLogFollows(t *testing.T) {
 
 func TestAllowOnce(t *testing.T) {
 	store := grantstore.In(withAuditLog(t, stoppedReset))
-	atTerminal := &cobra.Command{RunE: func(cmd *cobra.Command, args []string) error {
-		return allowOnce(cmd, args[0], time.Minute)
-	}}
+	atTerminal := allowAtATerminal(false)
 	for _, row := range []struct {
 		cmd               *cobra.Command
 		code, typed, want string

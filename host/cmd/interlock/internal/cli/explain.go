@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -18,6 +19,9 @@ type explanation struct {
 	Workspace string `json:"workspace"`
 	guard.Trace
 	Obstacles []workspace.Obstacle `json:"obstacles"`
+	// Exceptions are the entries of "tools.allow" that would let this call through, and no other.
+	Exceptions []json.RawMessage `json:"exceptions,omitempty"`
+	entries    []string
 }
 
 func explainCommand() *cobra.Command {
@@ -46,6 +50,11 @@ func explainCommand() *cobra.Command {
 				return decision
 			})
 			e.Obstacles = checker.Obstacles(call, decision, e.Trace)
+			// A call that can have no exception is left with what its obstacles say.
+			e.entries, _ = guard.Exceptions(call, checker.Env, checker.Policy)
+			for _, entry := range e.entries {
+				e.Exceptions = append(e.Exceptions, json.RawMessage(entry))
+			}
 			return report(cmd, asJSON, e, printExplanation, false)
 		},
 	}
@@ -82,6 +91,13 @@ func printExplanation(w io.Writer, e explanation) {
 		}
 		fmt.Fprintf(w, "  %-18s %s\n", step.Name, result)
 	}
+	if len(e.Obstacles) == 0 && e.Source != "" {
+		fmt.Fprintf(w, "\n%s %s\n", style.Bold("Let through by the entry at"), term.Inert(e.Source))
+	}
+	if len(e.entries) > 0 {
+		fmt.Fprintln(w)
+		printEntries(w, `To allow only this call, here, add to "tools.allow" in your policy.json`, e.entries)
+	}
 	for i, obstacle := range e.Obstacles {
 		heading := "Rule from"
 		if i > 0 {
@@ -89,6 +105,12 @@ func printExplanation(w io.Writer, e explanation) {
 		}
 		fmt.Fprintf(w, "\n%s %s\n%s\n", style.Bold(heading), term.Inert(obstacle.Source), wayPast(obstacle))
 	}
+}
+
+// printEntries lays out items of a JSON list, to be read or pasted.
+func printEntries(w io.Writer, heading string, entries []string) {
+	fmt.Fprintln(w, term.StyleFor(w).Bold(term.Inert(heading)+":"))
+	fmt.Fprintln(w, " ", term.InertLines(strings.Join(entries, ",\n  ")))
 }
 
 func wayPast(o workspace.Obstacle) string {

@@ -1,0 +1,71 @@
+package audit
+
+import (
+	"encoding/json"
+	"errors"
+	"regexp"
+	"strings"
+
+	"github.com/interlock-dev/interlock/guard"
+	"github.com/interlock-dev/interlock/guard/record"
+	"github.com/interlock-dev/interlock/internal/grant"
+	"github.com/interlock-dev/interlock/internal/redact"
+)
+
+// A record shows a call as [grant.Describe] writes it: free text, or "name: value" for each argument.
+var (
+	argumentStart = regexp.MustCompile(`(?m)^([\w.-]+): `)
+	fileContent   = regexp.MustCompile(`^\(\d+ bytes, not logged\)$`)
+)
+
+// mostArguments bounds the readings that are tried.
+const mostArguments = 64
+
+// CallOf reads a stopped call back from its record, less what it would put in a file. A line of a value may
+// look like the next argument, and a number like a string, so the fingerprint says which reading is right.
+func CallOf(r record.Record) (guard.Call, error) {
+	text, _ := json.Marshal(r.Call) // A string always encodes.
+	readings := [][]byte{text, []byte(r.Call)}
+	starts := argumentStart.FindAllStringSubmatchIndex(r.Call, mostArguments)
+	// The longest value comes last, so that is where such lines mostly are.
+	for n := range starts {
+		for _, typed := range []bool{true, false} {
+			input, _ := readArguments(r.Call, starts[:n+1], typed)
+			readings = append(readings, input)
+		}
+	}
+	for _, input := range readings {
+		if call := (guard.Call{Tool: r.Tool, Input: input}); grant.Fingerprint(call, r.Dir) == r.Fingerprint {
+			return call, nil
+		}
+	}
+	switch input, lacksContent := readArguments(r.Call, starts, true); {
+	case strings.Contains(r.Call, redact.Mask):
+		return guard.Call{}, errors.New("the log holds it only with a secret masked")
+	case lacksContent && !strings.HasSuffix(r.Call, "…"):
+		// Without the content there is no fingerprint to compare, and only the path matters.
+		return guard.Call{Tool: r.Tool, Input: input}, nil
+	}
+	return guard.Call{}, errors.New("the log does not hold all of it")
+}
+
+// readArguments gives a tool's input. typed takes a value that looks like JSON for that, and not for a string.
+func readArguments(text string, starts [][]int, typed bool) (input []byte, lacksContent bool) {
+	arguments := map[string]json.RawMessage{}
+	for i, start := range starts {
+		name, value := text[start[2]:start[3]], text[start[1]:]
+		if i+1 < len(starts) {
+			value = text[start[1] : starts[i+1][0]-1]
+		}
+		switch {
+		case fileContent.MatchString(value):
+			lacksContent = true
+		case typed && json.Valid([]byte(value)) && value[0] != '"':
+			arguments[name] = json.RawMessage(value)
+		default:
+			arguments[name], _ = json.Marshal(value)
+		}
+	}
+	input, _ = json.Marshal(arguments) // Each value is valid JSON.
+	return input, lacksContent
+}
