@@ -47,21 +47,17 @@ func (s *Snapshot) findCustomExceptions() {
 
 // dropExceptions turns each exception to which there is an objection into a problem.
 func (s *Snapshot) dropExceptions(objection func(*toolentry.Entry, Origin) (cause, repair string)) {
-	var rest tools
-	listed := 0
-	for i, entry := range s.tools.entries {
-		field := s.tools.fields[i]
-		var cause, repair string
-		if entry.Rule != "" {
-			cause, repair = objection(&entry, field.Origin)
+	mostProblems := len(s.problems) + maxProblems
+	s.tools = s.tools.filter(func(e *toolentry.Entry, field *Field) bool {
+		if e.Rule == "" {
+			return true
 		}
-		if cause == "" {
-			rest.entries, rest.fields = append(rest.entries, entry), append(rest.fields, field)
-		} else if listed++; listed <= maxProblems {
+		cause, repair := objection(e, field.Origin)
+		if cause != "" && len(s.problems) < mostProblems {
 			s.problems = append(s.problems, Problem{
 				Source: field.Source, Line: field.Line, Cause: cause, Inactive: "this entry", Repair: repair,
 			})
 		}
-	}
-	s.tools = rest
+		return cause == ""
+	})
 }

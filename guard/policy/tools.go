@@ -188,11 +188,18 @@ func (l *layer) toolArguments(object *node) []toolentry.Argument {
 
 // without leaves out the entries that stop a call under one of these rules.
 func (t tools) without(rules []string) tools {
-	var rest tools
-	for i, entry := range t.entries {
-		if !entry.Effect.Stops() || !Names(rules, entry.Effect.Field()) {
-			rest.entries, rest.fields = append(rest.entries, entry), append(rest.fields, t.fields[i])
+	return t.filter(func(e *toolentry.Entry, _ *Field) bool {
+		return !e.Effect.Stops() || !Names(rules, e.Effect.Field())
+	})
+}
+
+// filter gives a copy with the entries to keep. keep may change the copy.
+func (t tools) filter(keep func(*toolentry.Entry, *Field) bool) tools {
+	rest, n := tools{entries: make([]toolentry.Entry, len(t.entries)), fields: make([]Field, len(t.fields))}, 0
+	for i := range t.entries {
+		if rest.entries[n], rest.fields[n] = t.entries[i], t.fields[i]; keep(&rest.entries[n], &rest.fields[n]) {
+			n++
 		}
 	}
-	return rest
+	return tools{entries: rest.entries[:n], fields: rest.fields[:n]}
 }

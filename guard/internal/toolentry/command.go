@@ -43,6 +43,8 @@ func ParseCommand(text string, effect Effect) (c Command, cause, repair string) 
 	case !ok:
 		return c, "is not one simple command",
 			"give each command an entry, close each quote, and leave out redirections and variables"
+	case strings.ContainsAny(text, "\x00\x1b\u00a0\u202f"):
+		return c, "has a control character or a no-break space", "type it again, with plain spaces"
 	case strings.Contains(program, "="):
 		return c, "starts with a variable", "start with the program"
 	case effect == Clear && strings.Trim(program, "*") == "":

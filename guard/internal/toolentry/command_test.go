@@ -272,6 +272,7 @@ func TestFaultyCommandEntries(t *testing.T) {
 		`"deny":[{"command":"a 'b"}]`:                             "not one simple command",
 		`"deny":[{"command":"Bash(a:*)"}]`:                        "not one simple command",
 		`"deny":[{"command":"A=1 a"}]`:                            "starts with a variable",
+		`"deny":[{"command":"a\u00a0b"}]`:                         "no-break space",
 		`"deny":["git push *"]`:                                   `{"command"`,
 		`"allow":[{"command":"a *; b"}]`:                          "[*]",
 		`"allow":[{"command":"a","project":"shop"}]`:              "is relative",

@@ -147,14 +147,14 @@ func TestAllowAlwaysKeepsTheRestOfThePolicy(t *testing.T) {
 }
 
 func TestAllowAlwaysSaysWhyItWritesNothing(t *testing.T) {
-	const clear = `{"command":"git stash clear"}`
+	const stash = `{"command":"git stash clear"}`
 	for _, row := range []struct{ policy, tool, input, says string }{
-		{`{"tools": {},}`, "Bash", clear, "repaired first"},
-		{`{"tols": {}}`, "Bash", clear, "repaired first"},
-		{`{"tools": {"allow": ["a_b"` + strings.Repeat(`,"a_b"`, 1023) + `]}}`, "Bash", clear, "become faulty"},
+		{`{"tools": {},}`, "Bash", stash, "repaired first"},
+		{`{"tols": {}}`, "Bash", stash, "repaired first"},
+		{`{"tools": {"allow": ["a_b"` + strings.Repeat(`,"a_b"`, 1023) + `]}}`, "Bash", stash, "become faulty"},
 		{"", "Bash", `{"command":"PGPASSWORD=hunter2hunter2 dropdb crm"}`, "secret masked"},
 		{"", "Bash", `{"command":"git stash clear #` + strings.Repeat(" a", 3000) + `"}`, "does not hold all"},
-		{"", "Bash", `{"command":"cat .env; rm -rf ~"}`, "no policy can lift"},
+		{"", "exec_command", `{"cmd":"git stash clear","workdir":"/srv"}`, "outside its project"},
 		{"", "apply_patch", `"*** Begin Patch\n*** Add File: .env\n+A\n*** End Patch"`, "a patch"},
 	} {
 		p := newBlockedProject(t, row.policy, "", row.tool, row.input)
