@@ -36,7 +36,13 @@ type Entry struct {
 	Name string
 	// Arguments must all match.
 	Arguments []Argument
-	Reason    string
+	// Command stands in the place of Name and Arguments, and is about the shell of any agent.
+	Command Command
+	// Project limits the entry to one workspace. It is absolute, or starts with "~".
+	Project string
+	// Rule limits an Allow to lifting one rule.
+	Rule   string
+	Reason string
 	// CommandKey is the argument that holds the command of a Shell.
 	CommandKey string
 	// Source is the file and the line.
@@ -51,20 +57,50 @@ type Argument struct {
 }
 
 // String gives the entry on one line.
-func (e Entry) String() string {
-	words := []string{e.Name}
+func (e *Entry) String() string {
+	text := e.Name
+	if e.Command.Text != "" {
+		text = "`" + e.Command.Text + "`"
+	}
 	for _, a := range e.Arguments {
-		words = append(words, a.Key+"="+strings.Join(a.Patterns, "|"))
+		text += " " + a.Key + "=" + strings.Join(a.Patterns, "|")
 	}
 	if e.CommandKey != "" {
-		words = append(words, "runs", strconv.Quote(e.CommandKey))
+		text += " runs " + strconv.Quote(e.CommandKey)
 	}
-	return strings.Join(words, " ")
+	if e.Rule != "" {
+		text += " despite " + e.Rule
+	}
+	if e.Project != "" {
+		text += " in " + e.Project
+	}
+	return text
+}
+
+// isExact reports whether an entry that fits a call spells it out, and so is as good as the user's consent to it.
+// What a file tool writes is no part of that. A name with arguments counts only beside a Rule.
+func (e *Entry) isExact(input rawjson.Value, isFileTool bool) bool {
+	if e.Command.Text != "" {
+		return !e.Command.hasWildcard()
+	}
+	exact := e.Rule != "" && len(e.Arguments) > 0 && !strings.Contains(e.Name, "*")
+	for _, a := range e.Arguments {
+		exact = exact && !strings.Contains(strings.Join(a.Patterns, ""), "*")
+	}
+	if !isFileTool {
+		input.Members(func(name []byte, _ rawjson.Value) {
+			exact = exact && slices.ContainsFunc(e.Arguments, func(a Argument) bool {
+				outer, _, _ := strings.Cut(a.Key, ".")
+				return squeeze(outer) == squeeze(string(name))
+			})
+		})
+	}
+	return exact
 }
 
 // Fits reports whether the input has the entry's arguments. Of several values, such as a list's, one is enough
 // to stop a call, and all are needed to let it go.
-func (e Entry) Fits(input rawjson.Value) bool {
+func (e *Entry) Fits(input rawjson.Value) bool {
 	for _, a := range e.Arguments {
 		values := a.values(input)
 		fits := func(value string) bool {
@@ -92,8 +128,8 @@ func climbs(value string) bool {
 
 // SpellsOut reports whether the entry speaks for a shell command. A name alone does not, or "Bash" in a list
 // would turn off every rule. Nor does "git push *" speak for a second command that follows the push.
-func (e Entry) SpellsOut(input rawjson.Value, command string) bool {
-	isSimple := !strings.ContainsAny(command, ";&|<>`$()\n\r")
+func (e *Entry) SpellsOut(input rawjson.Value, command string) bool {
+	isSimple := !strings.ContainsAny(command, shellSyntax)
 	for _, a := range e.Arguments {
 		if values := a.values(input); !slices.Contains(values, command) && strings.Join(values, " ") != command {
 			continue
