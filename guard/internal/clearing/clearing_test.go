@@ -1,13 +1,22 @@
 package clearing_test
 
 import (
+	"path/filepath"
 	"testing"
 
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/internal/guardtest"
 )
 
-func TestCalls(t *testing.T) { guardtest.RunFile(t, "testdata/calls.txt") }
+func TestCalls(t *testing.T) {
+	files, err := filepath.Glob("testdata/*.txt")
+	if err != nil || len(files) == 0 {
+		t.Fatalf("no lists of calls: %v", err)
+	}
+	for _, file := range files {
+		t.Run(filepath.Base(file), func(t *testing.T) { guardtest.RunFile(t, file) })
+	}
+}
 
 func TestEnvironmentMovesTheLine(t *testing.T) {
 	reserve := func(rule string) func(*guard.Environment) {
