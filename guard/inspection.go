@@ -33,6 +33,8 @@ type inspection struct {
 	computed []string
 	// nested says that a program in code mode makes this call.
 	nested bool
+	// sharesProgram says that the program makes other calls too.
+	sharesProgram bool
 	// unread says that some reading of the call met text or a file that it could not follow.
 	unread bool
 
@@ -78,6 +80,7 @@ func (in *inspection) checkCodeMode(tool string) Decision {
 			env.History = historyAfter(Call(program.Calls[i-1]), env)
 		}
 		inner := inspection{env: env, snapshot: in.snapshot, trace: in.trace, nested: true}
+		inner.sharesProgram = len(program.Calls) > 1
 		if worst = worse(worst, inner.check(Call(call))); worst.Verdict == Deny {
 			return worst
 		}

@@ -29,8 +29,12 @@ func (in *inspection) parse() rules.Finding {
 	}
 	if in.env.Disk != nil {
 		in.context.Disk = disk{Disk: in.env.Disk, paths: &in.paths, resolved: map[string]string{}}
+		in.context.ListGenerated = in.listGenerated
 	}
-	call.Understood = !request.Unsure
+	call.Understood, call.Complete = !request.Unsure, !request.Unsure
+	if request.Bookkeeping {
+		call.Bookkeeping = request.Name
+	}
 	if len(request.Scripts) > 0 || in.computed != nil {
 		in.parseScripts()
 	}
@@ -68,7 +72,7 @@ func (in *inspection) literal(text string) string {
 	if !paths.HasMark(text) {
 		return text
 	}
-	in.request.Unsure, in.facts.Understood = true, false
+	in.request.Unsure, in.facts.Understood, in.facts.Complete = true, false, false
 	if !in.nested {
 		return paths.EscapeMarks(text)
 	}

@@ -1,6 +1,6 @@
 // Package clearing proves that a call is routine. Claude Code takes a cleared call
 // as approved, so the proof is positive: the program table must mark every word as routine,
-// and every effect must stay inside the workspace. See docs/clearing.md.
+// and every effect must stay inside the workspace, or a place as harmless. See docs/clearing.md.
 package clearing
 
 import (
@@ -36,12 +36,20 @@ type proof struct {
 	hasBracketGlob bool
 	// filesSwapped says that an earlier command replaces the scripts and manifests that were read.
 	filesSwapped bool
+	// current is the command being proved, or nil for a file tool. redirecting says that the shell opens the path.
+	current     *facts.Command
+	redirecting bool
+	// locations counts the Set-Location commands so far.
+	locations int
 }
 
 // Cleared reports whether all that a call does is known to be routine.
 func Cleared(x *rules.Context, l Limits) bool {
 	call := x.Call
-	if !call.Understood || call.Unfollowed || len(call.Gaps) > 0 || call.LooseHeredoc || !x.Paths.WorkspaceKnown ||
+	if call.Bookkeeping != "" {
+		return keepsBooks(x, l)
+	}
+	if !call.Complete || call.Unfollowed || len(call.Gaps) > 0 || call.LooseHeredoc || !x.Paths.WorkspaceKnown ||
 		call.Kind == facts.UnknownTool || len(call.Commands)+len(call.Paths) == 0 {
 		return false
 	}
@@ -59,6 +67,18 @@ func Cleared(x *rules.Context, l Limits) bool {
 		p.reserved = append(p.reserved, r)
 	}
 	return all(call.Paths, p.toolPath) && all(call.Commands, p.command) && !p.reservesACommand()
+}
+
+// keepsBooks proves a call of a bookkeeping tool. Any rule that names the tool keeps it open.
+func keepsBooks(x *rules.Context, l Limits) bool {
+	call := x.Call
+	names := strings.ToLower(strings.TrimPrefix(call.Bookkeeping, "functions."))
+	if wordlist.Has(outputTools, names) {
+		names = outputTools
+	}
+	return x.Paths.WorkspaceKnown && len(call.Commands)+len(call.Paths)+len(call.Gaps) == 0 &&
+		(!l.NoShell || call.Kind != facts.ShellTool) &&
+		!slices.ContainsFunc(l.Reserved, func(rule string) bool { return parseReservation(rule).covers(names) })
 }
 
 func all[T any](items []T, holds func(T) bool) bool {
@@ -81,11 +101,26 @@ func (p *proof) command(c *facts.Command) bool {
 		return !p.filesSwapped && !sendsProject(c)
 	}
 	p.filesSwapped = p.filesSwapped || swapsFiles(c)
-	p.dir, p.otherDir = c.Dir, c.DirIfCdFails
+	p.current, p.dir, p.otherDir = c, c.Dir, c.DirIfCdFails
 	p.hasBracketGlob = slices.ContainsFunc(c.Args, func(w facts.Word) bool {
 		return w.Glob && strings.Contains(w.Text, "[")
 	})
-	return c.Routine && len(c.Args) <= maxWords && p.isPlainCommand(c) && p.variables(c) &&
+	if len(c.Args) > maxWords || !p.isPlainCommand(c) || !p.setsLocals(c) && !p.variables(c) {
+		return false
+	}
+	// A loop over a pattern lists a directory.
+	if !all(c.Env, func(a facts.Assignment) bool { return !a.Value.Glob || p.operand(a.Value.Text, facts.List) }) {
+		return false
+	}
+	if c.Dialect == facts.PowerShell {
+		return p.powerShellCommand(c)
+	}
+	return p.isMissingCmdlet(c) || p.startsPowerShell(c) || p.programCommand(c)
+}
+
+// programCommand proves a command by what the program table says of it.
+func (p *proof) programCommand(c *facts.Command) bool {
+	return (c.Routine || isPlainRemove(c) || p.makesScratchFile(c)) && !p.runsAmongStrangers(c) && !p.movesOut(c) &&
 		p.exists(c.RoutineIfExists) && (c.Feeder == nil || p.readsItems(c)) &&
 		all(c.Args, func(w facts.Word) bool { return p.argument(c, w) }) &&
 		all(c.Effects, func(e facts.Effect) bool { return p.effect(c, e) })
@@ -93,7 +128,7 @@ func (p *proof) command(c *facts.Command) bool {
 
 func (p *proof) isPlainCommand(c *facts.Command) bool {
 	switch {
-	case c.Remote || c.Guessed || c.Dialect != facts.POSIX || c.Origin != facts.FromShell:
+	case c.Remote || c.Guessed || c.Dialect == facts.Cmd || c.Origin != facts.FromShell:
 		return false
 	case c.Name.Glob || !p.certain(c.Name) || p.namesSecret(strings.TrimSpace(c.Stdin.Text)):
 		return false
@@ -115,26 +150,42 @@ func (p *proof) argument(c *facts.Command, w facts.Word) bool {
 	switch {
 	case c.Feeder != nil:
 		return isWholeItem(w) || p.certain(w) && !w.Glob
+	case w.Matched && takesAnyValue(c, w):
+		return true
+	case w.Dynamic():
+		return takesAnyValue(c, w) || p.isRevision(c, w)
+	case w.Glob && c.Dialect == facts.PowerShell && w.Raw != w.Text:
+		// PowerShell expands nothing in quotes.
+		return true
 	case w.Glob:
 		// To expand a pattern the shell lists a directory, whatever the program does with the word.
 		return p.certain(w) && p.operand(w.Text, facts.List)
 	}
 	// The value of "$?" does not matter to a command that touches no file and runs nothing.
 	touchesFiles := slices.ContainsFunc(c.Effects, func(e facts.Effect) bool { return !e.Redirect })
-	return p.certain(w) || !w.Dynamic() && !touchesFiles && len(c.Runs) == 0
+	return p.certain(w) || !touchesFiles && len(c.Runs) == 0
 }
 
 func (p *proof) effect(c *facts.Command, e facts.Effect) bool {
+	p.redirecting = e.Redirect
+	defer func() { p.redirecting = false }()
 	switch path := e.Path.Text; {
+	case isPipeOfCommand(e.Path):
+		return isPlainTool(c) && !changesFiles(e.Access)
 	case e.Redirect:
 		// Emptying a file loses its content, so that is not a routine edit.
 		empties := e.Access == facts.Write && !strings.HasPrefix(path, "/dev/") && printsNothing(c)
-		return !empties && !e.Path.Glob && p.certain(e.Path) && path != "-" && p.operand(path, e.Access)
+		isOneFile := !e.Path.Glob || e.Path.Matched && e.Access == facts.Read
+		return !empties && isOneFile && p.certain(e.Path) && path != "-" && p.operand(path, e.Access)
 	case e.Access == facts.Select:
 		return !p.selectsSecret(path)
 	case c.Feeder != nil && isWholeItem(e.Path):
 		// The search that supplies the item has been proved.
 		return p.operand(".", e.Access)
+	case p.isRevision(c, e.Path):
+		return !changesFiles(e.Access)
+	case (e.Access == facts.Delete || e.Access == facts.DeleteTree) && isPlainRemove(c):
+		return p.deletesGenerated(path)
 	default:
 		return p.operand(path, e.Access)
 	}

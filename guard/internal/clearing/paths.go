@@ -45,6 +45,10 @@ func plainSpelling(text string) bool {
 	if text == "" || strings.Contains(text, "://") || strings.ContainsAny(text, "\x00\n\r") {
 		return false
 	}
+	if isShare := strings.HasPrefix(strings.ReplaceAll(text, `\`, "/"), "//"); isShare && !strings.Contains(text, ":") {
+		// On Windows "//tmp/x" is on another machine.
+		return false
+	}
 	if text[0] == '=' || text[0] == '~' && !strings.HasPrefix(text, "~/") {
 		return false
 	}
@@ -72,23 +76,38 @@ func (p *proof) allows(abs string, access facts.Access) bool {
 }
 
 func (p *proof) allowsAsSpelled(abs string, access facts.Access) bool {
+	if paths.HasMark(abs) || p.readOnly && changesFiles(access) {
+		return false
+	}
+	if p.allowsInProject(abs, access) {
+		return true
+	}
+	if own := p.inWorkspace(abs); own != "" {
+		// What the user has said of the workspace's files holds for those of its other work trees.
+		return !p.isGuarded(abs, access) && p.allowsInProject(own, access)
+	}
+	_, inside := p.x.Paths.WorkspaceRel(abs)
+	return (!inside || p.x.Paths.WorkspaceIsBroad()) && p.allowsOutside(abs, access)
+}
+
+// isGuarded reports whether the policy, or one of the user's permission rules, guards a path.
+func (p *proof) isGuarded(abs string, access facts.Access) bool {
+	return p.isReservedPath(abs, access) || protect.MayBeSecret(p.x, abs) || access == facts.Search && p.holdsDenyPath(abs)
+}
+
+func (p *proof) allowsInProject(abs string, access facts.Access) bool {
 	rel, inside := p.x.Paths.WorkspaceRel(abs)
-	if !inside || paths.HasMark(abs) || p.readOnly && changesFiles(access) || p.isReservedPath(abs, access) {
-		return false
-	}
-	if root := strings.TrimSuffix(abs[:len(abs)-len(rel)], "/"); !p.isProjectFile(root, abs, access) {
-		return false
-	}
-	if protect.MayBeSecret(p.x, abs) {
-		return false
-	}
-	switch rel = strings.ToLower(rel); access {
+	return inside && p.isProjectFile(strings.TrimSuffix(abs[:len(abs)-len(rel)], "/"), abs, access) &&
+		!p.isGuarded(abs, access) && p.allowsRelative(strings.ToLower(rel), access)
+}
+
+// allowsRelative judges a path by its name, in lower case, from the root of its workspace.
+func (p *proof) allowsRelative(rel string, access facts.Access) bool {
+	switch access {
 	case facts.Enter, facts.List:
 		return true
-	case facts.Query, facts.Read:
+	case facts.Query, facts.Read, facts.Search:
 		return !suggestsSecret(rel)
-	case facts.Search:
-		return !suggestsSecret(rel) && !p.holdsDenyPath(abs)
 	case facts.Touch, facts.Append, facts.Write, facts.Move:
 		return rel != "" && !runsByItself(rel) && !suggestsSecret(rel) &&
 			!wordlist.Has(databaseExtensions, path.Ext(rel)) && (!p.isPattern(rel) || writesSources(rel))

@@ -32,6 +32,8 @@ const (
 	shellTools = "bash powershell monitor"
 	readTools  = "read grep glob ls notebookread"
 	editTools  = "edit write multiedit notebookedit"
+	// outputTools are the names that one tool has had.
+	outputTools = "taskoutput bashoutput bashoutputtool agentoutputtool"
 )
 
 func (r reservation) namesCommand(text string) bool {
@@ -85,6 +87,10 @@ func (p *proof) reservesACommand() bool {
 			// Claude Code compares its rules with the call, and not with what that runs.
 			line = ""
 			continue
+		}
+		if c.Dialect == facts.PowerShell {
+			// A rule for a cmdlet covers its aliases.
+			line += c.Program + " "
 		}
 		line += c.Name.Text + " " + facts.Join(c.Args, " ") + " "
 		if slices.ContainsFunc(p.reserved, func(r reservation) bool { return r.namesCommand(line) }) {

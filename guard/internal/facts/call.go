@@ -58,6 +58,12 @@ type Call struct {
 	// no input field that changes how it runs. Globs may remain, and so may
 	// the items that a Feeder supplies as arguments.
 	Understood bool
+	// Complete is Understood, except that an argument or a variable may hold a mark for what a listed command prints.
+	Complete bool
+	// HasUnknownText says that such a mark may stand for more than the id of a commit.
+	HasUnknownText bool
+	// Bookkeeping is the name of a tool that only keeps the agent's notes or polls what it has started, or "".
+	Bookkeeping string
 	// Expands says that the shell computes some text: a variable, a substitution or a heredoc.
 	Expands bool
 	// ReadsStatus says that the call uses "$?", for which the reader puts a stand-in.

@@ -15,6 +15,8 @@ type Word struct {
 	Raw string
 	// Glob says that the shell will expand a pattern in Text.
 	Glob bool
+	// Matched says that the pattern is only that of a loop's variable, which was expanded before.
+	Matched bool
 	// Split says that an unknown part was unquoted, and may give several words.
 	Split bool
 	// Expanded says that a part came from a substitution or a variable other

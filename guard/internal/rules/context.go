@@ -27,6 +27,9 @@ type Context struct {
 	Getenv func(name string) string
 	// Disk is nil away from the agent's machine.
 	Disk facts.Disk
+	// ListGenerated lists the files that a command deletes with a resolved path, if all of them are generated.
+	// It is nil with no Disk.
+	ListGenerated func(c *facts.Command, abs string) ([]string, bool)
 	// Files is never nil. It knows a file as it is before the call runs.
 	Files facts.Files
 	// Pending holds the commands of the earlier calls of the same reply, which the disk does not show yet.

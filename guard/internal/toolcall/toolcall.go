@@ -34,6 +34,8 @@ type Request struct {
 	// MayBeText says that only the name of an argument suggests that Scripts are commands.
 	// It is then no fault if they do not parse, or if a command is named in the middle of one.
 	MayBeText bool
+	// Bookkeeping says that the call only keeps the agent's notes, or polls what it has started.
+	Bookkeeping bool
 	// Unsure says that the input holds something whose effect is not known.
 	Unsure   bool
 	Exceeded facts.Limit
@@ -95,6 +97,7 @@ func (r *reader) read(name string, input rawjson.Value, shellTools map[string]st
 		input = unquoteJSON(input)
 	}
 	r.Name, r.Input, r.tool = name, input, identify(name)
+	r.Bookkeeping = keepsBooks(name, input)
 	r.needsCommand, r.OwnTool = r.tool.clearable, r.tool.clearable
 	switch {
 	case strings.TrimPrefix(strings.ToLower(name), "functions.") == "exec" && r.readCodeMode(input):

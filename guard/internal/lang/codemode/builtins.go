@@ -46,11 +46,24 @@ func (m *machine) callGlobal(name string, args []*value) *value {
 		}
 	case "store":
 		return m.serialised(item(args, 1))
+	case "Promise.all":
+		return m.awaitAll(item(args, 0))
 	case "load", "JSON.parse", "String", "Number", "Boolean", "Error", "Array.isArray", "Math.min", "Math.max",
-		"Object.keys", "Object.values", "Object.entries", "Promise.all", "Promise.allSettled":
+		"Object.keys", "Object.values", "Object.entries", "Promise.allSettled":
 		return m.toUnknown(args...)
 	}
 	return m.giveUp(args...)
+}
+
+func (m *machine) awaitAll(promises *value) *value {
+	if promises.kind != kindArray {
+		return m.toUnknown(promises)
+	}
+	results := &value{kind: kindArray}
+	for _, promise := range m.elements(promises) {
+		results.items = append(results.items, awaited(promise))
+	}
+	return promiseOf(results)
 }
 
 // serialised makes a value unknown when the program passes on only a JSON copy of it.
@@ -84,12 +97,15 @@ func (m *machine) method(owner, name *value, args []*value) *value {
 	pushes := name.text == "push" && owner.kind == kindData && owner.origin != nil
 	m.unsure = m.unsure || !isPure(name.text) && !pushes
 	if pushes {
-		m.mutated[owner.origin] = true
+		m.mutated[owner.origin] = replaced
 	}
 	for _, arg := range args {
-		if arg.kind == kindFunction && isPure(name.text) {
+		switch {
+		case arg.kind == kindFunction && takesCallback(name.text):
+			m.callBack(arg.function, data, number)
+		case arg.kind == kindFunction && isPure(name.text):
 			m.callBack(arg.function)
-		} else {
+		default:
 			m.toUnknown(arg)
 		}
 	}
@@ -130,13 +146,13 @@ func (m *machine) arrayMethod(array *value, name string, args []*value) *value {
 			return m.join(array.items, first.text)
 		}
 	case name == "push" && array.origin != nil:
-		m.mutated[array.origin] = true
+		m.mutated[array.origin] = replaced
 		array.items = append(array.items, args...)
 		return data
 	case name == "map" || name == "forEach":
 		mapped := &value{kind: kindArray}
-		for _, element := range m.elements(array) {
-			mapped.items = append(mapped.items, m.invoke(first, []*value{element, data, array}))
+		for i, element := range m.elements(array) {
+			mapped.items = append(mapped.items, m.invoke(first, []*value{element, integer(i), array}))
 		}
 		if name == "forEach" {
 			return undefined

@@ -93,8 +93,10 @@ func (m *machine) callFunction(f *function, args []*value) *value {
 	returned := m.returned
 	m.returned, f.running = outer, false
 
-	if n := len(f.body.List); n > 0 && len(returned) == 1 && !f.async {
-		if _, always := f.body.List[n-1].(*js.ReturnStmt); always {
+	if n := len(f.body.List); n > 0 && len(returned) == 1 {
+		if _, always := f.body.List[n-1].(*js.ReturnStmt); always && f.async {
+			return promiseOf(returned[0])
+		} else if always {
 			return returned[0]
 		}
 	}
@@ -114,12 +116,12 @@ func (m *machine) bindParams(params js.Params, args []*value) {
 	m.bindRest(params.Rest, &value{kind: kindArray, items: args})
 }
 
-// callBack calls f with arguments that are not known.
-func (m *machine) callBack(f *function) *value {
+// callBack calls f with arguments that are not known, after those that are given.
+func (m *machine) callBack(f *function, first ...*value) *value {
 	if !m.spend(len(f.params.List), 0) {
 		return data
 	}
-	return m.toUnknown(m.callFunction(f, slices.Repeat([]*value{data}, len(f.params.List))))
+	return m.toUnknown(m.callFunction(f, append(first, slices.Repeat([]*value{data}, len(f.params.List))...)))
 }
 
 // construct evaluates "new". It follows only the error types, which a script throws to stop.

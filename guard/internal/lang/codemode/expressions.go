@@ -120,7 +120,7 @@ func (m *machine) array(e *js.ArrayExpr) *value {
 	if !m.spend(len(e.List), 0) {
 		return data
 	}
-	array, open := &value{kind: kindArray, origin: e}, m.volatile[e]
+	array, open := &value{kind: kindArray, origin: e}, m.volatile[e] != 0
 	for _, element := range e.List {
 		if v := m.eval(element.Value); element.Spread {
 			array.items, open = append(array.items, m.elements(v)...), open || v.kind != kindArray
@@ -194,6 +194,9 @@ func (m *machine) access(expression js.IExpr) (owner, name *value) {
 }
 
 func (m *machine) member(owner, name *value) *value {
+	if name == number {
+		return m.toUnknown(owner)
+	}
 	if !m.spend(0, len(name.text)+len(owner.text)) || !name.known() || isSpecial(name.text) {
 		return m.giveUp(owner, name)
 	}
@@ -220,9 +223,10 @@ func (m *machine) unary(e *js.UnaryExpr) *value {
 	operand := m.eval(e.X)
 	switch e.Op {
 	case js.AwaitToken:
-		return operand
+		return awaited(operand)
 	case js.PreIncrToken, js.PreDecrToken, js.PostIncrToken, js.PostDecrToken:
-		return m.assign(e.X, data)
+		m.assign(e.X, number)
+		return data
 	case js.DeleteToken:
 		return m.giveUp()
 	}
@@ -287,9 +291,19 @@ func (m *machine) assign(target js.IExpr, v *value) *value {
 		if found.value != nil {
 			m.toUnknown(found.value)
 		}
-		m.mutated[found.declaration] = true
-		if found.value = v; m.volatile[found.declaration] {
+		how := counted
+		if v != number {
+			how = replaced
+		}
+		m.mutated[found.declaration] = max(m.mutated[found.declaration], how)
+		switch m.volatile[found.declaration] {
+		case counted:
+			// It keeps the unknown value that it was declared with.
+			m.unsure = m.unsure || how == replaced
+		case replaced:
 			found.value = data
+		default:
+			found.value = v
 		}
 		m.toUnknown(v)
 		return v

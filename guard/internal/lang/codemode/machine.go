@@ -12,7 +12,7 @@ type machine struct {
 
 	// mutated holds the declarations and array literals whose value changed.
 	// Those in volatile are unknown from the start.
-	mutated, volatile map[js.INode]bool
+	mutated, volatile map[js.INode]change
 
 	scope     *scope
 	functions []*function
@@ -22,6 +22,15 @@ type machine struct {
 	steps, bytes, depth int
 	exhausted           bool
 }
+
+// change is what happens to a value after it is made.
+type change uint8
+
+const (
+	// counted says that only numbers are put in its place, as "i++" does.
+	counted change = iota + 1
+	replaced
+)
 
 type scope struct {
 	parent    *scope
@@ -34,9 +43,9 @@ type variable struct {
 	value *value
 }
 
-func run(tree *js.AST, sourceBytes int, volatile map[js.INode]bool) *machine {
+func run(tree *js.AST, sourceBytes int, volatile map[js.INode]change) *machine {
 	m := &machine{
-		noted: map[string]bool{}, mutated: map[js.INode]bool{}, volatile: volatile,
+		noted: map[string]bool{}, mutated: map[js.INode]change{}, volatile: volatile,
 		steps: maxSteps, bytes: 8*sourceBytes + 1<<18,
 	}
 	m.block(tree.List)
@@ -101,7 +110,11 @@ func (m *machine) lookup(name string) *variable {
 
 // declare makes a variable in the current scope.
 func (m *machine) declare(name *js.Var, v *value) {
-	if v != nil && m.volatile[name] {
+	switch how := m.volatile[name]; {
+	case v == nil || how == 0:
+	case how == counted && v.kind == kindScalar:
+		v = number
+	default:
 		v = m.toUnknown(v)
 	}
 	if m.scope.variables == nil {

@@ -101,12 +101,37 @@ func (m *machine) forOf(loop *js.ForOfStmt) {
 		return
 	}
 	m.unsure = m.unsure || d.TokenType == js.VarToken
-	for _, element := range m.elements(m.eval(loop.Value)) {
+	for _, element := range m.turns(loop.Value) {
 		m.within(m.scope, func() {
+			if loop.Await {
+				element = awaited(element)
+			}
 			m.bind(d.List[0], element)
 			m.statement(loop.Body)
 		})
 	}
+}
+
+// turns returns what a loop over an expression yields. It knows "list.entries()" only here, where it is used up at once.
+func (m *machine) turns(over js.IExpr) []*value {
+	call, isCall := over.(*js.CallExpr)
+	if !isCall || len(call.Args.List) > 0 {
+		return m.elements(m.eval(over))
+	}
+	dot, isMethod := call.X.(*js.DotExpr)
+	if !isMethod || dot.Y.String() != "entries" {
+		return m.elements(m.eval(over))
+	}
+	list := m.eval(dot.X)
+	pairs := m.elements(list)
+	for i, element := range pairs {
+		index := number
+		if list.kind == kindArray {
+			index = integer(i)
+		}
+		pairs[i] = &value{kind: kindArray, items: []*value{index, element}}
+	}
+	return pairs
 }
 
 // elements returns what a loop over v yields. One unknown value stands for any number of them.

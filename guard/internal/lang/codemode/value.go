@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tdewolff/parse/v2/js"
@@ -30,6 +31,8 @@ const (
 	kindGlobal
 	// kindTool has the tool's name in text.
 	kindTool
+	// kindPromise has in items the one value that awaiting it gives.
+	kindPromise
 )
 
 type value struct {
@@ -43,11 +46,24 @@ type value struct {
 }
 
 var (
-	data      = &value{kind: kindData}
+	data = &value{kind: kindData}
+	// number is data that is surely a number, and so names no property but an element.
+	number    = &value{kind: kindData}
 	undefined = &value{kind: kindUndefined, text: "undefined"}
 )
 
 func stringOf(text string) *value { return &value{kind: kindString, text: text} }
+
+func integer(n int) *value { return &value{kind: kindScalar, text: strconv.Itoa(n)} }
+
+func promiseOf(v *value) *value { return &value{kind: kindPromise, items: []*value{awaited(v)}} }
+
+func awaited(v *value) *value {
+	if v.kind == kindPromise {
+		return v.items[0]
+	}
+	return v
+}
 
 // known reports whether v is a string or scalar that is known in full.
 func (v *value) known() bool {
@@ -79,6 +95,8 @@ func (m *machine) toUnknown(values ...*value) *value {
 		case kindArray:
 			m.toUnknown(v.items...)
 			m.noteAsWords(v.items)
+		case kindPromise:
+			m.toUnknown(v.items...)
 		case kindObject:
 			m.unsure = true
 			for _, name := range slices.Sorted(maps.Keys(v.fields)) {

@@ -67,6 +67,11 @@ func (p *reader) assign(name string, start int) stage {
 		p.variables = map[string][]facts.Word{}
 	}
 	p.variables[name] = value
+	if p.printsSetup {
+		p.setupVariable = name
+	} else if p.setupVariable == name {
+		p.setupVariable = ""
+	}
 	if variable, ok := strings.CutPrefix(name, "env:"); ok {
 		p.exported = append(p.exported, facts.Assignment{Name: strings.ToUpper(variable), Value: value[0]})
 	}

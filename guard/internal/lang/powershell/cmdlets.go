@@ -2,6 +2,7 @@ package powershell
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
@@ -27,6 +28,9 @@ func (p *reader) run(c *facts.Command, input stage) stage {
 	p.sink.Run(c)
 	result := stage{command: c, value: []facts.Word{{Text: paths.Output}}}
 	values := operands(c.Args)
+	if c.Program != "out-string" && c.Program != "invoke-expression" {
+		p.printsSetup = printsSetup(c)
+	}
 	switch c.Program {
 	case "set-location":
 		if p.dir = p.paths.Home; len(values) > 0 {
@@ -100,11 +104,20 @@ func (p *reader) evaluate(c *facts.Command, values []facts.Word) {
 	switch {
 	case strings.Contains(source, paths.Fetched) || paths.HasMark(source) && downloads(c):
 		p.sink.Gap(facts.Gap{Kind: facts.Download, Text: c.Raw, Command: c})
+	case source == paths.Output && (p.printsSetup || strings.EqualFold(values[0].Raw, "$"+p.setupVariable)):
+		p.sink.Gap(facts.Gap{Kind: facts.UnseenScript, Command: c})
 	case paths.IndexMark(source) == 0:
 		p.sink.Gap(facts.Gap{Kind: facts.UnseenSource, Text: c.Raw, Command: c})
 	default:
 		p.sink.Script(source, p.dir)
 	}
+}
+
+// printsSetup spots commands such as "starship init powershell", whose output is no more hidden than a script on disk.
+func printsSetup(c *facts.Command) bool {
+	return !c.Fetches && !c.Cmdlet && !c.Wraps && c.Interprets == "" && c.Name.Literal() && c.Stdin.From == nil &&
+		!slices.ContainsFunc(c.Args, facts.Word.Dynamic) && len(c.Args) > 0 &&
+		wordlist.Has("init hook env activate completion completions shellenv", c.Args[0].Text)
 }
 
 func downloads(c *facts.Command) bool {

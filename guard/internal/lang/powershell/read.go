@@ -11,9 +11,11 @@ import (
 )
 
 // Read gives sink the commands of source, and returns the directory in which it ends.
-// The reading is a subset, so a call that needs it is never understood in full.
+// The reading is a subset, so only plain source is understood in full.
 func Read(source string, dialect facts.Dialect, dir string, r *paths.Resolver, sink facts.Sink) (endDir string) {
-	sink.Unsure()
+	if dialect == facts.Cmd || !isPlain(source) {
+		sink.Unsure()
+	}
 	p := reader{source: source, dir: dir, paths: r, sink: sink, dialect: dialect}
 	if dialect == facts.Cmd {
 		p.batch()
@@ -46,6 +48,10 @@ type reader struct {
 	// expanded counts the bytes that variables have added.
 	expanded int
 	broken   bool
+	// printsSetup says that the current statement runs a tool for the code that sets it up in a shell, and
+	// setupVariable is the latest variable that was given such code.
+	printsSetup   bool
+	setupVariable string
 }
 
 func (p *reader) rest() string { return p.source[p.at:] }
@@ -131,6 +137,7 @@ func (p *reader) block(closer byte) []facts.Word {
 			}
 			if closer == 0 {
 				p.show(piped)
+				p.printsSetup = false
 			}
 			value, piped = append(value, piped.value...), stage{}
 		}

@@ -16,6 +16,8 @@ type expansion struct {
 	current facts.Word
 	buffer  []byte
 	started bool
+	// inheritsGlob says that a value brings a pattern to the field.
+	inheritsGlob bool
 	// whole turns off splitting and globbing, as in an assignment.
 	whole bool
 }
@@ -27,9 +29,11 @@ func (e *expansion) add(text string) {
 func (e *expansion) endField() {
 	if e.started {
 		e.current.Text = string(e.buffer)
+		e.current.Glob, e.current.Matched = e.current.Glob || e.inheritsGlob, !e.current.Glob && e.inheritsGlob
 		e.fields = append(e.fields, e.current)
 	}
 	e.current, e.buffer, e.started = facts.Word{Raw: e.current.Raw}, e.buffer[:0], false
+	e.inheritsGlob = false
 }
 
 func (r *Reader) fields(words []*syntax.Word) []facts.Word {
@@ -73,7 +77,7 @@ func (r *Reader) scalar(word *syntax.Word) facts.Word {
 	}
 	e := expansion{whole: true, current: facts.Word{Raw: raw}}
 	r.expandParts(&e, word.Parts, false)
-	e.current.Text = string(e.buffer)
+	e.current.Text, e.current.Glob = string(e.buffer), e.current.Glob || e.inheritsGlob
 	return e.current
 }
 
@@ -224,7 +228,7 @@ func (r *Reader) insert(e *expansion, w facts.Word, quoted bool) {
 		return
 	}
 	e.current.Expanded = e.current.Expanded || w.Expanded
-	e.current.Glob = e.current.Glob || w.Glob
+	e.inheritsGlob = e.inheritsGlob || w.Glob
 	if quoted || e.whole {
 		e.add(w.Text)
 		return

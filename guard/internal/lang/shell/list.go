@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
@@ -66,8 +65,8 @@ func (r *Reader) list(c *facts.Command) bool {
 	if c.Stdin = (facts.Stdin{From: r.stdin.from, Sole: r.stdin.sole}); r.stdin.connected && !onlyMarks(r.stdin.text) {
 		c.Stdin.Known, c.Stdin.Text = true, r.stdin.text
 	}
-	if r.call.Understood && !isCertain(c) {
-		r.Unsure()
+	if r.call.Complete && !r.followed() {
+		r.weighWords(c)
 	}
 	program.Describe(c)
 	r.noteClone(c)
@@ -94,18 +93,35 @@ func onlyMarks(text string) bool {
 	return text != "" && strings.Trim(text, paths.Output+paths.Fetched) == ""
 }
 
-func isCertain(c *facts.Command) bool {
-	// After a cd that may have failed, ".." could lead anywhere.
-	doubtful := func(w facts.Word) bool {
-		return w.Dynamic() || c.DirIfCdFails != "" && strings.Contains(w.Text, "..")
+// weighWords notes what is in doubt about a command's words.
+func (r *Reader) weighWords(c *facts.Command) {
+	weigh := func(w facts.Word, mayBeUnknown bool) {
+		// After a cd that may have failed, ".." could lead anywhere.
+		mayClimb := c.DirIfCdFails != "" && climbs(w.Text)
+		if mayClimb || w.Dynamic() && !mayBeUnknown || strings.ContainsAny(w.Text, paths.Item+paths.Fetched) {
+			r.Unsure()
+		}
+		r.call.Understood = r.call.Understood && !w.Dynamic()
 	}
-	doubtfulArgument := func(w facts.Word) bool {
+	if c.Guessed || !c.Name.Literal() || paths.HasMark(c.Dir) {
+		r.Unsure()
+	}
+	for _, w := range c.Args {
 		if c.Feeder != nil {
 			w.Text = strings.ReplaceAll(w.Text, paths.Item, "")
 		}
-		return doubtful(w)
+		weigh(w, true)
 	}
-	return !c.Guessed && c.Name.Literal() && !paths.HasMark(c.Dir) && !slices.ContainsFunc(c.Args, doubtfulArgument) &&
-		!slices.ContainsFunc(c.Env, func(a facts.Assignment) bool { return doubtful(a.Value) }) &&
-		!slices.ContainsFunc(c.Redirects, func(f facts.Redirect) bool { return doubtful(f.Target) })
+	for _, a := range c.Env {
+		weigh(a.Value, true)
+	}
+	for _, f := range c.Redirects {
+		weigh(f.Target, false)
+	}
+}
+
+// climbs reports whether a word may name a parent directory, as "./..." and "main..HEAD" do not.
+func climbs(text string) bool {
+	return strings.HasSuffix(text, "..") && !strings.HasSuffix(text, "/...") ||
+		strings.Contains(text, "../") || strings.Contains(text, `..\`) || strings.Contains(text, "..,")
 }

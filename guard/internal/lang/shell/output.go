@@ -48,9 +48,12 @@ func (r *Reader) printed(c *facts.Command) string {
 			return decoded
 		}
 	case "git":
-		if joined(c.Args) == "rev-parse --show-toplevel" && r.Paths.Within(r.Paths.Workspace, c.Dir) {
-			r.Unsure()
+		if r.printsWorkspace(c) {
 			return r.Paths.Workspace + "\n"
+		}
+	case "go":
+		if dir := r.goDirectory(c); dir != "" {
+			return dir + "\n"
 		}
 	case "basename":
 		if r.followed() && len(c.Operands) == 1 && c.Operands[0].Literal() {
@@ -63,7 +66,6 @@ func (r *Reader) printed(c *facts.Command) string {
 		}
 	case "which", "dirname", "realpath", "readlink":
 		if name, ok := r.printedPath(c); ok {
-			r.Unsure()
 			return name + "\n"
 		}
 	}
@@ -220,7 +222,6 @@ func (r *Reader) concatenated(files []facts.Word) string {
 }
 
 func (r *Reader) mktemp(c *facts.Command) string {
-	r.Unsure()
 	dir := r.Paths.TempDir
 	if given, ok := c.Value("-p --tmpdir"); ok {
 		dir = r.abs(given)

@@ -23,6 +23,9 @@ func (r *Reader) valueOf(name string) (value, bool) {
 		if r.testing && v.checked {
 			return unknownValue, false
 		}
+		if v.conditional {
+			r.Unsure()
+		}
 		r.choices = max(r.choices, len(v.values))
 		r.sawDoubt = r.sawDoubt || v.doubtful || len(v.values) == maxAlternatives
 		return v.values[min(r.choice, len(v.values)-1)], true
@@ -47,7 +50,6 @@ func (r *Reader) valueOf(name string) (value, bool) {
 	case "IFS":
 		return value{{Text: defaultSeparators, Expanded: true}}, false
 	case "TMPDIR":
-		r.Unsure()
 		return value{{Text: r.Paths.TempDir}}, false
 	case "SHELL", "BASH":
 		r.Unsure()
@@ -130,6 +132,9 @@ func (r *Reader) expandParameter(e *expansion, p *syntax.ParamExp, quoted bool) 
 	defer r.Leave()
 	name := p.Param.Value
 	words, assigned := r.valueOf(name)
+	if !assigned {
+		r.weighParameter(p, words)
+	}
 	mustBeSet := r.nounset || r.followed() && r.hasUnseenVariables
 	if mustBeSet && p.Exp == nil && len(words) == 1 && words[0].Text == paths.Variable {
 		words = value{{Text: nonEmpty, Expanded: true}}

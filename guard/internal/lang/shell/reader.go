@@ -153,13 +153,16 @@ func (r *Reader) readForeign(dialect facts.Dialect, source string) {
 // there leaves no gap.
 func (r *Reader) readEitherDialect(script toolcall.Script) {
 	if script.Sniff && r.Paths.Windows || powershell.Recognize(script.Source) {
-		r.Unsure()
+		if script.Sniff && quotesOperator(script.Source) {
+			r.Unsure()
+		}
 		r.subshell(func() {
 			r.readForeign(facts.PowerShell, script.Source)
 			r.call.NextDirs = union(r.call.NextDirs, r.dirs)
 		})
 		if script.Sniff {
 			if _, err := parse(script.Source); err != nil && !isTooDeep(err) {
+				r.Unsure()
 				r.scan(script.Source)
 				return
 			}
@@ -167,6 +170,16 @@ func (r *Reader) readEitherDialect(script toolcall.Script) {
 	}
 	r.readSource(script.Source)
 	r.runTraps()
+}
+
+// quotesOperator reports whether single quotes hide an operator. The shell may be cmd.exe, to which they are no quotes.
+func quotesOperator(source string) bool {
+	for i, part := range strings.Split(source, "'") {
+		if i%2 == 1 && strings.ContainsAny(part, "&|<>") {
+			return true
+		}
+	}
+	return false
 }
 
 // readSource follows POSIX source in the current scope.
@@ -227,7 +240,7 @@ func (r *Reader) Gap(g facts.Gap) {
 // Unsure implements facts.Sink.
 func (r *Reader) Unsure() {
 	if !r.followed() {
-		r.call.Understood = false
+		r.call.Understood, r.call.Complete = false, false
 	}
 }
 

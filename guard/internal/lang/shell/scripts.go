@@ -156,7 +156,6 @@ func (r *Reader) runWindowsShell(c *facts.Command) {
 		r.output(c)
 		return
 	}
-	r.Unsure()
 	r.inChild(c.Called, func() {
 		r.derivedText, r.stdin = true, input{}
 		switch {

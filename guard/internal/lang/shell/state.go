@@ -56,6 +56,8 @@ type variable struct {
 	shell    int
 	// doubtful says that it may have further values, so it decides no branch.
 	doubtful bool
+	// conditional says that the command which set it may not have run.
+	conditional bool
 	// checked says that it was never set, and has a value only because a test has looked at it.
 	checked bool
 }
@@ -156,12 +158,11 @@ func (r *Reader) maybe(read func()) {
 // One that had none is taken to be set, as its author meant.
 func (r *Reader) keepOldValues(mark int) {
 	for _, c := range r.trail[mark:] {
-		r.Unsure()
 		v, ok := r.byName[c.name]
 		if !ok || !r.spendBytes(len(c.name)) {
 			continue
 		}
-		v.values = withAlternatives(v.values, c.old.values)
+		v.values, v.conditional = withAlternatives(v.values, c.old.values), true
 		v.doubtful = v.doubtful || !c.existed && !r.followed()
 		r.byName[c.name] = v
 	}

@@ -23,12 +23,10 @@ func (r *Reader) substitute(list []*syntax.Stmt) string {
 	}
 	listed := r.call.Commands[first:]
 	r.toolOutput = len(listed) == 1 && text == paths.Output && isPlainTool(listed[0])
-	// What other commands print is a good guess, but it depends on the shell and on which of them fail.
-	if len(listed) != 1 || !surelyPrints(list, listed[0]) {
-		r.Unsure()
-	}
+	r.weighOutput(list, listed, text)
 	switch {
 	case listsEverything(listed):
+		r.Unsure()
 		return "*"
 	case len(listed) != 1:
 	case listed[0].Find != nil:
@@ -38,19 +36,6 @@ func (r *Reader) substitute(list []*syntax.Stmt) string {
 		return paths.Output
 	}
 	return text
-}
-
-// surelyPrints reports whether a substitution is just `pwd`, or `cat` of one heredoc.
-func surelyPrints(list []*syntax.Stmt, c *facts.Command) bool {
-	if len(list) != 1 || len(c.Args) > 0 || len(c.Env) > 0 {
-		return false
-	}
-	if _, simple := list[0].Cmd.(*syntax.CallExpr); !simple {
-		return false
-	}
-	redirects := list[0].Redirs
-	return c.Program == "pwd" && len(redirects) == 0 ||
-		c.Program == "cat" && len(redirects) == 1 && redirects[0].Hdoc != nil && redirects[0].N == nil
 }
 
 // listsEverything spots `ls` and `ls | grep -v NAME`, which amount to a "*".

@@ -198,6 +198,10 @@ func (r *Reader) andOr(chain []link) {
 	r.chained(chain[0], start)
 	failedIn, mark := r.dirs, len(r.trail)
 	for i, l := range chain[1:] {
+		if l.op == syntax.OrStmt && len(r.trail) > mark {
+			// This step also runs if the one that set a variable was skipped.
+			r.Unsure()
+		}
 		switch {
 		case l.op == syntax.AndStmt:
 			r.chained(l, start)
@@ -236,9 +240,12 @@ func leaves(s *syntax.Stmt) bool {
 
 func (r *Reader) conditional(clause *syntax.IfClause) {
 	var ends []string
-	for ; clause != nil; clause = clause.Else {
-		before := r.dirs
-		r.statements(clause.Cond)
+	for first := clause; clause != nil; clause = clause.Else {
+		before, changes := r.dirs, len(r.trail)
+		if r.statements(clause.Cond); clause != first && len(r.trail) > changes {
+			// The condition of an elif may not run.
+			r.Unsure()
+		}
 		r.stuckIn = ""
 		otherwise, mark := union(before, r.dirs), len(r.trail)
 		r.statements(clause.Then)
@@ -290,9 +297,8 @@ func (r *Reader) forLoop(loop *syntax.ForClause) {
 		r.loop(func() { r.calledTurns(iter.Name.Value, items, loop.Do) })
 		return
 	}
-	if name := iter.Name.Value; name != strings.ToLower(name) {
-		// It may be one that programs obey, such as PATH.
-		r.Unsure()
+	if slices.ContainsFunc(items, isUncounted) {
+		defer r.weighTurns(iter.Name.Value, len(r.trail))
 	}
 	outer, dirs := r.derivedText, r.dirs
 	for i, item := range items {

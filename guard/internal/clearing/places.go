@@ -1,0 +1,99 @@
+package clearing
+
+import (
+	"path"
+	"strings"
+
+	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/paths"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
+)
+
+// plainTools work on the files that they are given, and neither run nor obey anything in the directory.
+// Git is not one: it obeys the configuration of any repository that it finds itself in.
+const plainTools = `cd pushd pwd echo printf true false : exit set sleep seq date test [ basename dirname realpath
+	readlink which command timeout time env xargs sh bash zsh dash mktemp ls tree find fd stat file du df wc cat head
+	tail nl tac rev cut tr paste join comm column fold fmt sort uniq diff cmp grep egrep fgrep rg sed awk jq xxd od
+	hexdump strings base64 md5 md5sum shasum sha1sum sha256sum cksum mkdir touch tee cp mv`
+
+// dataExtensions mark the files that no development tool takes for code or for settings.
+const dataExtensions = ".txt .md .log .out .output .diff .patch .prof .pprof .cov"
+
+func isPlainTool(c *facts.Command) bool {
+	return c == nil || c.Program == "" || wordlist.Has(plainTools, c.Program) || cmdletNamed(c.Program) != nil
+}
+
+// allowsOutside proves an access to a scratch file, or to an installed library.
+func (p *proof) allowsOutside(abs string, access facts.Access) bool {
+	if p.isGuarded(abs, access) {
+		return false
+	}
+	isData := p.redirecting || access == facts.Read && wordlist.Has(dataExtensions, path.Ext(abs))
+	if !isPlainTool(p.current) && !isData && !access.Writes() && access != facts.MakeDir {
+		// What lies there was never part of the project, and may have been fetched a moment ago.
+		return false
+	}
+	if rel, ok := p.scratchRel(abs); ok {
+		return p.allowsScratch(rel, access)
+	}
+	rel, ok := p.libraryRel(abs)
+	return ok && !changesFiles(access) && !suggestsSecret(rel) && !strings.HasSuffix(rel, "mcp.json")
+}
+
+// runsAmongStrangers reports whether a development tool starts in a scratch directory or in a library.
+func (p *proof) runsAmongStrangers(c *facts.Command) bool {
+	isForeign := func(dir string) bool {
+		if _, inside := p.x.Paths.WorkspaceRel(dir); inside || dir == "" {
+			return false
+		}
+		_, inTemp := p.x.Paths.TempRel(dir)
+		_, inLibrary := p.libraryRel(dir)
+		return (inTemp || inLibrary) && p.inWorkspace(dir) == ""
+	}
+	return !isPlainTool(c) && (isForeign(p.dir) || isForeign(p.otherDir))
+}
+
+// inWorkspace returns the workspace's own path for one in another work tree of its repository, or "".
+func (p *proof) inWorkspace(abs string) string {
+	disk, r := p.x.Disk, p.x.Paths
+	if disk == nil || paths.HasMark(abs) {
+		return ""
+	}
+	other, found := disk.Repository(abs)
+	rel, below := r.Rel(other.Root, abs)
+	if !found || !below || r.Equal(other.Root, r.Workspace) || r.Within(other.Root, r.Home) {
+		return ""
+	}
+	same := func(a, b string) bool { return r.Equal(disk.Resolve(a), disk.Resolve(b)) }
+	own, found := disk.Repository(r.Workspace)
+	if !found || !same(own.Root, r.Workspace) || !same(own.CommonDir, other.CommonDir) {
+		return ""
+	}
+	if dotGit := other.Root + "/.git"; !same(dotGit, own.CommonDir) {
+		// Any directory can claim to be a work tree. The repository has to name it in return.
+		record := p.x.Files.Read(other.GitDir + "/gitdir")
+		if record.Knowledge != facts.OnDisk || !same(path.Dir(other.GitDir), own.CommonDir+"/worktrees") ||
+			!same(r.Abs(other.GitDir, strings.TrimSpace(record.Text)), dotGit) {
+			return ""
+		}
+	}
+	return path.Join(r.Workspace, rel)
+}
+
+// movesOut reports whether a command takes a file of the project elsewhere, which amounts to deleting it.
+func (p *proof) movesOut(c *facts.Command) bool {
+	var leavesProject, arrivesOutside bool
+	for _, e := range c.Effects {
+		for _, dir := range [...]string{p.dir, p.otherDir} {
+			if dir == "" || e.Redirect || !c.HasEffect(facts.Move) {
+				continue
+			}
+			abs := p.x.Paths.Abs(dir, e.Path.Text)
+			_, isScratch := p.scratchRel(abs)
+			isScratch = isScratch && p.inWorkspace(abs) == ""
+			leavesProject = leavesProject || e.Access == facts.Move && !isScratch
+			arrivesOutside = arrivesOutside || e.Access.Writes() && isScratch
+		}
+	}
+	return leavesProject && arrivesOutside
+}

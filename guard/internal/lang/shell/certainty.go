@@ -1,0 +1,139 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/paths"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
+)
+
+// The reader guesses at many values, so that the rules have something to judge. This file says when a value is
+// more than a guess: when it is known, or when a mark shows that it is not.
+
+// unknownText notes a value that a mark stands for. No command is hidden by that alone.
+func (r *Reader) unknownText() {
+	if !r.followed() {
+		r.call.Understood, r.call.HasUnknownText = false, true
+	}
+}
+
+// weighOutput notes how far the text of a substitution can be trusted.
+func (r *Reader) weighOutput(list []*syntax.Stmt, listed []*facts.Command, text string) {
+	isAlone := len(listed) == 1 && len(list) == 1 && len(listed[0].Env) == 0 && isSimple(list[0])
+	switch {
+	case r.followed():
+	case isAlone && r.surelyPrints(list[0].Redirs, listed[0]):
+	case isAlone && r.keepsErrorsApart(list[0].Redirs) && printsCommitIDs(listed[0]):
+		r.call.Understood = false
+	case strings.Contains(text, paths.Output):
+		r.unknownText()
+	default:
+		// What other commands print is a good guess, but it depends on the shell and on which of them fail.
+		r.Unsure()
+	}
+}
+
+func isSimple(s *syntax.Stmt) bool {
+	_, simple := s.Cmd.(*syntax.CallExpr)
+	return simple
+}
+
+func (r *Reader) keepsErrorsApart(redirects []*syntax.Redirect) bool {
+	return len(redirects) == 0 || len(redirects) == 1 && r.raw(redirects[0]) == "2>/dev/null"
+}
+
+// surelyPrints reports whether the reader knows what a command prints, or a path that is as good as that.
+func (r *Reader) surelyPrints(redirects []*syntax.Redirect, c *facts.Command) bool {
+	switch {
+	case c.Program == "cat":
+		return len(c.Args) == 0 && len(redirects) == 1 && redirects[0].Hdoc != nil && redirects[0].N == nil
+	case !r.keepsErrorsApart(redirects):
+		return false
+	case c.Program == "mktemp":
+		return !slices.ContainsFunc(c.Args, func(w facts.Word) bool { return w.Text != "-d" && !paths.IsAbs(w.Text) })
+	case r.printsWorkspace(c) && r.Disk != nil:
+		repository, found := r.Disk.Repository(c.Dir)
+		return found && r.Paths.Equal(repository.Root, r.Paths.Workspace)
+	}
+	return c.Program == "pwd" && len(c.Args) == 0 || r.printsWorkspace(c) || r.goDirectory(c) != ""
+}
+
+func (r *Reader) printsWorkspace(c *facts.Command) bool {
+	return c.Program == "git" && joined(c.Args) == "rev-parse --show-toplevel" && r.Paths.Within(r.Paths.Workspace, c.Dir)
+}
+
+// goDirectory gives the usual place of what `go env` is asked for, or "".
+func (r *Reader) goDirectory(c *facts.Command) string {
+	if c.Program != "go" || r.followed() || r.remote {
+		return ""
+	}
+	switch joined(c.Args) {
+	case "env GOPATH":
+		return r.Paths.Home + "/go"
+	case "env GOMODCACHE":
+		return r.Paths.Home + "/go/pkg/mod"
+	case "env GOROOT":
+		return "/usr/local/go"
+	}
+	return ""
+}
+
+func printsCommitIDs(c *facts.Command) bool {
+	if c.Program != "git" || slices.ContainsFunc(c.Args, func(w facts.Word) bool { return w.Glob }) {
+		return false
+	}
+	switch c.Subcommand {
+	case "rev-list":
+		return !slices.ContainsFunc(c.Options, func(o facts.Option) bool { return !o.Is("--reverse -n") })
+	case "rev-parse":
+		// It prints any other word back.
+		return joined(c.Args) == "rev-parse HEAD" || joined(c.Args) == "rev-parse --short HEAD"
+	}
+	return c.Subcommand == "merge-base"
+}
+
+// weighParameter notes how far the value of a parameter that the call did not set can be trusted.
+func (r *Reader) weighParameter(p *syntax.ParamExp, words value) {
+	const plainSettings = "PATH USER LOGNAME HOSTNAME UID RANDOM $ TERM LANG OSTYPE GOPATH VIRTUAL_ENV NODE_ENV CI"
+	switch name := p.Param.Value; {
+	case name == "TMPDIR":
+		hasDefault := p.Exp != nil && p.Exp.Op == syntax.DefaultUnsetOrNull && p.Exp.Word != nil && p.Exp.Word.Lit() == "/tmp"
+		if !hasDefault && !r.hasTempDir() {
+			r.Unsure()
+		}
+	case !words.scalar().Dynamic():
+	case wordlist.Has(plainSettings, name):
+		r.unknownText()
+	default:
+		// The environment may hold a secret under any other name.
+		r.Unsure()
+	}
+}
+
+// hasTempDir reports whether TMPDIR is set. macOS always sets it, and Linux seldom does.
+func (r *Reader) hasTempDir() bool {
+	if r.Getenv == nil || r.Getenv("TMPDIR") == "" && r.Disk == nil {
+		return strings.HasPrefix(r.Paths.Home, "/Users/")
+	}
+	return r.Paths.Abs("/", r.Getenv("TMPDIR")) == r.Paths.TempDir
+}
+
+// weighTurns is for a loop of which one turn stood for any number. mark is where the trail was before it.
+func (r *Reader) weighTurns(name string, mark int) {
+	isOwn := map[string]bool{name: true}
+	for _, c := range r.trail[mark:] {
+		if c.existed && !c.old.conditional && !isOwn[c.name] {
+			// The next turn would start with another value.
+			r.Unsure()
+		}
+		isOwn[c.name] = true
+		if v, ok := r.byName[c.name]; ok && r.spendBytes(len(c.name)) {
+			v.conditional = true
+			r.byName[c.name] = v
+		}
+	}
+}
