@@ -40,7 +40,7 @@ var builtins = []Program{{
 }, {
 	Names: "exit", Style: NoOptions, Operands: []Operand{{Is: Number, Repeats: true}}, Routine: true,
 }, {
-	Names: "hostname", Unlisted: Text, Routine: true,
+	Names: "hostname", Unlisted: Text, Routine: true, RoutineOptions: []Option{{Names: "-s -f -I"}},
 }, {
 	Names: "printf|gprintf", Style: NoOptions, Operands: anyText, Routine: true,
 	// -v assigns a variable, as %n does.
@@ -51,6 +51,8 @@ var builtins = []Program{{
 	Names: "date|gdate", Routine: true,
 	RoutineOptions: []Option{
 		{Names: "-u|--utc -R"},
+		// To an old BSD date, -d and a number set the summer time.
+		{Names: "-d|--date", Value: Text, Accepts: func(date string) bool { return !isNumber(date) }},
 		{Names: "-I|--iso-8601", Value: Name, Optional: true},
 		{Names: "--rfc-3339", Value: Name},
 	},
@@ -58,16 +60,16 @@ var builtins = []Program{{
 	Operands:     []Operand{{Is: Text, Repeats: true, Accepts: isDateFormat}},
 	Unlisted:     Text,
 }, {
-	Names: "which type", Routine: true,
+	Names: "which type whereis", Routine: true,
 	RoutineOptions: []Option{{Names: "-a -t -p"}},
-	Operands:       []Operand{{Is: Name, Repeats: true}},
+	Operands:       []Operand{{Is: Text, Repeats: true, Accepts: isProgramName}},
 	Unlisted:       Text,
 }, {
 	Names: "command builtin", OptionsFirst: true, Routine: true,
 	RoutineOptions: []Option{{Names: "-v -V"}},
 	OtherOptions:   []Option{{Names: "-p"}},
 	Operands: []Operand{
-		{Is: Name, Repeats: true, If: "-v -V", Required: true},
+		{Is: Text, Repeats: true, If: "-v -V", Required: true, Accepts: isProgramName},
 		{Is: Command, Unless: "-v -V", Exact: true, Accepts: never},
 	},
 	Refine: func(r *reading) { r.routineIf(r.Program == "command") },
@@ -104,7 +106,7 @@ var builtins = []Program{{
 	Unlisted: Text,
 }, {
 	// The arguments of these are prose, topics or the names of hosts.
-	Names:    `man tldr info help whereis whatis apropos hash pgrep say cowsay figlet dig nslookup host ping whois`,
+	Names:    `man tldr info help whatis apropos hash say cowsay figlet dig nslookup host ping whois`,
 	Unlisted: Text,
 }, {
 	Names: "interlock cc-safety-net", Unlisted: Text,
@@ -117,6 +119,9 @@ var builtins = []Program{{
 }, {
 	Names: "pbcopy xclip wl-copy mail sendmail envsubst bc claude codex llm", Traits: readsData,
 }}
+
+// isProgramName accepts "python3.12" and "redis-cli.exe", and no path.
+func isProgramName(text string) bool { return isSpelledWith(text, "-+.") && text[0] != '.' }
 
 func isDateFormat(text string) bool { return strings.HasPrefix(text, "+") }
 

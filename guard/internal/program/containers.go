@@ -1,7 +1,11 @@
 package program
 
 import (
+	"path"
+	"strings"
+
 	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 // containerInputs hand a file or a variable to a container, which does not show it.
@@ -30,9 +34,22 @@ var (
 	copyOfContainer = Program{Names: "cp", RemotePaths: true, Operands: copiedFiles, Unlisted: Text}
 	// namesContainers are the subcommands whose operands are containers, images or volumes.
 	namesContainers = Program{
-		Names:        "rm remove rmi kill stop start restart down prune pull push tag logs inspect ps ls|list images",
+		Names:        "rm remove rmi kill stop start restart down prune pull push tag logs inspect",
 		OtherOptions: []Option{{Names: "--filter --format --rmi --timeout", Value: Text}},
 		Unlisted:     Text,
+	}
+	// listsContainers print tables. Their logs and the output of inspect may show a secret, and so are not routine.
+	listsContainers = Program{
+		Names: "ps ls|list images", Routine: true, Here: Enter, Operands: anyText, Unlisted: Text,
+		RoutineOptions: []Option{
+			{Names: "-a|--all -q|--quiet -l|--latest -s|--size --digests --services"},
+			{Names: "-f|--filter --status --format", Value: Text},
+		},
+		Refine: func(r *reading) { r.routineIf(!wordlist.Has("secret config", r.Subcommand)) },
+	}
+	describesEngine = Program{
+		Names: "version info df stats", Routine: true, Here: Enter,
+		RoutineOptions: []Option{{Names: "--no-stream --short"}, {Names: "--format", Value: Text}},
 	}
 	runNewContainer = Program{
 		Names: "run", Remote: true, OptionsFirst: true, Shares: &containerOptions, Operands: nameOfCommand,
@@ -41,14 +58,24 @@ var (
 	otherContainerCommand = Program{Names: "*", Shares: &containerInputs}
 )
 
-var composeOptions = Program{OtherOptions: []Option{
-	{Names: "-f|--file --project-directory", Value: AnyPath},
-	{Names: "--env-file", Value: Use},
-	{Names: "-p|--project-name --profile --ansi --progress --parallel -H|--host --context", Value: Text},
-}}
+var composeOptions = Program{
+	RoutineOptions: []Option{
+		{Names: "-f|--file", Value: AnyPath, Accepts: isComposeFile},
+		{Names: "-p|--project-name --profile", Value: Text},
+	},
+	OtherOptions: []Option{
+		{Names: "--project-directory", Value: AnyPath},
+		{Names: "--env-file", Value: Use},
+		{Names: "--ansi --progress --parallel -H|--host --context", Value: Text},
+	},
+}
+
+func isComposeFile(file string) bool {
+	return staysBelow(file) && strings.Contains(path.Base(file), "compose") && wordlist.Has(".yml .yaml", path.Ext(file))
+}
 
 var composeSubcommands = []Program{
-	execInContainer, runNewContainer, copyOfContainer, namesContainers,
+	execInContainer, runNewContainer, copyOfContainer, namesContainers, listsContainers, describesEngine,
 	{Names: "up", OtherOptions: []Option{{Names: "--env-file", Value: Use}}, Unlisted: Text},
 	otherContainerCommand,
 }
@@ -62,12 +89,13 @@ var containerTools = []Program{{
 		{Names: "-D|--debug --tls --tlsverify -r|--remote"},
 	},
 	Subcommands: []Program{
-		execInContainer, runNewContainer, copyOfContainer, namesContainers,
+		execInContainer, runNewContainer, copyOfContainer, namesContainers, listsContainers, describesEngine,
 		{Names: "compose", LocalOptions: true, Shares: &composeOptions, Subcommands: composeSubcommands},
 		{
 			Names: "container image volume network system pod builder stack service node secret config machine",
 			Subcommands: []Program{
-				execInContainer, runNewContainer, copyOfContainer, namesContainers, otherContainerCommand,
+				execInContainer, runNewContainer, copyOfContainer, namesContainers, listsContainers, describesEngine,
+				otherContainerCommand,
 			},
 		},
 		otherContainerCommand,
@@ -75,41 +103,6 @@ var containerTools = []Program{{
 }, {
 	Names: "docker-compose|podman-compose", LocalOptions: true, Traits: readsData,
 	Shares: &composeOptions, Subcommands: composeSubcommands,
-}, {
-	Names: "kubectl|oc|k|kubecolor|microk8s.kubectl", Distinctive: true, Traits: readsData,
-	OtherOptions: []Option{
-		{Names: `-n|--namespace --context --cluster --user --as --as-group --as-uid -s|--server --token
-			--request-timeout -v|--v --tls-server-name -l|--selector --field-selector -o|--output --grace-period
-			--timeout --replicas -c|--container --image --sort-by`, Value: Text},
-		{Names: "--kubeconfig --certificate-authority --client-certificate --client-key", Value: Use},
-		{Names: "-f|--filename -k|--kustomize", Value: AnyPath},
-		{Names: "--insecure-skip-tls-verify -A|--all-namespaces"},
-	},
-	Subcommands: []Program{{
-		Names: "exec rsh run debug", Remote: true,
-		OtherOptions: []Option{
-			{Names: "-i|--stdin -t|--tty -q|--quiet --rm --command"},
-			{Names: "--restart --env --target --overrides --pod-running-timeout", Value: Text},
-		},
-		Operands: []Operand{{Is: Text}, {Is: Command, AfterDashDash: true}},
-	}, {
-		Names: "logs", OtherOptions: []Option{{Names: "-f|--follow"}}, Unlisted: Text,
-	}, {
-		Names: "get describe explain auth top", Unlisted: AnyPath,
-	}, copyOfContainer},
-	Prepare: withoutLeadingDashDash,
-}, {
-	Names: "helm|helm3", Distinctive: true, Traits: readsData,
-	OtherOptions: []Option{
-		{Names: "-n|--namespace --kube-context --set --set-string", Value: Text},
-		{Names: "--kubeconfig", Value: Use},
-	},
-}, {
-	Names: "minikube", Launches: "kubectl",
-	OtherOptions: []Option{{Names: "-p|--profile -n|--node", Value: Text}},
-	Subcommands:  []Program{{Names: "ssh", Remote: true, Operands: []Operand{{Is: ShellLine}}}},
-}, {
-	Names: "microk8s k3s k0s", Launches: "kubectl helm helm3",
 }}
 
 // readContainerRun puts the entry point before the command, and notes a container that can reach nothing.
@@ -119,12 +112,4 @@ func readContainerRun(r *reading) {
 	}
 	composed := r.Subcommand == "compose" || r.Program == "docker-compose"
 	r.RunsIsolated = !composed && !r.Has("-v --volumes-from --mount --privileged --device")
-}
-
-// withoutLeadingDashDash reads `minikube kubectl -- get pods`, where the dashes end the options of minikube.
-func withoutLeadingDashDash(_ *reading, words []facts.Word) []facts.Word {
-	if len(words) > 0 && words[0].Text == "--" {
-		return words[1:]
-	}
-	return words
 }

@@ -71,6 +71,9 @@ func Describe(c *facts.Command) {
 		r.checkName()
 	default:
 		r.read()
+		if r.asksForHelp() {
+			r.Routine, r.ShowsHelp, r.Runs = true, true, nil
+		}
 		r.checkName()
 	}
 	r.addRedirects()
@@ -99,7 +102,7 @@ func (r *reading) read() {
 
 func changesPath(e facts.Effect) bool { return e.Access.Writes() || e.Access.Removes() }
 
-// routineIf withdraws Routine unless the condition holds. Nothing gives it back.
+// routineIf withdraws Routine unless the condition holds. Only a plain request for help gives it back.
 func (r *reading) routineIf(holds bool) { r.Routine = r.Routine && holds }
 
 // checkName keeps Routine for a program from the search path or a system
@@ -108,7 +111,7 @@ func (r *reading) checkName() {
 	row := r.rows[0]
 	slash := strings.LastIndexByte(r.Name.Text, '/')
 	dir, name := r.Name.Text[:slash+1], r.Name.Text[slash+1:]
-	r.routineIf(row != &unknownProgram && name == r.Called && !strings.HasSuffix(name, ".cmd"))
+	r.routineIf(name == r.Called && !strings.HasSuffix(name, ".cmd"))
 	if row.RoutineThrough != "" {
 		r.routineIf(len(r.Via) > 0 && wordlist.Has(row.RoutineThrough, lookup(r.Via[len(r.Via)-1]).name))
 	}

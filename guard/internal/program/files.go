@@ -22,7 +22,8 @@ var fileTools = []Program{{
 	RoutineOptions: []Option{
 		{Names: `-1 -a|--all -A|--almost-all -b -B -c -C -d|--directory -F|--classify -g -G -h|--human-readable -i -k
 			-l -m -n -o -p -q -Q -r|--reverse -R|--recursive -s -S -t -u -U -v -x -X --group-directories-first
-			--full-time`},
+			--full-time --inode --size`},
+		{Names: "-I|--ignore --hide", Value: Text},
 		{Names: "--color", Value: Name, Optional: true},
 		{Names: "--sort --time-style", Value: Name},
 	},
@@ -55,11 +56,11 @@ var fileTools = []Program{{
 	Operands:       listedFiles, Unlisted: Text,
 }, {
 	Names: "file", Routine: true, Here: Enter,
-	RoutineOptions: []Option{{Names: "-b|--brief -i|--mime -L --mime-type"}},
+	RoutineOptions: []Option{{Names: "-b|--brief -i|--mime -L --mime-type --mime-encoding"}},
 	Operands:       listedFiles, Unlisted: Text,
 }, {
 	Names: "realpath|grealpath readlink|greadlink", Routine: true, Here: Enter,
-	RoutineOptions: []Option{{Names: "-e -f -m"}},
+	RoutineOptions: []Option{{Names: "-e -f -m -n -s"}, {Names: "--relative-to", Value: List}},
 	Operands:       listedFiles, Unlisted: Text,
 }, {
 	Names: "mkdir|gmkdir", Routine: true, Abbreviates: true,

@@ -14,10 +14,10 @@ const (
 	nameTests = "-name -iname -path -ipath -wholename -iwholename -regex -iregex"
 	// routineTests and otherTests take one value.
 	routineTests = `-regextype -type -maxdepth -mindepth -size -mtime -mmin -ctime -cmin -atime -amin -newermt -perm
-		-user -group`
-	otherTests = `-anewer -Bmin -Bnewer -Btime -cnewer -context -files0-from -flags -fstype -gid -ilname -inum -links
-		-lname -mnewer -samefile -uid -used -xtype`
-	routineBareWords = "-a -and -prune -empty -ls -quit -executable -readable -xdev -depth"
+		-user -group -links -xtype`
+	otherTests = `-anewer -Bmin -Bnewer -Btime -cnewer -context -files0-from -flags -fstype -gid -ilname -inum
+		-lname -mnewer -samefile -uid -used`
+	routineBareWords = "-a -and -prune -empty -ls -quit -executable -readable -xdev -depth -writable -true -false"
 	savingActions    = "-fprint -fprint0 -fprintf -fls"
 )
 

@@ -30,12 +30,16 @@ var gitHistoryOptions = Program{
 			--histogram --no-ext-diff --no-textconv --no-prefix --relative --merge-base --oneline --graph --no-decorate
 			--all --branches --tags --remotes --abbrev-commit --merges --no-merges --first-parent --follow --reverse
 			--left-right --cherry-pick --topo-order --date-order --full-history --count --parents --no-commit-id --root
-			--all-match --invert-grep --simplify-by-decoration --ancestry-path --no-walk`},
-		{Names: "-n|--max-count --diff-filter --skip", Value: Name},
+			--all-match --invert-grep --simplify-by-decoration --ancestry-path --no-walk --no-index --left-only --right-only
+			--cherry --cherry-mark --boundary --source --no-abbrev --full-index --full-diff --find-copies-harder
+			--ignore-cr-at-eol --text --pickaxe-regex --pickaxe-all --extended-regexp --fixed-strings --perl-regexp
+			--author-date-order --no-notes --relative-date --walk-reflogs --not --simplify-merges --children`},
+		{Names: "-n|--max-count --diff-filter --skip --diff-algorithm --stat-width --min-parents --max-parents", Value: Name},
 		{Names: "--stat --dirstat --color --color-moved --word-diff -U|--unified --find-renames --decorate --abbrev",
 			Value: Name, Optional: true},
 		{Names: "-S -G --format --date --author --committer --grep --since --until --after --before", Value: Text},
 		{Names: "--pretty", Value: Text, Optional: true},
+		{Names: "--submodule --ignore-submodules --find-copies", Value: Name, Optional: true},
 		{Names: "-L", Value: Pathspec},
 	},
 	OtherOptions: []Option{{Names: "--output", Value: Write}, {Names: "--exclude", Value: Text}},
@@ -43,7 +47,7 @@ var gitHistoryOptions = Program{
 
 var gitRefFilters = Program{
 	RoutineOptions: []Option{
-		{Names: "--contains --no-contains --merged --no-merged --points-at -l|--list --no-color"},
+		{Names: "--contains --no-contains --merged --no-merged --points-at -l|--list --no-color --no-column"},
 		{Names: "--sort --format", Value: Text},
 		{Names: "--color", Value: Name, Optional: true},
 	},
@@ -62,7 +66,7 @@ var gitPathOptions = Program{
 const showsPatches = "-p -U -c --cc -L --word-diff --color-words --binary -W --patch-with-stat"
 
 var gitSubcommands = []Program{{
-	Names: "diff show diff-tree rev-list", Routine: true, Here: Search,
+	Names: "diff show diff-tree diff-index diff-files range-diff rev-list", Routine: true, Here: Search,
 	Shares: &gitHistoryOptions, Operands: pathspecs, Unlisted: Text,
 }, {
 	Names: "log", Routine: true, Here: Search, Shares: &gitHistoryOptions, Unlisted: Text,
@@ -72,7 +76,7 @@ var gitSubcommands = []Program{{
 	RoutineOptions: []Option{
 		{Names: `-NUM -a -c|--count -E|--extended-regexp -F|--fixed-strings -h -H -i|--ignore-case -I
 			-l|--name-only|--files-with-matches -L -n|--line-number -o -P -p -q -v -w|--word-regexp -W --cached
-			--untracked --heading --break --and --or --not`},
+			--untracked --heading --break --and --or --not --full-name --all-match --no-color --invert-match --perl-regexp`},
 		{Names: "-e", Value: Text},
 		{Names: "-A -B -C", Value: Name},
 		{Names: "--color", Value: Name, Optional: true},
@@ -86,8 +90,8 @@ var gitSubcommands = []Program{{
 }, {
 	Names: "status", Routine: true, Here: Enter,
 	RoutineOptions: []Option{
-		{Names: "-s|--short -b|--branch -v -z --long --show-stash"},
-		{Names: "-u|--untracked-files --porcelain --ignored", Value: Name, Optional: true},
+		{Names: "-s|--short -b|--branch -v -z --long --show-stash --ahead-behind --no-renames"},
+		{Names: "-u|--untracked-files --porcelain --ignored --ignore-submodules", Value: Name, Optional: true},
 	},
 	Operands: pathspecNames, Unlisted: Text,
 }, {
@@ -102,7 +106,7 @@ var gitSubcommands = []Program{{
 	Names: "shortlog", Routine: true, Here: Enter,
 	RoutineOptions: []Option{
 		{Names: "-NUM -s|--summary -n|--numbered -e|--email --all --no-merges"},
-		{Names: "--since --until", Value: Text},
+		{Names: "--since --until --author --format", Value: Text},
 	},
 	OtherOptions: []Option{{Names: "--output", Value: Write}},
 	Operands:     pathspecNames, Unlisted: Text,
@@ -110,14 +114,17 @@ var gitSubcommands = []Program{{
 	Names: "rev-parse", Routine: true, Here: Enter,
 	RoutineOptions: []Option{
 		{Names: `-q|--quiet --show-toplevel --show-prefix --git-dir --git-common-dir --verify --is-inside-work-tree
-			--symbolic-full-name`},
+			--symbolic-full-name --symbolic --absolute-git-dir --git-path --show-cdup --is-bare-repository
+			--is-shallow-repository --is-inside-git-dir --show-superproject-working-tree --show-object-format`},
+		{Names: "--path-format", Value: Name},
 		{Names: "--abbrev-ref --short", Value: Name, Optional: true},
 	},
 	Operands: pathspecNames, Unlisted: Text,
 }, {
 	Names: "ls-files ls-tree", Routine: true, Here: Enter,
 	RoutineOptions: []Option{{Names: `-c|--cached -d|--deleted -i|--ignored -l|--long -m|--modified -o|--others -r
-		-s|--stage -t -u|--unmerged -z --exclude-standard --error-unmatch --full-name --name-only --full-tree`}},
+		-s|--stage -t -u|--unmerged -z --exclude-standard --error-unmatch --full-name --name-only --full-tree -v --eol
+		--directory --recurse-submodules`}},
 	Operands: pathspecNames, Unlisted: Text, Refine: listsTrackedFiles,
 }, {
 	Names: "describe name-rev", Routine: true, Here: Enter,
@@ -128,9 +135,10 @@ var gitSubcommands = []Program{{
 	},
 	Operands: pathspecNames, Unlisted: Text,
 }, {
-	Names: "merge-base show-ref cherry check-ignore count-objects", Routine: true, Here: Enter,
-	RoutineOptions: []Option{{Names: "-v -q|--quiet -H --is-ancestor --fork-point --all --heads --tags --verify"}},
-	Operands:       pathspecNames, Unlisted: Text,
+	Names: "merge-base show-ref cherry check-ignore check-attr count-objects show-branch version", Routine: true, Here: Enter,
+	RoutineOptions: []Option{{Names: `-a -n -v|--verbose -q|--quiet -H --is-ancestor --fork-point --all --heads --tags
+		--verify --no-index --hash`}},
+	Operands: pathspecNames, Unlisted: Text,
 }, {
 	Names: "cat-file", Routine: true, Here: Enter,
 	RoutineOptions: []Option{{Names: "-p -t -s -e"}},
@@ -165,7 +173,7 @@ var gitSubcommands = []Program{{
 			Names: "list show", Routine: true, Here: Search, Shares: &gitHistoryOptions, Operands: pathspecs,
 			Unlisted: Text,
 		},
-		{Names: "push", Routine: true, Here: Build, Shares: &gitStashOptions, Unlisted: AnyPath},
+		{Names: "push", Routine: true, Here: Build, Shares: &gitStashOptions, Operands: reformatted, Unlisted: AnyPath},
 		{
 			Names: "apply pop", Routine: true, Here: Build, Shares: &gitStashOptions, Unlisted: Text,
 			Operands: []Operand{{Is: Text, Accepts: isStashName}},
@@ -184,6 +192,10 @@ var gitSubcommands = []Program{{
 	Names: "remote", Routine: true, Here: Enter, RoutineOptions: []Option{{Names: "-v|--verbose"}}, Unlisted: Use,
 	Subcommands: []Program{{
 		Names: "get-url", Routine: true, Here: Enter, Operands: []Operand{{Is: Text, Required: true}}, Unlisted: Text,
+		RoutineOptions: []Option{{Names: "--push --all"}},
+	}, {
+		Names: "show", Routine: true, Here: Enter, RoutineOptions: []Option{{Names: "-n"}}, Unlisted: Use,
+		Operands: []Operand{{Is: Use, Accepts: isRemoteName}},
 	}},
 }, {
 	// A second operand would move HEAD.
@@ -200,14 +212,15 @@ var gitSubcommands = []Program{{
 }, {
 	Names: "submodule bisect", Unlisted: AnyPath,
 	Subcommands: []Program{
-		{Names: "status", Routine: true, Here: Enter, Unlisted: Text},
+		{Names: "status", Routine: true, Here: Enter, RoutineOptions: []Option{{Names: "--recursive"}}, Unlisted: Text},
 		{Names: "foreach run", Operands: []Operand{{Is: ShellLine}}, OtherOptions: []Option{{Names: "--recursive -q"}}},
 	},
 }, {
 	// Other keys, and the whole list, can hold credentials.
-	Names: "config", Routine: true, Here: Enter, RoutineOptions: []Option{{Names: "--get"}},
-	OtherOptions: []Option{{Names: "-f|--file", Value: Use}, {Names: "--type --default", Value: Text}},
-	Operands:     []Operand{{Is: Text, Required: true, OneOf: plainGitKeys}}, Unlisted: Text,
+	Names: "config", Routine: true, Here: Enter,
+	RoutineOptions: []Option{{Names: "--get --get-all --global --local --bool --show-origin --show-scope"}},
+	OtherOptions:   []Option{{Names: "-f|--file", Value: Use}, {Names: "--type --default", Value: Text}},
+	Operands:       []Operand{{Is: Text, Required: true, OneOf: plainGitKeys}}, Unlisted: Text,
 	Subcommands: []Program{{
 		Names: "get", Routine: true, Here: Enter, Unlisted: Text,
 		Operands: []Operand{{Is: Text, Required: true, OneOf: plainGitKeys}},
@@ -219,7 +232,7 @@ var gitSubcommands = []Program{{
 }, {
 	Names: "commit", Routine: true, Here: Build,
 	RoutineOptions: []Option{
-		{Names: "-a|--all -q|--quiet -s|--signoff -v --allow-empty --dry-run"},
+		{Names: "-a|--all -q|--quiet -s|--signoff -v --allow-empty --dry-run --no-edit"},
 		{Names: "-m|--message", Value: Text},
 		{Names: "--fixup", Value: Name},
 		{Names: "-F|--file", Value: Read},
@@ -239,7 +252,7 @@ var gitSubcommands = []Program{{
 	Operands: branchAndStart, Unlisted: Text,
 }, {
 	Names: "checkout", Routine: true, Here: Build, Shares: &gitPathOptions,
-	RoutineOptions: []Option{{Names: "-b", Value: Text, Accepts: isBranchName}},
+	RoutineOptions: []Option{{Names: "-q|--quiet"}, {Names: "-b", Value: Text, Accepts: isBranchName}},
 	OtherOptions:   []Option{{Names: "-B --orphan", Value: Text}, {Names: "-f|--force -t|--track -d|--detach"}},
 	Operands:       anyText, Unlisted: Text, Refine: readCheckout,
 }, {
@@ -271,9 +284,10 @@ var gitSubcommands = []Program{{
 		}
 	},
 }, {
-	Names:        "clean",
-	OtherOptions: []Option{{Names: "-e|--exclude", Value: Text}, {Names: "-f|--force -n|--dry-run -d -x -X -q -i"}},
-	Unlisted:     AnyPath,
+	Names: "clean", Routine: true, Here: Enter,
+	RoutineOptions: []Option{{Names: "-n|--dry-run -d -x -X"}},
+	OtherOptions:   []Option{{Names: "-e|--exclude", Value: Text}, {Names: "-f|--force -q -i"}},
+	Unlisted:       AnyPath, Refine: func(r *reading) { r.routineIf(r.Has("-n")) },
 }, {
 	Names: "push",
 	OtherOptions: []Option{
@@ -299,7 +313,22 @@ var gitSubcommands = []Program{{
 }, {
 	Names: "checkout-index", OtherOptions: []Option{{Names: "--prefix", Value: WriteInto}}, Unlisted: AnyPath,
 }, {
-	Names: "pull fetch reset update-index filter-repo", Unlisted: Use,
+	// --depth is left out because it cuts history off.
+	Names: "fetch", Routine: true, Here: Build, Unlisted: Use,
+	RoutineOptions: []Option{{Names: "-q|--quiet -v|--verbose -p|--prune -t|--tags --no-tags --all --unshallow --dry-run"}},
+	Operands:       []Operand{{Is: Use, Accepts: isRemoteName}, {Is: Use, Repeats: true, Accepts: isFetchedRef}},
+}, {
+	Names: "ls-remote", Routine: true, Here: Enter, Unlisted: AnyPath,
+	RoutineOptions: []Option{{Names: "-q|--quiet --heads --branches --tags --refs --symref --exit-code"}},
+	Operands:       []Operand{{Is: AnyPath, Accepts: isRemoteName}, {Is: Text, Repeats: true}},
+}, {
+	Names: "merge-tree", Routine: true, Here: Build, Operands: pathspecs,
+	RoutineOptions: []Option{{Names: "--write-tree --name-only --no-messages"}},
+}, {
+	Names: "lfs", Unlisted: AnyPath,
+	Subcommands: []Program{{Names: "ls-files status version", Routine: true, Here: Enter, Unlisted: AnyPath}},
+}, {
+	Names: "pull reset update-index filter-repo", Unlisted: Use,
 }, {
 	Names: "apply am", Operands: pathspecs, Unlisted: Text,
 	OtherOptions: []Option{
@@ -324,14 +353,19 @@ var gitSubcommands = []Program{{
 }, {
 	Names: "prune", OtherOptions: []Option{{Names: "--expire", Value: Text}}, Unlisted: Text,
 }, {
-	Names:    "cherry-pick revert init gc read-tree filter-branch lfs ls-remote help",
+	Names:    "cherry-pick revert init gc read-tree filter-branch help",
 	Unlisted: AnyPath,
 }, {
 	Names: "*",
 }}
 
 var gitStashOptions = Program{
-	RoutineOptions: []Option{{Names: "-u|--include-untracked -q|--quiet"}, {Names: "-m|--message", Value: Text}},
+	RoutineOptions: []Option{
+		{Names: "-u|--include-untracked -k|--keep-index -S|--staged -q|--quiet --index"},
+		{Names: "-m|--message", Value: Text},
+	},
 }
 
-const plainGitKeys = "user.name user.email core.autocrlf core.hooksPath init.defaultBranch remote.origin.url"
+const plainGitKeys = `user.name user.email core.autocrlf core.eol core.hooksPath core.editor core.filemode core.ignorecase
+	core.bare core.sparseCheckout init.defaultBranch remote.origin.url remote.origin.fetch remote.upstream.url
+	commit.gpgsign commit.template gpg.format pull.rebase pull.ff push.default push.autoSetupRemote`

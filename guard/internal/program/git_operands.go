@@ -14,11 +14,24 @@ func isBranchName(text string) bool {
 	return !looksLikeOption(text) && !strings.ContainsAny(text, "*?[")
 }
 
+// isRemoteName rules out an address and a path, so that what is left is a remote of the repository.
+func isRemoteName(text string) bool { return isSpelledWith(text, "-") }
+
+// isFetchedRef rules out a refspec that forces an update or names a ref to write.
+func isFetchedRef(text string) bool {
+	return isSpelledWith(text, "-./") && text[0] != '.' && text[0] != '/'
+}
+
 func isStashName(text string) bool { return strings.HasPrefix(text, "stash@{") }
 
 // applyPathspec reads "HEAD~1", "main...topic", "HEAD:src/a.go", ":(top)a.go", "1,9:a.go" and plain paths.
 // Given a path outside the repository, git diff compares plain files.
 func (r *reading) applyPathspec(access facts.Access, w facts.Word) {
+	for _, suffix := range [...]string{"@{u}", "@{upstream}", "@{push}"} {
+		// These braces belong to a revision, and no shell expands them.
+		w.Text = strings.Replace(w.Text, suffix+"..", "@..", 1)
+		w.Text = strings.Replace(w.Text, ".."+suffix, "..@", 1)
+	}
 	typed := w.Text
 	if strings.Contains(typed, ":") && !paths.IsAbs(typed) {
 		r.routineIf(!strings.Contains(typed, "../"))

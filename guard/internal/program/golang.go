@@ -5,10 +5,13 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 var goBuildOptions = Program{RoutineOptions: []Option{
-	{Names: "-v -x -a -race -trimpath -cover -json"},
+	{Names: "-v -x -a -n -race -trimpath -cover -json"},
+	{Names: "-mod", Value: Name, OneOf: "readonly vendor"},
+	{Names: "-gcflags", Value: Text, Accepts: onlyTunesCompiler},
 	{Names: "-tags -p -covermode", Value: Name},
 	{Names: "-buildvcs", Value: Name, Optional: true},
 	{Names: "-coverpkg", Value: Text},
@@ -19,11 +22,12 @@ var goPackages = []Operand{{Is: Build, Repeats: true, Accepts: func(name string)
 	return !strings.Contains(name, "@") && isProjectPart(name)
 }}}
 
-const plainGoVariables = "GOPATH GOROOT GOOS GOARCH GOBIN GOMOD GOMODCACHE GOCACHE GOVERSION GOFLAGS GOWORK CGO_ENABLED"
+const plainGoVariables = `GOPATH GOROOT GOOS GOARCH GOBIN GOMOD GOMODCACHE GOCACHE GOVERSION GOFLAGS GOWORK CGO_ENABLED
+	GOTOOLCHAIN GOEXE GOHOSTOS GOHOSTARCH GOPRIVATE GOEXPERIMENT GO111MODULE CC`
 
 var goTools = []Program{{
 	Names: "go", Style: WholeWords, Unlisted: AnyPath,
-	OtherOptions: []Option{{Names: "-C", Value: Directory}},
+	RoutineOptions: []Option{{Names: "-C", Value: Directory}},
 	Subcommands: []Program{{
 		Names: "version", Routine: true, Unlisted: Use,
 	}, {
@@ -35,7 +39,7 @@ var goTools = []Program{{
 	}, {
 		Names: "test", Routine: true, Here: Build, Shares: &goBuildOptions, Operands: goPackages, Unlisted: Use,
 		RoutineOptions: []Option{
-			{Names: "-short -failfast -benchmem"},
+			{Names: "-short -failfast -benchmem -fullpath"},
 			{Names: "-run -skip -bench -list -fuzz", Value: Text},
 			{Names: "-count -timeout -benchtime -parallel -shuffle -cpu -fuzztime -vet", Value: Name},
 			{Names: "-coverprofile -cpuprofile -memprofile", Value: Write},
@@ -47,7 +51,7 @@ var goTools = []Program{{
 	}, {
 		Names: "list", Routine: true, Here: Build, Operands: goPackages, Unlisted: Use,
 		RoutineOptions: []Option{
-			{Names: "-m -json -deps -test -e"},
+			{Names: "-m -json -deps -test -e -u -versions -find"},
 			{Names: "-f", Value: Text},
 			{Names: "-tags", Value: Name},
 		},
@@ -56,7 +60,14 @@ var goTools = []Program{{
 		RoutineOptions: []Option{{Names: "-all -short -src -u"}},
 	}, {
 		Names: "mod", Routine: true, Here: Build, Unlisted: AnyPath,
-		Operands: []Operand{{Is: Text, Required: true, OneOf: "verify graph"}},
+		Operands: []Operand{{Is: Text, Required: true, OneOf: "verify graph download"}},
+		Subcommands: []Program{{
+			Names: "why", Routine: true, Here: Build, Operands: goPackages, Unlisted: AnyPath,
+			RoutineOptions: []Option{{Names: "-m"}},
+		}, {
+			Names: "tidy", Routine: true, Here: Build, Unlisted: AnyPath, RoutineOptions: []Option{{Names: "-diff"}},
+			Refine: func(r *reading) { r.routineIf(len(r.words) == 3 && r.words[2].Text == "-diff") },
+		}},
 	}, {
 		Names: "tool", Unlisted: AnyPath,
 		Subcommands: []Program{{
@@ -74,22 +85,34 @@ var goTools = []Program{{
 		}
 	},
 }, {
-	Names: "golangci-lint", Version: "--version",
+	Names: "golangci-lint", Version: "--version version",
 	Subcommands: []Program{{
 		Names: "run fmt", Routine: true, Here: Build, Operands: reformatted, Unlisted: AnyPath,
 		RoutineOptions: []Option{
-			{Names: "-v|--verbose --fix --fast --new"},
+			{Names: "-v|--verbose --fix --fast --fast-only --new --no-config --diff --allow-parallel-runners"},
+			{Names: "-c|--config", Value: AnyPath, Accepts: isSettingsFile},
 			{
-				Names: "-E|--enable -D|--disable --timeout --build-tags --max-same-issues --max-issues-per-linter",
+				Names: `-E|--enable -D|--disable --enable-only --timeout --build-tags --max-same-issues
+					--max-issues-per-linter -j|--concurrency --color`,
 				Value: Name,
 			},
-			{Names: "--new-from-rev", Value: Text},
+			{Names: "--new-from-rev --new-from-merge-base", Value: Text},
 		},
 	}},
 }, {
 	Names: "staticcheck", Style: WholeWords, Routine: true, Here: Build, Operands: reformatted, Unlisted: AnyPath,
 	RoutineOptions: []Option{{Names: "-checks -tags", Value: Name}},
+}, {
+	Names: "govulncheck errcheck ineffassign deadcode revive golint gocyclo fieldalignment modernize",
+	Style: WholeWords, Routine: true, Here: Build, Operands: reformatted,
+	RoutineOptions: []Option{{Names: "-fix -test"}, {Names: "-tags -over", Value: Name}},
 }}
+
+func onlyTunesCompiler(flags string) bool {
+	return !slices.ContainsFunc(strings.Fields(strings.TrimPrefix(flags, "all=")), func(flag string) bool {
+		return !wordlist.Has("-m -m=2 -N -l -e -S", flag)
+	})
+}
 
 // onlyStripsSymbols rules out the linker's other flags, which can name a program to run.
 func onlyStripsSymbols(flags string) bool {

@@ -15,12 +15,13 @@ var interpreters = []Program{{
 	Routine: true, Here: Build, Version: "--version -V", Local: venvBin,
 	Traits: facts.Traits{Interprets: "python", Input: facts.DataInput},
 	RoutineOptions: []Option{
-		{Names: "-m", Value: Command, OneOf: pythonToolNames + " pip unittest py_compile compileall json.tool"},
+		{Names: "-m", Value: Command, OneOf: pythonModules},
+		{Names: "-B -u"},
 	},
 	OtherOptions: []Option{
 		{Names: "-c", Value: Code, EndsOptions: true},
 		{Names: "-W -X", Value: Text},
-		{Names: "-NUM -b -B -d -E -i -I -O -P -q -s -S -u -v -V|--version -x"},
+		{Names: "-NUM -b -d -E -i -I -O -P -q -s -S -v -V|--version -x"},
 	},
 	Operands: []Operand{{Is: AnyPath, Repeats: true, If: "-c"}, {Is: CodeFile, Unless: "-c -V", Default: "-"}},
 	Refine:   passScriptArguments,
@@ -30,12 +31,12 @@ var interpreters = []Program{{
 	Traits: facts.Traits{Interprets: "javascript", Input: facts.DataInput},
 	Shares: &nodeOptions,
 	RoutineOptions: []Option{
-		{Names: "--test -c|--check --test-only"},
+		{Names: "--test -c|--check --test-only --experimental-strip-types --experimental-test-coverage --no-warnings"},
 		{Names: "--test-name-pattern", Value: Text},
-		{Names: "--test-reporter", Value: Name},
+		{Names: "--test-reporter --test-concurrency --test-timeout", Value: Name},
+		{Names: "--run", Value: Task},
 	},
-	OtherOptions: []Option{{Names: "--run", Value: Task}},
-	Operands:     nodeOperands, Refine: passScriptArguments,
+	Operands: nodeOperands, Refine: passScriptArguments,
 }, {
 	Names:        "tsx ts-node|ts-node-esm ts-node-dev|tsnd vite-node babel-node esno jiti zx",
 	OptionsFirst: true, Shares: &nodeOptions, Operands: nodeOperands,
@@ -115,6 +116,10 @@ var interpreters = []Program{{
 	Names: "osascript rscript julia", Traits: facts.Traits{Interprets: facts.OtherSource},
 	OtherOptions: []Option{{Names: "-e", Value: Code}},
 }}
+
+// pythonModules leaves out the tools whose module has another name, since a file of the project could take theirs.
+const pythonModules = `pytest ruff mypy pyright black isort flake8 pylint pycodestyle pyflakes bandit coverage tox nox
+	mkdocs pip unittest py_compile compileall json.tool`
 
 var nodeOptions = Program{OtherOptions: []Option{
 	{Names: "-e|--eval", Value: Code},

@@ -9,20 +9,27 @@ import (
 )
 
 const (
-	nodeToolNames = "tsc vue-tsc eslint prettier stylelint biome oxlint jest vitest mocha playwright vite next turbo"
-	nodeBin       = "node_modules/.bin/"
+	nodeToolNames = `tsc vue-tsc tsgo svelte-check eslint prettier stylelint biome oxlint oxfmt knip markdownlint
+		markdownlint-cli2 cspell jest vitest mocha playwright vite next nuxt astro ng turbo nx lerna`
+	nodeBin = "node_modules/.bin/"
 )
 
 // testRunnerOptions hold for Jest, Vitest, Mocha and Playwright, and for what is passed on to a script.
 var testRunnerOptions = Program{RoutineOptions: []Option{
 	{Names: `-i -u --run --coverage --no-coverage --verbose --silent --ci --runInBand --watch --watchAll --no-watch
 		--passWithNoTests --no-cache --no-color --onlyChanged --changed --detectOpenHandles --forceExit --updateSnapshot
-		--listTests --findRelatedTests --runTestsByPath --recursive --exit --fix --quiet --check --noEmit`},
-	{Names: "-t|--testNamePattern -g|--grep --testPathPattern --testPathPatterns", Value: Text},
+		--listTests --findRelatedTests --runTestsByPath --recursive --exit --fix --quiet --check --noEmit
+		--write --no-file-parallelism --typecheck --globals --noStackTrace --onlyFailures --logHeapUsage --colors --list
+		--last-failed --update-snapshots --json --pretty --cache --hideSkippedTests`},
+	{Names: "--config", Value: AnyPath, Accepts: isSettingsFile},
+	{Names: "-t|--testNamePattern -g|--grep --testPathPattern --testPathPatterns --test-name-pattern", Value: Text},
 	{
-		Names: "--reporter --maxWorkers --workers --testTimeout --timeout --project --retries --max-warnings",
+		Names: `--reporter --maxWorkers --workers --testTimeout --timeout --project --retries --max-warnings --retry
+			--repeat-each --max-failures --selectProjects`,
 		Value: Name,
 	},
+	{Names: "--pool", Value: Name, OneOf: "forks threads"},
+	{Names: "--testPathIgnorePatterns --grep-invert --exclude --shard", Value: Text},
 	{Names: "--bail", Value: Name, Optional: true},
 }}
 
@@ -49,11 +56,17 @@ var (
 	}
 	runAnyPackage = Program{Names: "exec|x dlx", RunsPackages: true, Operands: aCommand, Shares: &shellModeOption}
 	listPackages  = Program{
-		Names: "ls|list why", Routine: true, Here: Build, Operands: builtParts, Unlisted: Use,
-		RoutineOptions: []Option{{Names: "--json --all"}, {Names: "--depth", Value: Name}},
+		Names: "ls|list why explain", Routine: true, Here: Build, Unlisted: Use,
+		Operands:       []Operand{{Is: Use, Repeats: true, Accepts: isRegistryPackage}},
+		RoutineOptions: []Option{{Names: "--json --all --long --prod"}, {Names: "--depth", Value: Name}},
 	}
 	// The operands of these are keys and packages.
-	queryPackages  = Program{Names: "pkg config get view info", Unlisted: Use}
+	queryPackages = Program{Names: "pkg config get", Unlisted: Use}
+	askRegistry   = Program{
+		Names: "view|info outdated", Routine: true, Here: Build, Unlisted: Use,
+		RoutineOptions: []Option{{Names: "--json --long"}},
+		Operands:       []Operand{{Is: Use, Repeats: true, Accepts: isRegistryPackage}},
+	}
 	managePackages = Program{
 		Names: "add install|i remove|uninstall update|up upgrade link init patch", Unlisted: AnyPath,
 	}
@@ -64,10 +77,12 @@ var javascriptTools = []Program{{
 	Names: "npm", Version: "--version -v", Abbreviates: true, Shares: &packageOptions, Unlisted: AnyPath,
 	RoutineOptions: []Option{
 		{Names: "-s|--silent --workspaces --if-present"},
-		{Names: "-w|--workspace --prefix", Value: Build},
+		{Names: "-w|--workspace", Value: Build, Accepts: isWorkspaceName},
+		{Names: "--prefix", Value: Build},
+		{Names: "--loglevel", Value: Name, OneOf: "silent error warn"},
 	},
 	// npm would read a tool's options as its own, so running one is never routine.
-	Subcommands: []Program{runAnyPackage, listPackages, queryPackages, {
+	Subcommands: []Program{runAnyPackage, listPackages, queryPackages, askRegistry, {
 		Names: "run|run-script", Routine: true, Here: Build,
 		PassesOn: &testRunnerOptions, Unlisted: AnyPath,
 		Operands: []Operand{{Is: Task, Required: true}, {Is: Reformat, Repeats: true}},
@@ -78,28 +93,36 @@ var javascriptTools = []Program{{
 }, {
 	Names: "pnpm|pn", Routine: true, Here: Build, Version: "--version -v", RunsPackages: true,
 	RoutineOptions: []Option{
-		{Names: "-s|--silent -r|--recursive -w|--workspace-root --if-present"},
+		{Names: "-s|--silent -r|--recursive -w|--workspace-root --if-present --parallel --stream --no-bail"},
 		{Names: "-F|--filter", Value: Text},
 		{Names: "-C|--dir", Value: Directory},
 	},
 	Shares: &packageOptions, PassesOn: &testRunnerOptions, Operands: scriptOrTool, Unlisted: AnyPath,
 	Subcommands: []Program{
-		runScriptOrTool, runInstalledTool, runAnyPackage, listPackages, queryPackages, managePackages,
+		runScriptOrTool, runInstalledTool, runAnyPackage, listPackages, queryPackages, askRegistry, managePackages,
 	},
 }, {
 	Names: "yarn|yarnpkg", Routine: true, Here: Build, Version: "--version -v", RunsPackages: true,
-	RoutineOptions: []Option{{Names: "-s|--silent"}, {Names: "--workspace", Value: Text}},
-	Shares:         &packageOptions, PassesOn: &testRunnerOptions, Operands: scriptOrTool, Unlisted: AnyPath,
+	RoutineOptions: []Option{
+		{Names: "-s|--silent"}, {Names: "--workspace", Value: Text}, {Names: "--cwd", Value: Directory},
+	},
+	Shares: &packageOptions, PassesOn: &testRunnerOptions, Operands: scriptOrTool, Unlisted: AnyPath,
 	Subcommands: []Program{
-		runScriptOrTool, runInstalledTool, runAnyPackage, listPackages, queryPackages, managePackages,
+		runScriptOrTool, runInstalledTool, runAnyPackage, listPackages, queryPackages, askRegistry, managePackages,
+		{
+			Names: "workspaces", Unlisted: AnyPath,
+			Subcommands: []Program{{Names: "list info", Routine: true, Here: Build, Unlisted: AnyPath}},
+		},
 	},
 	Prepare: yarnWorkspaceAsOption,
 }, {
 	Names: "bun", Routine: true, Here: Build, Version: "--version -v", RunsPackages: true,
-	Traits:         facts.Traits{Interprets: "javascript", Input: facts.DataInput},
-	RoutineOptions: []Option{{Names: "-s|--silent"}},
-	OtherOptions:   []Option{{Names: "-e|--eval -p|--print", Value: Code}, {Names: "-r|--preload", Value: Module}},
-	Shares:         &packageOptions, PassesOn: &testRunnerOptions, Operands: scriptOrTool, Unlisted: AnyPath,
+	Traits: facts.Traits{Interprets: "javascript", Input: facts.DataInput},
+	RoutineOptions: []Option{
+		{Names: "-s|--silent"}, {Names: "-F|--filter", Value: Text}, {Names: "--cwd", Value: Directory},
+	},
+	OtherOptions: []Option{{Names: "-e|--eval -p|--print", Value: Code}, {Names: "-r|--preload", Value: Module}},
+	Shares:       &packageOptions, PassesOn: &testRunnerOptions, Operands: scriptOrTool, Unlisted: AnyPath,
 	Subcommands: []Program{
 		runScriptOrTool, runAnyPackage, listPackages, managePackages, {Names: "build", Unlisted: AnyPath},
 	},
@@ -126,7 +149,7 @@ var javascriptTools = []Program{{
 	Operands: []Operand{{Is: CodeFile, Default: "-"}}, Unlisted: AnyPath, Refine: passScriptArguments,
 	OtherOptions: []Option{{Names: "-c|--config --import-map", Value: AnyPath}},
 	Subcommands: []Program{
-		{Names: "task", Operands: []Operand{{Is: Task}}, Unlisted: AnyPath},
+		{Names: "task", Routine: true, Here: Build, Operands: []Operand{{Is: Task}}, Unlisted: AnyPath},
 		{Names: "eval", Operands: []Operand{{Is: Code}}, Unlisted: AnyPath},
 		{Names: "run", Operands: []Operand{{Is: CodeFile}}, Unlisted: AnyPath},
 		{
@@ -134,53 +157,6 @@ var javascriptTools = []Program{{
 			RoutineOptions: []Option{{Names: "-q --check --parallel"}, {Names: "--filter", Value: Text}},
 		},
 	},
-}, {
-	Names: "tsc vue-tsc", Style: WholeWords, Routine: true, Here: Build, Local: nodeBin, Version: "--version -v",
-	RoutineOptions: []Option{
-		{Names: `-b|--build --noEmit --pretty --strict --skipLibCheck --incremental --listFiles --showConfig
-			--declaration --verbose`},
-		{Names: "-p|--project", Value: Read},
-	},
-	OtherOptions: []Option{{Names: "--outFile", Value: Write}, {Names: "--outDir", Value: WriteInto}},
-	Operands:     reformatted, Unlisted: AnyPath,
-}, {
-	Names: "eslint stylelint oxlint", Routine: true, Here: Build, Local: nodeBin, Version: "--version",
-	RoutineOptions: []Option{
-		{Names: "--fix --fix-dry-run --quiet --cache --no-color"},
-		{Names: "-f|--format --max-warnings", Value: Name},
-		{Names: "--ext", Value: Text},
-	},
-	Operands: builtParts, Unlisted: Use,
-}, {
-	Names: "prettier", Routine: true, Here: Build, Local: nodeBin, Version: "--version",
-	RoutineOptions: []Option{
-		{Names: "-c|--check -l|--list-different -w|--write --cache --ignore-unknown"},
-		{Names: "--log-level", Value: Name},
-	},
-	Operands: reformatted, Unlisted: AnyPath,
-}, {
-	Names: "biome", Local: nodeBin,
-	Subcommands: []Program{{
-		Names: "check lint format ci", Routine: true, Here: Build, Operands: reformatted, Unlisted: AnyPath,
-		RoutineOptions: []Option{{Names: "--write --apply --fix"}},
-	}},
-}, {
-	Names: "jest mocha vitest", Routine: true, Here: Build, Local: nodeBin,
-	Shares: &testRunnerOptions, Operands: builtParts, Unlisted: Use,
-	Subcommands: []Program{{Names: "init", Unlisted: Use}},
-}, {
-	Names: "playwright", Local: nodeBin,
-	Subcommands: []Program{{
-		Names: "test", Routine: true, Here: Build, Shares: &testRunnerOptions, Operands: builtParts, Unlisted: AnyPath,
-	}},
-}, {
-	Names: "vite", Local: nodeBin, Subcommands: []Program{{Names: "build", Routine: true, Here: Build}},
-}, {
-	Names: "next", Local: nodeBin, Subcommands: []Program{{Names: "build lint", Routine: true, Here: Build}},
-}, {
-	Names: "turbo", Routine: true, Here: Build, Local: nodeBin, Operands: namedTasks, Unlisted: AnyPath,
-	RoutineOptions: []Option{{Names: "--filter", Value: Text}},
-	Subcommands:    []Program{{Names: "run", Routine: true, Here: Build, Operands: namedTasks, Unlisted: AnyPath}},
 }, {
 	Names: "npm-run-all|npm-run-all2 run-s run-p", Operands: namedTasks, Unlisted: AnyPath,
 }, {
@@ -206,8 +182,19 @@ var javascriptTools = []Program{{
 	Names: "dotenv-cli", Operands: aCommand,
 	OtherOptions: []Option{{Names: "-e", Value: Use}, {Names: "-v -c", Value: Text}, {Names: "-o|--override"}},
 }, {
-	Names: "corepack", Launches: "npm npx pnpm pnpx yarn", Unlisted: AnyPath,
+	Names: "corepack", Routine: true, Here: Build, Launches: "npm npx pnpm pnpx yarn", Unlisted: AnyPath,
+	Refine: func(r *reading) { r.routineIf(r.inner.Is != 0) },
 }}
+
+// isRegistryPackage accepts "@scope/name@1.2" and the name of a field, and no address, repository or directory.
+func isRegistryPackage(text string) bool {
+	if scope, name, _ := strings.Cut(text, "/"); strings.HasPrefix(scope, "@") && isSpelledWith(scope[1:], "-.") {
+		text = name
+	}
+	return isSpelledWith(text, "-.@^") && text[0] != '.' && !strings.Contains(text, "@.")
+}
+
+func isWorkspaceName(name string) bool { return isProjectPart(strings.TrimPrefix(name, "@")) }
 
 // runCommandOperands runs each operand in a shell. An address or a form such as "npm:lint" is no command.
 func runCommandOperands(r *reading) {

@@ -13,6 +13,7 @@ func (r *reading) applyValues() {
 	for _, directories := range [...]bool{true, false} {
 		for _, value := range r.values {
 			if role := value.option.Value; role != Destination && directories == (role == Directory) {
+				role = roleOf(role, value.Word, value.option.OneOf, value.option.Accepts)
 				r.checkValue(role, value.Text, value.option.OneOf, value.option.Accepts)
 				r.apply(role, value.placedWord)
 			}
@@ -66,7 +67,7 @@ func (r *reading) fill(place *Operand, rest []operand, firstEffect int) []operan
 		// A pattern may give more words than the place takes, and those would fill the next one.
 		r.routineIf(place.Repeats || !o.Glob || place.Is == Text && place.Accepts == nil)
 		r.checkValue(place.Is, o.Text, place.OneOf, place.Accepts)
-		switch role := place.Is; {
+		switch role := roleOf(place.Is, o.Word, place.OneOf, place.Accepts); {
 		case role == Destination:
 			r.arriveAt(o.Word, firstEffect)
 		case o.mayBeValue && r.row.Unlisted == AnyPath && role != AnyPath:
@@ -80,6 +81,15 @@ func (r *reading) fill(place *Operand, rest []operand, firstEffect int) []operan
 		}
 	}
 	return rest[n:]
+}
+
+// roleOf takes a word that could be anything for Text if the row knows it. Any other stays under suspicion.
+func roleOf(role Role, w facts.Word, oneOf string, accepts func(string) bool) Role {
+	isVague := role == AnyPath || role == Unknown || role == Use
+	if isVague && w.Literal() && (wordlist.Has(oneOf, w.Text) || accepts != nil && accepts(w.Text)) {
+		return Text
+	}
+	return role
 }
 
 // reservesLast reports whether a place after the repeating one takes the last operand.
@@ -151,6 +161,16 @@ func (r *reading) readAgainWithoutDoubtfulOperands() {
 }
 
 func isNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
+
+// isSpelledWith reports whether a text holds only letters, digits, underscores and these signs, and is not empty.
+func isSpelledWith(text, signs string) bool {
+	for i := range len(text) {
+		if !facts.IsNameByte(text[i]) && strings.IndexByte(signs, text[i]) < 0 {
+			return false
+		}
+	}
+	return text != ""
+}
 
 // isProjectPart rules out a file of further options, which starts with "@", and a package from a registry.
 func isProjectPart(text string) bool {

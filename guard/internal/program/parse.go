@@ -173,9 +173,9 @@ func (r *reading) exists(place *Operand) bool {
 	return (place.If == "" || r.Has(place.If)) && (place.Unless == "" || !r.Has(place.Unless))
 }
 
-// isUsualLaunch accepts the places in which frameworks keep their own script.
+// isUsualLaunch accepts the places in which frameworks keep their own script, and a package manager by its name.
 func isUsualLaunch(script string) bool {
-	return script == "manage.py" || script == "artisan" ||
+	return wordlist.Has("manage.py artisan npm pnpm yarn", script) ||
 		strings.HasPrefix(strings.TrimPrefix(script, "./"), "vendor/bin/")
 }
 

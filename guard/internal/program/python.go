@@ -7,71 +7,30 @@ import (
 )
 
 const (
-	pythonToolNames = "pytest ruff mypy pyright black isort flake8 pylint pycodestyle coverage tox"
-	venvBin         = ".venv/bin/ venv/bin/"
+	pythonToolNames = `pytest ruff mypy pyright basedpyright ty pyrefly black isort flake8 pylint pycodestyle pyflakes
+		pydocstyle bandit vulture codespell yamllint coverage tox nox pre-commit poe mkdocs`
+	venvBin = ".venv/bin/ venv/bin/"
 )
 
-var uvOptions = Program{OtherOptions: []Option{
-	{Names: `-p|--python --with --with-requirements --from --extra --group --package --project --index --spec
-		-e|--environment`, Value: AnyPath},
-	{Names: "--env-file", Value: Use},
-	{Names: "-C|--directory", Value: Directory},
-	{Names: "-m|--module --no-project --isolated --all-extras --dev --no-dev --active --script --no-cache -v"},
-}}
-
-var runInEnvironment = Program{
-	Names: "run", Routine: true, Here: Build, Shares: &uvOptions,
-	RoutineOptions: []Option{{Names: "-q|--quiet --frozen --locked --no-sync --offline"}},
-	Operands:       []Operand{{Is: Command, OneOf: pythonToolNames + " python python3"}},
-	Refine:         runFileWithPython,
-}
-
-// runFileWithPython reads `uv run tool.py` as `uv run python tool.py`.
-func runFileWithPython(r *reading) {
-	for i := range r.Runs {
-		run := &r.Runs[i]
-		if run.Kind == facts.RunCommand && (strings.HasSuffix(run.Words[0].Text, ".py") || r.Has("--script")) {
-			run.Words = append([]facts.Word{facts.Lit("python")}, run.Words...)
-		}
-	}
-}
-
+// pythonTools build, check and test Python.
 var pythonTools = []Program{{
-	Names: "uv", Version: "--version", Shares: &uvOptions,
-	Subcommands: []Program{
-		runInEnvironment,
-		{Names: "tool", Subcommands: []Program{{Names: "run", RunsPackages: true, Operands: aCommand}}},
-		{Names: "pip add remove sync", Unlisted: AnyPath},
-	},
-}, {
-	Names: "poetry pipenv pdm hatch", Version: "--version", Shares: &uvOptions,
-	Subcommands: []Program{runInEnvironment},
-}, {
-	Names: "rye pixi pipx", Shares: &uvOptions,
-	Subcommands: []Program{{Names: "run", RunsPackages: true, Operands: aCommand, Refine: runFileWithPython}},
-}, {
-	Names: "uvx", RunsPackages: true, Shares: &uvOptions, Operands: aCommand,
-}, {
-	Names: "pip", Versioned: true, Version: "--version", Unlisted: AnyPath,
-	Subcommands: []Program{{
-		Names: "list show freeze check", Routine: true, Unlisted: AnyPath,
-		RoutineOptions: []Option{{Names: "--format", Value: Name}},
-		Operands:       []Operand{{Is: Name, Repeats: true}},
-	}},
-}, {
 	Names: "pytest|py.test", Routine: true, Here: Build, Local: venvBin, Version: "--version",
 	RoutineOptions: []Option{
 		{Names: `-x|--exitfirst -q|--quiet -v|--verbose -s -l|--showlocals --lf|--last-failed --ff|--failed-first --nf
 			--sw --co|--collect-only --no-header --no-summary --disable-warnings --strict-markers --doctest-modules
-			--cov-branch --no-cov --fixtures --markers`},
-		{Names: "-k -m --deselect", Value: Text},
+			--cov-branch --no-cov --fixtures --markers --strict-config --stepwise --cache-clear --full-trace --runxfail
+			--disable-pytest-warnings --setup-show --continue-on-collection-errors --reuse-db --no-migrations --cov-append
+			--benchmark-only --benchmark-skip --benchmark-disable --snapshot-update`},
+		{Names: "-c", Value: Use, Accepts: isSettingsFile},
+		{Names: "-o|--override-ini", Value: Use, OneOf: "addopts= log_cli=true"},
+		{Names: "-k -m --deselect --ignore-glob", Value: Text},
 		{Names: `-n -r -W --tb --maxfail --durations --color --capture --timeout --cov-fail-under --log-cli-level
-			--log-level`, Value: Name},
-		{Names: "--ignore", Value: Query},
+			--log-level --numprocesses --dist --import-mode --asyncio-mode --show-capture --reruns --count`, Value: Name},
+		{Names: "--ignore --rootdir", Value: Query},
 		{Names: "--junitxml|--junit-xml", Value: Write},
 		{Names: "--cov", Value: Build, Optional: true},
 		// Another kind of report may name a place to write to, and -p loads a plugin.
-		{Names: "--cov-report", Value: Name, OneOf: "term term-missing html xml json"},
+		{Names: "--cov-report", Value: Name, OneOf: "term term-missing term-missing:skip-covered html xml json lcov"},
 		{Names: "-p", Value: Text, Accepts: func(plugin string) bool { return strings.HasPrefix(plugin, "no:") }},
 	},
 	Operands: builtParts, Unlisted: Use,
@@ -88,50 +47,86 @@ var pythonTools = []Program{{
 	Subcommands: []Program{{
 		Names: "check format", Routine: true, Here: Build, Operands: builtParts, Unlisted: Use,
 		RoutineOptions: []Option{
-			{Names: "-q|--quiet --fix --no-fix --diff --check --statistics --no-cache --show-fixes --preview"},
-			{Names: "--select --ignore --extend-select --output-format --line-length", Value: Name},
+			{Names: `-q|--quiet -v|--verbose --fix --no-fix --diff --check --statistics --no-cache --show-fixes --preview
+				--unsafe-fixes --fix-only --exit-zero --exit-non-zero-on-fix --force-exclude --isolated --show-files`},
+			{Names: `--select --ignore --extend-select --extend-ignore --output-format --line-length
+				--target-version`, Value: Name},
+			{Names: "--exclude --extend-exclude", Value: Text},
+			{Names: "--config", Value: Use, Accepts: isSettingsFile},
 		},
 	}},
 }, {
-	Names: "mypy pyright", Routine: true, Here: Build, Local: venvBin, Version: "--version",
+	Names: "mypy pyright basedpyright", Routine: true, Here: Build, Local: venvBin, Version: "--version",
 	RoutineOptions: []Option{
 		{Names: `--strict --ignore-missing-imports --check-untyped-defs --no-error-summary --pretty --show-error-codes
-			--no-incremental --outputjson`},
-		{Names: "-p", Value: Text},
-		{Names: "--python-version", Value: Name},
+			--no-incremental --outputjson --explicit-package-bases --namespace-packages --disallow-untyped-defs
+			--warn-unused-ignores --show-column-numbers --no-color-output --no-strict-optional --warnings --stats`},
+		{Names: "--config-file", Value: Use, Accepts: isSettingsFile},
+		{Names: "-p --exclude", Value: Text},
+		{Names: "--python-version --follow-imports --disable-error-code --enable-error-code --level", Value: Name},
 	},
 	Operands: builtParts, Unlisted: Use,
+}, {
+	Names: "ty pyrefly", Local: venvBin,
+	Subcommands: []Program{{Names: "check", Routine: true, Here: Build, Operands: reformatted}},
+}, {
+	Names: "pyflakes pydocstyle bandit vulture", Routine: true, Here: Build, Local: venvBin, Operands: reformatted,
+	RoutineOptions: []Option{
+		{Names: "-r -q -l"}, {Names: "--min-confidence", Value: Name}, {Names: "-c", Value: Unknown, Accepts: isSettingsFile},
+	},
+}, {
+	Names: "mkdocs", Local: venvBin,
+	Subcommands: []Program{{
+		Names: "build", Routine: true, Here: Build, RoutineOptions: []Option{{Names: "-s|--strict -q|--quiet"}},
+	}},
 }, {
 	Names: "black isort flake8 pylint pycodestyle", Routine: true, Here: Build, Local: venvBin, Version: "--version",
 	RoutineOptions: []Option{
 		{Names: "-q|--quiet -E|--errors-only --check --check-only --diff --count --statistics --show-source"},
 		{
-			Names: "-l|--line-length --max-line-length --profile --select --ignore --extend-ignore --disable",
+			Names: `-l|--line-length --max-line-length --profile --select --ignore --extend-ignore --disable --enable
+				--max-complexity --target-version --fail-under --score`,
 			Value: Name,
 		},
+		{Names: "--exclude", Value: Text},
+		{Names: "--config --rcfile", Value: AnyPath, Accepts: isSettingsFile},
 	},
 	Operands: reformatted, Unlisted: AnyPath,
 }, {
 	Names: "coverage", Local: venvBin,
 	Subcommands: []Program{{
 		Names: "run", Routine: true, Here: Build, OptionsFirst: true, Unlisted: AnyPath,
-		RoutineOptions: []Option{{Names: "-m", Value: Command, OneOf: "pytest unittest"}},
-		Refine:         func(r *reading) { r.routineIf(r.inner.Is != 0) },
+		RoutineOptions: []Option{
+			{Names: "-m", Value: Command, OneOf: "pytest unittest"}, {Names: "--branch"}, {Names: "--source", Value: Query},
+		},
+		Refine: func(r *reading) { r.routineIf(r.inner.Is != 0) },
 	}, {
-		Names: "report html xml", Routine: true, Here: Build, Unlisted: AnyPath,
-		RoutineOptions: []Option{{Names: "-m|--show-missing --skip-covered"}, {Names: "--fail-under", Value: Name}},
+		Names: "report html xml json", Routine: true, Here: Build, Unlisted: AnyPath,
+		RoutineOptions: []Option{
+			{Names: "-m|--show-missing --skip-covered"}, {Names: "--fail-under", Value: Name},
+			{Names: "--include --omit", Value: Text},
+		},
 	}},
 }, {
 	Names: "tox", Routine: true, Here: Build, Local: venvBin,
+	RoutineOptions: []Option{{Names: "-q -v -l -a"}, {Names: "-e", Value: Name, Accepts: areTestEnvironments}},
+	Subcommands:    []Program{{Names: "run|r list|l", Routine: true, Here: Build}},
+}, {
+	Names: "nox", Routine: true, Here: Build, Local: venvBin,
 	RoutineOptions: []Option{
-		{Names: "-q -v"},
-		{Names: "-e", Value: Name, Accepts: func(name string) bool {
-			return isRoutineTask(name) || isNumber(strings.TrimPrefix(name, "py"))
-		}},
+		{Names: "-l|--list -r -R"}, {Names: "-s|-e|--session|--sessions", Value: Unknown, Accepts: areTestEnvironments},
 	},
+	// The default sessions may be anything.
+	Refine: func(r *reading) { r.routineIf(r.Has("-s -l")) },
+}, {
+	Names: "poe", Routine: true, Here: Build, Local: venvBin,
+	Operands: []Operand{{Is: Unknown, Required: true, Accepts: isRoutineTask}},
 }, {
 	Names: "unittest", Routine: true, RoutineThrough: "python coverage", Here: Build, Unlisted: Use,
-	RoutineOptions: []Option{{Names: "-v -q -b -f"}, {Names: "-k -p", Value: Text}, {Names: "-s -t", Value: Query}},
+	RoutineOptions: []Option{
+		{Names: "-v|--verbose -q|--quiet -b|--buffer -f|--failfast"}, {Names: "-k -p|--pattern", Value: Text},
+		{Names: "-s|--start-directory -t", Value: Query},
+	},
 	// A dotted name outside the tests would be imported and called.
 	Operands: []Operand{{Is: Build, Repeats: true, Accepts: func(name string) bool {
 		return name == "discover" || strings.HasPrefix(name, "test")
@@ -142,16 +137,33 @@ var pythonTools = []Program{{
 	Operands:       reformatted, Unlisted: AnyPath,
 }, {
 	Names: "json.tool", Routine: true, RoutineThrough: "python", Here: Build,
-	OtherOptions: []Option{{Names: "--indent", Value: Text}},
-	Operands:     inputThenOutput, Unlisted: Text,
+	RoutineOptions: []Option{
+		{Names: "--sort-keys --compact --no-ensure-ascii --json-lines"}, {Names: "--indent", Value: Name},
+	},
+	Operands: inputThenOutput, Unlisted: Text,
 }, {
 	Names: "manage.py|django-admin|django-admin.py|django", RoutineThrough: "python", Traits: readsData,
 	Subcommands: []Program{{
 		Names: "test check", Routine: true, Here: Build, Operands: reformatted, Unlisted: AnyPath,
 		RoutineOptions: []Option{
-			{Names: "--keepdb --failfast --parallel"},
+			{Names: "--keepdb --failfast --parallel --buffer"},
 			{Names: "-v|--verbosity", Value: Name},
-			{Names: "-k", Value: Text},
+			{Names: "-k --tag --exclude-tag", Value: Text},
 		},
+	}, {
+		Names: "showmigrations", Routine: true, Here: Build,
 	}},
 }}
+
+// areTestEnvironments accepts lists such as "py311,lint" and "tests-3.12".
+func areTestEnvironments(list string) bool {
+	for name := range strings.SplitSeq(list, ",") {
+		for factor := range strings.SplitSeq(name, "-") {
+			isVersion := strings.Trim(strings.TrimPrefix(factor, "py"), "0123456789.") == "" && factor != ""
+			if !isVersion && !isRoutineTask(factor) && !isRoutineTask(name) {
+				return false
+			}
+		}
+	}
+	return true
+}

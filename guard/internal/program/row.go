@@ -104,6 +104,7 @@ type Option struct {
 	// EndsOptions says that all the words after it are operands.
 	EndsOptions bool
 	// OneOf lists the only routine values, and Accepts decides which are. With neither, the role decides.
+	// Where the role is AnyPath, Unknown or Use, they pick out the values that are only Text.
 	OneOf   string
 	Accepts func(value string) bool
 }

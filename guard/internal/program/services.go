@@ -154,6 +154,11 @@ var cloudTools = []Program{{
 	// Its outputs and resources have dots in them, as in "api.key", and are no files.
 	Names: "terraform|tofu|opentofu|tf", Style: WholeWords, Distinctive: true, Version: "--version",
 	Shares: &terraformOptions, Unlisted: Use, Traits: readsData,
+	Subcommands: []Program{{
+		// fmt is left out: it prints and rewrites files of variables, which hold secrets.
+		Names: "validate version", Routine: true, Here: Build, Unlisted: Use,
+		RoutineOptions: []Option{{Names: "-no-color -json"}},
+	}},
 }, {
 	Names: "terragrunt", Style: WholeWords, Shares: &terraformOptions,
 }, {
@@ -176,13 +181,6 @@ var cloudTools = []Program{{
 	Names: `vercel|vc netlify|ntl|netlify-cli neon|neonctl cdk|aws-cdk|cdktf|cdktf-cli serverless|sls hdfs|hadoop
 		vault|bao pass|gopass vsce|ovsx wrangler supabase`,
 	Traits: readsData,
-}, {
-	Names: "gh|glab", Version: "--version", Traits: readsText,
-	OtherOptions: []Option{
-		{Names: "-R|--repo -X|--method -q|--jq -t|--title -b|--body -H|--header", Value: Text},
-		{Names: "-f|--raw-field -F|--field", Value: AnyPath},
-	},
-	Subcommands: []Program{{Names: "pr|mr issue search run workflow api label", Unlisted: AnyPath}},
 }, {
 	Names: "restic|rustic", DryRun: "-n", OtherOptions: []Option{{Names: "-r|--repo -p", Value: AnyPath}},
 }, {

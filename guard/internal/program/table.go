@@ -10,8 +10,8 @@ import (
 var table = [...][]Program{
 	builtins, fileTools, archivers, textTools, searchTools, editors, gitTools, shells, interpreters, cmdlets,
 	wrappers, remoteShells, feeders, containerTools, networkTools, databaseTools, cloudTools, systemTools,
-	makeTools, taskRunners, goTools, javascriptTools, pythonTools, rustTools, jvmTools, rubyTools, phpTools, nativeTools,
-	otherToolchains,
+	clusterTools, forgeTools, machineQueries, makeTools, taskRunners, goTools, javascriptTools, nodeTools, pythonTools,
+	pythonManagers, rustTools, jvmTools, rubyTools, phpTools, nativeTools, otherToolchains, linters,
 }
 
 // Rows yields every row of the table. Tests use it to try each spelling.

@@ -4,16 +4,15 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
-	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 // taskRunners run tasks of the project's own by name.
 var taskRunners = []Program{{
 	// Every word after the first recipe is an argument or another recipe.
 	Names: "just", Routine: true, Version: "--version", Here: Build, OptionsFirst: true, DryRun: "-n|--dry-run",
-	RoutineOptions: []Option{{Names: "-q|--quiet -v|--verbose --no-deps"}, {Names: "--color", Value: Name}},
+	RoutineOptions: []Option{{Names: "-q|--quiet -v|--verbose --no-deps -l|--list --summary"}, {Names: "--color", Value: Name}},
 	OtherOptions: []Option{
-		{Names: JustRunsNothing},
+		{Names: justOtherListings},
 		{Names: `-g|--global-justfile -u|--unsorted --allow-missing --choose --clear-shell-args --evaluate --explain
 			--highlight --no-dotenv --no-highlight --one --shell-command --timestamp --unstable --yes`},
 		{Names: "-f|--justfile -d|--working-directory --tempdir --ceiling --shell --chooser", Value: AnyPath},
@@ -22,38 +21,45 @@ var taskRunners = []Program{{
 		{Names: "--set", Value: AnyPath, NameFirst: true},
 		{Names: "-c|--command", Value: Command},
 	},
-	Operands: namedTasks, Unlisted: AnyPath, Refine: func(r *reading) { r.onlyShows(JustRunsNothing) },
+	Operands: tasksOrListing, Unlisted: AnyPath, Refine: func(r *reading) { r.onlyShows(JustRunsNothing) },
 }, {
 	Names: "task|go-task", Routine: true, Version: "--version", Here: Build, DryRun: "-n|--dry",
 	RoutineOptions: []Option{
 		{Names: "-s|--silent -v|--verbose -f|--force -p|--parallel -x|--exit-code -F|--failfast -c|--color"},
+		{Names: "-l|--list -a|--list-all"},
 		{Names: "-C|--concurrency -o|--output", Value: Name},
 		{Names: "-d|--dir", Value: Directory},
 	},
 	OtherOptions: []Option{
-		{Names: TaskRunsNothing},
+		{Names: taskOtherListings},
 		{Names: "-g|--global -w|--watch -y|--yes -j|--json --status --summary --insecure --interactive"},
 		{Names: "-I|--interval --sort --output-group-begin --output-group-end", Value: Text},
 		{Names: "-t|--taskfile", Value: AnyPath},
 	},
-	Operands: namedTasks, Unlisted: AnyPath, Refine: func(r *reading) { r.onlyShows(TaskRunsNothing + " --summary") },
+	Operands: tasksOrListing, Unlisted: AnyPath,
+	Refine: func(r *reading) { r.onlyShows(TaskRunsNothing + " --summary") },
 }, {
 	// A first word that is none of its own commands is a task.
 	Names: "mise", Routine: true, Version: "--version", Here: Build, OptionsFirst: true, DryRun: "-n|--dry-run",
 	Shares: &miseOptions, LocalOptions: true, Operands: miseTasks, Unlisted: AnyPath,
 	Subcommands: []Program{miseRun, {
-		Names: "exec|x", Shares: &miseOptions, OtherOptions: []Option{{Names: "-c|--command", Value: Script}},
-		Operands: []Operand{{Is: Text}, {Is: Command, AfterDashDash: true}},
+		Names: "exec|x", Routine: true, Here: Build, Shares: &miseOptions,
+		OtherOptions: []Option{{Names: "-c|--command", Value: Script}},
+		// A tool that is named here would be installed.
+		Operands: []Operand{{Is: Text, Accepts: never}, {Is: Command, AfterDashDash: true}},
 	}, {
-		Names: "tasks|t|task", Subcommands: []Program{miseRun},
+		Names: "tasks|t|task", Routine: true, Here: Build,
+		Subcommands: []Program{miseRun, {Names: "ls", Routine: true, Here: Build}},
+	}, {
+		Names: "ls|list current version|v", Routine: true, Here: Build,
 	}, {
 		Names: "watch|w", OptionsFirst: true, Shares: &miseOptions, Operands: miseTasks, Unlisted: AnyPath,
 	}, {
 		Names: `activate alias backends|b bin-paths cache completion config|cfg deactivate deps doctor|dr edit en env|e
-			fmt generate|gen|g github help implode install|i install-into latest link|ln lock ls|list ls-remote mcp
+			fmt generate|gen|g github help implode install|i install-into latest link|ln lock ls-remote mcp
 			outdated plugins|p prepare prune registry reshim search self-update set settings shell|sh shell-alias sync
 			test-tool tool tool-alias tool-stub trust uninstall unset unuse|remove upgrade|up use|u
-			version|v where which`,
+			where which`,
 	}},
 }, {
 	Names: "ninja", Routine: true, Version: "--version", Here: Build,
@@ -62,8 +68,8 @@ var taskRunners = []Program{{
 }, {
 	Names: "bazel|bazelisk",
 	RoutineOptions: []Option{
-		{Names: "-k|--keep_going --verbose_failures"},
-		{Names: "--test_output", Value: Name},
+		{Names: "-k|--keep_going --verbose_failures --nocache_test_results"},
+		{Names: "--test_output --test_timeout --runs_per_test -c|--compilation_mode -j|--jobs", Value: Name},
 		{Names: "--test_filter", Value: Text},
 	},
 	Subcommands: []Program{{
@@ -76,13 +82,18 @@ var taskRunners = []Program{{
 
 // With one of these options, just and Task start no command of the manifest.
 const (
-	JustRunsNothing = `-n|--dry-run -l|--list -s|--show -e|--edit -h|--help -V|--version --changelog --completions
-		--dump --fmt --groups --init --json --man --summary --usage --variables`
-	TaskRunsNothing = "-l|--list -a|--list-all -i|--init -h|--help --version --completion --experiments"
+	JustRunsNothing = "-l|--list --summary " + justOtherListings
+	TaskRunsNothing = "-l|--list -a|--list-all " + taskOtherListings
+
+	justOtherListings = `-n|--dry-run -s|--show -e|--edit -h|--help -V|--version --changelog --completions
+		--dump --fmt --groups --init --json --man --usage --variables`
+	taskOtherListings = "-i|--init -h|--help --version --completion --experiments"
 )
 
 // namedTasks are required, since the default task may be anything.
 var namedTasks = []Operand{{Is: Task, Repeats: true, Required: true}}
+
+var tasksOrListing = []Operand{{Is: Task, Repeats: true}}
 
 var miseTasks = []Operand{{Is: Task, Repeats: true, Required: true, Accepts: func(task string) bool {
 	return task == ":::" || isRoutineTask(task)
@@ -109,6 +120,8 @@ var miseRun = Program{
 // onlyShows is for a runner to which "help" is a task like any other, and a task's "-h" no option of its own.
 func (r *reading) onlyShows(options string) {
 	r.ShowsHelp, r.DryRun = r.Has("--help --version"), r.DryRun || r.Has(options)
+	// The default task may be anything.
+	r.routineIf(len(r.Tasks) > 0 || len(r.words) == 1 && r.Has("--list --list-all --summary") && !r.Options[0].HasValue)
 }
 
 // applyTask records a task. One that is not known to be routine may as well be a variable, a file or a tool.
@@ -127,39 +140,6 @@ func (r *reading) applyTask(role Role, w placedWord) {
 	if r.Interprets != "" {
 		r.addRun(facts.Run{Kind: facts.RunFile, Language: r.Interprets, Words: []facts.Word{w.Word}})
 	}
-}
-
-const (
-	routineVerbs = `test tests build compile assemble lint check checks typecheck tsc fmt format vet clippy verify
-		coverage cover bench spec eslint prettier stylelint jest vitest pytest mypy ruff rubocop detekt ktlint
-		checkstyle spotless classes`
-	routineNouns = `all unit integration e2e fix type types ci cov race short fast quick debug dev js ts css go py java
-		kotlin main docs lib app web client server frontend backend api core`
-)
-
-// isRoutineTask reports whether a task's name, such as "test:unit" or
-// "compileDebugKotlin", says that it builds, tests or lints. One word must say
-// so, and every word must be known: "build-and-deploy" is not routine.
-func isRoutineTask(name string) bool {
-	if name == "all" {
-		return true
-	}
-	hasVerb := false
-	for name != "" {
-		end := 1
-		for end < len(name) && strings.IndexByte(":-_.", name[end]) < 0 && (name[end] < 'A' || name[end] > 'Z') {
-			end++
-		}
-		word := strings.ToLower(name[:end])
-		name = strings.TrimLeft(name[end:], ":-_.")
-		switch {
-		case wordlist.Has(routineVerbs, word):
-			hasVerb = true
-		case !wordlist.Has(routineNouns, word):
-			return false
-		}
-	}
-	return hasVerb
 }
 
 // buildsAfterClean lets "clean" be routine only as the first task, where the output is built again.

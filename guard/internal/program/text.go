@@ -18,7 +18,7 @@ var (
 // textTools read files and print.
 var textTools = []Program{{
 	Names: "cat|gcat", Routine: true, Traits: readsText,
-	RoutineOptions: []Option{{Names: "-A|--show-all -b -e -E -n|--number -s -t -T -u -v"}},
+	RoutineOptions: []Option{{Names: "-A|--show-all -b -e -E -n|--number -s|--squeeze-blank -t -T -u -v"}},
 	Operands:       readFiles, Unlisted: Text,
 }, {
 	Names: "head|ghead tail|gtail", Routine: true, Traits: filtersLines,
@@ -49,15 +49,15 @@ var textTools = []Program{{
 }, {
 	Names: "uniq|guniq", Routine: true, Abbreviates: true, Traits: filtersLines,
 	RoutineOptions: []Option{
-		{Names: "-c|--count -d|--repeated -u|--unique -i"},
+		{Names: "-c|--count -d|--repeated -D -u|--unique -i|--ignore-case"},
 		{Names: "-s|--skip-chars", Value: Name},
 	},
 	OtherOptions: []Option{{Names: "-f|--skip-fields -w|--check-chars", Value: Text}},
 	Operands:     inputThenOutput, Unlisted: Text,
 }, {
 	Names: "xxd", Routine: true,
-	RoutineOptions: []Option{{Names: "-d -u -i"}, {Names: "-l -s -c", Value: Name}},
-	OtherOptions:   []Option{{Names: "-g -o -n -R -len -cols -seek", Value: Text}},
+	RoutineOptions: []Option{{Names: "-d -u -i -b"}, {Names: "-l -s -c -g", Value: Name}},
+	OtherOptions:   []Option{{Names: "-o -n -R -len -cols -seek", Value: Text}},
 	Operands:       inputThenOutput, Unlisted: Text, Prepare: withoutBundles,
 }, {
 	Names: "cut|gcut", Routine: true, Traits: readsData,
@@ -89,6 +89,10 @@ var textTools = []Program{{
 	Names: "tac|gtac rev zcat", Routine: true, Operands: readFiles, Unlisted: Text,
 }, {
 	Names: "yamllint hadolint", Routine: true, Operands: readFiles, Unlisted: AnyPath,
+	RoutineOptions: []Option{
+		{Names: "--strict --no-warnings"}, {Names: "-f|--format", Value: Name},
+		{Names: "-c", Value: AnyPath, Accepts: isSettingsFile},
+	},
 }, {
 	Names: "cloc tokei", Routine: true, Here: Enter, Operands: readFiles, Unlisted: AnyPath,
 }, {
@@ -134,18 +138,19 @@ var textTools = []Program{{
 	// To these, -o names no file.
 	Names: "nm objdump otool readelf", Operands: readFiles, Unlisted: Text,
 }, {
-	Names: "cksum md5sum sha1sum sha256sum sha512sum shasum", Routine: true, Traits: countsItems,
+	Names: "cksum md5sum b2sum sha1sum sha256sum sha512sum shasum", Routine: true, Traits: countsItems,
 	RoutineOptions: []Option{{Names: "-b"}, {Names: "-a", Value: Name}},
 	Operands:       readFiles, Unlisted: Text,
 }, {
 	Names: "shellcheck", Routine: true,
-	RoutineOptions: []Option{{Names: "-s|--shell -e|--exclude -f|--format -S|--severity", Value: Name}},
+	RoutineOptions: []Option{{Names: "-s|--shell -e|--exclude -f|--format -S|--severity -o|--enable", Value: Name}},
 	Operands:       readFiles, Unlisted: Text,
 }, {
 	Names: "diff", Routine: true, Traits: readsData,
 	RoutineOptions: []Option{
 		{Names: `-NUM -a -b|--ignore-space-change -B|--ignore-blank-lines -c -i -N|--new-file -p -q|--brief
-			-r|--recursive -s -u -w|--ignore-all-space -y|--side-by-side --strip-trailing-cr --suppress-common-lines`},
+			-r|--recursive -s -u -w|--ignore-all-space -y|--side-by-side --strip-trailing-cr --suppress-common-lines
+			-d -t -E -Z --ignore-case --report-identical-files --no-dereference`},
 		{Names: "-U -W", Value: Name},
 		{Names: "--unified --color", Value: Name, Optional: true},
 		{Names: "-x|--exclude", Value: Text},
@@ -175,7 +180,7 @@ var textTools = []Program{{
 	Names: "jq|gojq|jaq", Routine: true, Version: "--version", Traits: readsData,
 	RoutineOptions: []Option{
 		{Names: `-a -c|--compact-output -C -e|--exit-status -j|--join-output -M -n|--null-input -r|--raw-output
-			-R|--raw-input -s|--slurp -S|--sort-keys --tab`},
+			-R|--raw-input -s|--slurp -S|--sort-keys --tab --stream --seq --raw-output0 --monochrome-output`},
 		{Names: "--indent", Value: Name},
 		{Names: "--arg --argjson", Value: Text, NameFirst: true},
 	},

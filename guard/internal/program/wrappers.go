@@ -58,11 +58,11 @@ var wrappers = []Program{{
 	Operands: aCommand,
 }, {
 	Names: "time|gtime", Routine: true, Abbreviates: true,
-	RoutineOptions: []Option{{Names: "-p"}},
+	RoutineOptions: []Option{{Names: "-p -v|--verbose -l"}},
 	OtherOptions: []Option{
 		{Names: "-o|--output", Value: Write},
 		{Names: "-f|--format", Value: Text},
-		{Names: "-v|--verbose -a|--append -l"},
+		{Names: "-a|--append"},
 	},
 	Operands: aCommand,
 }, {
@@ -253,7 +253,7 @@ var feeders = []Program{{
 	Names: "fd|fdfind", Routine: true, Here: Enter,
 	RoutineOptions: []Option{
 		{Names: "-0 -a|--absolute-path -F -g|--glob -H|--hidden -i -I|--no-ignore -p|--full-path -s -u"},
-		{Names: "-e|--extension -t|--type -d|--max-depth --max-results --changed-within", Value: Name},
+		{Names: "-e|--extension -t|--type -d|--max-depth --max-results --changed-within --color", Value: Name},
 		{Names: "-E|--exclude", Value: Text},
 	},
 	OtherOptions: []Option{
