@@ -109,6 +109,10 @@ func (p *proof) allowsRelative(rel string, access facts.Access) bool {
 	case facts.Query, facts.Read, facts.Search:
 		return !suggestsSecret(rel)
 	case facts.Touch, facts.Append, facts.Write, facts.Move:
+		if p.current != nil && p.current.Program == "go" && !p.redirecting {
+			// The same build has no extension on other systems.
+			rel = strings.TrimSuffix(rel, ".exe")
+		}
 		return rel != "" && !runsByItself(rel) && !suggestsSecret(rel) &&
 			!wordlist.Has(databaseExtensions, path.Ext(rel)) && (!p.isPattern(rel) || writesSources(rel))
 	case facts.MakeDir, facts.WriteInto:

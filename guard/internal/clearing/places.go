@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
-	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
@@ -51,33 +50,6 @@ func (p *proof) runsAmongStrangers(c *facts.Command) bool {
 		return (inTemp || inLibrary) && p.inWorkspace(dir) == ""
 	}
 	return !isPlainTool(c) && (isForeign(p.dir) || isForeign(p.otherDir))
-}
-
-// inWorkspace returns the workspace's own path for one in another work tree of its repository, or "".
-func (p *proof) inWorkspace(abs string) string {
-	disk, r := p.x.Disk, p.x.Paths
-	if disk == nil || paths.HasMark(abs) {
-		return ""
-	}
-	other, found := disk.Repository(abs)
-	rel, below := r.Rel(other.Root, abs)
-	if !found || !below || r.Equal(other.Root, r.Workspace) || r.Within(other.Root, r.Home) {
-		return ""
-	}
-	same := func(a, b string) bool { return r.Equal(disk.Resolve(a), disk.Resolve(b)) }
-	own, found := disk.Repository(r.Workspace)
-	if !found || !same(own.Root, r.Workspace) || !same(own.CommonDir, other.CommonDir) {
-		return ""
-	}
-	if dotGit := other.Root + "/.git"; !same(dotGit, own.CommonDir) {
-		// Any directory can claim to be a work tree. The repository has to name it in return.
-		record := p.x.Files.Read(other.GitDir + "/gitdir")
-		if record.Knowledge != facts.OnDisk || !same(path.Dir(other.GitDir), own.CommonDir+"/worktrees") ||
-			!same(r.Abs(other.GitDir, strings.TrimSpace(record.Text)), dotGit) {
-			return ""
-		}
-	}
-	return path.Join(r.Workspace, rel)
 }
 
 // movesOut reports whether a command takes a file of the project elsewhere, which amounts to deleting it.

@@ -43,6 +43,10 @@ func TestWorkInATemporaryDirectoryIsNoScratch(t *testing.T) {
 	env := guard.Environment{Workspace: "/tmp/job/project", Home: "/tmp/home"}
 	expectAll(t, "cleared", env, "ls > /tmp/a.log", "make test", `d=$(mktemp -d); touch "$d/a.txt"`)
 	expectAll(t, "open", env, "cat ../other/a.go", "cat ~/notes.txt", "grep -r x /tmp/job", "touch /tmp/other/a.go")
+
+	env = guard.Environment{Workspace: "/private/tmp/project", Home: "/Users/ann"}
+	expectAll(t, "cleared", env, "cd /tmp/project && go test ./...")
+	expectAll(t, "open", env, "touch /tmp/project/Makefile", "cat /tmp/other/a.go")
 }
 
 func TestLinksOutOfScratch(t *testing.T) {
@@ -58,6 +62,7 @@ func TestWindows(t *testing.T) {
 		`PS> Set-Location D:\shop\web; npm test`,
 		`PS> Get-Content C:\Users\ann\go\pkg\mod\a\a.go`,
 		`cat /d/shop/a.go > /c/Users/ann/AppData/Local/Temp/a.txt`,
+		`git diff > "$TEMP/a.diff"`,
 		`exec_command {"cmd":"git status --short"}`,
 		`exec_command {"cmd":"Get-Content src\\a.go -TotalCount 9; rg -n \"a|b\" src"}`)
 	expectAll(t, "open", env,

@@ -181,13 +181,16 @@ func (p *proof) cmdletPaths(words cmdletWords, access facts.Access) bool {
 // startsPowerShell proves "pwsh -Command SOURCE". The commands of the source have proofs of their own.
 func (p *proof) startsPowerShell(c *facts.Command) bool {
 	last := len(c.Args) - 1
-	if !wordlist.Has("pwsh pwsh.exe powershell powershell.exe", c.Name.Text) || last < 1 || len(c.Redirects) > 0 ||
-		c.Dir != p.x.Call.Dir || p.otherDir != "" || c.Feeder != nil || p.x.Call.Expands {
+	if !wordlist.Has("pwsh pwsh.exe powershell powershell.exe", c.Name.Text) || last < 0 || len(c.Runs) != 1 ||
+		len(c.Redirects) > 0 || c.Dir != p.x.Call.Dir || p.otherDir != "" || c.Feeder != nil || p.x.Call.Expands {
 		return false
 	}
-	source := c.Args[last]
-	return source.Literal() && !strings.HasPrefix(source.Text, "-") &&
-		wordlist.Has("-command -c", strings.ToLower(c.Args[last-1].Text)) && all(c.Args[:last-1], func(w facts.Word) bool {
+	source := c.Runs[0].Words[0].Text
+	// The outer shell would put the names of files into the source.
+	hasPattern := strings.ContainsAny(source, wildcards) && !strings.HasSuffix(c.Raw, " "+facts.Quote(source)) &&
+		!strings.HasSuffix(c.Raw, ` "`+source+`"`)
+	return c.Wraps && !hasPattern && !strings.HasPrefix(source, "-") &&
+		wordlist.Has("-command -c", strings.ToLower(c.Args[last].Text)) && all(c.Args[:last], func(w facts.Word) bool {
 		return wordlist.Has("-noprofile -nologo -noninteractive", strings.ToLower(w.Text))
 	})
 }

@@ -56,8 +56,8 @@ func isPipeOfCommand(w facts.Word) bool {
 
 const (
 	// scriptWords make up the upper-case names that people give their own variables.
-	scriptWords = `FILE FILES DIR DIRS FOLDER SRC DST DEST OUT OUTPUT INPUT LOG LOGS BASE ROOT REPO SCRATCH SCRATCHPAD
-		WORK PKG MOD MODCACHE DOC DOCS PLAN REPORT RESULT RESULTS COUNT TOTAL LINE LINES START END OLD NEW BEFORE AFTER
+	scriptWords = `FILE FILES DIR DIRS FOLDER SRC DST DEST OUT OUTPUT INPUT LOG LOGS BASE FINAL ROOT REPO SCRATCH SCRATCHPAD
+		WORK PKG MOD MODCACHE DOC DOCS PLAN REPORT RESULT RESULTS COUNT TOTAL LINE START END OLD NEW BEFORE AFTER
 		BRANCH COMMIT SHA HEAD REV MERGE PR MSG BODY TITLE PATTERN QUERY SKILL ITEM NUM CURRENT LATEST FIRST LAST`
 	// shortSettings are the names of two letters that a shell or a build obeys.
 	shortSettings = "AR AS CC CI CO CP FC GO LD LN M4 MV NM PC RC RM SH TZ WM"
@@ -79,7 +79,7 @@ func isScriptName(name string) bool {
 	if len(name) <= 2 {
 		return name == strings.ToUpper(name) && !wordlist.Has(shortSettings, name)
 	}
-	return name != "LINES" && all(strings.Split(name, "_"), func(word string) bool {
+	return all(strings.Split(name, "_"), func(word string) bool {
 		return wordlist.Has(scriptWords, strings.TrimRight(word, "0123456789")) || word != name && word == "TMP"
 	})
 }

@@ -14,7 +14,9 @@ const (
 	clearableKeys = "command cmd commands CommandLine action workdir cwd Cwd working_directory dir_path directory"
 	// inertKeys change neither what runs nor with what rights.
 	inertKeys = `description timeout timeout_ms yield_time_ms max_output_tokens max_output_length tty login type
-		run_in_background`
+		run_in_background initial_wait justification prefix_rule`
+	// defaultArguments spell out what a tool does anyway.
+	defaultArguments = `sandbox_permissions="use_default" mode="sync"`
 )
 
 // Squeezed keys.
@@ -71,7 +73,7 @@ func (r *reader) readArguments(members []member, depth int) {
 			r.addCommands(key, m.value, arguments, depth)
 			// The arguments belong to one command, however many keys there are.
 			arguments = nil
-		case string(m.value) == `""`:
+		case string(m.value) == `""`, m.value.IsString() && wordlist.Has(defaultArguments, m.key+"="+string(m.value)):
 			continue
 		case wordlist.Has(envelopeKeys, key) && !m.value.IsString():
 			r.readEnvelope(m, depth)

@@ -98,7 +98,7 @@ func printsCommitIDs(c *facts.Command) bool {
 
 // weighParameter notes how far the value of a parameter that the call did not set can be trusted.
 func (r *Reader) weighParameter(p *syntax.ParamExp, words value) {
-	const plainSettings = "PATH USER LOGNAME HOSTNAME UID RANDOM $ TERM LANG OSTYPE GOPATH VIRTUAL_ENV NODE_ENV CI"
+	const plainSettings = "PIPESTATUS PATH USER LOGNAME HOSTNAME UID RANDOM $ TERM LANG OSTYPE GOPATH VIRTUAL_ENV CI"
 	switch name := p.Param.Value; {
 	case name == "TMPDIR":
 		hasDefault := p.Exp != nil && p.Exp.Op == syntax.DefaultUnsetOrNull && p.Exp.Word != nil && p.Exp.Word.Lit() == "/tmp"

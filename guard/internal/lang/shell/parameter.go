@@ -51,6 +51,11 @@ func (r *Reader) valueOf(name string) (value, bool) {
 		return value{{Text: defaultSeparators, Expanded: true}}, false
 	case "TMPDIR":
 		return value{{Text: r.Paths.TempDir}}, false
+	case "TEMP", "TMP":
+		// Git Bash always sets these.
+		if r.Paths.Windows && !r.remote {
+			return value{{Text: r.Paths.TempDir}}, false
+		}
 	case "SHELL", "BASH":
 		r.Unsure()
 		return value{{Text: "/bin/bash", Expanded: true}}, false
@@ -186,8 +191,11 @@ func (r *Reader) selectElements(p *syntax.ParamExp, words value) (_ value, many 
 	}
 	index := "0"
 	if word, ok := p.Index.(*syntax.Word); ok {
-		index = r.scalar(word).Text
-		r.Unsure()
+		// The shell evaluates any other subscript, and zsh counts from 1.
+		if index = r.scalar(word).Text; p.Param.Value != "PIPESTATUS" || strings.Trim(r.raw(word), "0123456789@") != "" ||
+			r.isSet("PIPESTATUS") {
+			r.Unsure()
+		}
 	} else if p.Index != nil {
 		r.expression(p.Index)
 		index = "@"
