@@ -78,12 +78,19 @@ var forgeTools = []Program{{
 		Operands: []Operand{{Is: AnyPath, Required: true, Accepts: isPlainEndpoint}},
 		Refine:   readAPIRequest,
 	}},
-	// Given an address, glab sends its token to whichever host that names.
-	Refine: func(r *reading) {
-		r.routineIf(r.Called == "gh" ||
-			!slices.ContainsFunc(r.operands, func(o operand) bool { return strings.Contains(o.Text, "://") }))
-	},
+	Refine: readForgeClient,
 }}
+
+// readForgeClient tells the two clients apart. A command that only the other has would be an alias or an extension.
+func readForgeClient(r *reading) {
+	if r.Called == "gh" {
+		r.routineIf(!r.StartsWith("mr ci"))
+		return
+	}
+	// Given an address, glab sends its token to whichever host that names.
+	r.routineIf(r.StartsWith("mr issue ci release label repo auth api") &&
+		!slices.ContainsFunc(r.operands, func(o operand) bool { return strings.Contains(o.Text, "://") }))
+}
 
 var forgeOutput = Program{RoutineOptions: []Option{
 	{Names: "--json", Value: Name},

@@ -51,7 +51,7 @@ var goTools = []Program{{
 	}, {
 		Names: "list", Routine: true, Here: Build, Operands: goPackages, Unlisted: Use,
 		RoutineOptions: []Option{
-			{Names: "-m -json -deps -test -e -u -versions -find"},
+			{Names: "-m -json -deps -test -e -u -find"},
 			{Names: "-f", Value: Text},
 			{Names: "-tags", Value: Name},
 		},

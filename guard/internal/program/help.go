@@ -7,7 +7,7 @@ import (
 // printsHelp lists the programs that, given only --help or --version, print that or refuse the option. A program
 // need not have a row to be here. For an agent, nothing else is ever routine.
 const printsHelp = `claude codex gemini opencode interlock git gh docker docker-compose kubectl helm kustomize kind
-	minikube terraform pulumi aws az gcloud ansible ansible-playbook curl wget rsync psql pg_dump mysql sqlite3
+	minikube terraform pulumi aws az gcloud ansible ansible-playbook curl wget rsync psql pg_dump sqlite3
 	redis-cli mongosh node npm npx pnpm yarn bun deno corepack python pip uv uvx pipx poetry pdm hatch pipenv conda
 	go gofmt gopls cargo rustc rustup rustfmt java javac mvn gradle dotnet ruby gem bundle rake php composer swift
 	dart flutter elixir zig cc gcc g++ clang clang++ cmake ctest meson ninja make just task mise protoc buf
@@ -18,15 +18,19 @@ const printsHelp = `claude codex gemini opencode interlock git gh docker docker-
 
 // commandsWithHelp lists the built-in commands that do nothing else when --help is their only argument.
 // Another word may be an alias, a plugin or a script, which would run.
-var commandsWithHelp = [...]struct{ programs, groups, commands string }{{
-	programs: "gh",
-	groups:   "pr issue run workflow repo release label search auth cache gist project secret variable",
-	commands: `api list view create edit close reopen comment merge review checks checkout diff ready status watch rerun
-		cancel download upload delete clone fork run login set issues prs repos commits code`,
+var commandsWithHelp = [...]struct {
+	programs, commands string
+	// One of the verbs may follow one of the groups.
+	groups, verbs string
+}{{
+	programs: "gh", commands: "api status",
+	groups: "pr issue run workflow repo release label search auth cache gist project secret variable",
+	verbs: `list view create edit close reopen comment merge review checks checkout diff ready status watch rerun cancel
+		download upload delete clone fork run login set issues prs repos commits code`,
 }, {
-	programs: "docker docker-compose",
-	groups:   "compose container image volume network system buildx",
-	commands: "build run exec ps ls images logs up down pull push inspect config create rm prune",
+	programs: "docker", commands: "build run exec ps images logs pull push inspect create rm",
+	groups: "compose container image volume network system buildx",
+	verbs:  "build run exec ps ls logs up down pull push inspect config create rm prune",
 }, {
 	programs: "git",
 	commands: `add am apply bisect blame branch checkout cherry-pick clean clone commit config diff fetch grep log merge
@@ -42,7 +46,8 @@ var commandsWithHelp = [...]struct{ programs, groups, commands string }{{
 }, {
 	programs: "npm pnpm", commands: "install add run exec publish pack update audit outdated",
 }, {
-	programs: "uv", groups: "pip tool python", commands: "run sync add remove lock build venv install list",
+	programs: "uv", commands: "run sync add remove lock build venv",
+	groups: "pip tool python", verbs: "install list",
 }, {
 	programs: "pip", commands: "install uninstall download list show",
 }, {
@@ -65,17 +70,17 @@ func (r *reading) asksForHelp() bool {
 	if n == 1 {
 		return (last == "--help" || last == "--version") && wordlist.Has(printsHelp, r.Program)
 	}
-	first, command := r.words[0].Text, r.words[n-2].Text
+	first := r.words[0].Text
 	if n == 2 && first == "help" && wordlist.Has("go cargo gh docker kubectl", r.Program) {
-		first, command, last = last, last, "--help"
+		first, last = last, "--help"
 	}
 	if last != "--help" && (last != "-h" || !wordlist.Has("git cargo go", r.Program)) {
 		return false
 	}
 	for _, row := range commandsWithHelp {
 		if wordlist.Has(row.programs, r.Program) {
-			inGroup, isCommand := wordlist.Has(row.groups, first), wordlist.Has(row.commands, command)
-			return inGroup && isCommand || n == 2 && (inGroup || isCommand)
+			return n == 2 && wordlist.Has(row.commands, first) ||
+				wordlist.Has(row.groups, first) && (n == 2 || wordlist.Has(row.verbs, r.words[1].Text))
 		}
 	}
 	return false

@@ -117,7 +117,7 @@ var interpreters = []Program{{
 	OtherOptions: []Option{{Names: "-e", Value: Code}},
 }}
 
-// pythonModules leaves out the tools whose module has another name, since a file of the project could take theirs.
+// pythonModules are the tools that can be run as a module of their own name.
 const pythonModules = `pytest ruff mypy pyright black isort flake8 pylint pycodestyle pyflakes bandit coverage tox nox
 	mkdocs pip unittest py_compile compileall json.tool`
 

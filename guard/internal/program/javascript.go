@@ -56,7 +56,7 @@ var (
 	}
 	runAnyPackage = Program{Names: "exec|x dlx", RunsPackages: true, Operands: aCommand, Shares: &shellModeOption}
 	listPackages  = Program{
-		Names: "ls|list why explain", Routine: true, Here: Build, Unlisted: Use,
+		Names: "ls|list why", Routine: true, Here: Build, Unlisted: Use,
 		Operands:       []Operand{{Is: Use, Repeats: true, Accepts: isRegistryPackage}},
 		RoutineOptions: []Option{{Names: "--json --all --long --prod"}, {Names: "--depth", Value: Name}},
 	}
@@ -66,6 +66,8 @@ var (
 		Names: "view|info outdated", Routine: true, Here: Build, Unlisted: Use,
 		RoutineOptions: []Option{{Names: "--json --long"}},
 		Operands:       []Operand{{Is: Use, Repeats: true, Accepts: isRegistryPackage}},
+		// To Yarn these may be scripts.
+		Refine: func(r *reading) { r.routineIf(r.Program != "yarn") },
 	}
 	managePackages = Program{
 		Names: "add install|i remove|uninstall update|up upgrade link init patch", Unlisted: AnyPath,

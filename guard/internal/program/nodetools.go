@@ -90,7 +90,11 @@ var nodeTools = []Program{{
 	Names: "nx", Routine: true, Here: Build, Local: nodeBin,
 	RoutineOptions: []Option{
 		{Names: "--skip-nx-cache --verbose --all --fix --coverage"},
-		{Names: "-p|--projects --exclude --base --head --testPathPattern --testNamePattern --testFile", Value: Text},
+		{
+			// Some of these reach a shell.
+			Names: "-p|--projects --exclude --base --head --testPathPattern --testNamePattern --testFile", Value: Text,
+			Accepts: func(value string) bool { return isSpelledWith(value, "-./@,~") },
+		},
 		{Names: "--output-style", Value: Name},
 		{Names: "--parallel", Value: Number, Optional: true},
 	},

@@ -19,7 +19,7 @@ var databaseTools = []Program{{
 		{Names: "-e|--echo -f|--force -i|--interactive -w|--no-password -W|--password --if-exists"},
 	},
 }, {
-	Names: "mysql|mariadb|mycli|mysqlsh", Distinctive: true, Traits: readsData,
+	Names: "mysql|mariadb|mycli|mysqlsh", Distinctive: true, Version: "--version", Traits: readsData,
 	OtherOptions: []Option{
 		{Names: "-e|--execute -u|--user -h|--host -D|--database -S|--socket", Value: AnyPath},
 		{Names: "-P|--port --protocol", Value: Text},

@@ -13,17 +13,18 @@ const (
 		benchmark benchmarks spec specs spellcheck eslint prettier stylelint biome oxlint oxfmt knip markdownlint cspell
 		jest vitest mocha pytest mypy pyright ruff flake8 pylint black isort rubocop rspec detekt ktlint checkstyle
 		spotless spotbugs pmd jacoco classes gofmt gofumpt golangci staticcheck govulncheck vulncheck rustfmt nextest
-		shellcheck actionlint yamllint swiftlint phpunit phpstan psalm phpcs pint pest cs`
+		shellcheck actionlint yamllint swiftlint phpunit phpstan psalm phpcs pint pest`
 	routineNouns = `all unit integration e2e smoke functional acceptance regression component components snapshot
 		snapshots fix write type types style styles imports deps licenses ci cov race short fast quick slow full strict
 		static verbose quiet silent parallel changed staged affected only local report diff debug dev js ts css scss
-		html md markdown json yaml shell go gomod py python rust ruby php swift cpp java jvm kotlin android wasm esm cjs
+		html md markdown json yaml shell go gomod cs py python rust ruby php swift cpp java jvm kotlin android wasm esm cjs
 		node browser linux windows darwin macos main docs doc lib libs src code app apps web ui cli sdk client server
 		frontend backend api core common shared utils package packages pkg workspace workspaces module modules example
 		examples extension storybook desktop`
-	// routineNames are routine only as they stand.
-	routineNames = `all help fix bundle precommit pre-commit test:run run-tests run_tests build:prod build:production
-		build-prod`
+	// routineNames are routine only as they stand. None may be the name of a program that runs others, since a package
+	// manager runs the program if there is no such script.
+	routineNames = `all help fix precommit test:run run-tests run_tests build:prod build:production build-prod cs-fix
+		cs:fix`
 )
 
 // isRoutineTask reports whether a task's name, such as "test:unit" or
