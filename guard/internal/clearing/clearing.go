@@ -120,7 +120,8 @@ func (p *proof) command(c *facts.Command) bool {
 
 // programCommand proves a command by what the program table says of it.
 func (p *proof) programCommand(c *facts.Command) bool {
-	return (c.Routine || isPlainRemove(c) || p.makesScratchFile(c)) && !p.runsAmongStrangers(c) && !p.movesOut(c) &&
+	return (c.Routine || isPlainRemove(c) || p.makesScratchFile(c)) && !p.runsAmongStrangers(c) &&
+		(!c.HasEffect(facts.Move) || !p.movesAcross(c)) &&
 		p.exists(c.RoutineIfExists) && (c.Feeder == nil || p.readsItems(c)) &&
 		all(c.Args, func(w facts.Word) bool { return p.argument(c, w) }) &&
 		all(c.Effects, func(e facts.Effect) bool { return p.effect(c, e) })

@@ -52,20 +52,22 @@ func (p *proof) runsAmongStrangers(c *facts.Command) bool {
 	return !isPlainTool(c) && (isForeign(p.dir) || isForeign(p.otherDir))
 }
 
-// movesOut reports whether a command takes a file of the project elsewhere, which amounts to deleting it.
-func (p *proof) movesOut(c *facts.Command) bool {
-	var leavesProject, arrivesOutside bool
+// movesAcross reports whether a command moves something between the project and a scratch directory. One way
+// amounts to a delete, and the other may bring in a directory with anything in it.
+func (p *proof) movesAcross(c *facts.Command) bool {
+	var inProject, inScratch bool
 	for _, e := range c.Effects {
 		for _, dir := range [...]string{p.dir, p.otherDir} {
-			if dir == "" || e.Redirect || !c.HasEffect(facts.Move) {
+			if dir == "" || e.Redirect || e.Access != facts.Move && !e.Access.Writes() {
 				continue
 			}
 			abs := p.x.Paths.Abs(dir, e.Path.Text)
-			_, isScratch := p.scratchRel(abs)
-			isScratch = isScratch && p.inWorkspace(abs) == ""
-			leavesProject = leavesProject || e.Access == facts.Move && !isScratch
-			arrivesOutside = arrivesOutside || e.Access.Writes() && isScratch
+			if _, isScratch := p.scratchRel(abs); isScratch && p.inWorkspace(abs) == "" {
+				inScratch = true
+			} else {
+				inProject = true
+			}
 		}
 	}
-	return leavesProject && arrivesOutside
+	return inProject && inScratch
 }
