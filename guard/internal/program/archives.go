@@ -53,7 +53,7 @@ var archivers = []Program{{
 		{Names: "-o", Value: WriteInto, Optional: true},
 		{Names: "-p -x", Value: Text, Optional: true},
 	},
-	Subcommands: []Program{
+	Subcommands: []*Program{
 		{Names: "a u d", Operands: []Operand{{Is: Write}, {Is: Pathspec, Repeats: true}}, Unlisted: AnyPath},
 		{Names: "x e l t", Unlisted: AnyPath},
 	},

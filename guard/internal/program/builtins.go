@@ -89,7 +89,14 @@ var builtins = []Program{{
 	// With no option it prints every variable.
 	Refine: func(r *reading) { r.routineIf(len(r.Options) > 0) },
 }, {
-	Names: "source|.", OptionsFirst: true, Operands: []Operand{{Is: Read}}, Unlisted: AnyPath,
+	// To activate the project's environment is to trust its programs, as running .venv/bin/pytest does.
+	Names: "source|.", Routine: true, OptionsFirst: true, Unlisted: AnyPath,
+	Operands: []Operand{{Is: Read, Required: true, Accepts: isActivateScript}},
+	Refine: func(r *reading) {
+		if r.Routine {
+			r.addImplied(facts.Build)
+		}
+	},
 }, {
 	Names:        "read mapfile|readarray getopts",
 	OtherOptions: []Option{{Names: "-d -i -n -N -p -u", Value: Text}},
@@ -110,7 +117,7 @@ var builtins = []Program{{
 	Unlisted: Text,
 }, {
 	Names: "interlock cc-safety-net", Unlisted: Text,
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "run", Operands: []Operand{{Is: Command, AfterDashDash: true}},
 		OtherOptions: []Option{{Names: "--config --plugin", Value: Read}, {Names: "--upstream", Value: Text}},
 	}},
@@ -122,6 +129,11 @@ var builtins = []Program{{
 
 // isProgramName accepts "python3.12" and "redis-cli.exe", and no path.
 func isProgramName(text string) bool { return isSpelledWith(text, "-+.") && text[0] != '.' }
+
+func isActivateScript(file string) bool {
+	dir, found := strings.CutSuffix(strings.TrimPrefix(file, "./"), "activate")
+	return found && wordlist.Has(venvBin, dir)
+}
 
 func isDateFormat(text string) bool { return strings.HasPrefix(text, "+") }
 

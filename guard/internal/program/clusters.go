@@ -20,7 +20,7 @@ var clusterTools = []Program{{
 		{Names: "-f|--filename -k|--kustomize", Value: AnyPath},
 		{Names: "--insecure-skip-tls-verify -A|--all-namespaces"},
 	},
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "exec rsh run debug", Remote: true,
 		OtherOptions: []Option{
 			{Names: "-i|--stdin -t|--tty -q|--quiet --rm --command"},
@@ -39,10 +39,10 @@ var clusterTools = []Program{{
 		Names: "version api-resources api-versions cluster-info", Routine: true,
 		RoutineOptions: []Option{{Names: "--client --short"}},
 	}, {
-		Names: "config", Subcommands: []Program{{Names: "current-context get-contexts", Routine: true}},
+		Names: "config", Subcommands: []*Program{{Names: "current-context get-contexts", Routine: true}},
 	}, {
 		Names: "rollout",
-		Subcommands: []Program{{
+		Subcommands: []*Program{{
 			Names: "status history", Routine: true, Operands: kindsAndNames,
 			RoutineOptions: []Option{{Names: "--timeout", Value: Name}},
 		}},
@@ -55,7 +55,7 @@ var clusterTools = []Program{{
 	RoutineOptions: []Option{{Names: "-n|--namespace --kube-context", Value: Text}},
 	OtherOptions:   []Option{{Names: "--set --set-string", Value: Text}, {Names: "--kubeconfig", Value: Use}},
 	// The status of a release has its notes, and a template its secrets.
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "list|ls history version", Routine: true,
 		RoutineOptions: []Option{
 			{Names: "-A|--all-namespaces -a|--all -q|--short --deployed --failed --pending"},
@@ -67,11 +67,11 @@ var clusterTools = []Program{{
 		Operands: []Operand{{Is: Search, Repeats: true}},
 	}},
 }, {
-	Names: "minikube", Launches: "kubectl",
+	Names:        "minikube",
 	OtherOptions: []Option{{Names: "-p|--profile -n|--node", Value: Text}},
-	Subcommands:  []Program{{Names: "ssh", Remote: true, Operands: []Operand{{Is: ShellLine}}}},
+	Subcommands:  []*Program{{Names: "ssh", Remote: true, Operands: []Operand{{Is: ShellLine}}}},
 }, {
-	Names: "microk8s k3s k0s", Launches: "kubectl helm helm3",
+	Names: "microk8s k3s k0s",
 }}
 
 var clusterTables = Program{RoutineOptions: []Option{
@@ -80,19 +80,17 @@ var clusterTables = Program{RoutineOptions: []Option{
 	{Names: "-o|--output", Value: Text, OneOf: "wide name"},
 }}
 
-const plainKinds = `all pod po deployment deploy service svc node no namespace ns replicaset rs statefulset sts daemonset
+const plainKinds = `all pod po deployment deploy service svc node no namespace ns replicaset rs statefulset sts
+	daemonset
 	ds job cronjob cj ingress ingresses ing endpoint ep event ev persistentvolume pv persistentvolumeclaim pvc
 	storageclass storageclasses sc hpa pdb crd networkpolicy networkpolicies netpol serviceaccount sa`
 
 // arePlainKinds accepts "pods", "pods,svc" and "deploy/web".
 func arePlainKinds(text string) bool {
 	kinds, name, _ := strings.Cut(text, "/")
-	for kind := range strings.SplitSeq(kinds, ",") {
-		if !wordlist.Has(plainKinds, kind) && !wordlist.Has(plainKinds, strings.TrimSuffix(kind, "s")) {
-			return false
-		}
-	}
-	return name == "" || isSpelledWith(name, "-.")
+	return (name == "" || isSpelledWith(name, "-.")) && allItems(kinds, ",", func(kind string) bool {
+		return wordlist.Has(plainKinds, kind) || wordlist.Has(plainKinds, strings.TrimSuffix(kind, "s"))
+	})
 }
 
 func isObjectName(text string) bool { return isSpelledWith(text, "-") || arePlainKinds(text) }

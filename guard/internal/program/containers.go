@@ -30,16 +30,16 @@ var containerOptions = Program{
 
 // The subcommands that docker and docker compose have in common.
 var (
-	execInContainer = Program{Names: "exec", Remote: true, Shares: &containerOptions, Operands: nameOfCommand}
-	copyOfContainer = Program{Names: "cp", RemotePaths: true, Operands: copiedFiles, Unlisted: Text}
+	execInContainer = &Program{Names: "exec", Remote: true, Shares: &containerOptions, Operands: nameOfCommand}
+	copyOfContainer = &Program{Names: "cp", RemotePaths: true, Operands: copiedFiles, Unlisted: Text}
 	// namesContainers are the subcommands whose operands are containers, images or volumes.
-	namesContainers = Program{
+	namesContainers = &Program{
 		Names:        "rm remove rmi kill stop start restart down prune pull push tag logs inspect",
 		OtherOptions: []Option{{Names: "--filter --format --rmi --timeout", Value: Text}},
 		Unlisted:     Text,
 	}
 	// listsContainers print tables. Their logs and the output of inspect may show a secret, and so are not routine.
-	listsContainers = Program{
+	listsContainers = &Program{
 		Names: "ps ls|list images", Routine: true, Here: Enter, Operands: anyText, Unlisted: Text,
 		RoutineOptions: []Option{
 			{Names: "-a|--all -q|--quiet -l|--latest -s|--size --digests --services"},
@@ -47,15 +47,15 @@ var (
 		},
 		Refine: func(r *reading) { r.routineIf(!wordlist.Has("secret config", r.Subcommand)) },
 	}
-	describesEngine = Program{
+	describesEngine = &Program{
 		Names: "version info df stats", Routine: true, Here: Enter,
 		RoutineOptions: []Option{{Names: "--no-stream --short"}, {Names: "--format", Value: Text}},
 	}
-	runNewContainer = Program{
+	runNewContainer = &Program{
 		Names: "run", Remote: true, OptionsFirst: true, Shares: &containerOptions, Operands: nameOfCommand,
 		Refine: readContainerRun,
 	}
-	otherContainerCommand = Program{Names: "*", Shares: &containerInputs}
+	otherContainerCommand = &Program{Names: "*", Shares: &containerInputs}
 )
 
 var composeOptions = Program{
@@ -71,10 +71,11 @@ var composeOptions = Program{
 }
 
 func isComposeFile(file string) bool {
-	return staysBelow(file) && strings.Contains(path.Base(file), "compose") && wordlist.Has(".yml .yaml", path.Ext(file))
+	return staysBelow(file) && strings.Contains(path.Base(file), "compose") &&
+		wordlist.Has(".yml .yaml", path.Ext(file))
 }
 
-var composeSubcommands = []Program{
+var composeSubcommands = []*Program{
 	execInContainer, runNewContainer, copyOfContainer, namesContainers, listsContainers, describesEngine,
 	{Names: "up", OtherOptions: []Option{{Names: "--env-file", Value: Use}}, Unlisted: Text},
 	otherContainerCommand,
@@ -88,12 +89,12 @@ var containerTools = []Program{{
 		{Names: "--tlscacert --tlscert --tlskey", Value: Use},
 		{Names: "-D|--debug --tls --tlsverify -r|--remote"},
 	},
-	Subcommands: []Program{
+	Subcommands: []*Program{
 		execInContainer, runNewContainer, copyOfContainer, namesContainers, listsContainers, describesEngine,
 		{Names: "compose", LocalOptions: true, Shares: &composeOptions, Subcommands: composeSubcommands},
 		{
 			Names: "container image volume network system pod builder stack service node secret config machine",
-			Subcommands: []Program{
+			Subcommands: []*Program{
 				execInContainer, runNewContainer, copyOfContainer, namesContainers, listsContainers, describesEngine,
 				otherContainerCommand,
 			},

@@ -112,14 +112,17 @@ func (r *reading) checkName() {
 	slash := strings.LastIndexByte(r.Name.Text, '/')
 	dir, name := r.Name.Text[:slash+1], r.Name.Text[slash+1:]
 	r.routineIf(name == r.Called && !strings.HasSuffix(name, ".cmd"))
-	if row.RoutineThrough != "" {
-		r.routineIf(len(r.Via) > 0 && wordlist.Has(row.RoutineThrough, lookup(r.Via[len(r.Via)-1]).name))
-	}
 	if dir == "" || dir == "/bin/" || dir == "/usr/bin/" || !r.Routine {
 		return
 	}
 	r.routineIf(wordlist.Has(row.Local, strings.TrimPrefix(dir, "./")) || wordlist.Has(row.Local, r.Name.Text))
 	r.Effects = append(r.Effects, facts.Effect{Access: facts.Build, Path: facts.Lit("."), Implied: true})
+}
+
+// onlyThroughInterpreter is for a module or a script. A program of the same name could be anything.
+func onlyThroughInterpreter(r *reading) {
+	r.routineIf(len(r.Via) > 0 &&
+		wordlist.Has("python pypy py coverage php", strings.TrimRight(r.Via[len(r.Via)-1], "0123456789.")))
 }
 
 func (r *reading) addRedirects() {

@@ -32,7 +32,7 @@ var fileTools = []Program{{
 	Names: "tree", Routine: true, Here: Enter,
 	// With -R, tree writes a file into each directory.
 	RoutineOptions: []Option{
-		{Names: "-a -C -d -D -f -F -h -i -J -n -p -r -s -t -u --dirsfirst --gitignore --noreport --prune --du"},
+		{Names: "-a -C -d -D -f -F -h -i -J -n -p -r -s -t -u -g --dirsfirst --gitignore --noreport --prune --du"},
 		{Names: "-L --filelimit --charset", Value: Name},
 		{Names: "-I -P", Value: Text},
 	},
@@ -48,7 +48,7 @@ var fileTools = []Program{{
 	Operands: listedFiles, Unlisted: Text,
 }, {
 	Names: "df", Routine: true, Here: Enter,
-	RoutineOptions: []Option{{Names: "-h -H -i -k -P -T"}},
+	RoutineOptions: []Option{{Names: "-h -H -i -k -m -P -T --total"}},
 	Operands:       listedFiles, Unlisted: Text,
 }, {
 	Names: "stat|gstat", Routine: true, Here: Enter, Traits: facts.Traits{SafeWithItems: true},
@@ -143,7 +143,7 @@ var fileTools = []Program{{
 	Operands: []Operand{{Is: DeleteTree, Repeats: true}}, Unlisted: Text,
 }, {
 	Names: "gio",
-	Subcommands: []Program{
+	Subcommands: []*Program{
 		{Names: "trash remove", Operands: []Operand{{Is: DeleteTree, Repeats: true}}, Unlisted: Text},
 		{Names: "move", Operands: movedFiles},
 		{Names: "copy", Operands: copiedFiles},

@@ -17,8 +17,9 @@ const (
 		-user -group -links -xtype`
 	otherTests = `-anewer -Bmin -Bnewer -Btime -cnewer -context -files0-from -flags -fstype -gid -ilname -inum
 		-lname -mnewer -samefile -uid -used`
-	routineBareWords = "-a -and -prune -empty -ls -quit -executable -readable -xdev -depth -writable -true -false"
-	savingActions    = "-fprint -fprint0 -fprintf -fls"
+	routineBareWords = `-a -and -prune -empty -ls -quit -executable -readable -xdev -depth -writable -true -false
+		-daystart`
+	savingActions = "-fprint -fprint0 -fprintf -fls"
 )
 
 // findGroup is the state of one level of parentheses.

@@ -16,9 +16,9 @@ var forgeTools = []Program{{
 		{Names: "-X|--method -q|--jq -t|--title -b|--body -H|--header", Value: Text},
 		{Names: "-f|--raw-field -F|--field", Value: AnyPath},
 	},
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "pr|mr issue", Unlisted: AnyPath,
-		Subcommands: []Program{forgeList, {
+		Subcommands: []*Program{forgeList, {
 			Names: "view diff checks status", Routine: true, Here: Enter, Shares: &forgeOutput, Unlisted: AnyPath,
 			RoutineOptions: []Option{
 				{Names: "-c|--comments --name-only --patch --required --watch --fail-fast"},
@@ -28,7 +28,7 @@ var forgeTools = []Program{{
 		}},
 	}, {
 		Names: "run workflow label", Unlisted: AnyPath,
-		Subcommands: []Program{forgeList, {
+		Subcommands: []*Program{forgeList, {
 			// The forge masks secrets in the log of a run.
 			Names: "view watch", Routine: true, Here: Enter, Shares: &forgeOutput, Unlisted: AnyPath,
 			RoutineOptions: []Option{
@@ -40,7 +40,7 @@ var forgeTools = []Program{{
 		}},
 	}, {
 		Names: "release cache ruleset ci",
-		Subcommands: []Program{forgeList, {
+		Subcommands: []*Program{forgeList, {
 			Names: "view status", Routine: true, Here: Enter, Shares: &forgeOutput,
 			Operands: []Operand{{Is: Unknown, Accepts: isForgeItem}},
 			// In this one, a key starts or cancels a job.
@@ -48,14 +48,14 @@ var forgeTools = []Program{{
 		}},
 	}, {
 		Names: "repo",
-		Subcommands: []Program{forgeList, {
+		Subcommands: []*Program{forgeList, {
 			Names: "view", Routine: true, Here: Enter, Shares: &forgeOutput,
 			RoutineOptions: []Option{{Names: "-b|--branch", Value: Text}},
 			Operands:       []Operand{{Is: Unknown, Accepts: isRepositoryName}},
 		}},
 	}, {
 		Names: "search", Unlisted: AnyPath,
-		Subcommands: []Program{{
+		Subcommands: []*Program{{
 			Names: "issues prs repos commits code", Routine: true, Here: Enter, Shares: &forgeFilters,
 			RoutineOptions: []Option{
 				{Names: "--include-prs --archived"},
@@ -65,7 +65,7 @@ var forgeTools = []Program{{
 			Operands: anyText, Unlisted: AnyPath,
 		}},
 	}, {
-		Names: "auth", Subcommands: []Program{{Names: "status", Routine: true, Here: Enter}},
+		Names: "auth", Subcommands: []*Program{{Names: "status", Routine: true, Here: Enter}},
 	}, {
 		Names: "api", Routine: true, Here: Enter, Shares: &forgeOutput, Unlisted: AnyPath,
 		RoutineOptions: []Option{
@@ -78,8 +78,17 @@ var forgeTools = []Program{{
 		Operands: []Operand{{Is: AnyPath, Required: true, Accepts: isPlainEndpoint}},
 		Refine:   readAPIRequest,
 	}},
-	Refine: readForgeClient,
+	Prepare: withLiteralQueries, Refine: readForgeClient,
 }}
+
+// withLiteralQueries takes the "?" in an endpoint for itself. If it matched a file, only that letter would differ.
+func withLiteralQueries(_ *reading, words []facts.Word) []facts.Word {
+	if len(words) > 1 && words[0].Text == "api" && words[1].Glob && !strings.ContainsAny(words[1].Text, "*[") {
+		words = slices.Clone(words)
+		words[1].Glob = false
+	}
+	return words
+}
 
 // readForgeClient tells the two clients apart. A command that only the other has would be an alias or an extension.
 func readForgeClient(r *reading) {
@@ -105,7 +114,7 @@ var forgeFilters = Program{Shares: &forgeOutput, RoutineOptions: []Option{
 		--workflow --milestone --mention --app --created --reviewer --source-branch --target-branch`, Value: Text},
 }}
 
-var forgeList = Program{
+var forgeList = &Program{
 	Names: "list|ls", Routine: true, Here: Enter, Shares: &forgeFilters,
 	// To the other lists, -w is --web.
 	RoutineOptions: []Option{{Names: "-w", Value: Text}},
@@ -141,7 +150,7 @@ func isPlainField(field string) bool {
 // The parts of a forge's API that hold no secret.
 const (
 	repositoryParts = `pulls issues commits compare branches tags releases labels milestones contributors languages
-		readme license topics check-runs check-suites statuses assignees comments discussions contents`
+		readme license topics check-runs check-suites statuses assignees collaborators comments discussions contents`
 	repositorySubparts = `actions/runs actions/jobs actions/workflows git/ref git/refs git/matching-refs git/trees
 		git/commits git/tags`
 	projectParts = "merge_requests issues pipelines releases labels milestones"
@@ -206,21 +215,11 @@ func readAPIRequest(r *reading) {
 	}
 }
 
-// picksFields accepts filters such as ".owner.login" and "{name, id: .id}", unless they ask for a token.
+// picksFields accepts filters such as ".owner.login" and "{name, size}", unless they ask for a token.
 func picksFields(filter string) bool {
-	for _, rest, found := strings.Cut(filter, "."); found; _, rest, found = strings.Cut(rest, ".") {
-		if facts.LeadingName(rest) == "" {
-			return false
-		}
-	}
-	return strings.IndexAny(filter, ".{") == 0 && !strings.Contains(filter, "token") &&
-		(filter[0] == '.' && isSpelledWith(filter, ".") || isSpelledWith(filter, ".{}:, ") && onlyNamesFields(filter))
-}
-
-// onlyNamesFields rules out a function as the value of a key, since that is given the whole record.
-func onlyNamesFields(object string) bool {
-	object = strings.ReplaceAll(object, " ", "")
-	return strings.Count(object, ":") == strings.Count(object, ":.") && strings.IndexByte(object, '}') == len(object)-1
+	isPath := strings.HasPrefix(filter, ".") && facts.LeadingName(filter[1:]) != "" && isSpelledWith(filter, ".")
+	return (isPath || strings.HasPrefix(filter, "{") && isSpelledWith(filter, "{}, ")) &&
+		!strings.Contains(filter, "token")
 }
 
 // isOtherOperation reports whether a field is a GraphQL document that may do more than read what is no secret.

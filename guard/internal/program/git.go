@@ -30,11 +30,15 @@ var gitHistoryOptions = Program{
 			--histogram --no-ext-diff --no-textconv --no-prefix --relative --merge-base --oneline --graph --no-decorate
 			--all --branches --tags --remotes --abbrev-commit --merges --no-merges --first-parent --follow --reverse
 			--left-right --cherry-pick --topo-order --date-order --full-history --count --parents --no-commit-id --root
-			--all-match --invert-grep --simplify-by-decoration --ancestry-path --no-walk --no-index --left-only --right-only
+			--all-match --invert-grep --simplify-by-decoration --ancestry-path --no-walk --no-index --left-only
+			--right-only
 			--cherry --cherry-mark --boundary --source --no-abbrev --full-index --full-diff --find-copies-harder
 			--ignore-cr-at-eol --text --pickaxe-regex --pickaxe-all --extended-regexp --fixed-strings --perl-regexp
 			--author-date-order --no-notes --relative-date --walk-reflogs --not --simplify-merges --children`},
-		{Names: "-n|--max-count --diff-filter --skip --diff-algorithm --stat-width --min-parents --max-parents", Value: Name},
+		{
+			Names: "-n|--max-count --diff-filter --skip --diff-algorithm --stat-width --min-parents --max-parents",
+			Value: Name,
+		},
 		{Names: "--stat --dirstat --color --color-moved --word-diff -U|--unified --find-renames --decorate --abbrev",
 			Value: Name, Optional: true},
 		{Names: "-S -G --format --date --author --committer --grep --since --until --after --before", Value: Text},
@@ -65,7 +69,7 @@ var gitPathOptions = Program{
 // showsPatches are the options with which git log prints content.
 const showsPatches = "-p -U -c --cc -L --word-diff --color-words --binary -W --patch-with-stat"
 
-var gitSubcommands = []Program{{
+var gitSubcommands = []*Program{{
 	Names: "diff show diff-tree diff-index diff-files range-diff rev-list", Routine: true, Here: Search,
 	Shares: &gitHistoryOptions, Operands: pathspecs, Unlisted: Text,
 }, {
@@ -76,7 +80,8 @@ var gitSubcommands = []Program{{
 	RoutineOptions: []Option{
 		{Names: `-NUM -a -c|--count -E|--extended-regexp -F|--fixed-strings -h -H -i|--ignore-case -I
 			-l|--name-only|--files-with-matches -L -n|--line-number -o -P -p -q -v -w|--word-regexp -W --cached
-			--untracked --heading --break --and --or --not --full-name --all-match --no-color --invert-match --perl-regexp`},
+			--untracked --heading --break --and --or --not --full-name --all-match --no-color --invert-match
+			--perl-regexp`},
 		{Names: "-e", Value: Text},
 		{Names: "-A -B -C", Value: Name},
 		{Names: "--color", Value: Name, Optional: true},
@@ -135,7 +140,8 @@ var gitSubcommands = []Program{{
 	},
 	Operands: pathspecNames, Unlisted: Text,
 }, {
-	Names: "merge-base show-ref cherry check-ignore check-attr count-objects show-branch version", Routine: true, Here: Enter,
+	Names:   "merge-base show-ref cherry check-ignore check-attr count-objects show-branch version",
+	Routine: true, Here: Enter,
 	RoutineOptions: []Option{{Names: `-a -n -v|--verbose -q|--quiet -H --is-ancestor --fork-point --all --heads --tags
 		--verify --no-index --hash`}},
 	Operands: pathspecNames, Unlisted: Text,
@@ -168,7 +174,7 @@ var gitSubcommands = []Program{{
 	Refine: func(r *reading) { listsOrMakesRef(r, true) },
 }, {
 	Names: "stash", Routine: true, Here: Build, LocalOptions: true, Shares: &gitStashOptions,
-	Subcommands: []Program{
+	Subcommands: []*Program{
 		{
 			Names: "list show", Routine: true, Here: Search, Shares: &gitHistoryOptions, Operands: pathspecs,
 			Unlisted: Text,
@@ -184,13 +190,13 @@ var gitSubcommands = []Program{{
 }, {
 	Names: "reflog", Routine: true, Here: Enter, Shares: &gitHistoryOptions, LocalOptions: true,
 	Operands: []Operand{{Is: Text, OneOf: "show HEAD"}, {Is: Text, OneOf: "HEAD"}}, Unlisted: Text,
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "expire delete drop", Unlisted: Text,
 		OtherOptions: []Option{{Names: "-n|--dry-run"}, {Names: "--expire --expire-unreachable", Value: Text}},
 	}},
 }, {
 	Names: "remote", Routine: true, Here: Enter, RoutineOptions: []Option{{Names: "-v|--verbose"}}, Unlisted: Use,
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "get-url", Routine: true, Here: Enter, Operands: []Operand{{Is: Text, Required: true}}, Unlisted: Text,
 		RoutineOptions: []Option{{Names: "--push --all"}},
 	}, {
@@ -205,13 +211,13 @@ var gitSubcommands = []Program{{
 }, {
 	Names: "worktree", Unlisted: Use,
 	OtherOptions: []Option{{Names: "-f|--force"}, {Names: "-b -B", Value: Text}},
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "list", Routine: true, Here: Enter, Unlisted: Text,
 		RoutineOptions: []Option{{Names: "--porcelain -v|--verbose -z"}},
 	}},
 }, {
 	Names: "submodule bisect", Unlisted: AnyPath,
-	Subcommands: []Program{
+	Subcommands: []*Program{
 		{Names: "status", Routine: true, Here: Enter, RoutineOptions: []Option{{Names: "--recursive"}}, Unlisted: Text},
 		{Names: "foreach run", Operands: []Operand{{Is: ShellLine}}, OtherOptions: []Option{{Names: "--recursive -q"}}},
 	},
@@ -221,7 +227,7 @@ var gitSubcommands = []Program{{
 	RoutineOptions: []Option{{Names: "--get --get-all --global --local --bool --show-origin --show-scope"}},
 	OtherOptions:   []Option{{Names: "-f|--file", Value: Use}, {Names: "--type --default", Value: Text}},
 	Operands:       []Operand{{Is: Text, Required: true, OneOf: plainGitKeys}}, Unlisted: Text,
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "get", Routine: true, Here: Enter, Unlisted: Text,
 		Operands: []Operand{{Is: Text, Required: true, OneOf: plainGitKeys}},
 	}},
@@ -315,8 +321,10 @@ var gitSubcommands = []Program{{
 }, {
 	// --depth is left out because it cuts history off.
 	Names: "fetch", Routine: true, Here: Build, Unlisted: Use,
-	RoutineOptions: []Option{{Names: "-q|--quiet -v|--verbose -p|--prune -t|--tags --no-tags --all --unshallow --dry-run"}},
-	Operands:       []Operand{{Is: Use, Accepts: isRemoteName}, {Is: Use, Repeats: true, Accepts: isFetchedRef}},
+	RoutineOptions: []Option{
+		{Names: "-q|--quiet -v|--verbose -p|--prune -t|--tags --no-tags --all --unshallow --dry-run"},
+	},
+	Operands: []Operand{{Is: Use, Accepts: isRemoteName}, {Is: Use, Repeats: true, Accepts: isFetchedRef}},
 }, {
 	Names: "ls-remote", Routine: true, Here: Enter, Unlisted: AnyPath,
 	RoutineOptions: []Option{{Names: "-q|--quiet --heads --branches --tags --refs --symref --exit-code"}},
@@ -326,7 +334,7 @@ var gitSubcommands = []Program{{
 	RoutineOptions: []Option{{Names: "--write-tree --name-only --no-messages"}},
 }, {
 	Names: "lfs", Unlisted: AnyPath,
-	Subcommands: []Program{{Names: "ls-files status version", Routine: true, Here: Enter, Unlisted: AnyPath}},
+	Subcommands: []*Program{{Names: "ls-files status version", Routine: true, Here: Enter, Unlisted: AnyPath}},
 }, {
 	Names: "pull reset update-index filter-repo", Unlisted: Use,
 }, {
@@ -347,7 +355,7 @@ var gitSubcommands = []Program{{
 	Operands: pathspecs, Unlisted: Text,
 }, {
 	Names: "bundle", Unlisted: AnyPath,
-	Subcommands: []Program{{Names: "create", Operands: []Operand{{Is: Write}}, Unlisted: Text}},
+	Subcommands: []*Program{{Names: "create", Operands: []Operand{{Is: Write}}, Unlisted: Text}},
 }, {
 	Names: "update-ref notes", OtherOptions: []Option{{Names: "-m|--message", Value: Text}}, Unlisted: AnyPath,
 }, {
@@ -366,6 +374,7 @@ var gitStashOptions = Program{
 	},
 }
 
-const plainGitKeys = `user.name user.email core.autocrlf core.eol core.hooksPath core.editor core.filemode core.ignorecase
+const plainGitKeys = `user.name user.email core.autocrlf core.eol core.hooksPath core.editor core.filemode
+	core.ignorecase
 	core.bare core.sparseCheckout init.defaultBranch remote.origin.url remote.origin.fetch remote.upstream.url
 	commit.gpgsign commit.template gpg.format pull.rebase pull.ff push.default push.autoSetupRemote`

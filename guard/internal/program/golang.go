@@ -28,7 +28,7 @@ const plainGoVariables = `GOPATH GOROOT GOOS GOARCH GOBIN GOMOD GOMODCACHE GOCAC
 var goTools = []Program{{
 	Names: "go", Style: WholeWords, Unlisted: AnyPath,
 	RoutineOptions: []Option{{Names: "-C", Value: Directory}},
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "version", Routine: true, Unlisted: Use,
 	}, {
 		Names: "env", Routine: true, Unlisted: Text,
@@ -61,16 +61,19 @@ var goTools = []Program{{
 	}, {
 		Names: "mod", Routine: true, Here: Build, Unlisted: AnyPath,
 		Operands: []Operand{{Is: Text, Required: true, OneOf: "verify graph download"}},
-		Subcommands: []Program{{
+		Subcommands: []*Program{{
 			Names: "why", Routine: true, Here: Build, Operands: goPackages, Unlisted: AnyPath,
 			RoutineOptions: []Option{{Names: "-m"}},
 		}, {
 			Names: "tidy", Routine: true, Here: Build, Unlisted: AnyPath, RoutineOptions: []Option{{Names: "-diff"}},
-			Refine: func(r *reading) { r.routineIf(len(r.words) == 3 && r.words[2].Text == "-diff") },
+			Refine: needsASwitch,
 		}},
 	}, {
+		Names: "clean", Routine: true, Here: Build, Unlisted: AnyPath, RoutineOptions: []Option{{Names: "-testcache"}},
+		Refine: needsASwitch,
+	}, {
 		Names: "tool", Unlisted: AnyPath,
-		Subcommands: []Program{{
+		Subcommands: []*Program{{
 			Names: "cover", Routine: true, Here: Build, Unlisted: AnyPath,
 			RoutineOptions: []Option{{Names: "-func", Value: Read}},
 		}},
@@ -86,7 +89,7 @@ var goTools = []Program{{
 	},
 }, {
 	Names: "golangci-lint", Version: "--version version",
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "run fmt", Routine: true, Here: Build, Operands: reformatted, Unlisted: AnyPath,
 		RoutineOptions: []Option{
 			{Names: "-v|--verbose --fix --fast --fast-only --new --no-config --diff --allow-parallel-runners"},

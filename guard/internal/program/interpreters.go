@@ -11,7 +11,7 @@ import (
 
 // interpreters run code that is given inline, in a file or on the standard input.
 var interpreters = []Program{{
-	Names: "python|pypy|py", Versioned: true, OptionsFirst: true, Launches: "manage.py django-admin django-admin.py",
+	Names: "python|pypy|py", Versioned: true, OptionsFirst: true,
 	Routine: true, Here: Build, Version: "--version -V", Local: venvBin,
 	Traits: facts.Traits{Interprets: "python", Input: facts.DataInput},
 	RoutineOptions: []Option{
@@ -26,7 +26,7 @@ var interpreters = []Program{{
 	Operands: []Operand{{Is: AnyPath, Repeats: true, If: "-c"}, {Is: CodeFile, Unless: "-c -V", Default: "-"}},
 	Refine:   passScriptArguments,
 }, {
-	Names: "node|nodejs", Versioned: true, OptionsFirst: true, Launches: "ace",
+	Names: "node|nodejs", Versioned: true, OptionsFirst: true,
 	Routine: true, Version: "--version -v", Here: Build,
 	Traits: facts.Traits{Interprets: "javascript", Input: facts.DataInput},
 	Shares: &nodeOptions,
@@ -80,7 +80,7 @@ var interpreters = []Program{{
 		{Is: AnyPath, Repeats: true, If: "-e -E"},
 	},
 }, {
-	Names: "php", Versioned: true, OptionsFirst: true, Launches: "artisan console symfony " + phpToolNames,
+	Names: "php", Versioned: true, OptionsFirst: true,
 	Routine: true, Version: "--version -v",
 	Traits:         facts.Traits{Interprets: "php", Input: facts.DataInput},
 	RoutineOptions: []Option{{Names: "-l"}},

@@ -47,29 +47,29 @@ var (
 
 // The subcommands that the package managers have in common.
 var (
-	runScriptOrTool = Program{
+	runScriptOrTool = &Program{
 		Names: "run|run-script", Routine: true, Here: Build, RunsPackages: true, Operands: scriptOrTool,
 		PassesOn: &testRunnerOptions, Unlisted: AnyPath,
 	}
-	runInstalledTool = Program{
+	runInstalledTool = &Program{
 		Names: "exec", Routine: true, Here: Build, RunsPackages: true, Operands: aNodeTool, Shares: &shellModeOption,
 	}
-	runAnyPackage = Program{Names: "exec|x dlx", RunsPackages: true, Operands: aCommand, Shares: &shellModeOption}
-	listPackages  = Program{
+	runAnyPackage = &Program{Names: "exec|x dlx", RunsPackages: true, Operands: aCommand, Shares: &shellModeOption}
+	listPackages  = &Program{
 		Names: "ls|list why", Routine: true, Here: Build, Unlisted: Use,
 		Operands:       []Operand{{Is: Use, Repeats: true, Accepts: isRegistryPackage}},
 		RoutineOptions: []Option{{Names: "--json --all --long --prod"}, {Names: "--depth", Value: Name}},
 	}
 	// The operands of these are keys and packages.
-	queryPackages = Program{Names: "pkg config get", Unlisted: Use}
-	askRegistry   = Program{
+	queryPackages = &Program{Names: "pkg config get", Unlisted: Use}
+	askRegistry   = &Program{
 		Names: "view|info outdated", Routine: true, Here: Build, Unlisted: Use,
 		RoutineOptions: []Option{{Names: "--json --long"}},
 		Operands:       []Operand{{Is: Use, Repeats: true, Accepts: isRegistryPackage}},
 		// To Yarn these may be scripts.
 		Refine: func(r *reading) { r.routineIf(r.Program != "yarn") },
 	}
-	managePackages = Program{
+	managePackages = &Program{
 		Names: "add install|i remove|uninstall update|up upgrade link init patch", Unlisted: AnyPath,
 	}
 	shellModeOption = Program{OtherOptions: []Option{{Names: "-c|--call|--shell-mode", Value: Script}}}
@@ -84,7 +84,7 @@ var javascriptTools = []Program{{
 		{Names: "--loglevel", Value: Name, OneOf: "silent error warn"},
 	},
 	// npm would read a tool's options as its own, so running one is never routine.
-	Subcommands: []Program{runAnyPackage, listPackages, queryPackages, askRegistry, {
+	Subcommands: []*Program{runAnyPackage, listPackages, queryPackages, askRegistry, {
 		Names: "run|run-script", Routine: true, Here: Build,
 		PassesOn: &testRunnerOptions, Unlisted: AnyPath,
 		Operands: []Operand{{Is: Task, Required: true}, {Is: Reformat, Repeats: true}},
@@ -100,7 +100,7 @@ var javascriptTools = []Program{{
 		{Names: "-C|--dir", Value: Directory},
 	},
 	Shares: &packageOptions, PassesOn: &testRunnerOptions, Operands: scriptOrTool, Unlisted: AnyPath,
-	Subcommands: []Program{
+	Subcommands: []*Program{
 		runScriptOrTool, runInstalledTool, runAnyPackage, listPackages, queryPackages, askRegistry, managePackages,
 	},
 }, {
@@ -109,11 +109,11 @@ var javascriptTools = []Program{{
 		{Names: "-s|--silent"}, {Names: "--workspace", Value: Text}, {Names: "--cwd", Value: Directory},
 	},
 	Shares: &packageOptions, PassesOn: &testRunnerOptions, Operands: scriptOrTool, Unlisted: AnyPath,
-	Subcommands: []Program{
+	Subcommands: []*Program{
 		runScriptOrTool, runInstalledTool, runAnyPackage, listPackages, queryPackages, askRegistry, managePackages,
 		{
 			Names: "workspaces", Unlisted: AnyPath,
-			Subcommands: []Program{{Names: "list info", Routine: true, Here: Build, Unlisted: AnyPath}},
+			Subcommands: []*Program{{Names: "list info", Routine: true, Here: Build, Unlisted: AnyPath}},
 		},
 	},
 	Prepare: yarnWorkspaceAsOption,
@@ -125,7 +125,7 @@ var javascriptTools = []Program{{
 	},
 	OtherOptions: []Option{{Names: "-e|--eval -p|--print", Value: Code}, {Names: "-r|--preload", Value: Module}},
 	Shares:       &packageOptions, PassesOn: &testRunnerOptions, Operands: scriptOrTool, Unlisted: AnyPath,
-	Subcommands: []Program{
+	Subcommands: []*Program{
 		runScriptOrTool, runAnyPackage, listPackages, managePackages, {Names: "build", Unlisted: AnyPath},
 	},
 	Refine: func(r *reading) {
@@ -150,7 +150,7 @@ var javascriptTools = []Program{{
 	Names: "deno", Version: "--version", Traits: facts.Traits{Interprets: "javascript", Input: facts.DataInput},
 	Operands: []Operand{{Is: CodeFile, Default: "-"}}, Unlisted: AnyPath, Refine: passScriptArguments,
 	OtherOptions: []Option{{Names: "-c|--config --import-map", Value: AnyPath}},
-	Subcommands: []Program{
+	Subcommands: []*Program{
 		{Names: "task", Routine: true, Here: Build, Operands: []Operand{{Is: Task}}, Unlisted: AnyPath},
 		{Names: "eval", Operands: []Operand{{Is: Code}}, Unlisted: AnyPath},
 		{Names: "run", Operands: []Operand{{Is: CodeFile}}, Unlisted: AnyPath},
@@ -184,7 +184,7 @@ var javascriptTools = []Program{{
 	Names: "dotenv-cli", Operands: aCommand,
 	OtherOptions: []Option{{Names: "-e", Value: Use}, {Names: "-v -c", Value: Text}, {Names: "-o|--override"}},
 }, {
-	Names: "corepack", Routine: true, Here: Build, Launches: "npm npx pnpm pnpx yarn", Unlisted: AnyPath,
+	Names: "corepack", Routine: true, Here: Build, Unlisted: AnyPath,
 	Refine: func(r *reading) { r.routineIf(r.inner.Is != 0) },
 }}
 

@@ -56,7 +56,7 @@ var jvmTools = []Program{{
 }, {
 	Names: "ktlint", Routine: true, Here: Build, Operands: reformatted,
 	RoutineOptions: []Option{{Names: "-F|--format --relative"}},
-	Subcommands:    []Program{{Names: "installgitprecommithook installgitprepushhook"}},
+	Subcommands:    []*Program{{Names: "installgitprecommithook installgitprepushhook"}},
 }}
 
 func isRoutineGradleTask(task string) bool {

@@ -3,7 +3,7 @@ package program
 // linters check or format files of a kind that belongs to no one toolchain.
 var linters = []Program{{
 	Names: "pre-commit prek", Local: venvBin,
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		// These are the hooks that a commit runs.
 		Names: "run", Routine: true, Here: Build,
 		RoutineOptions: []Option{{Names: "-a|--all-files -v|--verbose --files --show-diff-on-failure"}},
@@ -13,16 +13,13 @@ var linters = []Program{{
 	}},
 }, {
 	Names: "markdownlint markdownlint-cli2 cspell codespell typos vale actionlint", Routine: true, Here: Build,
-	Local:          nodeBin,
-	RoutineOptions: []Option{{Names: "--fix --no-progress"}, {Names: "--config", Value: Unknown, Accepts: isSettingsFile}},
-	Operands:       reformatted,
-	Subcommands:    []Program{{Names: "sync init link"}},
+	Local: nodeBin,
+	RoutineOptions: []Option{
+		{Names: "--fix --no-progress"}, {Names: "--config", Value: Unknown, Accepts: isSettingsFile},
+	},
+	Operands:    reformatted,
+	Subcommands: []*Program{{Names: "sync init link"}},
 }, {
 	Names: "shfmt", Routine: true, Here: Build, Operands: reformatted,
 	RoutineOptions: []Option{{Names: "-d -l -s -w"}, {Names: "-i", Value: Number}},
-}, {
-	Names: "buf",
-	Subcommands: []Program{{
-		Names: "lint build format", Routine: true, Here: Build, RoutineOptions: []Option{{Names: "-d|--diff -w|--write"}},
-	}},
 }}

@@ -43,7 +43,7 @@ var machineQueries = []Program{{
 }, {
 	Names: "free", Routine: true, RoutineOptions: []Option{{Names: "-b -g -h -k -m -t"}},
 }, {
-	Names: "lscpu vm_stat sw_vers lsb_release locale groups tty nvidia-smi", Routine: true,
+	Names: "lscpu vm_stat sw_vers lsb_release locale groups tty who pstree nvidia-smi", Routine: true,
 	RoutineOptions: []Option{{Names: "-a"}},
 }, {
 	Names: "printenv", Routine: true,
@@ -52,20 +52,17 @@ var machineQueries = []Program{{
 }, {
 	// What a pane shows is another program's output, and a format can read the environment or run a command.
 	Names: "tmux", Version: "-V",
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "list-sessions|ls list-windows list-panes has-session", Routine: true,
 		RoutineOptions: []Option{{Names: "-a"}, {Names: "-t", Value: Name}},
 	}},
 }}
 
 func areProcessColumns(list string) bool {
-	for column := range strings.FieldsFuncSeq(list, func(c rune) bool { return c == ',' || c == ' ' }) {
-		if !wordlist.Has(`pid ppid pgid user uid stat state etime etimes time start lstart tty comm cmd command args
-			%cpu %mem pcpu pmem rss vsz nice`, strings.TrimSuffix(column, "=")) {
-			return false
-		}
-	}
-	return true
+	return allItems(list, ",", func(column string) bool {
+		return wordlist.Has(`pid ppid pgid user uid stat state etime etimes time start lstart tty comm cmd command args
+			%cpu %mem pcpu pmem rss vsz nice`, strings.TrimSuffix(column, "="))
+	})
 }
 
 func areProcessIDs(list string) bool { return isNumber(strings.ReplaceAll(list, ",", "")) }

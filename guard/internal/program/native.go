@@ -40,7 +40,7 @@ var nativeTools = []Program{{
 		{Names: "-t|--target", Value: Task},
 		{Names: "-D", Value: Text, Accepts: isPlainCMakeSetting},
 	},
-	Subcommands: []Program{{Names: "-E"}},
+	Subcommands: []*Program{{Names: "-E"}},
 	Operands:    []Operand{{Is: Enter, Repeats: true, Unless: "--build"}}, Unlisted: AnyPath,
 }, {
 	Names: "ctest", Routine: true, Here: Build, Unlisted: AnyPath,
@@ -52,7 +52,7 @@ var nativeTools = []Program{{
 	},
 }, {
 	Names: "meson",
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "compile test", Routine: true, Here: Build, Unlisted: AnyPath,
 		RoutineOptions: []Option{{Names: "-v --print-errorlogs"}, {Names: "-C", Value: Query}},
 	}},

@@ -22,8 +22,8 @@ var nodeTools = []Program{{
 }, {
 	Names: "eslint stylelint oxlint", Routine: true, Here: Build, Local: nodeBin, Version: "--version",
 	RoutineOptions: []Option{
-		{Names: `--fix --fix-dry-run --quiet --cache --no-cache --no-color --no-warn-ignored --deny-warnings --type-aware
-			--report-unused-disable-directives --no-error-on-unmatched-pattern`},
+		{Names: `--fix --fix-dry-run --quiet --cache --no-cache --no-color --no-warn-ignored --deny-warnings
+			--type-aware --report-unused-disable-directives --no-error-on-unmatched-pattern`},
 		{Names: "-c|--config", Value: Use, Accepts: isSettingsFile},
 		{Names: "-f|--format --max-warnings", Value: Name},
 		{Names: "--ext --ignore-pattern", Value: Text},
@@ -39,37 +39,39 @@ var nodeTools = []Program{{
 	Operands: reformatted, Unlisted: AnyPath,
 }, {
 	Names: "biome", Local: nodeBin,
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "check lint format ci", Routine: true, Here: Build, Operands: reformatted, Unlisted: AnyPath,
 		RoutineOptions: []Option{
-			{Names: "--write --apply --fix --unsafe --changed --staged --verbose --error-on-warnings --no-errors-on-unmatched"},
+			{Names: `--write --apply --fix --unsafe --changed --staged --verbose --error-on-warnings
+				--no-errors-on-unmatched`},
 			{Names: "--max-diagnostics --diagnostic-level --reporter --colors", Value: Name},
 		},
 	}},
 }, {
 	Names: "jest mocha vitest", Routine: true, Here: Build, Local: nodeBin,
 	Shares: &testRunnerOptions, Operands: builtParts, Unlisted: Use,
-	Subcommands: []Program{{Names: "init", Unlisted: Use}},
+	Subcommands: []*Program{{Names: "init", Unlisted: Use}},
 }, {
 	Names: "playwright", Local: nodeBin,
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "test", Routine: true, Here: Build, Shares: &testRunnerOptions, Operands: builtParts, Unlisted: AnyPath,
 	}},
 }, {
 	Names: "vite", Local: nodeBin,
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "build", Routine: true, Here: Build, RoutineOptions: []Option{{Names: "-m|--mode", Value: Name}},
 	}},
 }, {
-	Names: "next", Local: nodeBin, Subcommands: []Program{{Names: "build lint", Routine: true, Here: Build}},
+	Names: "next", Local: nodeBin, Subcommands: []*Program{{Names: "build lint", Routine: true, Here: Build}},
 }, {
-	Names: "nuxt astro", Local: nodeBin, Subcommands: []Program{{Names: "build check typecheck", Routine: true, Here: Build}},
+	Names: "nuxt astro",
+	Local: nodeBin, Subcommands: []*Program{{Names: "build check typecheck", Routine: true, Here: Build}},
 }, {
 	Names: "svelte-check knip", Routine: true, Here: Build, Local: nodeBin,
 	RoutineOptions: []Option{{Names: "--tsconfig", Value: Read}, {Names: "--threshold", Value: Name}},
 }, {
 	Names: "ng", Local: nodeBin,
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "build test lint", Routine: true, Here: Build,
 		RoutineOptions: []Option{
 			{Names: "--watch --no-watch --no-progress --code-coverage --fix"},
@@ -84,7 +86,7 @@ var nodeTools = []Program{{
 		{Names: "-F|--filter", Value: Text},
 		{Names: "--concurrency --output-logs --log-order --ui", Value: Name},
 	},
-	Subcommands: []Program{{Names: "run", Routine: true, Here: Build, Operands: namedTasks, Unlisted: AnyPath}},
+	Subcommands: []*Program{{Names: "run", Routine: true, Here: Build, Operands: namedTasks, Unlisted: AnyPath}},
 }, {
 	// A first word that is none of its own commands is a target, and the second its project.
 	Names: "nx", Routine: true, Here: Build, Local: nodeBin,
@@ -98,8 +100,10 @@ var nodeTools = []Program{{
 		{Names: "--output-style", Value: Name},
 		{Names: "--parallel", Value: Number, Optional: true},
 	},
-	Operands: []Operand{{Is: Unknown, Required: true, Accepts: isRoutineTask}, {Is: Unknown, Accepts: isRegistryPackage}},
-	Subcommands: []Program{{
+	Operands: []Operand{
+		{Is: Unknown, Required: true, Accepts: isRoutineTask}, {Is: Unknown, Accepts: isRegistryPackage},
+	},
+	Subcommands: []*Program{{
 		Names: "run", Routine: true, Here: Build,
 		Operands: []Operand{{Is: Unknown, Required: true, Accepts: func(target string) bool {
 			_, task, _ := strings.Cut(target, ":")
@@ -112,7 +116,7 @@ var nodeTools = []Program{{
 	}},
 }, {
 	Names: "lerna", Local: nodeBin,
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "run", Routine: true, Here: Build,
 		RoutineOptions: []Option{{Names: "--stream --parallel --no-bail"}, {Names: "--scope", Value: Text}},
 		Operands:       []Operand{{Is: Unknown, Required: true, Accepts: areRoutineTasks}},

@@ -162,6 +162,17 @@ func (r *reading) readAgainWithoutDoubtfulOperands() {
 
 func isNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
 
+// allItems reports whether something holds for each item of a list with this separator.
+func allItems(list, separator string, holds func(item string) bool) bool {
+	for more := true; more; {
+		var item string
+		if item, list, more = strings.Cut(list, separator); !holds(item) {
+			return false
+		}
+	}
+	return true
+}
+
 // isSpelledWith reports whether a text holds only letters, digits, underscores and these signs, and is not empty.
 func isSpelledWith(text, signs string) bool {
 	for i := range len(text) {

@@ -209,6 +209,9 @@ func (r *reading) addUnlisted(name string, value placedWord, closed bool) {
 	r.Options = append(r.Options, parsed)
 }
 
+// needsASwitch is for a row that is routine only with the one switch that it lists.
+func needsASwitch(r *reading) { r.routineIf(len(r.Options) == 1 && !r.Options[0].HasValue) }
+
 // usualOutputs name the file that is written, to most programs that have them.
 const usualOutputs = "-o -out -output --out --output --outfile --out-file --output-file --outdir --out-dir " +
 	"--output-dir --output-directory --log-file --logfile"

@@ -101,7 +101,7 @@ func (r *reading) enterSubcommand(o operand) bool {
 func findSubcommand(row *Program, name string) (sub *Program, spellings string) {
 	for i := range row.Subcommands {
 		if spellings = spellingsOf(row.Subcommands[i].Names, name); spellings != "" {
-			return &row.Subcommands[i], spellings
+			return row.Subcommands[i], spellings
 		}
 	}
 	return nil, ""
@@ -122,8 +122,9 @@ func (r *reading) takeAssignment(w facts.Word) bool {
 
 // startCommand reports whether the command that the program runs starts at this operand.
 func (r *reading) startCommand(o operand) bool {
-	if r.row.Launches != "" && (len(r.operands) == 0 || r.operands[len(r.operands)-1].mayBeValue && !r.optionsEnded) &&
-		wordlist.Has(r.row.Launches, facts.ProgramName(o.Text)) {
+	isFirst := len(r.operands) == 0 || r.operands[len(r.operands)-1].mayBeValue && !r.optionsEnded
+	if launched := launchedBy(r.Program); launched != "" && len(r.rows) == 1 && isFirst &&
+		wordlist.Has(launched, facts.ProgramName(o.Text)) {
 		r.inner, r.innerAt = Operand{Is: Command, Exact: true, Accepts: isUsualLaunch}, o.at
 		if r.Interprets != "" {
 			// The call may have written this script itself.
@@ -171,6 +172,27 @@ func (r *reading) hasDashDashAhead() bool {
 
 func (r *reading) exists(place *Operand) bool {
 	return (place.If == "" || r.Has(place.If)) && (place.Unless == "" || !r.Has(place.Unless))
+}
+
+// launchedBy lists the programs that a program runs when its first operand names one, as php does with artisan.
+func launchedBy(program string) string {
+	switch program {
+	case "python":
+		return "manage.py django-admin django-admin.py"
+	case "node":
+		return "ace"
+	case "corepack":
+		return "npm npx pnpm pnpx yarn"
+	case "php":
+		return "artisan console symfony " + phpToolNames
+	case "sail":
+		return "artisan php"
+	case "minikube":
+		return "kubectl"
+	case "microk8s", "k3s", "k0s":
+		return "kubectl helm helm3"
+	}
+	return ""
 }
 
 // isUsualLaunch accepts the places in which frameworks keep their own script, and a package manager by its name.

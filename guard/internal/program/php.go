@@ -18,26 +18,29 @@ var composerScript = []Operand{{Is: Task, Required: true, Accepts: func(name str
 var phpTools = []Program{{
 	Names: "composer", Routine: true, Here: Build, Version: "--version", Operands: composerScript, Unlisted: AnyPath,
 	RoutineOptions: []Option{{Names: "-q|--quiet -n|--no-interaction --no-ansi --strict"}},
-	Subcommands: []Program{
+	Subcommands: []*Program{
 		{Names: "run|run-script", Routine: true, Here: Build, Operands: composerScript, Unlisted: AnyPath},
 		{
 			Names: "show outdated why depends licenses", Routine: true, Here: Build, Unlisted: AnyPath,
 			RoutineOptions: []Option{{Names: "-D|--direct -t|--tree"}},
 			Operands:       []Operand{{Is: AnyPath, Accepts: isRepositoryName}},
 		},
-		{Names: "dump-autoload", Routine: true, Here: Build, RoutineOptions: []Option{{Names: "-o"}}, Unlisted: AnyPath},
+		{
+			Names:   "dump-autoload",
+			Routine: true, Here: Build, RoutineOptions: []Option{{Names: "-o"}}, Unlisted: AnyPath,
+		},
 		{Names: "exec", Operands: aCommand},
 	},
 }, {
-	Names: "artisan", RoutineThrough: "php", Traits: readsData,
-	Subcommands: []Program{{
+	Names: "artisan", Refine: onlyThroughInterpreter, Traits: readsData,
+	Subcommands: []*Program{{
 		Names: "test", Routine: true, Here: Build, Shares: &phpunitOptions, Operands: reformatted, Unlisted: AnyPath,
 	}, {
 		Names: "route:list list", Routine: true, Here: Build,
 		RoutineOptions: []Option{{Names: "--json --except-vendor"}, {Names: "--path --name", Value: Text}},
 	}},
 }, {
-	Names: "sail", Launches: "artisan php",
+	Names: "sail",
 }, {
 	Names: "console|symfony", Traits: readsData,
 }, {
@@ -45,16 +48,17 @@ var phpTools = []Program{{
 	Shares: &phpunitOptions, Operands: reformatted, Unlisted: AnyPath,
 }, {
 	Names: "phpstan", Local: "vendor/bin/",
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "analyse|analyze", Routine: true, Here: Build, Operands: reformatted, Unlisted: AnyPath,
 		RoutineOptions: []Option{
-			{Names: "--no-progress --no-interaction --no-ansi"}, {Names: "-l|--level --memory-limit --error-format", Value: Name},
+			{Names: "--no-progress --no-interaction --no-ansi"},
+			{Names: "-l|--level --memory-limit --error-format", Value: Name},
 			{Names: "-c|--configuration", Value: AnyPath, Accepts: isSettingsFile},
 		},
 	}},
 }, {
 	Names: "php-cs-fixer", Local: "vendor/bin/",
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "fix check", Routine: true, Here: Build, Operands: reformatted,
 		RoutineOptions: []Option{{Names: "-v --dry-run --diff"}},
 	}},

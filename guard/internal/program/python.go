@@ -19,13 +19,14 @@ var pythonTools = []Program{{
 		{Names: `-x|--exitfirst -q|--quiet -v|--verbose -s -l|--showlocals --lf|--last-failed --ff|--failed-first --nf
 			--sw --co|--collect-only --no-header --no-summary --disable-warnings --strict-markers --doctest-modules
 			--cov-branch --no-cov --fixtures --markers --strict-config --stepwise --cache-clear --full-trace --runxfail
-			--disable-pytest-warnings --setup-show --continue-on-collection-errors --reuse-db --no-migrations --cov-append
-			--benchmark-only --benchmark-skip --benchmark-disable --snapshot-update`},
+			--disable-pytest-warnings --setup-show --continue-on-collection-errors --reuse-db --no-migrations
+			--cov-append --benchmark-only --benchmark-skip --benchmark-disable --snapshot-update`},
 		{Names: "-c", Value: Use, Accepts: isSettingsFile},
 		{Names: "-o|--override-ini", Value: Use, OneOf: "addopts= log_cli=true"},
 		{Names: "-k -m --deselect --ignore-glob", Value: Text},
 		{Names: `-n -r -W --tb --maxfail --durations --color --capture --timeout --cov-fail-under --log-cli-level
-			--log-level --numprocesses --dist --import-mode --asyncio-mode --show-capture --reruns --count`, Value: Name},
+			--log-level --numprocesses --dist --import-mode --asyncio-mode --show-capture --reruns
+			--count`, Value: Name},
 		{Names: "--ignore --rootdir", Value: Query},
 		{Names: "--junitxml|--junit-xml", Value: Write},
 		{Names: "--cov", Value: Build, Optional: true},
@@ -44,10 +45,11 @@ var pythonTools = []Program{{
 	},
 }, {
 	Names: "ruff", Local: venvBin, Version: "--version", Unlisted: Use,
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "check format", Routine: true, Here: Build, Operands: builtParts, Unlisted: Use,
 		RoutineOptions: []Option{
-			{Names: `-q|--quiet -v|--verbose --fix --no-fix --diff --check --statistics --no-cache --show-fixes --preview
+			{Names: `-q|--quiet -v|--verbose --fix --no-fix --diff --check --statistics --no-cache --show-fixes
+				--preview
 				--unsafe-fixes --fix-only --exit-zero --exit-non-zero-on-fix --force-exclude --isolated --show-files`},
 			{Names: `--select --ignore --extend-select --extend-ignore --output-format --line-length
 				--target-version`, Value: Name},
@@ -68,15 +70,16 @@ var pythonTools = []Program{{
 	Operands: builtParts, Unlisted: Use,
 }, {
 	Names: "ty pyrefly", Local: venvBin,
-	Subcommands: []Program{{Names: "check", Routine: true, Here: Build, Operands: reformatted}},
+	Subcommands: []*Program{{Names: "check", Routine: true, Here: Build, Operands: reformatted}},
 }, {
 	Names: "pyflakes pydocstyle bandit vulture", Routine: true, Here: Build, Local: venvBin, Operands: reformatted,
 	RoutineOptions: []Option{
-		{Names: "-r -q -l"}, {Names: "--min-confidence", Value: Name}, {Names: "-c", Value: Unknown, Accepts: isSettingsFile},
+		{Names: "-r -q -l"}, {Names: "--min-confidence", Value: Name},
+		{Names: "-c", Value: Unknown, Accepts: isSettingsFile},
 	},
 }, {
 	Names: "mkdocs", Local: venvBin,
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "build", Routine: true, Here: Build, RoutineOptions: []Option{{Names: "-s|--strict -q|--quiet"}},
 	}},
 }, {
@@ -94,10 +97,11 @@ var pythonTools = []Program{{
 	Operands: reformatted, Unlisted: AnyPath,
 }, {
 	Names: "coverage", Local: venvBin,
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "run", Routine: true, Here: Build, OptionsFirst: true, Unlisted: AnyPath,
 		RoutineOptions: []Option{
-			{Names: "-m", Value: Command, OneOf: "pytest unittest"}, {Names: "--branch"}, {Names: "--source", Value: Query},
+			{Names: "-m", Value: Command, OneOf: "pytest unittest"}, {Names: "--branch"},
+			{Names: "--source", Value: Query},
 		},
 		Refine: func(r *reading) { r.routineIf(r.inner.Is != 0) },
 	}, {
@@ -110,7 +114,7 @@ var pythonTools = []Program{{
 }, {
 	Names: "tox", Routine: true, Here: Build, Local: venvBin,
 	RoutineOptions: []Option{{Names: "-q -v -l -a"}, {Names: "-e", Value: Name, Accepts: areTestEnvironments}},
-	Subcommands:    []Program{{Names: "run|r list|l", Routine: true, Here: Build}},
+	Subcommands:    []*Program{{Names: "run|r list|l", Routine: true, Here: Build}},
 }, {
 	Names: "nox", Routine: true, Here: Build, Local: venvBin,
 	RoutineOptions: []Option{
@@ -122,7 +126,7 @@ var pythonTools = []Program{{
 	Names: "poe", Routine: true, Here: Build, Local: venvBin,
 	Operands: []Operand{{Is: Unknown, Required: true, Accepts: isRoutineTask}},
 }, {
-	Names: "unittest", Routine: true, RoutineThrough: "python coverage", Here: Build, Unlisted: Use,
+	Names: "unittest", Routine: true, Refine: onlyThroughInterpreter, Here: Build, Unlisted: Use,
 	RoutineOptions: []Option{
 		{Names: "-v|--verbose -q|--quiet -b|--buffer -f|--failfast"}, {Names: "-k -p|--pattern", Value: Text},
 		{Names: "-s|--start-directory -t", Value: Query},
@@ -132,18 +136,18 @@ var pythonTools = []Program{{
 		return name == "discover" || strings.HasPrefix(name, "test")
 	}}},
 }, {
-	Names: "py_compile compileall", Routine: true, RoutineThrough: "python", Here: Build,
+	Names: "py_compile compileall", Routine: true, Refine: onlyThroughInterpreter, Here: Build,
 	RoutineOptions: []Option{{Names: "-q"}},
 	Operands:       reformatted, Unlisted: AnyPath,
 }, {
-	Names: "json.tool", Routine: true, RoutineThrough: "python", Here: Build,
+	Names: "json.tool", Routine: true, Refine: onlyThroughInterpreter, Here: Build,
 	RoutineOptions: []Option{
 		{Names: "--sort-keys --compact --no-ensure-ascii --json-lines"}, {Names: "--indent", Value: Name},
 	},
 	Operands: inputThenOutput, Unlisted: Text,
 }, {
-	Names: "manage.py|django-admin|django-admin.py|django", RoutineThrough: "python", Traits: readsData,
-	Subcommands: []Program{{
+	Names: "manage.py|django-admin|django-admin.py|django", Refine: onlyThroughInterpreter, Traits: readsData,
+	Subcommands: []*Program{{
 		Names: "test check", Routine: true, Here: Build, Operands: reformatted, Unlisted: AnyPath,
 		RoutineOptions: []Option{
 			{Names: "--keepdb --failfast --parallel --buffer"},
@@ -157,13 +161,11 @@ var pythonTools = []Program{{
 
 // areTestEnvironments accepts lists such as "py311,lint" and "tests-3.12".
 func areTestEnvironments(list string) bool {
-	for name := range strings.SplitSeq(list, ",") {
-		for factor := range strings.SplitSeq(name, "-") {
-			isVersion := strings.Trim(strings.TrimPrefix(factor, "py"), "0123456789.") == "" && factor != ""
-			if !isVersion && !isRoutineTask(factor) && !isRoutineTask(name) {
-				return false
-			}
-		}
-	}
-	return true
+	return allItems(list, ",", func(name string) bool {
+		return isRoutineTask(name) || allItems(name, "-", isTestFactor)
+	})
+}
+
+func isTestFactor(factor string) bool {
+	return isRoutineTask(factor) || isNumber(strings.Replace(strings.TrimPrefix(factor, "py"), ".", "", 1))
 }

@@ -14,10 +14,11 @@ var uvOptions = Program{OtherOptions: []Option{
 	{Names: "-m|--module --no-project --isolated --all-extras --dev --no-dev --active --script --no-cache -v"},
 }}
 
-var runInEnvironment = Program{
+var runInEnvironment = &Program{
 	Names: "run", Routine: true, Here: Build, Shares: &uvOptions,
 	RoutineOptions: []Option{
-		{Names: "-q|--quiet --frozen --locked --no-sync --offline --all-extras --all-groups --all-packages --dev --no-dev"},
+		{Names: `-q|--quiet --frozen --locked --no-sync --offline --all-extras --all-groups --all-packages --dev
+			--no-dev`},
 		{Names: "--extra --group --package", Value: AnyPath, Accepts: facts.IsPlainName},
 		{Names: "-p|--python", Value: AnyPath, Accepts: isPythonVersion},
 		{Names: "--project", Value: Build},
@@ -29,7 +30,7 @@ var runInEnvironment = Program{
 
 func isPythonVersion(text string) bool { return strings.HasPrefix(text, "3.") && isNumber(text[2:]) }
 
-var listInstalled = Program{
+var listInstalled = &Program{
 	Names: "list show freeze check tree", Routine: true, Unlisted: AnyPath,
 	RoutineOptions: []Option{
 		{Names: "-v|--verbose -f|--files --outdated --tree --top-level"}, {Names: "--format --depth", Value: Name},
@@ -50,45 +51,46 @@ func runFileWithPython(r *reading) {
 // pythonManagers keep environments and packages.
 var pythonManagers = []Program{{
 	Names: "uv", Version: "--version", Shares: &uvOptions,
-	Subcommands: []Program{
+	Subcommands: []*Program{
 		runInEnvironment,
-		{Names: "tool", Subcommands: []Program{{Names: "run", RunsPackages: true, Operands: aCommand}}},
-		{Names: "pip", Unlisted: AnyPath, Subcommands: []Program{listInstalled}},
+		{Names: "tool", Subcommands: []*Program{{Names: "run", RunsPackages: true, Operands: aCommand}}},
+		{Names: "pip", Unlisted: AnyPath, Subcommands: []*Program{listInstalled}},
 		{
 			Names: "tree build", Routine: true, Here: Build,
 			RoutineOptions: []Option{{Names: "--frozen --locked --wheel --sdist"}, {Names: "--depth", Value: Name}},
 		},
 		{
 			Names: "lock", Routine: true, Here: Build, RoutineOptions: []Option{{Names: "--check"}},
-			Refine: func(r *reading) { r.routineIf(len(r.words) == 2 && r.words[1].Text == "--check") },
+			Refine: needsASwitch,
 		},
 		{Names: "add remove sync", Unlisted: AnyPath},
 	},
 }, {
 	Names: "poetry", Version: "--version", Shares: &uvOptions,
-	Subcommands: []Program{
+	Subcommands: []*Program{
 		runInEnvironment,
 		{
-			Names: "show check build", Routine: true, Here: Build, RoutineOptions: []Option{{Names: "--tree --outdated --lock"}},
+			Names:   "show check build",
+			Routine: true, Here: Build, RoutineOptions: []Option{{Names: "--tree --outdated --lock"}},
 			Operands: []Operand{{Is: Unknown, Accepts: facts.IsPlainName}},
 		},
-		{Names: "env", Subcommands: []Program{{Names: "info list", Routine: true, Here: Build}}},
+		{Names: "env", Subcommands: []*Program{{Names: "info list", Routine: true, Here: Build}}},
 	},
 }, {
 	Names: "hatch", Version: "--version", Shares: &uvOptions,
-	Subcommands: []Program{runInEnvironment, {
+	Subcommands: []*Program{runInEnvironment, {
 		Names: "test fmt build", Routine: true, Here: Build, Operands: reformatted,
 		RoutineOptions: []Option{{Names: "--check --cover --all"}},
 	}},
 }, {
 	Names: "pipenv pdm", Version: "--version", Shares: &uvOptions,
-	Subcommands: []Program{runInEnvironment},
+	Subcommands: []*Program{runInEnvironment},
 }, {
 	Names: "rye pixi pipx", Shares: &uvOptions,
-	Subcommands: []Program{{Names: "run", RunsPackages: true, Operands: aCommand, Refine: runFileWithPython}},
+	Subcommands: []*Program{{Names: "run", RunsPackages: true, Operands: aCommand, Refine: runFileWithPython}},
 }, {
 	Names: "uvx", RunsPackages: true, Shares: &uvOptions, Operands: aCommand,
 }, {
 	Names: "pip", Versioned: true, Version: "--version", Unlisted: AnyPath,
-	Subcommands: []Program{listInstalled},
+	Subcommands: []*Program{listInstalled},
 }}

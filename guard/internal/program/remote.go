@@ -32,17 +32,17 @@ var remoteShells = []Program{{
 	Names: "mosh", Remote: true, Operands: nameOfCommand,
 }, {
 	Names:       "tsh tailscale",
-	Subcommands: []Program{{Names: "ssh", Remote: true, Shares: &sshOptions, Operands: hostAndLine}},
+	Subcommands: []*Program{{Names: "ssh", Remote: true, Shares: &sshOptions, Operands: hostAndLine}},
 }, {
-	Names: "limactl", Subcommands: []Program{{Names: "shell", Remote: true, Operands: nameOfCommand}},
+	Names: "limactl", Subcommands: []*Program{{Names: "shell", Remote: true, Operands: nameOfCommand}},
 }, {
 	Names: "lxc|incus multipass",
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "exec", Remote: true, Operands: []Operand{{Is: Text}, {Is: Command, AfterDashDash: true}},
 	}},
 }, {
 	Names: "vagrant",
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "ssh", Remote: true, OtherOptions: []Option{{Names: "-c|--command", Value: Script}},
 		Operands: nameOfCommand,
 	}},
@@ -159,11 +159,11 @@ var networkTools = []Program{{
 }, {
 	// These subcommands show certificates or make keys.
 	Names: "openssl", Style: WholeWords,
-	Subcommands: []Program{{Names: "x509 verify req s_client s_server genrsa genpkey", Unlisted: Use}},
+	Subcommands: []*Program{{Names: "x509 verify req s_client s_server genrsa genpkey", Unlisted: Use}},
 }, {
 	Names: "gpg|gpg2", Abbreviates: true, DryRun: "-n", Traits: readsData,
 	OtherOptions: []Option{{Names: "--batch --yes --no-tty -q|--quiet"}},
-	Subcommands:  []Program{{Names: "--verify --import --dearmor", Unlisted: Use}},
+	Subcommands:  []*Program{{Names: "--verify --import --dearmor", Unlisted: Use}},
 }}
 
 var secureCopyOptions = Program{OtherOptions: []Option{

@@ -9,23 +9,19 @@ package program
 
 import "github.com/interlock-dev/interlock/guard/internal/facts"
 
-// Program is a row of the table, or of another row's subcommands.
+// Program is a row of the table, or of another row's subcommands. The table has hundreds of them and is part of the
+// wasm module, so the fields of one byte stand together, here and in Operand.
 type Program struct {
 	// Names are the programs that the row describes. Rules know each by its first spelling.
 	// Among subcommands, "*" stands for any that no other row names.
 	Names string
-	// Versioned says that a version may follow the name, as in "python3.12".
-	Versioned bool
 	// Aliases has the names of cmdlets again, with the further spellings that only PowerShell knows.
 	Aliases string
+	// Local lists where a project keeps its own copy of the program. An entry that ends in "/" is a directory.
+	Local string
+	// Version lists the arguments that, given alone, make it print its version.
+	Version string
 
-	Style Style
-	// Abbreviates says that the start of a long option stands for it.
-	Abbreviates bool
-	// OptionsFirst says that its options end at its first operand.
-	OptionsFirst bool
-	// LocalOptions says that its options are not valid after a subcommand.
-	LocalOptions bool
 	// RoutineOptions may be part of a cleared call. OtherOptions may not.
 	RoutineOptions, OtherOptions []Option
 	// Shares is a row whose options this one has too.
@@ -37,15 +33,31 @@ type Program struct {
 
 	// Operands are filled in their order.
 	Operands    []Operand
-	Subcommands []Program
+	Subcommands []*Program
+
+	// Routine says that it may be cleared, if all its words are routine too.
+	Routine bool
 	// Unlisted is the role of the options and operands that the row does not list: Text, Use or
 	// AnyPath. Leave it out unless that holds for all of them, and they count as Unknown.
 	Unlisted Role
-	// RemotePaths says that an operand such as "web:/srv" lies on another machine.
-	RemotePaths bool
 	// Here is what it does with the directory that it works in, whatever its operands: Enter, Search or Build.
 	Here Role
+	// Versioned says that a version may follow the name, as in "python3.12".
+	Versioned bool
+	// Distinctive says that the name is no ordinary word, so that it is taken for
+	// a command where it stands among the arguments of an unknown program.
+	Distinctive bool
 
+	Style Style
+	// Abbreviates says that the start of a long option stands for it.
+	Abbreviates bool
+	// OptionsFirst says that its options end at its first operand.
+	OptionsFirst bool
+	// LocalOptions says that its options are not valid after a subcommand.
+	LocalOptions bool
+
+	// RemotePaths says that an operand such as "web:/srv" lies on another machine.
+	RemotePaths bool
 	// Remote says that what it runs starts on another machine or in a container.
 	Remote bool
 	// Assigns says that NAME=value words may come before the command that it runs.
@@ -54,21 +66,7 @@ type Program struct {
 	OpensShell bool
 	// RunsPackages says that the command may be named with a version, as in "prisma@6".
 	RunsPackages bool
-	// Launches lists the programs that it runs when its first operand names one, as php does with artisan.
-	Launches string
-	// Distinctive says that the name is no ordinary word, so that it is taken for
-	// a command where it stands among the arguments of an unknown program.
-	Distinctive bool
 	facts.Traits
-
-	// Routine says that it may be cleared, if all its words are routine too.
-	Routine bool
-	// RoutineThrough lists the only wrappers through which it is routine, if there are any.
-	RoutineThrough string
-	// Local lists where a project keeps its own copy of the program. An entry that ends in "/" is a directory.
-	Local string
-	// Version lists the arguments that, given alone, make it print its version.
-	Version string
 
 	// Prepare turns words that no Style can read into ones that mean the same.
 	Prepare func(r *reading, words []facts.Word) []facts.Word
@@ -114,16 +112,16 @@ type Operand struct {
 	Is Role
 	// Repeats says that it takes any number of words. It leaves the last to a final Destination or Write.
 	Repeats bool
-	// If and Unless list options. The place exists only with one of the first, and none of the second.
-	If, Unless string
 	// Required says that the command is not routine without it.
 	Required bool
-	// Default is the word that the program assumes when there is none.
-	Default string
 	// AfterDashDash says that a command starts after "--", wherever that stands.
 	AfterDashDash bool
 	// Exact says that a command of one word is never given to a shell, even if it has spaces.
 	Exact bool
+	// If and Unless list options. The place exists only with one of the first, and none of the second.
+	If, Unless string
+	// Default is the word that the program assumes when there is none.
+	Default string
 	// OneOf and Accepts are as for an Option. For a command, they judge the program's name.
 	OneOf   string
 	Accepts func(value string) bool

@@ -8,7 +8,7 @@ const rubyToolNames = "rspec rubocop standardrb rake rails brakeman"
 
 var rubyTools = []Program{{
 	Names: "bundle|bundler", Version: "--version",
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "exec", Routine: true, Here: Build, Operands: []Operand{{Is: Command, OneOf: rubyToolNames}},
 	}, {
 		Names: "check list show info outdated", Routine: true, Here: Build,
@@ -16,7 +16,9 @@ var rubyTools = []Program{{
 	}},
 }, {
 	Names: "gem", Version: "--version -v",
-	Subcommands: []Program{{Names: "list", Routine: true, Operands: []Operand{{Is: Unknown, Accepts: facts.IsPlainName}}}},
+	Subcommands: []*Program{
+		{Names: "list", Routine: true, Operands: []Operand{{Is: Unknown, Accepts: facts.IsPlainName}}},
+	},
 }, {
 	Names: "brakeman", Routine: true, Here: Build, Local: "bin/", RoutineOptions: []Option{{Names: "-q --no-pager"}},
 }, {
@@ -40,7 +42,7 @@ var rubyTools = []Program{{
 	Operands: namedTasks, Unlisted: AnyPath,
 }, {
 	Names: "rails|hanami", Local: "bin/", DryRun: rakeListings, Unlisted: AnyPath, Traits: readsData,
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: `test test:all test:models test:controllers test:integration test:system test:jobs test:helpers
 			test:mailers routes zeitwerk:check`,
 		Routine: true, Here: Build, Operands: reformatted, Unlisted: AnyPath,

@@ -18,19 +18,21 @@ var cargoOptions = Program{RoutineOptions: []Option{
 
 // cargoPassedOptions are those of a test binary, of Clippy and of rustfmt.
 var cargoPassedOptions = Program{RoutineOptions: []Option{
-	{Names: "-q|--quiet --check --nocapture --no-capture --exact --ignored --include-ignored --show-output --list --no-deps"},
+	{Names: `-q|--quiet --check --nocapture --no-capture --exact --ignored --include-ignored --show-output --list
+		--no-deps`},
 	{Names: "-D|--deny -W|--warn -A|--allow -F|--forbid --test-threads --skip --format --color", Value: Name},
 }}
 
 var rustTools = []Program{{
 	Names: "cargo", Version: "--version -V version", DryRun: "-n", Unlisted: AnyPath, Prepare: withoutChannel,
 	OtherOptions: []Option{{Names: "--target-dir", Value: WriteInto}},
-	Subcommands: []Program{{
-		Names: "build|b check|c test|t clippy fmt doc|d bench tree metadata fetch locate-project pkgid", Routine: true, Here: Build,
+	Subcommands: []*Program{{
+		Names:   "build|b check|c test|t clippy fmt doc|d bench tree metadata fetch locate-project pkgid",
+		Routine: true, Here: Build,
 		Shares: &cargoOptions, PassesOn: &cargoPassedOptions, Operands: reformatted, Unlisted: AnyPath,
 	}, {
 		Names: "nextest", Unlisted: AnyPath,
-		Subcommands: []Program{{
+		Subcommands: []*Program{{
 			Names: "run list", Routine: true, Here: Build,
 			RoutineOptions: []Option{{Names: "-E|--filterset", Value: Text}},
 			Shares:         &cargoOptions, PassesOn: &cargoPassedOptions, Operands: reformatted, Unlisted: AnyPath,
@@ -43,11 +45,11 @@ var rustTools = []Program{{
 	Names: "rustc", Version: "--version -V -vV",
 }, {
 	Names: "rustup", Version: "--version",
-	Subcommands: []Program{
+	Subcommands: []*Program{
 		{Names: "show", Routine: true, Here: Build, Operands: []Operand{{Is: Unknown, OneOf: "active-toolchain"}}},
 		{
 			Names:       "toolchain target component",
-			Subcommands: []Program{{Names: "list", Routine: true, RoutineOptions: []Option{{Names: "--installed"}}}},
+			Subcommands: []*Program{{Names: "list", Routine: true, RoutineOptions: []Option{{Names: "--installed"}}}},
 		},
 	},
 }}

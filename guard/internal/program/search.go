@@ -14,7 +14,8 @@ var searchTools = []Program{{
 		{Names: `-NUM -a|--text -b -c|--count -E|--extended-regexp -F|--fixed-strings -G -h|--no-filename
 			-H|--with-filename -i|--ignore-case -I -l|--files-with-matches -L|--files-without-match -n|--line-number
 			-o|--only-matching -P|--perl-regexp -q|--quiet -r|--recursive -R -s -v|--invert-match -w|--word-regexp -x -z
-			-Z|--null --line-buffered --no-messages --line-regexp --byte-offset --basic-regexp -T -U --no-group-separator`},
+			-Z|--null --line-buffered --no-messages --line-regexp --byte-offset --basic-regexp -T -U
+			--no-group-separator`},
 		{Names: "-e|--regexp --exclude --exclude-dir", Value: Text},
 		{Names: "-A|--after-context -B|--before-context -C|--context -m|--max-count --binary-files", Value: Name},
 		{Names: "--color|--colour", Value: Name, Optional: true},
@@ -37,10 +38,12 @@ var searchTools = []Program{{
 			--no-ignore --no-ignore-vcs --count-matches --files-without-match --multiline-dotall --heading --no-heading
 			--json --vimgrep --column --stats --trim --no-messages --type-list --no-config -p|--pretty
 			--passthru --max-columns-preview --no-ignore-parent --no-ignore-dot --no-require-git --line-regexp --text
-			--unrestricted --crlf --line-buffered --include-zero --glob-case-insensitive --no-column --one-file-system`},
+			--unrestricted --crlf --line-buffered --include-zero --glob-case-insensitive --no-column
+			--one-file-system`},
 		{Names: "-e|--regexp -r|--replace", Value: Text},
 		{Names: `-t|--type -T|--type-not -A|--after-context -B|--before-context -C|--context -m|--max-count
-			-M|--max-columns -d|--max-depth --color --sort --sortr -j|--threads --max-filesize --engine --maxdepth`, Value: Name},
+			-M|--max-columns -d|--max-depth --color --sort --sortr -j|--threads --max-filesize --engine
+			--maxdepth`, Value: Name},
 		{Names: "-f|--file", Value: Read},
 		{Names: "-g|--glob --iglob", Value: Select},
 	},

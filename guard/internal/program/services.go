@@ -89,11 +89,11 @@ var cloudTools = []Program{{
 		},
 		{Names: "--no-cli-pager --no-sign-request --no-verify-ssl --debug"},
 	},
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "s3", Unlisted: AnyPath, Subcommands: bucketTransfers,
 	}, {
 		Names: "ecs",
-		Subcommands: []Program{{
+		Subcommands: []*Program{{
 			Names: "execute-command", Remote: true,
 			OtherOptions: []Option{
 				{Names: "--cluster --task --container", Value: Text},
@@ -114,8 +114,8 @@ var cloudTools = []Program{{
 		{Names: "--project --account --configuration --format --filter --zone --region", Value: Text},
 		{Names: "-q|--quiet"},
 	},
-	Subcommands: []Program{
-		{Names: "alpha beta", Subcommands: []Program{gcloudCompute}},
+	Subcommands: []*Program{
+		{Names: "alpha beta", Subcommands: []*Program{gcloudCompute}},
 		{Names: "storage", Unlisted: AnyPath, Subcommands: bucketTransfers},
 		gcloudCompute,
 	},
@@ -124,14 +124,14 @@ var cloudTools = []Program{{
 	OtherOptions: []Option{
 		{Names: "-n|--name -g|--resource-group --subscription -o|--output --query --delete-backup-data", Value: Text},
 	},
-	Subcommands: []Program{{Names: "vm", Subcommands: []Program{{Names: "run-command", Subcommands: []Program{{
+	Subcommands: []*Program{{Names: "vm", Subcommands: []*Program{{Names: "run-command", Subcommands: []*Program{{
 		Names: "invoke", Remote: true,
 		OtherOptions: []Option{{Names: "--command-id --ids", Value: Text}, {Names: "--scripts", Value: Script}},
 	}}}}}},
 }, {
 	Names: "gsutil", Unlisted: AnyPath,
 	// To its cp, -n means that nothing is replaced.
-	Subcommands: []Program{
+	Subcommands: []*Program{
 		{Names: "cp", RemotePaths: true, Operands: copiedFiles, Unlisted: AnyPath},
 		{Names: "rsync", RemotePaths: true, Operands: copiedFiles, Unlisted: AnyPath, DryRun: "-n"},
 		{Names: "mv", RemotePaths: true, Operands: movedFiles, Unlisted: AnyPath},
@@ -154,7 +154,7 @@ var cloudTools = []Program{{
 	// Its outputs and resources have dots in them, as in "api.key", and are no files.
 	Names: "terraform|tofu|opentofu|tf", Style: WholeWords, Distinctive: true, Version: "--version",
 	Shares: &terraformOptions, Unlisted: Use, Traits: readsData,
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		// fmt is left out: it prints and rewrites files of variables, which hold secrets.
 		Names: "validate version", Routine: true, Here: Build, Unlisted: Use,
 		RoutineOptions: []Option{{Names: "-no-color -json"}},
@@ -166,14 +166,14 @@ var cloudTools = []Program{{
 }, {
 	Names: "heroku", Traits: readsData,
 	OtherOptions: []Option{{Names: "-a|--app -r|--remote", Value: Text}},
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "run", Remote: true, Operands: []Operand{{Is: ShellLine}},
 		OtherOptions: []Option{{Names: "-s|--size -e|--env", Value: Text}, {Names: "-x|--exit-code --no-tty"}},
 	}},
 }, {
 	Names: "fly|flyctl", Traits: readsData,
 	OtherOptions: []Option{{Names: "-a|--app", Value: Text}},
-	Subcommands: []Program{{Names: "ssh", Subcommands: []Program{{
+	Subcommands: []*Program{{Names: "ssh", Subcommands: []*Program{{
 		Names: "console", Remote: true, Operands: nameOfCommand,
 		OtherOptions: []Option{{Names: "-u|--user", Value: Text}, {Names: "-C|--command", Value: Script}},
 	}}}},
@@ -188,12 +188,12 @@ var cloudTools = []Program{{
 }}
 
 // bucketTransfers copy between this machine and a bucket.
-var bucketTransfers = []Program{
+var bucketTransfers = []*Program{
 	{Names: "cp copy copyto sync rsync", RemotePaths: true, Operands: copiedFiles, Unlisted: AnyPath},
 	{Names: "mv move moveto", RemotePaths: true, Operands: movedFiles, Unlisted: AnyPath},
 }
 
-var gcloudCompute = Program{Names: "compute", Subcommands: []Program{{
+var gcloudCompute = &Program{Names: "compute", Subcommands: []*Program{{
 	Names: "ssh", Remote: true,
 	OtherOptions: []Option{{Names: "--command", Value: Script}, {Names: "--tunnel-through-iap --internal-ip"}},
 	Operands:     []Operand{{Is: Text}, {Is: ShellLine, AfterDashDash: true}},
@@ -211,7 +211,7 @@ var systemTools = []Program{{
 	OtherOptions: []Option{{Names: "-t|--types -o|--offset -O|--output", Value: Text}},
 }, {
 	Names: "qemu-img",
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "convert", Operands: []Operand{{Is: Read, Repeats: true}, {Is: Write}},
 		OtherOptions: []Option{{Names: "-f -O -o", Value: Text}, {Names: "-p -c -n"}},
 	}},

@@ -11,8 +11,8 @@ import (
 const (
 	settingsNames = `pyproject.toml setup.cfg tox.ini pytest.ini mypy.ini ruff.toml biome.json phpunit.xml
 		phpunit.xml.dist phpstan.neon`
-	settingsDotfiles = `eslintrc prettierrc stylelintrc mocharc markdownlint markdownlint-cli2 golangci rubocop swiftlint
-		yamllint flake8 pylintrc coveragerc vale`
+	settingsDotfiles = `eslintrc prettierrc stylelintrc mocharc markdownlint markdownlint-cli2 golangci rubocop
+		swiftlint yamllint flake8 pylintrc coveragerc vale`
 )
 
 func isSettingsFile(file string) bool {

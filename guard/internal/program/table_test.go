@@ -37,7 +37,7 @@ func commands() iter.Seq[command] {
 				}
 				yield(c)
 				for i := range row.Subcommands {
-					visit(c, &row.Subcommands[i])
+					visit(c, row.Subcommands[i])
 				}
 			}
 		}

@@ -1,14 +1,14 @@
 package program
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 const (
-	routineVerbs = `test tests unittest unittests doctest doctests build compile assemble lint linter linters check checks
+	routineVerbs = `test tests unittest unittests doctest doctests build compile assemble lint linter linters check
+		checks
 		typecheck typechecks typing tsc tsgo fmt format vet clippy verify validate analyze analyse coverage cover bench
 		benchmark benchmarks spec specs spellcheck eslint prettier stylelint biome oxlint oxfmt knip markdownlint cspell
 		jest vitest mocha pytest mypy pyright ruff flake8 pylint black isort rubocop rspec detekt ktlint checkstyle
@@ -17,7 +17,8 @@ const (
 	routineNouns = `all unit integration e2e smoke functional acceptance regression component components snapshot
 		snapshots fix write type types style styles imports deps licenses ci cov race short fast quick slow full strict
 		static verbose quiet silent parallel changed staged affected only local report diff debug dev js ts css scss
-		html md markdown json yaml shell go gomod cs py python rust ruby php swift cpp java jvm kotlin android wasm esm cjs
+		html md markdown json yaml shell go gomod cs py python rust ruby php swift cpp java jvm kotlin android wasm esm
+		cjs
 		node browser linux windows darwin macos main docs doc lib libs src code app apps web ui cli sdk client server
 		frontend backend api core common shared utils package packages pkg workspace workspaces module modules example
 		examples extension storybook desktop`
@@ -53,6 +54,4 @@ func isRoutineTask(name string) bool {
 }
 
 // areRoutineTasks takes names with commas between them.
-func areRoutineTasks(list string) bool {
-	return !slices.ContainsFunc(strings.Split(list, ","), func(name string) bool { return !isRoutineTask(name) })
-}
+func areRoutineTasks(list string) bool { return allItems(list, ",", isRoutineTask) }

@@ -10,7 +10,9 @@ import (
 var taskRunners = []Program{{
 	// Every word after the first recipe is an argument or another recipe.
 	Names: "just", Routine: true, Version: "--version", Here: Build, OptionsFirst: true, DryRun: "-n|--dry-run",
-	RoutineOptions: []Option{{Names: "-q|--quiet -v|--verbose --no-deps -l|--list --summary"}, {Names: "--color", Value: Name}},
+	RoutineOptions: []Option{
+		{Names: "-q|--quiet -v|--verbose --no-deps -l|--list --summary"}, {Names: "--color", Value: Name},
+	},
 	OtherOptions: []Option{
 		{Names: justOtherListings},
 		{Names: `-g|--global-justfile -u|--unsorted --allow-missing --choose --clear-shell-args --evaluate --explain
@@ -42,14 +44,14 @@ var taskRunners = []Program{{
 	// A first word that is none of its own commands is a task.
 	Names: "mise", Routine: true, Version: "--version", Here: Build, OptionsFirst: true, DryRun: "-n|--dry-run",
 	Shares: &miseOptions, LocalOptions: true, Operands: miseTasks, Unlisted: AnyPath,
-	Subcommands: []Program{miseRun, {
+	Subcommands: []*Program{miseRun, {
 		Names: "exec|x", Routine: true, Here: Build, Shares: &miseOptions,
 		OtherOptions: []Option{{Names: "-c|--command", Value: Script}},
 		// A tool that is named here would be installed.
 		Operands: []Operand{{Is: Text, Accepts: never}, {Is: Command, AfterDashDash: true}},
 	}, {
 		Names: "tasks|t|task", Routine: true, Here: Build,
-		Subcommands: []Program{miseRun, {Names: "ls", Routine: true, Here: Build}},
+		Subcommands: []*Program{miseRun, {Names: "ls", Routine: true, Here: Build}},
 	}, {
 		Names: "ls|list current version|v", Routine: true, Here: Build,
 	}, {
@@ -72,7 +74,7 @@ var taskRunners = []Program{{
 		{Names: "--test_output --test_timeout --runs_per_test -c|--compilation_mode -j|--jobs", Value: Name},
 		{Names: "--test_filter", Value: Text},
 	},
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "build test", Routine: true, Here: Build, Unlisted: AnyPath,
 		Operands: []Operand{{Is: Text, Repeats: true, Accepts: func(target string) bool {
 			return strings.HasPrefix(target, "//") || target == "..."
@@ -112,7 +114,7 @@ var miseOptions = Program{
 	},
 }
 
-var miseRun = Program{
+var miseRun = &Program{
 	Names: "run|r", Routine: true, Here: Build, OptionsFirst: true, DryRun: "-n|--dry-run",
 	Shares: &miseOptions, OtherOptions: []Option{{Names: "-c"}}, Operands: miseTasks, Unlisted: AnyPath,
 }

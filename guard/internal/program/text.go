@@ -23,7 +23,7 @@ var textTools = []Program{{
 }, {
 	Names: "head|ghead tail|gtail", Routine: true, Traits: filtersLines,
 	RoutineOptions: []Option{
-		{Names: "-NUM -q|--quiet -v -f -F"},
+		{Names: "-NUM -q|--quiet -v -f -F -r"},
 		{Names: "-n|--lines -c|--bytes", Value: Name},
 	},
 	Operands: readFiles, Unlisted: Text,
@@ -203,7 +203,7 @@ var textTools = []Program{{
 		{Names: "--arg --argjson", Value: Text, NameFirst: true},
 	},
 	Operands: yqOperands, Unlisted: Text,
-	Subcommands: []Program{{Names: "eval|e eval-all|ea", Routine: true, Operands: yqOperands, Unlisted: Text}},
+	Subcommands: []*Program{{Names: "eval|e eval-all|ea", Routine: true, Operands: yqOperands, Unlisted: Text}},
 }}
 
 var yqOperands = []Operand{

@@ -9,7 +9,8 @@ import (
 )
 
 var smallToolchainOptions = Program{RoutineOptions: []Option{
-	{Names: `-v|--verbose -q|--quiet --check-formatted --warnings-as-errors --strict --parallel --skip-build --build-tests
+	{Names: `-v|--verbose -q|--quiet --check-formatted --warnings-as-errors --strict --parallel --skip-build
+		--build-tests
 		--enable-code-coverage --cover --coverage --trace --failed --stale --force --set-exit-if-changed --fatal-infos
 		--fatal-warnings --no-fatal-infos --no-pub`},
 	{Names: "-c|--configuration --target --product --only --exclude --seed --max-failures --reporter", Value: Name},
@@ -19,12 +20,15 @@ var smallToolchainOptions = Program{RoutineOptions: []Option{
 
 var otherToolchains = []Program{{
 	Names: "dotnet", Style: WholeWords, Version: "--version --info --list-sdks --list-runtimes",
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "build test format restore", Routine: true, Here: Build, Operands: reformatted, Unlisted: AnyPath,
 		RoutineOptions: []Option{
 			{Names: `--no-restore --no-build --nologo|-nologo --no-incremental --no-dependencies --list-tests
 				--verify-no-changes --locked-mode --blame -warnaserror -v:q -v:m -v:quiet -v:minimal -clp:ErrorsOnly`},
-			{Names: "-c|--configuration -f|--framework -v|--verbosity -r|--runtime --severity", Value: Text, Accepts: isBuildName},
+			{
+				Names: "-c|--configuration -f|--framework -v|--verbosity -r|--runtime --severity",
+				Value: Text, Accepts: isBuildName,
+			},
 			{Names: "--filter", Value: Text},
 			{Names: "--project --solution --include", Value: Reformat},
 			{Names: "-l|--logger", Value: Text, OneOf: `trx console console;verbosity=quiet console;verbosity=minimal
@@ -37,7 +41,7 @@ var otherToolchains = []Program{{
 	}},
 }, {
 	Names: "swift", Version: "--version",
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "build test", Routine: true, Here: Build,
 		Shares: &smallToolchainOptions, Operands: reformatted, Unlisted: AnyPath,
 	}, {
@@ -62,21 +66,24 @@ var otherToolchains = []Program{{
 	Prepare: withTestNamesApart,
 }, {
 	Names: "mix",
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "compile test format credo dialyzer", Routine: true, Here: Build,
 		Shares: &smallToolchainOptions, Operands: reformatted, Unlisted: AnyPath,
 	}},
 }, {
 	Names: "dart flutter",
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "analyze test format", Routine: true, Here: Build,
 		Shares: &smallToolchainOptions, Operands: reformatted, Unlisted: AnyPath,
 	}},
 }, {
 	Names: "zig", Version: "version",
-	Subcommands: []Program{
+	Subcommands: []*Program{
 		{Names: "build", Routine: true, Here: Build, Operands: []Operand{{Is: Task, OneOf: "test"}}},
-		{Names: "fmt test", Routine: true, Here: Build, Operands: reformatted, RoutineOptions: []Option{{Names: "--check"}}},
+		{
+			Names:   "fmt test",
+			Routine: true, Here: Build, Operands: reformatted, RoutineOptions: []Option{{Names: "--check"}},
+		},
 	},
 }}
 

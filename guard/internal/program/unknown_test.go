@@ -78,7 +78,7 @@ func TestAddingARowNeverTurnsADenialIntoAnAllow(t *testing.T) {
 		if rng.IntN(2) == 0 {
 			sub := row
 			sub.Names = "sub"
-			row.Subcommands, start = []program.Program{sub}, append(start, "sub")
+			row.Subcommands, start = []*program.Program{&sub}, append(start, "sub")
 		}
 		program.AddRow(t, &row)
 		expectStopped(t, start, slices.Concat(dangerousPaths[:len(dangerousPaths)-1], dangerousCommands))

@@ -141,14 +141,14 @@ var wrappers = []Program{{
 		{Names: "-v -c", Value: Text},
 		{Names: "-o|--override"},
 	},
-	Subcommands: []Program{{Names: "run", Operands: aCommand}},
+	Subcommands: []*Program{{Names: "run", Operands: aCommand}},
 	Operands:    aCommand,
 }, {
 	Names: "env-cmd godotenv", OtherOptions: []Option{{Names: "-e -f|--file", Value: Use}}, Operands: aCommand,
 }, {
 	Names:        "foreman honcho",
 	OtherOptions: []Option{{Names: "-e|--env -f|--procfile", Value: Use}},
-	Subcommands:  []Program{{Names: "run", Operands: aCommand}},
+	Subcommands:  []*Program{{Names: "run", Operands: aCommand}},
 }, {
 	Names:        "xvfb-run systemd-run",
 	OtherOptions: []Option{{Names: "-s -n -u -p", Value: Text}, {Names: "-a|--auto-servernum --user --scope"}},
@@ -169,7 +169,7 @@ var wrappers = []Program{{
 	Operands:     aCommand,
 }, {
 	Names: "conda mamba micromamba",
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "run", Operands: aCommand,
 		OtherOptions: []Option{
 			{Names: "-n|--name -p|--prefix", Value: Text},
@@ -178,18 +178,18 @@ var wrappers = []Program{{
 		},
 	}},
 }, {
-	Names: "rbenv pyenv asdf opam", Subcommands: []Program{{Names: "exec", Operands: aCommand}},
+	Names: "rbenv pyenv asdf opam", Subcommands: []*Program{{Names: "exec", Operands: aCommand}},
 }, {
 	Names: "direnv", Unlisted: Use,
-	Subcommands: []Program{{Names: "exec", Operands: nameOfCommand}, {Names: "dotenv", Unlisted: AnyPath}},
+	Subcommands: []*Program{{Names: "exec", Operands: nameOfCommand}, {Names: "dotenv", Unlisted: AnyPath}},
 }, {
 	Names: "aws-vault",
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "exec", Operands: []Operand{{Is: Text}, {Is: Command, AfterDashDash: true}},
 	}},
 }, {
 	Names: "doppler op infisical railway dotenvx",
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "run", Operands: []Operand{{Is: Command, AfterDashDash: true}},
 		OtherOptions: []Option{
 			{Names: "-p|--project -c|--config -s|--service --env", Value: Text},
