@@ -23,6 +23,9 @@ func (r *Reader) valueOf(name string) (value, bool) {
 		if r.testing && v.checked {
 			return unknownValue, false
 		}
+		if v.conditional {
+			r.Unsure()
+		}
 		r.choices = max(r.choices, len(v.values))
 		r.sawDoubt = r.sawDoubt || v.doubtful || len(v.values) == maxAlternatives
 		return v.values[min(r.choice, len(v.values)-1)], true
@@ -47,8 +50,12 @@ func (r *Reader) valueOf(name string) (value, bool) {
 	case "IFS":
 		return value{{Text: defaultSeparators, Expanded: true}}, false
 	case "TMPDIR":
-		r.Unsure()
 		return value{{Text: r.Paths.TempDir}}, false
+	case "TEMP", "TMP":
+		// Git Bash always sets these.
+		if r.Paths.Windows && !r.remote {
+			return value{{Text: r.Paths.TempDir}}, false
+		}
 	case "SHELL", "BASH":
 		r.Unsure()
 		return value{{Text: "/bin/bash", Expanded: true}}, false
@@ -130,6 +137,9 @@ func (r *Reader) expandParameter(e *expansion, p *syntax.ParamExp, quoted bool) 
 	defer r.Leave()
 	name := p.Param.Value
 	words, assigned := r.valueOf(name)
+	if !assigned {
+		r.weighParameter(p, words)
+	}
 	mustBeSet := r.nounset || r.followed() && r.hasUnseenVariables
 	if mustBeSet && p.Exp == nil && len(words) == 1 && words[0].Text == paths.Variable {
 		words = value{{Text: nonEmpty, Expanded: true}}
@@ -181,8 +191,11 @@ func (r *Reader) selectElements(p *syntax.ParamExp, words value) (_ value, many 
 	}
 	index := "0"
 	if word, ok := p.Index.(*syntax.Word); ok {
-		index = r.scalar(word).Text
-		r.Unsure()
+		// The shell evaluates any other subscript, and zsh counts from 1.
+		if index = r.scalar(word).Text; p.Param.Value != "PIPESTATUS" || strings.Trim(r.raw(word), "0123456789@") != "" ||
+			r.isSet("PIPESTATUS") {
+			r.Unsure()
+		}
 	} else if p.Index != nil {
 		r.expression(p.Index)
 		index = "@"
