@@ -2,6 +2,7 @@ package clearing
 
 import (
 	"path"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -13,17 +14,18 @@ import (
 // isPlainRemove reports whether a command is rm, with no option but those that choose how much it deletes.
 // Each of its deletes still needs a proof.
 func isPlainRemove(c *facts.Command) bool {
-	return c.Name.Text == "rm" && c.Dialect == facts.POSIX && c.Feeder == nil && len(c.Operands) > 0 &&
-		!slices.ContainsFunc(c.Args, func(w facts.Word) bool {
-			return strings.HasPrefix(w.Text, "-") && !wordlist.Has("-r -R -f -rf -fr -Rf -fR --recursive --force", w.Text)
-		})
+	return c.Name.Text == "rm" && c.Dialect == facts.POSIX && c.Feeder == nil &&
+		len(c.Operands) > 0 && !slices.ContainsFunc(c.Args, func(w facts.Word) bool {
+		return strings.HasPrefix(w.Text, "-") && !wordlist.Has("-r -R -f -rf -fr -Rf -fR --recursive --force", w.Text)
+	})
 }
 
 // deletesGenerated proves that a delete in the project takes only what a tool makes again.
 func (p *proof) deletesGenerated(text string) bool {
 	text = strings.TrimSuffix(text, "/*")
-	if p.x.ListGenerated == nil || p.otherDir != "" || strings.ContainsAny(text, wildcards) ||
-		!p.operand(text, facts.Search) {
+	// The module never has a disk, and saying so here leaves the rest out of it.
+	if runtime.GOARCH == "wasm" || p.x.ListGenerated == nil || p.otherDir != "" ||
+		strings.ContainsAny(text, wildcards) || !p.operand(text, facts.Search) {
 		return false
 	}
 	abs := p.x.Paths.Abs(p.dir, text)

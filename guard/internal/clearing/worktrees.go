@@ -2,6 +2,7 @@ package clearing
 
 import (
 	"path"
+	"runtime"
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
@@ -15,7 +16,8 @@ func (p *proof) inWorkspace(abs string) string {
 		// On macOS this is the workspace itself, by way of a link.
 		return "/private" + abs
 	}
-	if disk == nil || paths.HasMark(abs) {
+	// The module never has a disk, and saying so here leaves the rest out of it.
+	if runtime.GOARCH == "wasm" || disk == nil || paths.HasMark(abs) {
 		return ""
 	}
 	other, found := disk.Repository(abs)

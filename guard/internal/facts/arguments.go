@@ -78,6 +78,8 @@ func sameOption(a, b string) bool {
 }
 
 // Has reports whether any of the listed options is present.
+//
+//go:noinline
 func (a *Arguments) Has(names string) bool {
 	for i := range a.Options {
 		if a.Options[i].Is(names) {
@@ -122,6 +124,8 @@ func (a *Arguments) Values(names string) []Word {
 }
 
 // Operand returns the text of operand i, or "" if there is none.
+//
+//go:noinline
 func (a *Arguments) Operand(i int) string {
 	if i < 0 || i >= len(a.Operands) {
 		return ""

@@ -1,5 +1,7 @@
 // Package facts holds what one reading of a tool call yields. Every stage of
 // the guard works from these, and none reads the input again.
+//
+// The helpers that are called all over the guard are not inlined, which keeps the module small.
 package facts
 
 // Kind is what a tool does.

@@ -146,6 +146,8 @@ func (c *Command) Follows(earlier *Command) (ran, succeeded bool) {
 }
 
 // Through reports whether the command runs inside the named wrapper.
+//
+//go:noinline
 func (c *Command) Through(wrapper string) bool { return slices.Contains(c.Via, wrapper) }
 
 // FedByFind returns the find whose output reaches the command, perhaps through filters, or nil.

@@ -76,6 +76,8 @@ const (
 type Setting struct{ Key, Value string }
 
 // HasEffect reports whether the command has an effect of this kind.
+//
+//go:noinline
 func (in *Invocation) HasEffect(access Access) bool {
 	for i := range in.Effects {
 		if in.Effects[i].Access == access {

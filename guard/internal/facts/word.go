@@ -42,6 +42,8 @@ func ProgramName(text string) string {
 }
 
 // Texts gives the text of each word.
+//
+//go:noinline
 func Texts(words []Word) []string {
 	texts := make([]string, len(words))
 	for i, w := range words {
@@ -51,6 +53,8 @@ func Texts(words []Word) []string {
 }
 
 // Join gives the texts of the words, with a separator between them.
+//
+//go:noinline
 func Join(words []Word, separator string) string { return strings.Join(Texts(words), separator) }
 
 // IsNameByte reports whether c may be part of a variable's name.
@@ -59,6 +63,8 @@ func IsNameByte(c byte) bool {
 }
 
 // LeadingName returns the name of a variable with which a text starts.
+//
+//go:noinline
 func LeadingName(text string) string {
 	end := 0
 	for end < len(text) && IsNameByte(text[end]) {

@@ -27,7 +27,9 @@ func IndexMark(s string) int {
 	return -1
 }
 
-// HasMark reports whether any part of s is unknown.
+// HasMark reports whether any part of s is unknown. It has too many callers to be inlined.
+//
+//go:noinline
 func HasMark(s string) bool { return IndexMark(s) >= 0 }
 
 // Show spells each mark as an ellipsis, for people.
