@@ -16,7 +16,17 @@ func (p *proof) variables(c *facts.Command) bool {
 			return false
 		}
 	}
-	return all(c.Exported, p.isHarmless)
+	return all(c.Exported, func(a facts.Assignment) bool { return p.isHarmless(a) || p.isSetByActivation(a) })
+}
+
+// isSetByActivation reports whether the script that activates the project's Python environment exports this, and
+// the call does not. Such a script is the only one that is routine to source.
+func (p *proof) isSetByActivation(a facts.Assignment) bool {
+	if !wordlist.Has("PATH PS1 VIRTUAL_ENV VIRTUAL_ENV_PROMPT", a.Name) || strings.Contains(p.x.Call.Source, a.Name) {
+		return false
+	}
+	return (a.Name != "PATH" || strings.Contains(a.Value.Text, "venv/bin:")) &&
+		slices.ContainsFunc(p.x.Call.Commands, func(c *facts.Command) bool { return c.Program == "source" && c.Routine })
 }
 
 // cacheVariables name a directory that a tool fills by itself.

@@ -77,6 +77,11 @@ func isComposeFile(file string) bool {
 
 var composeSubcommands = []*Program{
 	execInContainer, runNewContainer, copyOfContainer, namesContainers, listsContainers, describesEngine,
+	{
+		// Whole, the configuration has the values of its variables.
+		Names: "config", Routine: true, Here: Enter, Shares: &containerInputs,
+		RoutineOptions: []Option{{Names: "-q|--quiet --services"}}, Refine: needsASwitch,
+	},
 	{Names: "up", OtherOptions: []Option{{Names: "--env-file", Value: Use}}, Unlisted: Text},
 	otherContainerCommand,
 }

@@ -291,9 +291,9 @@ var gitSubcommands = []*Program{{
 	},
 }, {
 	Names: "clean", Routine: true, Here: Enter,
-	RoutineOptions: []Option{{Names: "-n|--dry-run -d -x -X"}},
+	RoutineOptions: []Option{{Names: "-n|--dry-run"}, {Names: "-d -x -X"}},
 	OtherOptions:   []Option{{Names: "-e|--exclude", Value: Text}, {Names: "-f|--force -q -i"}},
-	Unlisted:       AnyPath, Refine: func(r *reading) { r.routineIf(r.Has("-n")) },
+	Unlisted:       AnyPath, Refine: needsASwitch,
 }, {
 	Names: "push",
 	OtherOptions: []Option{

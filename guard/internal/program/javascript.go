@@ -126,7 +126,12 @@ var javascriptTools = []Program{{
 	OtherOptions: []Option{{Names: "-e|--eval -p|--print", Value: Code}, {Names: "-r|--preload", Value: Module}},
 	Shares:       &packageOptions, PassesOn: &testRunnerOptions, Operands: scriptOrTool, Unlisted: AnyPath,
 	Subcommands: []*Program{
-		runScriptOrTool, runAnyPackage, listPackages, managePackages, {Names: "build", Unlisted: AnyPath},
+		runScriptOrTool, runAnyPackage, listPackages, managePackages,
+		// With a filter it runs the script of that name, and is not the bundler.
+		{
+			Names: "build", Routine: true, Here: Build, Unlisted: AnyPath,
+			Refine: func(r *reading) { r.routineIf(r.Has("--filter")) },
+		},
 	},
 	Refine: func(r *reading) {
 		if len(r.Operands) == 0 && len(r.Runs) == 0 {

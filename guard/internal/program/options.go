@@ -209,8 +209,11 @@ func (r *reading) addUnlisted(name string, value placedWord, closed bool) {
 	r.Options = append(r.Options, parsed)
 }
 
-// needsASwitch is for a row that is routine only with the one switch that it lists.
-func needsASwitch(r *reading) { r.routineIf(len(r.Options) == 1 && !r.Options[0].HasValue) }
+// needsASwitch is for a row that is routine only with one of the switches that it lists first.
+func needsASwitch(r *reading) {
+	r.routineIf(r.Has(r.row.RoutineOptions[0].Names) &&
+		!slices.ContainsFunc(r.words, func(w facts.Word) bool { return strings.HasSuffix(w.Text, "false") }))
+}
 
 // usualOutputs name the file that is written, to most programs that have them.
 const usualOutputs = "-o -out -output --out --output --outfile --out-file --output-file --outdir --out-dir " +

@@ -156,6 +156,9 @@ var pythonTools = []Program{{
 		},
 	}, {
 		Names: "showmigrations", Routine: true, Here: Build,
+	}, {
+		Names: "makemigrations", Routine: true, Here: Build, Refine: needsASwitch,
+		RoutineOptions: []Option{{Names: "--dry-run"}, {Names: "--check"}},
 	}},
 }}
 
