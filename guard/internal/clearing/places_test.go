@@ -72,7 +72,7 @@ func TestWindows(t *testing.T) {
 		`PS> Get-Content SECRET~1.YML`,
 		`exec_command {"cmd":"git log \"a\\\"; ./x; \\\"\""}`,
 		`exec_command {"cmd":"rg 'a & x' src"}`,
-		`exec_command {"cmd":"cat ..\\other\\a.txt"}`)
+		`exec_command {"cmd":"cat ..\\sibling\\a.txt"}`)
 }
 
 // repository makes a project with one commit, and runs a script in it.

@@ -17,7 +17,9 @@ const (
 	Fetched = "\x04"
 )
 
-// IndexMark returns the offset of the first mark in s, or -1.
+// IndexMark returns the offset of the first mark in s, or -1. It has too many callers to be inlined.
+//
+//go:noinline
 func IndexMark(s string) int {
 	for i := range len(s) {
 		if s[i]-1 < 4 {
@@ -27,9 +29,7 @@ func IndexMark(s string) int {
 	return -1
 }
 
-// HasMark reports whether any part of s is unknown. It has too many callers to be inlined.
-//
-//go:noinline
+// HasMark reports whether any part of s is unknown.
 func HasMark(s string) bool { return IndexMark(s) >= 0 }
 
 // Show spells each mark as an ellipsis, for people.

@@ -158,7 +158,9 @@ func (r *Resolver) Within(parent, p string) bool {
 	return ok
 }
 
-// Base is the last element of a path that uses either separator.
+// Base is the last element of a path that uses either separator. It has too many callers to be inlined.
+//
+//go:noinline
 func Base(p string) string {
 	p = strings.TrimRight(p, `/\`)
 	return p[strings.LastIndexAny(p, `/\`)+1:]

@@ -17,7 +17,8 @@ func isPlain(source string) bool {
 			return false
 		}
 	}
-	for rest, ok := source, true; ; {
+	for rest := source; ; {
+		var ok bool
 		if rest = strings.TrimLeft(rest, " \t\n;"); rest == "" {
 			return true
 		}
