@@ -330,12 +330,6 @@ var gitSubcommands = []*Program{{
 	RoutineOptions: []Option{{Names: "-q|--quiet --heads --branches --tags --refs --symref --exit-code"}},
 	Operands:       []Operand{{Is: AnyPath, Accepts: isRemoteName}, {Is: Text, Repeats: true}},
 }, {
-	Names: "merge-tree", Routine: true, Here: Build, Operands: pathspecs,
-	RoutineOptions: []Option{{Names: "--write-tree --name-only --no-messages"}},
-}, {
-	Names: "lfs", Unlisted: AnyPath,
-	Subcommands: []*Program{{Names: "ls-files status version", Routine: true, Here: Enter, Unlisted: AnyPath}},
-}, {
 	Names: "pull reset update-index filter-repo", Unlisted: Use,
 }, {
 	Names: "apply am", Operands: pathspecs, Unlisted: Text,
@@ -361,7 +355,7 @@ var gitSubcommands = []*Program{{
 }, {
 	Names: "prune", OtherOptions: []Option{{Names: "--expire", Value: Text}}, Unlisted: Text,
 }, {
-	Names:    "cherry-pick revert init gc read-tree filter-branch help",
+	Names:    "cherry-pick revert init gc read-tree filter-branch lfs help",
 	Unlisted: AnyPath,
 }, {
 	Names: "*",

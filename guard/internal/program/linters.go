@@ -19,7 +19,4 @@ var linters = []Program{{
 	},
 	Operands:    reformatted,
 	Subcommands: []*Program{{Names: "sync init link"}},
-}, {
-	Names: "shfmt", Routine: true, Here: Build, Operands: reformatted,
-	RoutineOptions: []Option{{Names: "-d -l -s -w"}, {Names: "-i", Value: Number}},
 }}

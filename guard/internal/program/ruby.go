@@ -4,7 +4,7 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 )
 
-const rubyToolNames = "rspec rubocop standardrb rake rails brakeman"
+const rubyToolNames = "rspec rubocop standardrb rake rails"
 
 var rubyTools = []Program{{
 	Names: "bundle|bundler", Version: "--version",
@@ -19,8 +19,6 @@ var rubyTools = []Program{{
 	Subcommands: []*Program{
 		{Names: "list", Routine: true, Operands: []Operand{{Is: Unknown, Accepts: facts.IsPlainName}}},
 	},
-}, {
-	Names: "brakeman", Routine: true, Here: Build, Local: "bin/", RoutineOptions: []Option{{Names: "-q --no-pager"}},
 }, {
 	Names: "rspec", Routine: true, Here: Build, Local: "bin/", Operands: reformatted, Unlisted: AnyPath,
 	RoutineOptions: []Option{

@@ -45,13 +45,6 @@ var rustTools = []Program{{
 	Names: "rustc", Version: "--version -V -vV",
 }, {
 	Names: "rustup", Version: "--version",
-	Subcommands: []*Program{
-		{Names: "show", Routine: true, Here: Build, Operands: []Operand{{Is: Unknown, OneOf: "active-toolchain"}}},
-		{
-			Names:       "toolchain target component",
-			Subcommands: []*Program{{Names: "list", Routine: true, RoutineOptions: []Option{{Names: "--installed"}}}},
-		},
-	},
 }}
 
 // withoutChannel reads `cargo +nightly fmt` as `cargo fmt`. Any other toolchain may be a path.
