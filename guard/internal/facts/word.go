@@ -15,6 +15,8 @@ type Word struct {
 	Raw string
 	// Glob says that the shell will expand a pattern in Text.
 	Glob bool
+	// Matched says that the pattern is only that of a loop's variable, which was expanded before.
+	Matched bool
 	// Split says that an unknown part was unquoted, and may give several words.
 	Split bool
 	// Expanded says that a part came from a substitution or a variable other
@@ -40,6 +42,8 @@ func ProgramName(text string) string {
 }
 
 // Texts gives the text of each word.
+//
+//go:noinline
 func Texts(words []Word) []string {
 	texts := make([]string, len(words))
 	for i, w := range words {
@@ -49,6 +53,8 @@ func Texts(words []Word) []string {
 }
 
 // Join gives the texts of the words, with a separator between them.
+//
+//go:noinline
 func Join(words []Word, separator string) string { return strings.Join(Texts(words), separator) }
 
 // IsNameByte reports whether c may be part of a variable's name.
@@ -57,6 +63,8 @@ func IsNameByte(c byte) bool {
 }
 
 // LeadingName returns the name of a variable with which a text starts.
+//
+//go:noinline
 func LeadingName(text string) string {
 	end := 0
 	for end < len(text) && IsNameByte(text[end]) {

@@ -17,7 +17,9 @@ const (
 	Fetched = "\x04"
 )
 
-// IndexMark returns the offset of the first mark in s, or -1.
+// IndexMark returns the offset of the first mark in s, or -1. It has too many callers to be inlined.
+//
+//go:noinline
 func IndexMark(s string) int {
 	for i := range len(s) {
 		if s[i]-1 < 4 {

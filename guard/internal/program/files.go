@@ -22,7 +22,8 @@ var fileTools = []Program{{
 	RoutineOptions: []Option{
 		{Names: `-1 -a|--all -A|--almost-all -b -B -c -C -d|--directory -F|--classify -g -G -h|--human-readable -i -k
 			-l -m -n -o -p -q -Q -r|--reverse -R|--recursive -s -S -t -u -U -v -x -X --group-directories-first
-			--full-time`},
+			--full-time --inode --size`},
+		{Names: "-I|--ignore --hide", Value: Text},
 		{Names: "--color", Value: Name, Optional: true},
 		{Names: "--sort --time-style", Value: Name},
 	},
@@ -31,7 +32,7 @@ var fileTools = []Program{{
 	Names: "tree", Routine: true, Here: Enter,
 	// With -R, tree writes a file into each directory.
 	RoutineOptions: []Option{
-		{Names: "-a -C -d -D -f -F -h -i -J -n -p -r -s -t -u --dirsfirst --gitignore --noreport --prune --du"},
+		{Names: "-a -C -d -D -f -F -h -i -J -n -p -r -s -t -u -g --dirsfirst --gitignore --noreport --prune --du"},
 		{Names: "-L --filelimit --charset", Value: Name},
 		{Names: "-I -P", Value: Text},
 	},
@@ -47,7 +48,7 @@ var fileTools = []Program{{
 	Operands: listedFiles, Unlisted: Text,
 }, {
 	Names: "df", Routine: true, Here: Enter,
-	RoutineOptions: []Option{{Names: "-h -H -i -k -P -T"}},
+	RoutineOptions: []Option{{Names: "-h -H -i -k -m -P -T --total"}},
 	Operands:       listedFiles, Unlisted: Text,
 }, {
 	Names: "stat|gstat", Routine: true, Here: Enter, Traits: facts.Traits{SafeWithItems: true},
@@ -55,11 +56,11 @@ var fileTools = []Program{{
 	Operands:       listedFiles, Unlisted: Text,
 }, {
 	Names: "file", Routine: true, Here: Enter,
-	RoutineOptions: []Option{{Names: "-b|--brief -i|--mime -L --mime-type"}},
+	RoutineOptions: []Option{{Names: "-b|--brief -i|--mime -L --mime-type --mime-encoding"}},
 	Operands:       listedFiles, Unlisted: Text,
 }, {
 	Names: "realpath|grealpath readlink|greadlink", Routine: true, Here: Enter,
-	RoutineOptions: []Option{{Names: "-e -f -m"}},
+	RoutineOptions: []Option{{Names: "-e -f -m -n -s"}, {Names: "--relative-to", Value: List}},
 	Operands:       listedFiles, Unlisted: Text,
 }, {
 	Names: "mkdir|gmkdir", Routine: true, Abbreviates: true,
@@ -142,7 +143,7 @@ var fileTools = []Program{{
 	Operands: []Operand{{Is: DeleteTree, Repeats: true}}, Unlisted: Text,
 }, {
 	Names: "gio",
-	Subcommands: []Program{
+	Subcommands: []*Program{
 		{Names: "trash remove", Operands: []Operand{{Is: DeleteTree, Repeats: true}}, Unlisted: Text},
 		{Names: "move", Operands: movedFiles},
 		{Names: "copy", Operands: copiedFiles},

@@ -19,7 +19,7 @@ var databaseTools = []Program{{
 		{Names: "-e|--echo -f|--force -i|--interactive -w|--no-password -W|--password --if-exists"},
 	},
 }, {
-	Names: "mysql|mariadb|mycli|mysqlsh", Distinctive: true, Traits: readsData,
+	Names: "mysql|mariadb|mycli|mysqlsh", Distinctive: true, Version: "--version", Traits: readsData,
 	OtherOptions: []Option{
 		{Names: "-e|--execute -u|--user -h|--host -D|--database -S|--socket", Value: AnyPath},
 		{Names: "-P|--port --protocol", Value: Text},
@@ -89,11 +89,11 @@ var cloudTools = []Program{{
 		},
 		{Names: "--no-cli-pager --no-sign-request --no-verify-ssl --debug"},
 	},
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "s3", Unlisted: AnyPath, Subcommands: bucketTransfers,
 	}, {
 		Names: "ecs",
-		Subcommands: []Program{{
+		Subcommands: []*Program{{
 			Names: "execute-command", Remote: true,
 			OtherOptions: []Option{
 				{Names: "--cluster --task --container", Value: Text},
@@ -114,8 +114,8 @@ var cloudTools = []Program{{
 		{Names: "--project --account --configuration --format --filter --zone --region", Value: Text},
 		{Names: "-q|--quiet"},
 	},
-	Subcommands: []Program{
-		{Names: "alpha beta", Subcommands: []Program{gcloudCompute}},
+	Subcommands: []*Program{
+		{Names: "alpha beta", Subcommands: []*Program{gcloudCompute}},
 		{Names: "storage", Unlisted: AnyPath, Subcommands: bucketTransfers},
 		gcloudCompute,
 	},
@@ -124,14 +124,14 @@ var cloudTools = []Program{{
 	OtherOptions: []Option{
 		{Names: "-n|--name -g|--resource-group --subscription -o|--output --query --delete-backup-data", Value: Text},
 	},
-	Subcommands: []Program{{Names: "vm", Subcommands: []Program{{Names: "run-command", Subcommands: []Program{{
+	Subcommands: []*Program{{Names: "vm", Subcommands: []*Program{{Names: "run-command", Subcommands: []*Program{{
 		Names: "invoke", Remote: true,
 		OtherOptions: []Option{{Names: "--command-id --ids", Value: Text}, {Names: "--scripts", Value: Script}},
 	}}}}}},
 }, {
 	Names: "gsutil", Unlisted: AnyPath,
 	// To its cp, -n means that nothing is replaced.
-	Subcommands: []Program{
+	Subcommands: []*Program{
 		{Names: "cp", RemotePaths: true, Operands: copiedFiles, Unlisted: AnyPath},
 		{Names: "rsync", RemotePaths: true, Operands: copiedFiles, Unlisted: AnyPath, DryRun: "-n"},
 		{Names: "mv", RemotePaths: true, Operands: movedFiles, Unlisted: AnyPath},
@@ -154,6 +154,11 @@ var cloudTools = []Program{{
 	// Its outputs and resources have dots in them, as in "api.key", and are no files.
 	Names: "terraform|tofu|opentofu|tf", Style: WholeWords, Distinctive: true, Version: "--version",
 	Shares: &terraformOptions, Unlisted: Use, Traits: readsData,
+	Subcommands: []*Program{{
+		// fmt is left out: it prints and rewrites files of variables, which hold secrets.
+		Names: "validate version", Routine: true, Here: Build, Unlisted: Use,
+		RoutineOptions: []Option{{Names: "-no-color -json"}},
+	}},
 }, {
 	Names: "terragrunt", Style: WholeWords, Shares: &terraformOptions,
 }, {
@@ -161,14 +166,14 @@ var cloudTools = []Program{{
 }, {
 	Names: "heroku", Traits: readsData,
 	OtherOptions: []Option{{Names: "-a|--app -r|--remote", Value: Text}},
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "run", Remote: true, Operands: []Operand{{Is: ShellLine}},
 		OtherOptions: []Option{{Names: "-s|--size -e|--env", Value: Text}, {Names: "-x|--exit-code --no-tty"}},
 	}},
 }, {
 	Names: "fly|flyctl", Traits: readsData,
 	OtherOptions: []Option{{Names: "-a|--app", Value: Text}},
-	Subcommands: []Program{{Names: "ssh", Subcommands: []Program{{
+	Subcommands: []*Program{{Names: "ssh", Subcommands: []*Program{{
 		Names: "console", Remote: true, Operands: nameOfCommand,
 		OtherOptions: []Option{{Names: "-u|--user", Value: Text}, {Names: "-C|--command", Value: Script}},
 	}}}},
@@ -177,25 +182,18 @@ var cloudTools = []Program{{
 		vault|bao pass|gopass vsce|ovsx wrangler supabase`,
 	Traits: readsData,
 }, {
-	Names: "gh|glab", Version: "--version", Traits: readsText,
-	OtherOptions: []Option{
-		{Names: "-R|--repo -X|--method -q|--jq -t|--title -b|--body -H|--header", Value: Text},
-		{Names: "-f|--raw-field -F|--field", Value: AnyPath},
-	},
-	Subcommands: []Program{{Names: "pr|mr issue search run workflow api label", Unlisted: AnyPath}},
-}, {
 	Names: "restic|rustic", DryRun: "-n", OtherOptions: []Option{{Names: "-r|--repo -p", Value: AnyPath}},
 }, {
 	Names: "borg|borgmatic", DryRun: "-n",
 }}
 
 // bucketTransfers copy between this machine and a bucket.
-var bucketTransfers = []Program{
+var bucketTransfers = []*Program{
 	{Names: "cp copy copyto sync rsync", RemotePaths: true, Operands: copiedFiles, Unlisted: AnyPath},
 	{Names: "mv move moveto", RemotePaths: true, Operands: movedFiles, Unlisted: AnyPath},
 }
 
-var gcloudCompute = Program{Names: "compute", Subcommands: []Program{{
+var gcloudCompute = &Program{Names: "compute", Subcommands: []*Program{{
 	Names: "ssh", Remote: true,
 	OtherOptions: []Option{{Names: "--command", Value: Script}, {Names: "--tunnel-through-iap --internal-ip"}},
 	Operands:     []Operand{{Is: Text}, {Is: ShellLine, AfterDashDash: true}},
@@ -213,7 +211,7 @@ var systemTools = []Program{{
 	OtherOptions: []Option{{Names: "-t|--types -o|--offset -O|--output", Value: Text}},
 }, {
 	Names: "qemu-img",
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "convert", Operands: []Operand{{Is: Read, Repeats: true}, {Is: Write}},
 		OtherOptions: []Option{{Names: "-f -O -o", Value: Text}, {Names: "-p -c -n"}},
 	}},

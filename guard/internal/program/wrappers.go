@@ -58,11 +58,11 @@ var wrappers = []Program{{
 	Operands: aCommand,
 }, {
 	Names: "time|gtime", Routine: true, Abbreviates: true,
-	RoutineOptions: []Option{{Names: "-p"}},
+	RoutineOptions: []Option{{Names: "-p -v|--verbose -l"}},
 	OtherOptions: []Option{
 		{Names: "-o|--output", Value: Write},
 		{Names: "-f|--format", Value: Text},
-		{Names: "-v|--verbose -a|--append -l"},
+		{Names: "-a|--append"},
 	},
 	Operands: aCommand,
 }, {
@@ -141,14 +141,14 @@ var wrappers = []Program{{
 		{Names: "-v -c", Value: Text},
 		{Names: "-o|--override"},
 	},
-	Subcommands: []Program{{Names: "run", Operands: aCommand}},
+	Subcommands: []*Program{{Names: "run", Operands: aCommand}},
 	Operands:    aCommand,
 }, {
 	Names: "env-cmd godotenv", OtherOptions: []Option{{Names: "-e -f|--file", Value: Use}}, Operands: aCommand,
 }, {
 	Names:        "foreman honcho",
 	OtherOptions: []Option{{Names: "-e|--env -f|--procfile", Value: Use}},
-	Subcommands:  []Program{{Names: "run", Operands: aCommand}},
+	Subcommands:  []*Program{{Names: "run", Operands: aCommand}},
 }, {
 	Names:        "xvfb-run systemd-run",
 	OtherOptions: []Option{{Names: "-s -n -u -p", Value: Text}, {Names: "-a|--auto-servernum --user --scope"}},
@@ -169,7 +169,7 @@ var wrappers = []Program{{
 	Operands:     aCommand,
 }, {
 	Names: "conda mamba micromamba",
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "run", Operands: aCommand,
 		OtherOptions: []Option{
 			{Names: "-n|--name -p|--prefix", Value: Text},
@@ -178,18 +178,18 @@ var wrappers = []Program{{
 		},
 	}},
 }, {
-	Names: "rbenv pyenv asdf opam", Subcommands: []Program{{Names: "exec", Operands: aCommand}},
+	Names: "rbenv pyenv asdf opam", Subcommands: []*Program{{Names: "exec", Operands: aCommand}},
 }, {
 	Names: "direnv", Unlisted: Use,
-	Subcommands: []Program{{Names: "exec", Operands: nameOfCommand}, {Names: "dotenv", Unlisted: AnyPath}},
+	Subcommands: []*Program{{Names: "exec", Operands: nameOfCommand}, {Names: "dotenv", Unlisted: AnyPath}},
 }, {
 	Names: "aws-vault",
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "exec", Operands: []Operand{{Is: Text}, {Is: Command, AfterDashDash: true}},
 	}},
 }, {
 	Names: "doppler op infisical railway dotenvx",
-	Subcommands: []Program{{
+	Subcommands: []*Program{{
 		Names: "run", Operands: []Operand{{Is: Command, AfterDashDash: true}},
 		OtherOptions: []Option{
 			{Names: "-p|--project -c|--config -s|--service --env", Value: Text},
@@ -253,7 +253,7 @@ var feeders = []Program{{
 	Names: "fd|fdfind", Routine: true, Here: Enter,
 	RoutineOptions: []Option{
 		{Names: "-0 -a|--absolute-path -F -g|--glob -H|--hidden -i -I|--no-ignore -p|--full-path -s -u"},
-		{Names: "-e|--extension -t|--type -d|--max-depth --max-results --changed-within", Value: Name},
+		{Names: "-e|--extension -t|--type -d|--max-depth --max-results --changed-within --color", Value: Name},
 		{Names: "-E|--exclude", Value: Text},
 	},
 	OtherOptions: []Option{
