@@ -67,7 +67,8 @@ func rootCommand() *cobra.Command {
 		installCommand(), uninstallCommand(), hookCommand(), doctorCommand())
 	section("When a call is stopped:", logCommand(), explainCommand(), allowCommand(), uiCommand())
 	section("When a file is lost:", undoCommand())
-	section("Try and change the policy:", checkCommand(), policyCommand(), ruleCommand(), evalCommand())
+	section("Try and change the policy:",
+		replayCommand(), checkCommand(), policyCommand(), ruleCommand(), evalCommand())
 
 	// A misspelt shell must be an error, or `source <(interlock completion …)` would run the help text.
 	root.InitDefaultCompletionCmd()

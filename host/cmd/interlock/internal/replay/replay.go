@@ -1,0 +1,90 @@
+// Package replay judges past tool calls again, and reports what a policy would have made of them.
+// It runs no call, and does not look at the disk on which they ran.
+package replay
+
+import (
+	"runtime"
+	"sync"
+
+	"github.com/interlock-dev/interlock/guard/policy"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/transcripts"
+)
+
+const (
+	// Calls go to the judges in batches, of which only a few exist at a time. That bounds the memory.
+	batchCalls = 128
+	batchBytes = 1 << 20
+	maxJudges  = 8
+)
+
+// Options say what to read, and by which policy to judge it.
+type Options struct {
+	Paths []string
+	// Policy is the policy in force. Its Home is the user's.
+	Policy policy.Sources
+	// Level raises the policy's safety level, as the environment may.
+	Level policy.Level
+	// Proposed takes the place of the user's policy.json for a comparison. It may be nil.
+	Proposed *policy.Document
+	// Progress is told how many bytes have been read. It may be nil.
+	Progress func(bytes int64)
+}
+
+// batch is some calls, and their outcomes once judged is closed.
+type batch struct {
+	calls    []transcripts.Call
+	bytes    int
+	outcomes []outcome
+	judged   chan struct{}
+}
+
+// Run replays the calls at the paths. The same files always give the same report.
+func Run(options Options) Report {
+	judges := min(runtime.GOMAXPROCS(0), maxJudges)
+	toJudge, inOrder := make(chan *batch), make(chan *batch, judges)
+	totals := newTally(options.Proposed)
+	var running sync.WaitGroup
+	j := newJudge(options)
+	for range judges {
+		running.Go(func() {
+			for b := range toJudge {
+				for _, call := range b.calls {
+					b.outcomes = append(b.outcomes, j.judge(call))
+				}
+				close(b.judged)
+			}
+		})
+	}
+	running.Go(func() {
+		for b := range inOrder {
+			<-b.judged
+			for i, call := range b.calls {
+				totals.add(call, b.outcomes[i])
+			}
+		}
+	})
+	read := readBatches(options, func(b *batch) {
+		inOrder <- b
+		toJudge <- b
+	})
+	close(toJudge)
+	close(inOrder)
+	running.Wait()
+	return totals.report(read)
+}
+
+func readBatches(options Options, send func(*batch)) transcripts.Summary {
+	if options.Progress == nil {
+		options.Progress = func(int64) {}
+	}
+	next := &batch{judged: make(chan struct{})}
+	read := transcripts.Read(options.Paths, func(call transcripts.Call) {
+		next.calls, next.bytes = append(next.calls, call), next.bytes+len(call.Input)
+		if len(next.calls) == batchCalls || next.bytes > batchBytes {
+			send(next)
+			next = &batch{judged: make(chan struct{})}
+		}
+	}, options.Progress)
+	send(next)
+	return read
+}

@@ -1,0 +1,110 @@
+package transcripts
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"strings"
+	"time"
+
+	"github.com/interlock-dev/interlock/guard"
+	"github.com/interlock-dev/interlock/guard/record"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/audit"
+	"github.com/interlock-dev/interlock/internal/grant"
+	"github.com/interlock-dev/interlock/internal/rawjson"
+	"github.com/interlock-dev/interlock/internal/redact"
+)
+
+// commandArguments maps the shell tools whose subject is their command to the argument that holds it.
+var commandArguments = map[string]string{
+	"Bash": "command", "bash": "command", "PowerShell": "command", "shell_command": "command",
+	"run_shell_command": "command", "exec_command": "cmd",
+}
+
+func (f *file) readStoredRecord(line []byte) {
+	var r record.Record
+	if json.Unmarshal(line, &r) != nil {
+		f.brokenLines++
+		return
+	}
+	f.emitRecord(r)
+}
+
+// readGatewayLine reports whether a line of a proxy's own log held a decision.
+func (f *file) readGatewayLine(line []byte) (found bool) {
+	if !bytes.Contains(line, []byte(record.Marker)) {
+		return false
+	}
+	// Neither the reader nor the visitor can fail.
+	_, _ = audit.Scan(context.Background(), bytes.NewReader(line), audit.Filter{}, func(r record.Record) error {
+		if f.source == "" {
+			f.brokenLines = 0 // They were the proxy's other messages.
+		}
+		found, f.source = true, AuditLog
+		f.emitRecord(r)
+		return nil
+	})
+	return found
+}
+
+func (f *file) emitRecord(r record.Record) {
+	if r.Source == audit.SourceUser {
+		return
+	}
+	call := Call{
+		Call: guard.Call{Tool: r.Tool, Input: loggedInput(r)}, Workspace: r.Project, Dir: r.Dir,
+		Origin: Origin{Line: f.line, Time: r.Time.UTC()},
+	}
+	if call.Input == nil {
+		call.Recorded = &guard.Decision{
+			Verdict: guard.Verdict(r.Verdict), Cleared: r.Outcome == record.Cleared, Rule: r.Rule, Subject: r.Subject,
+		}
+	}
+	moment := strings.Join([]string{r.Time.Format(time.RFC3339Nano), r.Source, r.RequestID, r.Subject}, " ")
+	f.emit(call, identity{moment: moment})
+}
+
+// loggedInput puts a call's input together again, or gives nil where the record holds too little of it.
+func loggedInput(r record.Record) []byte {
+	if r.Call != "" {
+		// The text is for people, so only the fingerprint can show which reading is right, and that none of it
+		// was cut or masked.
+		for _, input := range [...][]byte{arguments(r.Call), rawjson.Quote(r.Call)} {
+			if grant.Fingerprint(guard.Call{Tool: r.Tool, Input: input}, r.Dir) == r.Fingerprint {
+				return input
+			}
+		}
+		return nil
+	}
+	// The subject of a stopped call is only the part that a rule matched.
+	argument, isShell := commandArguments[r.Tool]
+	isWhole := r.Subject != "" && !strings.Contains(r.Subject, "…") && !strings.Contains(r.Subject, redact.Mask)
+	if isShell && isWhole && r.Verdict == string(guard.Allow) {
+		return rawjson.Value(nil).WithText(argument, r.Subject)
+	}
+	return nil
+}
+
+// arguments reads the lines "name: value" of grant.Describe. A line of any other form goes on with a value.
+func arguments(described string) []byte {
+	var names []string
+	lines := map[string][]string{}
+	for line := range strings.SplitSeq(described, "\n") {
+		name, value, found := strings.Cut(line, ": ")
+		if len(names) == 0 || found && name != "" && !strings.ContainsAny(name, " \t\"'#") && lines[name] == nil {
+			names, line = append(names, name), value
+		}
+		last := names[len(names)-1]
+		lines[last] = append(lines[last], line)
+	}
+	input := make(map[string]json.RawMessage, len(names))
+	for name, parts := range lines {
+		value := rawjson.Value(strings.Join(parts, "\n"))
+		if value.IsString() || !rawjson.Valid(value) {
+			value = rawjson.Quote(string(value))
+		}
+		input[name] = json.RawMessage(value)
+	}
+	spelled, _ := json.Marshal(input) // Each value is valid JSON.
+	return spelled
+}
