@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -17,6 +18,8 @@ import (
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/transcripts"
 	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
+
+const replayMemoryGoal = 128 << 20
 
 type replayFlags struct {
 	policy string
@@ -65,6 +68,9 @@ func runReplay(cmd *cobra.Command, paths []string, flags replayFlags) (err error
 			return err
 		}
 	}
+	// Little is kept and much is thrown away, so by default the collector would run all the time.
+	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(replayMemoryGoal)
 	result := replayWithBar(options, stderr)
 	if err := report(cmd, flags.asJSON, result, replay.Print, false); err != nil {
 		return err

@@ -47,7 +47,9 @@ func (j judge) kindOfLine(commands []guard.Segment, env guard.Environment) kind 
 	for _, command := range commands {
 		words := splitWords(command.Command)
 		isCleared := func(words []string) bool { return j.clearsAlone(words, command.Dir, env) }
-		if isCleared(words) && !command.Remote {
+		// A lone text tool is filed under its name whatever the answer, and most open lines are such.
+		isLoneTextTool := len(commands) == 1 && hasWord(filePrograms, words[0])
+		if !isLoneTextTool && !command.Remote && isCleared(words) {
 			continue
 		}
 		for _, wrapper := range command.Via {

@@ -26,8 +26,8 @@ var reasons = [...]struct {
 }{
 	{NeedsJudge, "judge", "it may run any code, change something outside or put a question, so no line should " +
 		"approve it. A judge is the way for these: see `interlock run --help`."},
-	{Arguments, "arguments", "it is open for its options, its paths or the rest of its line, so a line would clear " +
-		"nothing, or too much. A judge can decide these too."},
+	{Arguments, "arguments", "it is open for its options, its paths, its directory or the rest of its line, so a " +
+		"line would clear nothing, or too much. A judge can decide these too."},
 	{Unknown, "unknown", "its name does not say that it only checks, builds or reads. If you know that it does, " +
 		"write the line yourself."},
 }
@@ -153,6 +153,7 @@ func (p printer) entries(kinds []OpenKind) {
 	if len(kinds) == 0 {
 		return
 	}
+	slices.SortStableFunc(kinds, func(a, b OpenKind) int { return b.Clears - a.Clears })
 	p.heading(`Lines for "tools": {"clear": [...]} in your policy.json`)
 	table := tabwriter.NewWriter(p, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "  Clears\tLine")

@@ -20,11 +20,13 @@ const quietTools = `todowrite todoread update_plan taskcreate taskupdate taskget
 
 // prompts reports whether an agent that asks before every change would ask about a call.
 func prompts(call guard.Call, env guard.Environment, snapshot *policy.Snapshot, d guard.Decision) bool {
-	if hasWord(quietTools, ownTool(call.Tool)) {
+	switch name := ownTool(call.Tool); {
+	case hasWord(quietTools, name):
 		return false
-	}
-	if !d.Cleared {
+	case !d.Cleared || hasWord(writeTools, name):
 		return true
+	case hasWord(readTools, name):
+		return false
 	}
 	// What is cleared even in plan mode is a read, which the agent would have run by itself.
 	env.Clearing.ReadOnly = true

@@ -63,6 +63,7 @@ func TestSuggestions(t *testing.T) {
 		{bash("grep test /etc/hosts"), "arguments"},
 		{tool("Read", `{"file_path":"/etc/hosts"}`), "arguments"},
 		{bash("mytool frob"), "unknown"},
+		{bash("build-tool frob"), "unknown"},
 		{bash("mytool --all check"), "unknown"},
 		{bash("'my*tool' check"), "unknown"},
 		{tool("mcp__*__get", "{}"), "unknown"},

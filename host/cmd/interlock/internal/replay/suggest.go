@@ -44,7 +44,9 @@ const (
 	// subcommandPrograms are listed with their second word.
 	subcommandPrograms = taskRunners + " git gh glab go cargo docker kubectl uv pip dotnet terraform aws gcloud brew"
 	// fileTools are open for the file that they name. An entry would clear them for every file.
-	fileTools = "read write edit multiedit notebookedit apply_patch patch grep glob ls list view_image"
+	fileTools  = readTools + " " + writeTools
+	readTools  = "read grep glob ls list view_image"
+	writeTools = "write edit multiedit notebookedit apply_patch patch"
 
 	// maxEntryWords is how far into a command the word that says what it does may come.
 	maxEntryWords = 3
@@ -73,6 +75,8 @@ func kindOfCommand(words []string) (_ kind, prefix []string) {
 			// It names a task, or a run of a workflow.
 		case says(word, outwardWords) || i == 1 && runsGivenCode(program, word):
 			return kind{name: name, why: NeedsJudge}, nil
+		case i == 0 && len(words) > 1 && isPlain(words[1], false):
+			// A program's name does not speak for all its subcommands.
 		case says(word, routineWords):
 			prefix = words[:i+1]
 			k := kind{name: strings.Join(prefix, " ")}
@@ -101,7 +105,7 @@ func kindOfTool(tool string, namesFiles bool) kind {
 	switch {
 	case hasWord(fileTools, ownTool(tool)):
 		k.why = Arguments
-	case says(own, outwardWords) || hasWord("task webfetch workflow exitplanmode", ownTool(tool)):
+	case hasWord(quietTools+" webfetch workflow", ownTool(tool)) || says(own, outwardWords):
 		k.why = NeedsJudge
 	case namesFiles:
 		k.why = Arguments

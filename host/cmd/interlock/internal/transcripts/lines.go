@@ -92,7 +92,8 @@ func (f *file) nextLine(text *bufio.Reader) ([]byte, error) {
 		// The system gives memory only to the part that is used, and growing by steps would leave copies behind.
 		f.long = make([]byte, 0, MaxLineBytes)
 	}
-	whole, size := append(f.long[:0], line...), len(line)
+	whole, size := f.long[:len(line)], len(line)
+	copy(whole, line)
 	for errors.Is(err, bufio.ErrBufferFull) {
 		line, err = text.ReadSlice('\n')
 		if size += len(line); size <= MaxLineBytes {

@@ -188,7 +188,8 @@ func TestBrokenAndLongLinesAreCounted(t *testing.T) {
 	}
 	text := "\x00\x00\n" + good[:90] + "\n" + result(1<<20) + result(MaxLineBytes) +
 		claudeLine(idB, "00", "/src/app", "Bash", `{"command":nope}`) + good + good[:50]
-	summary := expect(t, write(t, "t.jsonl", text, "notes.md", "# Notes\n"), `Bash {"command":"ls"} in /src/app of /src/app`)
+	dir := write(t, "t.jsonl", text, "notes.md", "# Notes\n")
+	summary := expect(t, dir, `Bash {"command":"ls"} in /src/app of /src/app`)
 	if summary.BrokenLines != 4 || summary.LongLines != 1 || summary.Files != 1 || summary.OtherFiles != 1 {
 		t.Errorf("%+v", summary)
 	}
