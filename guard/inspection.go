@@ -7,6 +7,7 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/lang/codemode"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
+	"github.com/interlock-dev/interlock/guard/internal/protect"
 	"github.com/interlock-dev/interlock/guard/internal/rules"
 	"github.com/interlock-dev/interlock/guard/internal/toolcall"
 	"github.com/interlock-dev/interlock/guard/policy"
@@ -37,6 +38,8 @@ type inspection struct {
 	sharesProgram bool
 	// unread says that some reading of the call met text or a file that it could not follow.
 	unread bool
+	// startsAgent says that some reading gives another agent a prompt. Not even a policy clears that.
+	startsAgent bool
 
 	stage   *stage
 	level   policy.Level
@@ -64,6 +67,7 @@ func (in *inspection) check(call Call) (d Decision) {
 		in.files = files{disk: in.files.disk}
 		d = worse(d, in.checkTool(call))
 	}
+	d.Cleared = d.Cleared && !in.startsAgent
 	return d
 }
 
@@ -84,6 +88,7 @@ func (in *inspection) checkCodeMode(tool string) Decision {
 		if worst = worse(worst, inner.check(Call(call))); worst.Verdict == Deny {
 			return worst
 		}
+		in.startsAgent = in.startsAgent || inner.startsAgent
 	}
 	if !program.Understood {
 		in.computed = append([]string{}, program.Strings...)
@@ -107,6 +112,7 @@ func (in *inspection) inEachDir(tool string) Decision {
 			break
 		}
 		in.unread = in.unread || in.facts.Unfollowed || len(in.facts.Gaps) > 0
+		in.startsAgent = in.startsAgent || protect.StartsAgent(in.request.Name, in.facts.Commands)
 	}
 	return worst
 }

@@ -13,15 +13,23 @@ const (
 	agentPrograms = `claude claude-code codex opencode opencode-ai gemini gemini-cli copilot cursor-agent kimi hermes grok
 		agy cline aider amp qwen qwen-code crush droid kiro-cli`
 	// agentTools start, resume, message or schedule an agent. They are spelled with no "_" or "-".
-	agentTools = `task agent subagent newtask skill slashcommand workflow sendmessage sendinput spawnagent resumeagent
+	agentTools = `task agent subagent newtask workflow sendmessage sendinput spawnagent resumeagent
 		followuptask assigntask invokeagent delegatetoagent delegatetask croncreate schedulewakeup remotetrigger
 		teamcreate creategoal`
 )
 
 // StartsAgent reports whether a call gives a prompt to an agent. That agent takes it for the user's own
 // words, so such a call is never cleared.
-func StartsAgent(call *facts.Call) bool {
-	return isAgentTool(call.Tool) || slices.ContainsFunc(call.Commands, isAgentCommand)
+func StartsAgent(tool string, commands []*facts.Command) bool {
+	if server, isOnServer := strings.CutPrefix(tool, "mcp__"); isOnServer {
+		// Any server may have a tool "task" or "send_message", so only the server's own name tells.
+		server, _, _ = strings.Cut(server, "__")
+		tool = ""
+		if wordlist.Has("claude claude-code claude_code codex opencode", server) {
+			return true
+		}
+	}
+	return isAgentTool(tool) || slices.ContainsFunc(commands, isAgentCommand)
 }
 
 // isAgentTool goes by the last part of a name, as a namespace or a server may come before it.

@@ -43,6 +43,10 @@ func passesPhrase(c *facts.Command) bool {
 		return mentionsPhrase(words) || mentionsPhrase(c.Stdin.Text)
 	case wordlist.Has("grep rg ag ack git", c.Program) || isGuard(c.Program):
 		return false
+	case c.Program == "echo" || c.Program == "printf":
+		// To print a command that has the phrase in it is not to run that command.
+		printsOnlyIt := func(text string) bool { return phrase.Code(strings.TrimSuffix(text, `\n`)) != "" }
+		return printsOnlyIt(words) || slices.ContainsFunc(facts.Texts(c.Args), printsOnlyIt)
 	}
 	standsAlone := func(w facts.Word) bool { return quotesPhrase(w.Text) }
 	return quotesPhrase(c.Name.Text+" "+words) || quotesPhrase(words) || phrase.Code(c.Stdin.Text) != "" ||

@@ -57,6 +57,10 @@ func (s *secretScan) effect(c *facts.Command, e facts.Effect) {
 		for _, name := range e.Names[:min(len(e.Names), facts.MaxNesting)] {
 			s.file(facts.Word{Text: name, Glob: true}, overwritten)
 		}
+	case e.Access.Removes() && e.Access != facts.Move && c.DirIfCdFails == "" &&
+		s.x.Paths.Class(s.x.Abs(c, e.Path)) == paths.Temp:
+		// Deleting a scratch copy shows nothing, and loses nothing that was meant to last.
+		s.file(e.Path, used)
 	case e.Access.Removes(), e.Access == facts.Reformat, e.Access == facts.Read && e.Maybe:
 		s.maybeFile(e.Path, disclosed)
 	case e.Access == facts.Read, e.Access == facts.Search, e.Access == facts.List && s.x.FailClosed,
