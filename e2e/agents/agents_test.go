@@ -57,6 +57,10 @@ func TestAgents(t *testing.T) {
 			}
 		})
 	}
+	t.Run("approve", func(t *testing.T) {
+		tried = true
+		isolated(t, func() { tryApproval(t) })
+	})
 	if !tried {
 		t.Error("no case has that name")
 	}
