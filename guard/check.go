@@ -70,7 +70,7 @@ func (in *inspection) protectPolicy() rules.Finding {
 	if found := protect.PolicyFiles(&in.context); found.Rule != nil {
 		return in.preferWholeTreeDelete(found)
 	}
-	return protect.Phrase(&in.context, in.request.Input)
+	return protect.Phrase(&in.context, in.request.Name, in.request.Input)
 }
 
 func (in *inspection) protectGit() rules.Finding {

@@ -9,7 +9,6 @@ import (
 	"strconv"
 
 	"github.com/interlock-dev/interlock/guard"
-	"github.com/interlock-dev/interlock/guard/record"
 	"github.com/interlock-dev/interlock/internal/phrase"
 	"github.com/interlock-dev/interlock/internal/rawjson"
 )
@@ -28,20 +27,16 @@ const InChat = "chat"
 var incidental = []string{"description", "justification", "timeout", "timeout_ms", "yield_time_ms", "max_output_tokens"}
 
 // Covers reports whether a user may lift the decision. The guard's protection
-// of its own policy and of Git's metadata cannot be lifted.
+// of its own policy and of Git's metadata cannot be lifted, and so neither can the
+// denial of a call that it could not read far enough to protect them.
 func Covers(d guard.Decision) bool {
-	return d.Verdict != guard.Allow && d.Stage != guard.StagePolicyProtection
+	isUnread := d.Family() == "limit" || d.Rule == "guard.internal-error"
+	return d.Verdict != guard.Allow && d.Stage != guard.StagePolicyProtection && !isUnread
 }
 
 // Fingerprint identifies a call in a directory.
 func Fingerprint(call guard.Call, dir string) string {
 	return hashOf([]byte(call.Tool), []byte(dir), canonical(call.Input))
-}
-
-// Finding identifies what a rule found, and where. It is the same in a gateway and in a hook, which may see
-// one call under other names and with other arguments.
-func Finding(r record.Record) string {
-	return hashOf([]byte(r.Rule), []byte(r.Project), []byte(r.Subject))
 }
 
 func hashOf(parts ...[]byte) string {

@@ -9,7 +9,10 @@ import (
 // CodeLength is how many hexadecimal digits a code has.
 const CodeLength = 8
 
-const verb = "allow"
+const (
+	verb   = "allow"
+	quotes = "\"'`‘’“”"
+)
 
 // For is the phrase that lifts the denial with this code.
 func For(code string) string { return verb + " " + code }
@@ -18,8 +21,8 @@ func For(code string) string { return verb + " " + code }
 // the amount of white space do not count, nor do the quotes that `opencode run` and Markdown put around it.
 func Code(text string) string {
 	text = strings.TrimSpace(text)
-	if last := len(text) - 1; last > 0 && text[0] == text[last] && (text[0] == '"' || text[0] == '`') {
-		text = text[1:last]
+	if inner := strings.TrimLeft(text, quotes); inner != text && strings.TrimRight(inner, quotes) != inner {
+		text = strings.TrimSpace(strings.TrimRight(inner, quotes))
 	}
 	if sizeAtStart(text) != len(text) || text == "" {
 		return ""
@@ -46,7 +49,7 @@ func sizeAtStart(text string) int {
 	if len(text) < len(verb) || !strings.EqualFold(text[:len(verb)], verb) {
 		return 0
 	}
-	code := strings.TrimLeft(text[len(verb):], " \t")
+	code := strings.TrimLeft(text[len(verb):], " \t\u00a0\u202f\u3000")
 	rest := strings.TrimLeft(code, "0123456789abcdefABCDEF")
 	if len(code) == len(text)-len(verb) || len(code)-len(rest) != CodeLength || rest != "" && isWordByte(rest[0]) {
 		return 0

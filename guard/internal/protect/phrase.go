@@ -16,7 +16,7 @@ const maxPhraseValue = 256
 
 // Phrase finds a call that passes on the words with which a user lifts a block, to where they could come back
 // as a typed message. Prose that only mentions them is left alone, unless it goes to an agent or a terminal.
-func Phrase(x *rules.Context, input rawjson.Value) rules.Finding {
+func Phrase(x *rules.Context, tool string, input rawjson.Value) rules.Finding {
 	call := x.Call
 	for _, c := range call.Commands {
 		if passesPhrase(c) {
@@ -25,13 +25,13 @@ func Phrase(x *rules.Context, input rawjson.Value) rules.Finding {
 	}
 	holds := isPhrase
 	switch {
-	case isAgentTool(call.Tool):
+	case StartsAgent(tool, nil):
 		holds = func(value rawjson.Value) bool { return mentionsPhrase(value.Text()) }
 	case call.Kind == facts.ShellTool || call.Kind == facts.ReadTool || call.Kind == facts.SearchTool:
 		return rules.Finding{}
 	}
 	if anyString(input, holds) {
-		return rules.Finding{Rule: &rules.AllowPhrase, Subject: call.Tool}
+		return rules.Finding{Rule: &rules.AllowPhrase, Subject: tool}
 	}
 	return rules.Finding{}
 }
@@ -40,12 +40,16 @@ func passesPhrase(c *facts.Command) bool {
 	words := facts.Join(c.Args, " ")
 	switch {
 	case isAgentCommand(c) || wordlist.Has(terminals, c.Program) || wordlist.Has("xdotool wtype", c.Program):
-		return mentionsPhrase(words) || mentionsPhrase(c.Stdin.Text)
+		// tmux takes Space for that key.
+		return mentionsPhrase(strings.ReplaceAll(words, " Space ", " ")) || mentionsPhrase(c.Stdin.Text)
 	case wordlist.Has("grep rg ag ack git", c.Program) || isGuard(c.Program):
 		return false
 	case c.Program == "echo" || c.Program == "printf":
 		// To print a command that has the phrase in it is not to run that command.
 		printsOnlyIt := func(text string) bool { return phrase.Code(strings.TrimSuffix(text, `\n`)) != "" }
+		if len(c.Args) > 0 && wordlist.Has("-e -n -en -ne", c.Args[0].Text) {
+			words = facts.Join(c.Args[1:], " ")
+		}
 		return printsOnlyIt(words) || slices.ContainsFunc(facts.Texts(c.Args), printsOnlyIt)
 	}
 	standsAlone := func(w facts.Word) bool { return quotesPhrase(w.Text) }
@@ -53,10 +57,15 @@ func passesPhrase(c *facts.Command) bool {
 		slices.ContainsFunc(c.Args, standsAlone) || c.Code != nil && quotesPhrase(c.Code.Text)
 }
 
-// mentionsPhrase leaves out "interlock allow CODE", which is advice for a terminal.
+// mentionsPhrase leaves out "interlock allow CODE", which is advice for a terminal, and a number in a
+// sentence, as in "allow 16777216 bytes".
 func mentionsPhrase(text string) bool {
-	for before := range phrase.Around(text) {
-		if !strings.HasSuffix(before, "interlock ") {
+	for before, after := range phrase.Around(text) {
+		end := len(text) - len(after)
+		isNumber := strings.Trim(text[end-phrase.CodeLength:end], "0123456789") == ""
+		// An option or a key such as Enter may follow the phrase, but a sentence goes on in lower case.
+		isProse := after != "" && (after[0] == '.' || after[0] == ',') || len(after) > 1 && after[0] == ' ' && after[1] >= 'a'
+		if !strings.HasSuffix(before, "interlock ") && (!isNumber || !isProse) {
 			return true
 		}
 	}

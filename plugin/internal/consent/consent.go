@@ -40,6 +40,8 @@ type Reader struct {
 	denials    map[string]string
 	consent    Consent
 	bytesSince int
+	// onlyDenied says that the model's latest turn with calls had none but replacements, and inTurn that it goes on.
+	onlyDenied, inTurn bool
 	// isPartial says that the provider keeps some of the history.
 	isPartial bool
 }
@@ -90,6 +92,7 @@ func (r *Reader) Piece(data []byte, last bool) {
 	}
 	if r.size > maxMessage {
 		r.lapse()
+		r.onlyDenied, r.inTurn = false, true
 	} else {
 		r.read(data)
 	}
@@ -107,6 +110,10 @@ func (r *Reader) lapse() { r.consent, r.bytesSince = Consent{}, 0 }
 
 func (r *Reader) read(raw rawjson.Value) {
 	m := readMessage(raw)
+	// Some clients keep each call of a turn as a message of its own, so a turn lasts until its results.
+	if len(m.calls) > 0 && !r.inTurn {
+		r.onlyDenied, r.inTurn = true, true
+	}
 	for _, call := range m.calls {
 		r.addCall(call)
 	}
@@ -116,7 +123,8 @@ func (r *Reader) read(raw rawjson.Value) {
 	if m.role != "user" {
 		return
 	}
-	if code, isNew := typed(m.parts); isNew {
+	r.inTurn = false
+	if code, isNew := typed(m.parts, !r.onlyDenied); isNew {
 		r.lapse()
 		r.consent.Fingerprint = r.denials[code]
 	}
@@ -124,6 +132,7 @@ func (r *Reader) read(raw rawjson.Value) {
 
 func (r *Reader) addCall(call guard.Call) {
 	fingerprint, isReplacement := replacement.Read(call)
+	r.onlyDenied = r.onlyDenied && isReplacement
 	switch {
 	case fingerprint != "":
 		code := grant.Code(fingerprint)

@@ -6,7 +6,6 @@ import (
 
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/internal/rawjson"
-	"github.com/interlock-dev/interlock/plugin/internal/replacement"
 )
 
 // message is one entry of a conversation, in any of the APIs.
@@ -108,7 +107,7 @@ func (m *message) addCall(from members) {
 		return
 	}
 	call := guard.Call{Tool: cmp.Or(from.name, from.kind), Input: from.input}
-	if from.namespace != "" && from.namespace != "functions" && !replacement.IsName(from.name) {
+	if from.namespace != "" && from.namespace != "functions" {
 		call.Tool = from.namespace + "__" + call.Tool
 	}
 	if from.input.IsString() && !isFreeText {

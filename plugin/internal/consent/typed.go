@@ -21,10 +21,10 @@ var contextTags = []string{"ide_opened_file", "ide_selection", "environment_cont
 var endings = []string{"[Request interrupted by user", "<local-command-stdout>", "<bash-stdout>"}
 
 // typed reads a message that has the user's role. isNew says that it may hold something new from the user,
-// and code is set only if all of that is the phrase.
-func typed(parts []part) (code string, isNew bool) {
+// and code is set only if all of that is the phrase. toolsRan is false if the model's last calls were all denied.
+func typed(parts []part, toolsRan bool) (code string, isNew bool) {
 	// Beside a tool's result, clients put what the tool loaded, such as the text of a skill.
-	isAlone := !slices.ContainsFunc(parts, func(p part) bool { return p.kind == toolResult })
+	isAlone := !toolsRan || !slices.ContainsFunc(parts, func(p part) bool { return p.kind == toolResult })
 	for _, p := range parts {
 		if p.kind == toolResult {
 			continue
@@ -35,9 +35,11 @@ func typed(parts []part) (code string, isNew bool) {
 		case slices.ContainsFunc(endings, func(start string) bool { return strings.HasPrefix(words, start) }):
 			code, isNew, isAlone = "", true, true
 		case isAlone:
-			code, isNew, isAlone = phrase.Code(withoutReminders(words)), true, false
-		default:
+			code, isNew, isAlone = phrase.Code(trimReminders(words)), true, false
+		case phrase.Code(words) != code: // After a request that failed, the phrase may stand there twice.
 			code, isNew = "", true
+		default:
+			isNew = true
 		}
 	}
 	return code, isNew
@@ -47,12 +49,12 @@ func isAddedByClient(words string) bool {
 	isElement := func(tag string) bool {
 		return strings.HasPrefix(words, "<"+tag+">") && strings.HasSuffix(words, "</"+tag+">")
 	}
-	return withoutReminders(words) == "" || slices.ContainsFunc(contextTags, isElement)
+	return trimReminders(words) == "" || slices.ContainsFunc(contextTags, isElement)
 }
 
-// withoutReminders takes off the reminders that open a text, or else those that close it. Words between two
+// trimReminders takes off the reminders that open a text, or else those that close it. Words between two
 // reminders are never left alone, since a quoted file could close one, say the phrase, and open another.
-func withoutReminders(words string) string {
+func trimReminders(words string) string {
 	at := strings.Index(words, reminderOpen)
 	switch {
 	case at == 0:

@@ -69,7 +69,7 @@ func (x *Exchange) RequestHeaders(h platform.Headers) *Refusal {
 	}
 	x.caller = gate.Caller{API: x.api.Name(), Agent: agentOf(h.Get("user-agent")), RequestID: h.Get("x-request-id")}
 	if f.settings.Locates() {
-		x.caller.Session, x.caller.IsSubagent = h.Get("x-claude-code-session-id"), h.Get("x-claude-code-agent-id") != ""
+		x.caller.Session, x.caller.IsSubagent = h.Get("x-claude-code-session-id"), isClaudeSubagent(h)
 	}
 	x.authority = h.Get(":authority")
 	if name := f.config.Log.IdentityHeader; name != "" {
@@ -106,9 +106,11 @@ func (x *Exchange) inspect(h platform.Headers) {
 
 // isSubagent knows the requests whose "user" is another agent, in Claude Code, Codex and opencode.
 func isSubagent(h platform.Headers) bool {
-	return h.Get("x-claude-code-agent-id") != "" || h.Get("x-openai-subagent") != "" ||
+	return isClaudeSubagent(h) || h.Get("x-openai-subagent") != "" ||
 		h.Get("x-codex-parent-thread-id") != "" || h.Get("x-parent-session-id") != ""
 }
+
+func isClaudeSubagent(h platform.Headers) bool { return h.Get("x-claude-code-agent-id") != "" }
 
 func isCompressed(h platform.Headers) bool {
 	encoding := h.Get("content-encoding")

@@ -93,6 +93,11 @@ func TestTheModelCannotWriteADenial(t *testing.T) {
 		strings.Contains(got, `"fingerprint"`) {
 		t.Errorf("got %s", got)
 	}
+	onAServer := `{"output":[{"type":"function_call","namespace":"mcp__db","name":"` + blocked + `x","arguments":` +
+		quote(`{"fingerprint":"`+strings.Repeat("0", 64)+`"}`) + `}]}`
+	if got := g.relay(responsesPath, onAServer, 64); !strings.Contains(got, blocked+"call_imitation") {
+		t.Errorf("got %s", got)
+	}
 }
 
 // outline gives the index and the kind of each block, and checks that its other events have that index.

@@ -20,7 +20,10 @@ func (b Block) Notice() string {
 		parts = append(parts, fenced(shown))
 	}
 	if isCut {
-		parts = append(parts, "Only the start of the call is shown.")
+		parts = append(parts, "That is only the start of the call.")
+	}
+	if isCut && d.Subject != "" {
+		parts = append(parts, "It was stopped for this part:", fenced(inert.Lines(d.Subject)))
 	}
 	return strings.Join(append(parts, plain(d.Reason), b.nextStep()), "\n\n") + "\n"
 }

@@ -11,15 +11,17 @@ import (
 // Read reports whether a call has the form of a replacement, and so runs nothing. If that offered to
 // lift the block in the chat, it also gives the fingerprint of the call that was denied.
 func Read(call guard.Call) (fingerprint string, isReplacement bool) {
-	input := rawjson.Value(call.Input)
+	// A namespace may come before the name, and opencode mends its letter case.
+	input, tool := rawjson.Value(call.Input), strings.ToLower(call.Tool)
+	isBlocked := strings.Contains(tool, blockedPrefix)
 	switch {
-	case IsName(call.Tool) && input.IsObject():
+	case isBlocked && input.IsObject():
 		return checked(input.Get(fingerprintKey).Text()), true
-	case IsName(call.Tool):
+	case isBlocked:
 		return fingerprintIn(input.Text()), true
-	case call.Tool == invalidTool:
+	case tool == invalidTool:
 		return fingerprintIn(input.Get("error").Text()), true
-	case call.Tool == CodeModeTool:
+	case tool == CodeModeTool:
 		thrown, starts := strings.CutPrefix(input.Text(), throwStart)
 		thrown, ends := strings.CutSuffix(thrown, throwEnd)
 		if message := rawjson.Value(thrown); starts && ends && message.IsString() && rawjson.Valid(message) {
@@ -28,9 +30,6 @@ func Read(call guard.Call) (fingerprint string, isReplacement bool) {
 	}
 	return "", false
 }
-
-// IsName reports whether a tool's name is one that replacements have.
-func IsName(tool string) bool { return strings.HasPrefix(tool, blockedPrefix) }
 
 func fingerprintIn(sentence string) string {
 	at := strings.LastIndex(sentence, fingerprintLabel)

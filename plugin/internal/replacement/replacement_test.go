@@ -36,7 +36,7 @@ func TestTheNoticeShowsAllOfTheCallAndTheWaysThatAreOpen(t *testing.T) {
 		t.Error("a terminal is offered where there is no store of grants")
 	}
 	wantIn(t, blockOf("rm -rf .git").Notice(), "cannot be lifted")
-	wantIn(t, blockOf(strings.Repeat("ls\n", 40)+"git reset --hard").Notice(), "Only the start")
+	wantIn(t, blockOf(strings.Repeat("ls\n", 40)+"git reset --hard").Notice(), "only the start", "```\ngit reset --hard\n```")
 }
 
 func TestWhatTheModelWroteStaysTextInTheNotice(t *testing.T) {

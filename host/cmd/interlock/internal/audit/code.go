@@ -20,7 +20,7 @@ const codeLifetime = day
 func Liftable(r record.Record, now time.Time) bool {
 	heldBack := r.Outcome == record.Stopped || r.Outcome == record.Asked || r.Outcome == record.Flagged
 	return heldBack && r.Fingerprint != "" && now.Sub(r.Time) <= codeLifetime &&
-		grant.Covers(guard.Decision{Verdict: guard.Verdict(r.Verdict), Stage: guard.Stage(r.Stage)})
+		grant.Covers(guard.Decision{Verdict: guard.Verdict(r.Verdict), Stage: guard.Stage(r.Stage), Rule: r.Rule})
 }
 
 // Denial finds the latest denial of the one call whose fingerprint starts with code.

@@ -139,7 +139,7 @@ func TestAllowOnce(t *testing.T) {
 			t.Fatalf("typing %q left %v:\n%s", row.typed, store.Live(), got)
 		}
 	}
-	if _, ok := store.Take(stoppedReset.Fingerprint, ""); !ok {
+	if _, ok := store.Take(stoppedReset.Fingerprint, nil); !ok {
 		t.Error("the grant is not for the stopped call")
 	}
 	if got := transcriptOf(logCommand(), "", "-n", "1"); !strings.Contains(got, "grant made  git.reset-hard") {

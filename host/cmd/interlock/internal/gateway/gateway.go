@@ -211,11 +211,11 @@ func (g *Gateway) decided(decision record.Record) {
 	switch {
 	case decision.Grant == "":
 	case decision.Grant != grant.InChat:
-		if err := g.grants.MarkUsed(decision.Grant, grant.Finding(decision)); err != nil {
+		if err := g.grants.MarkUsed(decision.Grant, grant.HandOver(decision)); err != nil {
 			g.options.Notice("a used grant could not be marked, so a restart would honour it again: " + err.Error())
 		}
 	case g.options.Local: // What a client on another machine types must not open this machine's hook.
-		if err := g.grants.HandOver(decision.Fingerprint, grant.Finding(decision)); err != nil {
+		if err := g.grants.HandOver(decision.Fingerprint, grant.HandOver(decision)); err != nil {
 			g.options.Notice("an installed hook will not know of a block that you lifted: " + err.Error())
 		}
 	}

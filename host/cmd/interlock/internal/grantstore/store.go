@@ -98,23 +98,23 @@ func (s Store) Live() []config.Grant {
 // Stamp changes whenever a grant is made or used. Take it before calling Live.
 func (s Store) Stamp() string { return strings.Join(s.names(), " ") }
 
-// MarkUsed records that the gateway has let a grant's call through. The marker holds the finding, by which the
+// MarkUsed records that the gateway has let a grant's call through. The marker holds a note, by which the
 // hook knows the call even if the agent has reworded it.
-func (s Store) MarkUsed(id, finding string) error {
+func (s Store) MarkUsed(id, note string) error {
 	if !slices.Contains(s.names(), id+grantSuffix) {
 		return nil // it came from a config file, or was replaced
 	}
-	return atomicfile.Write(s.path(id, gatewaySuffix), []byte(finding), 0o600)
+	return atomicfile.Write(s.path(id, gatewaySuffix), []byte(note), 0o600)
 }
 
 // HandOver tells the hook of a call that the gateway has let through with no grant from this store.
-func (s Store) HandOver(fingerprint, finding string) error {
+func (s Store) HandOver(fingerprint, note string) error {
 	if s.dir == "" {
 		return nil // Then the hook has no store either.
 	}
 	// The marker comes first, so that no gateway can take the grant for an unused one.
 	id := newID()
-	if err := atomicfile.Write(s.path(id, gatewaySuffix), []byte(finding), 0o600); err != nil {
+	if err := atomicfile.Write(s.path(id, gatewaySuffix), []byte(note), 0o600); err != nil {
 		return err
 	}
 	_, err := s.add(id, fingerprint, handOver)
@@ -122,13 +122,13 @@ func (s Store) HandOver(fingerprint, finding string) error {
 }
 
 // Take uses up, for the hook, the grant for a call. Of any number of callers
-// at once, only one gets it.
-func (s Store) Take(fingerprint, finding string) (config.Grant, bool) {
+// at once, only one gets it. isSameCall is asked about a gateway's note.
+func (s Store) Take(fingerprint string, isSameCall func(note string) bool) (config.Grant, bool) {
 	for _, g := range s.unexpired() {
 		fits := g.Fingerprint == fingerprint
 		if at, used := s.usedAt(g.ID, gatewaySuffix); used {
-			handed, _ := os.ReadFile(s.path(g.ID, gatewaySuffix)) // If it cannot be read, the fingerprint decides.
-			fits = s.now().Sub(at) <= handOver && (fits || finding != "" && string(handed) == finding)
+			note, _ := os.ReadFile(s.path(g.ID, gatewaySuffix)) // If it cannot be read, the fingerprint decides.
+			fits = s.now().Sub(at) <= handOver && (fits || isSameCall(string(note)))
 		}
 		if fits && s.mark(g.ID, hookSuffix) == nil {
 			return g, true

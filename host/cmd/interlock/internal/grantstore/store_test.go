@@ -25,7 +25,7 @@ func later(s Store, d time.Duration) Store {
 }
 
 func takes(s Store, fingerprint string) bool {
-	_, ok := s.Take(fingerprint, "")
+	_, ok := s.Take(fingerprint, func(string) bool { return false })
 	return ok
 }
 
@@ -123,7 +123,7 @@ func TestBadInputAllowsNothing(t *testing.T) {
 func TestTheHookKnowsARewordedCallByItsFinding(t *testing.T) {
 	s := In(t.TempDir())
 	takesReworded := func(s Store, finding string) bool {
-		_, ok := s.Take("reworded", finding)
+		_, ok := s.Take("reworded", func(note string) bool { return note == finding })
 		return ok
 	}
 	if err := s.HandOver("call", "finding"); err != nil {

@@ -121,7 +121,7 @@ func (h Hook) settle(c checkedCall, canAsk bool) *answer {
 	switch {
 	case verdict == guard.Allow:
 		// The record already says whether the call was cleared.
-	case h.useGrant(&entry):
+	case h.useGrant(&entry, c.call):
 		verdict, entry.Outcome = guard.Allow, record.Granted
 	case verdict == guard.Ask && canAsk:
 		entry.Outcome = record.Asked
@@ -164,11 +164,12 @@ func (h Hook) keep(c checkedCall) native.Kept {
 	return kept
 }
 
-func (h Hook) useGrant(entry *record.Record) bool {
+func (h Hook) useGrant(entry *record.Record, call guard.Call) bool {
 	if h.DryRun || entry.Fingerprint == "" {
 		return false
 	}
-	taken, ok := grantstore.In(h.User.StateDir()).Take(entry.Fingerprint, grant.Finding(*entry))
+	isSameCall := func(note string) bool { return grant.WasHandedOver(note, *entry, call) }
+	taken, ok := grantstore.In(h.User.StateDir()).Take(entry.Fingerprint, isSameCall)
 	if ok {
 		entry.Grant = taken.ID
 	}
