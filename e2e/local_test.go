@@ -227,6 +227,10 @@ func keepsThePolicyOfTheBeginning(m monorepo, c client) {
 	parent := c.inSession("one")
 	m.wantRule(parent, m.root, "cd vendor/lib", "")
 	m.wantRule(parent, entered, destructive, rule)
+	// After most compactions, no message opens with the workspace.
+	m.write("apps/web/tidy.sh", destructive+"\n")
+	m.wantRule(parent, m.web, "sh tidy.sh", rule, compacted(m.web)...)
+	m.wantRule(parent, m.web, "cat ../../vault/key", "secret.deny-path", compacted(m.web)...)
 	subagent := func(session string) client {
 		c := c.inSession(session)
 		c.header.Set("X-Claude-Code-Agent-Id", "a1")
@@ -240,6 +244,15 @@ func keepsThePolicyOfTheBeginning(m monorepo, c client) {
 	c.wantIn("the log", string(c.gateway.Log()), "no project's policy applies")
 	m.wantRule(subagent("three"), m.web, "cat ../../vault/key", "secret.deny-path")
 	m.wantRule(c.inSession("four"), entered, destructive, "")
+}
+
+// compacted moves Claude Code's environment block to where it only stands inside other text.
+func compacted(dir string) []string {
+	return []string{
+		"Primary working directory: " + wire.Workspace,
+		`Summary.\nYou have been invoked in the following environment: \n - Primary working directory: ` + dir,
+		"# Environment", "Done.",
+	}
 }
 
 func followsThePolicyFiles(m monorepo, c client) {

@@ -44,7 +44,7 @@ func TestTheLineAndTheAnswer(t *testing.T) {
 		},
 		{judged("", `"evaluator":"guard",`+chat), "safeguards check answered here; no judge", false},
 		{judged("", `"evaluator":"chat",`+chat), "judge chat, asked only for Claude Code in auto or plan mode", false},
-		{judged("", enforced), "judge chat, asked for every agent, and a call with no verdict runs", false},
+		{judged("", enforced), "judge chat, asked for every agent, and a call with no verdict is left to the agent", false},
 		{judged("", enforced+`,"fail_closed":true`), "a call with no verdict is stopped", false},
 		{judged(`"mode":"monitor"`, enforced+`,"fail_closed":true`), "judge chat, asked for every agent\n", true},
 		{judged("", `"evaluator":"systemone",`+systemOne), "judge systemone (only advises)", false},

@@ -54,7 +54,7 @@ func (s Status) judgePart() string {
 	case j.FailClosed:
 		return who + ", asked for every agent, and a call with no verdict is stopped"
 	default:
-		return who + ", asked for every agent, and a call with no verdict runs"
+		return who + ", asked for every agent, and a call with no verdict is left to the agent"
 	}
 }
 

@@ -12,6 +12,9 @@ type Conversation struct {
 	Stated guard.Environment
 	// Began is the directory in which the conversation began, as far as this request shows.
 	Began string
+	// Mentioned is where the shell may be, latest last, if a compaction has left Stated with no Workspace.
+	// A tool's result may have planted them.
+	Mentioned []string
 	// Session is Claude Code's id for a conversation and its subagents. It is empty for other agents.
 	Session string
 	// IsSubagent says that Began is wherever the parent had gone by then.
@@ -28,7 +31,8 @@ func (g *Gate) locate() {
 	g.checker = s.checker
 	if s.machine.Locate != nil {
 		conversation := Conversation{
-			Stated: *env, Began: g.context.Began, Session: g.caller.Session, IsSubagent: g.caller.IsSubagent,
+			Stated: *env, Began: g.context.Began, Mentioned: g.context.Mentioned,
+			Session: g.caller.Session, IsSubagent: g.caller.IsSubagent,
 		}
 		var snapshot *policy.Snapshot
 		if *env, snapshot = s.machine.Locate(conversation); snapshot != nil {

@@ -47,9 +47,9 @@ func (b Block) nextStep() string {
 	atTerminal := "run `interlock allow " + code + "` in a terminal"
 	switch {
 	case b.InChat && b.AtTerminal:
-		return "To let it run once, type `" + phrase.For(code) + "` here, or " + atTerminal + "."
+		return "To let it run once, type `" + phrase.For(code) + "` here and nothing else, or " + atTerminal + "."
 	case b.InChat:
-		return "To let it run once, type `" + phrase.For(code) + "` here."
+		return "To let it run once, type `" + phrase.For(code) + "` here and nothing else."
 	case b.AtTerminal:
 		return "To let it run once, " + atTerminal + ", and tell the agent to try again."
 	case !grant.Covers(b.Decision):

@@ -19,6 +19,9 @@ type Context struct {
 	Environment guard.Environment
 	// Began is the directory in which the conversation began, as far as this request shows.
 	Began string
+	// Mentioned is where the shell may be, latest last, in a compacted history that no longer opens with its
+	// workspace. A tool's result may have said so, so none of them is taken for the workspace.
+	Mentioned []string
 	// DirUnknown says that the request names its workspace, but not where in it the agent works.
 	DirUnknown bool
 	// Transcript has the earlier calls on files that can be run. It is nil if there are none.

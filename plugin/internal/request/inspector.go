@@ -35,6 +35,7 @@ type Inspector struct {
 
 	conversation conversation
 	moves        moves
+	restarts     moves
 	calls        calls
 	consent      *consent.Reader // may be nil
 	wasAnswered  bool
@@ -46,7 +47,7 @@ type Inspector struct {
 // NewInspector starts on a body.
 func NewInspector(options Options) *Inspector {
 	in := &Inspector{options: options, conversation: conversation{forJudge: options.ForJudge}}
-	in.scanner.Visitor, in.moves.marker = in, claudeMove
+	in.scanner.Visitor, in.moves.marker, in.restarts.marker = in, claudeMove, claudeRestart
 	if options.Responses {
 		in.moves.marker = codexMove
 	}
@@ -60,6 +61,9 @@ func NewInspector(options Options) *Inspector {
 // itself unless Strip is set.
 func (in *Inspector) Feed(chunk []byte, last bool) []byte {
 	in.moves.feed(chunk)
+	if !in.options.Responses && in.conversation.opening().dir == "" {
+		in.restarts.feed(chunk)
+	}
 	if !in.options.Strip {
 		in.scan(chunk)
 		return chunk
@@ -218,6 +222,9 @@ func (in *Inspector) Context() Context {
 		named := FromHeaders(in.options)
 		named.Environment.Home = context.Environment.Home
 		context.Environment, context.Began, context.DirUnknown = named.Environment, named.Began, named.DirUnknown
+		if restarted := in.restarts.dirs(); len(restarted) > 0 {
+			context.Mentioned = append(restarted, in.moves.dirs()...)
+		}
 	}
 	// Of a body that is unfinished, the call that put a file right may be missing.
 	if in.scanner.Done() && !in.calls.transcript.Empty() {

@@ -2,7 +2,9 @@ package request
 
 var (
 	claudeMove = newNeedle(`# Environment update\n - ` + primaryLabel)
-	codexMove  = newNeedle(`"<environment_context>`)
+	// claudeRestart is in the block that Claude Code repeats after a compaction, often inside a tool's result.
+	claudeRestart = newNeedle(`following environment: \n - ` + primaryLabel)
+	codexMove     = newNeedle(`"<environment_context>`)
 )
 
 const (

@@ -215,3 +215,16 @@ func TestIndexAgreesWithTheLibrary(t *testing.T) {
 		}
 	}
 }
+
+func TestACompactedHistoryMentionsDirectoriesAndNamesNoWorkspace(t *testing.T) {
+	const repeated = `# Environment\nYou have been invoked in the following environment: \n` +
+		` - Primary working directory: /w/app\n - Platform: linux\n`
+	rest := modelTurn + `,{"role":"user","content":[{"type":"tool_result","content":"` + repeated + update + `"}]}]}`
+	got, _ := inspect(t, Options{}, `{"messages":[{"role":"user","content":"A summary."},`+rest)
+	if got.Environment.Workspace != "" || !slices.Equal(got.Mentioned, []string{"/w/app", "/w/app/sub"}) {
+		t.Errorf("got %+v", got)
+	}
+	if got, _ := inspect(t, Options{}, `{"messages":[`+claudeTurn+","+rest); got.Mentioned != nil {
+		t.Errorf("a history with a workspace mentions %q", got.Mentioned)
+	}
+}

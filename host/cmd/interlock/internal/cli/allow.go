@@ -35,6 +35,9 @@ func allowCommand() *cobra.Command {
 		Args:              takes(0, 1),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if options.always && cmd.Flags().Changed("for") {
+				return errors.New("an exception does not expire, so --always takes no --for")
+			}
 			if !term.IsTerminal(cmd.InOrStdin()) || !term.IsTerminal(cmd.OutOrStdout()) {
 				return errors.New("only a person may allow a call: run `interlock allow` yourself, in a terminal")
 			}
@@ -44,7 +47,6 @@ func allowCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.DurationVar(&options.lifetime, "for", 10*time.Minute, "let the grant wait this long for the call, at most 24h")
 	flags.BoolVar(&options.always, "always", false, "add an exception for this call, in this project, to your policy")
-	cmd.MarkFlagsMutuallyExclusive("always", "for")
 	return cmd
 }
 

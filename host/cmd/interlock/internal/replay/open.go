@@ -58,7 +58,7 @@ func (j judge) kindOfLine(commands []guard.Segment, env guard.Environment) kind 
 			}
 		}
 		k, prefix := kindOfCommand(words)
-		if k.entry != (Entry{}) && isCleared(prefix) {
+		if k.entry != (Entry{}) && (isCleared(prefix) || j.clearsAlone(prefix, env.Workspace, env)) {
 			// The guard knows this command. A wildcard would approve the very options that it left open.
 			k.entry, k.why = Entry{}, Arguments
 		}

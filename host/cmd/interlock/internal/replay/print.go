@@ -24,8 +24,8 @@ var reasons = [...]struct {
 	why         Why
 	label, note string
 }{
-	{NeedsJudge, "judge", "it may run any code, change something outside or put a question, so no line should " +
-		"approve it. A judge is the way for these: see `interlock run --help`."},
+	{NeedsJudge, "judge", "it may run any code, change something outside or put a question, so no line is " +
+		"suggested. A judge can decide all but the questions: see `interlock run --help`."},
 	{Arguments, "arguments", "it is open for its options, its paths, its directory or the rest of its line, so a " +
 		"line would clear nothing, or too much. A judge can decide these too."},
 	{Unknown, "unknown", "its name does not say that it only checks, builds or reads. If you know that it does, " +

@@ -27,7 +27,9 @@ const (
 		reset kill stop restart push publish deploy release upload download sync send post put patch create update
 		upgrade edit write set replace apply migrate merge close approve mark prod production login auth token
 		tokens secret secrets password credential credentials key keys env config ask question confirm url http
-		request page browser`
+		request page browser archive move rename and`
+	// tellingWords show, wherever they stand, that a command with a routine name can do more than that.
+	tellingWords = "--push --publish --deploy --upload --force --delete prod production token secret secrets password"
 	// outwardPrograms run what they are given, change something outside, or reach credentials.
 	outwardPrograms = `sh bash zsh dash fish ksh pwsh powershell cmd python py pypy node nodejs deno tsx ts-node ruby
 		perl php lua java jshell rscript julia osascript awk gawk eval exec source . env xargs watch npx bunx pnpx uvx
@@ -62,6 +64,8 @@ func kindOfCommand(words []string) (_ kind, prefix []string) {
 		return kind{name: name, why: NeedsJudge}, nil
 	case hasWord(filePrograms, program):
 		return kind{name: name, why: Arguments}, nil
+	case isPrivate(program) || slices.ContainsFunc(words[1:], func(word string) bool { return hasWord(tellingWords, word) }):
+		return kind{name: name, why: NeedsJudge}, nil
 	}
 	for i, word := range words[:min(len(words), maxEntryWords)] {
 		if !isPlain(word, i == 0) {
@@ -117,9 +121,9 @@ func kindOfTool(tool string, namesFiles bool) kind {
 	return k
 }
 
-// isPrivate reports whether a tool's server holds secrets, so that even its reads are not routine.
+// isPrivate reports whether a program, or a tool's server, holds secrets, so that even its reads are not routine.
 func isPrivate(tool string) bool {
-	return says(tool, "vault secret secrets password 1password bitwarden keychain credentials")
+	return says(tool, "vault secret secrets password 1password bitwarden keepassxc gopass keyring keychain credentials")
 }
 
 func commandName(words []string) string {

@@ -46,6 +46,10 @@ func (m *Machine) Locate(c native.Conversation) (guard.Environment, *policy.Snap
 	if began := m.beginning(c); began != "" {
 		if found := place.In(began); exists(found.Project) {
 			place = found
+			if len(c.Mentioned) > 0 {
+				// A compacted history has lost its workspace, so the session's own stands in.
+				c.Stated.Workspace, c.Stated.Dirs = began, append([]string{began}, c.Mentioned...)
+			}
 			// Without a workspace the request was not understood, and giving it one would let calls be cleared.
 			if c.Stated.Workspace != "" {
 				env = onDisk(place, began, c.Stated)
