@@ -98,7 +98,8 @@ func swapsFiles(c *facts.Command) bool {
 		return false
 	}
 	return c.StartsWith("stash") && !c.StartsWith("stash", "list") && !c.StartsWith("stash", "show") ||
-		c.StartsWith("switch") && (!c.Has("-c --create") || len(c.Args) > wordsOfNewBranch)
+		wordlist.Has("switch checkout", c.Subcommand) &&
+			(!c.Has("-c --create -b") || len(c.Args) > wordsOfNewBranch)
 }
 
 // saysSend reads names such as "deploy:prod", "docker-push", "publish.sh" and "publishToSonatype".

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 // readsItems proves a command that `find -exec` or xargs runs. The find, and the
@@ -12,16 +13,66 @@ import (
 func (p *proof) readsItems(c *facts.Command) bool {
 	lister := c.Feeder
 	if lister.Find == nil {
-		if !lister.Stdin.Sole {
+		if lister = p.listerFor(c); lister == nil {
 			return false
 		}
-		lister = lister.Stdin.From
 	}
 	if lister.Find != nil && slices.ContainsFunc(lister.Find.Patterns, p.selectsSecret) {
 		return false
 	}
-	return c.SafeWithItems && c.Name.Text == c.Called && lister.Dir == c.Dir && len(lister.Lists) > 0 &&
+	return c.SafeWithItems && c.Name.Text == c.Called && lister.Dir == c.Dir &&
+		(len(lister.Lists) > 0 || p.printsOnlyNames(lister)) &&
 		all(lister.Lists, func(dir facts.Word) bool { return p.operand(dir.Text, facts.Search) })
+}
+
+// listerFor returns the command whose lines reach xargs, if those between the two pass them on whole.
+func (p *proof) listerFor(c *facts.Command) *facts.Command {
+	for next := c.Feeder; next.Stdin.Sole; {
+		if next = next.Stdin.From; !p.passesLinesOn(next, c) {
+			return next
+		}
+	}
+	return nil
+}
+
+// passesLinesOn reports whether a filter prints only whole lines of its input. A pattern could pick out the
+// secrets, so unless it only leaves files out, they may just be counted.
+func (p *proof) passesLinesOn(filter, reader *facts.Command) bool {
+	readsFile := slices.ContainsFunc(filter.Effects, func(e facts.Effect) bool { return e.Path.Text != "/dev/null" })
+	if !filter.FiltersLines || readsFile || p.mayPipeErrors() {
+		return false
+	}
+	switch filter.Program {
+	case "grep":
+		return hasOnly(filter, "-v -E -F -i -e -w") && (filter.Has("-v") || reader.Program == "wc")
+	case "sort", "uniq":
+		return hasOnly(filter, "-u -r -V")
+	}
+	return wordlist.Has("head tail", filter.Program) && hasOnly(filter, "-n -NUM")
+}
+
+// printsOnlyNames reports whether a search prints the names of the files that it was proved to read, and no more.
+func (p *proof) printsOnlyNames(c *facts.Command) bool {
+	const picksFiles = "-l -e -E -F -i -w --null "
+	switch {
+	case p.mayPipeErrors():
+		return false
+	case c.Program == "grep":
+		return c.Has("-l") && hasOnly(c, picksFiles+"-r -I --include --exclude --exclude-dir")
+	case c.Program == "rg":
+		return c.Has("-l --files") && hasOnly(c, picksFiles+"--files -g -t -T -S")
+	}
+	return c.Program == "git" && c.Subcommand == "diff" && c.Has("--name-only") &&
+		hasOnly(c, "--name-only --cached --diff-filter -z")
+}
+
+// mayPipeErrors reports whether an error message, which can quote any argument, may be taken for a list of files.
+func (p *proof) mayPipeErrors() bool {
+	return wordlist.AnyWithin(">& |& /dev/std /dev/fd", p.x.Call.Source)
+}
+
+func hasOnly(c *facts.Command, options string) bool {
+	return all(c.Options, func(o facts.Option) bool { return o.Is(options) })
 }
 
 // isWholeItem reports whether a word is one item, and nothing else.

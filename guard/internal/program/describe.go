@@ -112,7 +112,7 @@ func (r *reading) checkName() {
 	slash := strings.LastIndexByte(r.Name.Text, '/')
 	dir, name := r.Name.Text[:slash+1], r.Name.Text[slash+1:]
 	r.routineIf(name == r.Called && !strings.HasSuffix(name, ".cmd"))
-	if dir == "" || dir == "/bin/" || dir == "/usr/bin/" || !r.Routine {
+	if dir == "" || wordlist.Has("/bin/ /usr/bin/ /usr/local/bin/ /opt/homebrew/bin/", dir) || !r.Routine {
 		return
 	}
 	r.routineIf(wordlist.Has(row.Local, strings.TrimPrefix(dir, "./")) || wordlist.Has(row.Local, r.Name.Text))

@@ -22,7 +22,7 @@ var fileTools = []Program{{
 	RoutineOptions: []Option{
 		{Names: `-1 -a|--all -A|--almost-all -b -B -c -C -d|--directory -F|--classify -g -G -h|--human-readable -i -k
 			-l -m -n -o -p -q -Q -r|--reverse -R|--recursive -s -S -t -u -U -v -x -X --group-directories-first
-			--full-time --inode --size`},
+			--full-time --inode --size -L -@`},
 		{Names: "-I|--ignore --hide", Value: Text},
 		{Names: "--color", Value: Name, Optional: true},
 		{Names: "--sort --time-style", Value: Name},

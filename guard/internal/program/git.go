@@ -9,10 +9,13 @@ var (
 
 var gitTools = []Program{{
 	Names: "git", Abbreviates: true, LocalOptions: true, Distinctive: true, Version: "--version", Traits: readsText,
-	RoutineOptions: []Option{{Names: "-P|--no-pager --no-optional-locks"}, {Names: "-C", Value: Directory}},
+	RoutineOptions: []Option{
+		{Names: "-P|--no-pager --no-optional-locks"}, {Names: "-C", Value: Directory},
+		{Names: "-c", Value: Text, OneOf: gitDisplaySettings},
+	},
 	OtherOptions: []Option{
 		{Names: "--git-dir --work-tree", Value: Use},
-		{Names: "-c --config-env --namespace --super-prefix --attr-source", Value: Text},
+		{Names: "--config-env --namespace --super-prefix --attr-source", Value: Text},
 		{Names: "--exec-path", Value: Text, Optional: true},
 		{Names: `-p|--paginate --bare --literal-pathspecs --glob-pathspecs --noglob-pathspecs --icase-pathspecs
 			--no-replace-objects --no-lazy-fetch --no-advice`},
@@ -34,7 +37,8 @@ var gitHistoryOptions = Program{
 			--right-only
 			--cherry --cherry-mark --boundary --source --no-abbrev --full-index --full-diff --find-copies-harder
 			--ignore-cr-at-eol --text --pickaxe-regex --pickaxe-all --extended-regexp --fixed-strings --perl-regexp
-			--author-date-order --no-notes --relative-date --walk-reflogs --not --simplify-merges --children`},
+			--author-date-order --no-notes --relative-date --walk-reflogs --not --simplify-merges --children
+			--cc --patch-with-stat --no-show-signature --objects --no-indent-heuristic`},
 		{
 			Names: "-n|--max-count --diff-filter --skip --diff-algorithm --stat-width --min-parents --max-parents",
 			Value: Name,
@@ -43,10 +47,12 @@ var gitHistoryOptions = Program{
 			Value: Name, Optional: true},
 		{Names: "-S -G --format --date --author --committer --grep --since --until --after --before", Value: Text},
 		{Names: "--pretty", Value: Text, Optional: true},
+		{Names: "--exclude --word-diff-regex", Value: Text},
+		{Names: "--inter-hunk-context --color-moved-ws --diff-merges", Value: Name},
 		{Names: "--submodule --ignore-submodules --find-copies", Value: Name, Optional: true},
 		{Names: "-L", Value: Pathspec},
 	},
-	OtherOptions: []Option{{Names: "--output", Value: Write}, {Names: "--exclude", Value: Text}},
+	OtherOptions: []Option{{Names: "--output", Value: Write}},
 }
 
 var gitRefFilters = Program{
@@ -67,7 +73,8 @@ var gitPathOptions = Program{
 }
 
 // showsPatches are the options with which git log prints content.
-const showsPatches = "-p -U -c --cc -L --word-diff --color-words --binary -W --patch-with-stat"
+const showsPatches = `-p -U -c --cc -L --word-diff --color-words --binary -W --patch-with-stat --diff-merges
+	--word-diff-regex`
 
 var gitSubcommands = []*Program{{
 	Names: "diff show diff-tree diff-index diff-files range-diff rev-list", Routine: true, Here: Search,
@@ -82,27 +89,26 @@ var gitSubcommands = []*Program{{
 			-l|--name-only|--files-with-matches -L -n|--line-number -o -P -p -q -v -w|--word-regexp -W --cached
 			--untracked --heading --break --and --or --not --full-name --all-match --no-color --invert-match
 			--perl-regexp`},
-		{Names: "-e", Value: Text},
-		{Names: "-A -B -C", Value: Name},
+		{Names: "-e", Value: Text, AllowsDash: true},
+		{Names: "-A -B -C -m|--max-count --max-depth", Value: Name},
 		{Names: "--color", Value: Name, Optional: true},
 	},
 	OtherOptions: []Option{
 		{Names: "-f", Value: Read},
-		{Names: "-m|--max-count --max-depth", Value: Text},
 		{Names: "-O|--open-files-in-pager", Value: Script, Optional: true},
 	},
 	Operands: searchesHere, Unlisted: Text,
 }, {
 	Names: "status", Routine: true, Here: Enter,
 	RoutineOptions: []Option{
-		{Names: "-s|--short -b|--branch -v -z --long --show-stash --ahead-behind --no-renames"},
+		{Names: "-s|--short -b|--branch -v -z --long --show-stash --ahead-behind --no-ahead-behind --no-renames"},
 		{Names: "-u|--untracked-files --porcelain --ignored --ignore-submodules", Value: Name, Optional: true},
 	},
 	Operands: pathspecNames, Unlisted: Text,
 }, {
 	Names: "blame", Routine: true, Here: Enter,
 	RoutineOptions: []Option{
-		{Names: "-w -M -C -e|--show-email -l -n -p|--porcelain -s -t --line-porcelain"},
+		{Names: "-c -f -w -M -C -e|--show-email -l -n -p|--porcelain -s -t --line-porcelain"},
 		{Names: "-L --date", Value: Text},
 	},
 	OtherOptions: []Option{{Names: "--contents", Value: Read}},
@@ -111,7 +117,7 @@ var gitSubcommands = []*Program{{
 	Names: "shortlog", Routine: true, Here: Enter,
 	RoutineOptions: []Option{
 		{Names: "-NUM -s|--summary -n|--numbered -e|--email --all --no-merges"},
-		{Names: "--since --until --author --format", Value: Text},
+		{Names: "--since --until --after --before --author --format", Value: Text},
 	},
 	OtherOptions: []Option{{Names: "--output", Value: Write}},
 	Operands:     pathspecNames, Unlisted: Text,
@@ -129,12 +135,12 @@ var gitSubcommands = []*Program{{
 	Names: "ls-files ls-tree", Routine: true, Here: Enter,
 	RoutineOptions: []Option{{Names: `-c|--cached -d|--deleted -i|--ignored -l|--long -m|--modified -o|--others -r
 		-s|--stage -t -u|--unmerged -z --exclude-standard --error-unmatch --full-name --name-only --full-tree -v --eol
-		--directory --recurse-submodules`}},
+		--directory --recurse-submodules --no-empty-directory --deduplicate`}},
 	Operands: pathspecNames, Unlisted: Text, Refine: listsTrackedFiles,
 }, {
 	Names: "describe name-rev", Routine: true, Here: Enter,
 	RoutineOptions: []Option{
-		{Names: "--tags --always --long --all --contains --exact-match --name-only"},
+		{Names: "--tags --always --long --all --contains --exact-match --name-only --first-parent"},
 		{Names: "--dirty --abbrev", Value: Name, Optional: true},
 		{Names: "--match", Value: Text},
 	},
@@ -145,6 +151,13 @@ var gitSubcommands = []*Program{{
 	RoutineOptions: []Option{{Names: `-a -n -v|--verbose -q|--quiet -H --is-ancestor --fork-point --all --heads --tags
 		--verify --no-index --hash`}},
 	Operands: pathspecNames, Unlisted: Text,
+}, {
+	// It adds objects to the repository, and touches no branch, index or file.
+	Names: "merge-tree", Routine: true, Here: Build, Operands: pathspecs, Unlisted: AnyPath,
+	RoutineOptions: []Option{{Names: "--write-tree --name-only --messages --no-messages"}},
+}, {
+	Names: "lfs", Unlisted: AnyPath,
+	Subcommands: []*Program{{Names: "ls-files status version", Routine: true, Here: Enter, Unlisted: AnyPath}},
 }, {
 	Names: "cat-file", Routine: true, Here: Enter,
 	RoutineOptions: []Option{{Names: "-p -t -s -e"}},
@@ -189,7 +202,7 @@ var gitSubcommands = []*Program{{
 	Unlisted: AnyPath,
 }, {
 	Names: "reflog", Routine: true, Here: Enter, Shares: &gitHistoryOptions, LocalOptions: true,
-	Operands: []Operand{{Is: Text, OneOf: "show HEAD"}, {Is: Text, OneOf: "HEAD"}}, Unlisted: Text,
+	Operands: []Operand{{Is: Text, OneOf: "show HEAD"}, {Is: Text, Accepts: isFetchedRef}}, Unlisted: Text,
 	Subcommands: []*Program{{
 		Names: "expire delete drop", Unlisted: Text,
 		OtherOptions: []Option{{Names: "-n|--dry-run"}, {Names: "--expire --expire-unreachable", Value: Text}},
@@ -238,19 +251,22 @@ var gitSubcommands = []*Program{{
 }, {
 	Names: "commit", Routine: true, Here: Build,
 	RoutineOptions: []Option{
-		{Names: "-a|--all -q|--quiet -s|--signoff -v --allow-empty --dry-run --no-edit"},
-		{Names: "-m|--message", Value: Text},
+		{Names: "-a|--all -q|--quiet -s|--signoff -v --allow-empty --dry-run --no-edit -o|--only"},
+		{Names: "-m|--message", Value: Text, AllowsDash: true},
 		{Names: "--fixup", Value: Name},
+		{Names: "--author", Value: Text},
 		{Names: "-F|--file", Value: Read},
 	},
 	OtherOptions: []Option{
-		{Names: "--author --date --trailer -C -c", Value: Text},
+		{Names: "--date --trailer -C -c", Value: Text},
 		{Names: "-t|--template", Value: Read},
 	},
 	Operands: pathspecs, Unlisted: Text,
 }, {
 	Names: "switch", Routine: true, Here: Build,
-	RoutineOptions: []Option{{Names: "-q|--quiet"}, {Names: "-c|--create", Value: Text, Accepts: isBranchName}},
+	RoutineOptions: []Option{
+		{Names: "-q|--quiet -t|--track --no-track"}, {Names: "-c|--create", Value: Text, Accepts: isBranchName},
+	},
 	OtherOptions: []Option{
 		{Names: "-C|--force-create --orphan --conflict", Value: Text},
 		{Names: "-f|--force --discard-changes"},
@@ -258,7 +274,7 @@ var gitSubcommands = []*Program{{
 	Operands: branchAndStart, Unlisted: Text,
 }, {
 	Names: "checkout", Routine: true, Here: Build, Shares: &gitPathOptions,
-	RoutineOptions: []Option{{Names: "-q|--quiet"}, {Names: "-b", Value: Text, Accepts: isBranchName}},
+	RoutineOptions: []Option{{Names: "-q|--quiet --no-track"}, {Names: "-b", Value: Text, Accepts: isBranchName}},
 	OtherOptions:   []Option{{Names: "-B --orphan", Value: Text}, {Names: "-f|--force -t|--track -d|--detach"}},
 	Operands:       anyText, Unlisted: Text, Refine: readCheckout,
 }, {
@@ -332,13 +348,18 @@ var gitSubcommands = []*Program{{
 }, {
 	Names: "pull reset update-index filter-repo", Unlisted: Use,
 }, {
-	Names: "apply am", Operands: pathspecs, Unlisted: Text,
+	Names: "apply am", Routine: true, Here: Enter, Operands: pathspecs, Unlisted: Text,
+	RoutineOptions: []Option{{Names: "--check --stat --numstat --summary"}},
 	OtherOptions: []Option{
 		{Names: "-R|--reverse"},
 		{Names: "--exclude --include", Value: Text},
 		{Names: "--directory", Value: AnyPath},
 	},
-	Refine: func(r *reading) { r.Patch = r.Stdin.Text },
+	Refine: func(r *reading) {
+		r.Patch = r.Stdin.Text
+		r.routineIf(r.Subcommand == "apply")
+		needsASwitch(r)
+	},
 }, {
 	Names: "archive format-patch",
 	OtherOptions: []Option{
@@ -355,7 +376,7 @@ var gitSubcommands = []*Program{{
 }, {
 	Names: "prune", OtherOptions: []Option{{Names: "--expire", Value: Text}}, Unlisted: Text,
 }, {
-	Names:    "cherry-pick revert init gc read-tree filter-branch lfs help",
+	Names:    "cherry-pick revert init gc read-tree filter-branch help",
 	Unlisted: AnyPath,
 }, {
 	Names: "*",
@@ -368,7 +389,12 @@ var gitStashOptions = Program{
 	},
 }
 
+// gitDisplaySettings change only how the output looks.
+const gitDisplaySettings = `color.ui=false color.ui=never color.ui=always core.quotepath=false core.quotePath=false
+	core.quotepath=off core.pager=cat`
+
 const plainGitKeys = `user.name user.email core.autocrlf core.eol core.hooksPath core.editor core.filemode
 	core.ignorecase
 	core.bare core.sparseCheckout init.defaultBranch remote.origin.url remote.origin.fetch remote.upstream.url
-	commit.gpgsign commit.template gpg.format pull.rebase pull.ff push.default push.autoSetupRemote`
+	commit.gpgsign commit.template gpg.format pull.rebase pull.ff push.default push.autoSetupRemote
+	core.symlinks core.longpaths core.safecrlf branch.main.remote branch.main.merge`

@@ -75,7 +75,7 @@ func readCheckout(r *reading) {
 		r.putsBack(r.operands[max(before, 0):])
 	case r.Has("-b -B --orphan"):
 		r.routineIf(len(r.operands) == 0 || len(r.operands) == 1 && isBranchName(r.operands[0].Text))
-	case len(r.operands) != 1 || !wordlist.Has("main master develop", r.operands[0].Text):
+	case len(r.operands) != 1 || !wordlist.Has("main master develop -", r.operands[0].Text):
 		r.putsBack(r.operands)
 	}
 }

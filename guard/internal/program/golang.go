@@ -11,11 +11,11 @@ import (
 var goBuildOptions = Program{RoutineOptions: []Option{
 	{Names: "-v -x -a -n -race -trimpath -cover -json"},
 	{Names: "-mod", Value: Name, OneOf: "readonly vendor"},
-	{Names: "-gcflags", Value: Text, Accepts: onlyTunesCompiler},
+	{Names: "-gcflags", Value: Text, AllowsDash: true, Accepts: onlyTunesCompiler},
 	{Names: "-tags -p -covermode", Value: Name},
 	{Names: "-buildvcs", Value: Name, Optional: true},
 	{Names: "-coverpkg", Value: Text},
-	{Names: "-ldflags", Value: Text, Accepts: onlyStripsSymbols},
+	{Names: "-ldflags", Value: Text, AllowsDash: true, Accepts: onlyStripsOrStamps},
 }}
 
 var goPackages = []Operand{{Is: Build, Repeats: true, Accepts: func(name string) bool {
@@ -23,7 +23,7 @@ var goPackages = []Operand{{Is: Build, Repeats: true, Accepts: func(name string)
 }}}
 
 const plainGoVariables = `GOPATH GOROOT GOOS GOARCH GOBIN GOMOD GOMODCACHE GOCACHE GOVERSION GOFLAGS GOWORK CGO_ENABLED
-	GOTOOLCHAIN GOEXE GOHOSTOS GOHOSTARCH GOPRIVATE GOEXPERIMENT GO111MODULE CC`
+	GOTOOLCHAIN GOEXE GOHOSTOS GOHOSTARCH GOPRIVATE GOEXPERIMENT GO111MODULE CC GOTMPDIR GOTOOLDIR`
 
 var goTools = []Program{{
 	Names: "go", Style: WholeWords, Unlisted: AnyPath,
@@ -31,7 +31,7 @@ var goTools = []Program{{
 	Subcommands: []*Program{{
 		Names: "version", Routine: true, Unlisted: Use,
 	}, {
-		Names: "env", Routine: true, Unlisted: Text,
+		Names: "env", Routine: true, Unlisted: Text, RoutineOptions: []Option{{Names: "-json"}},
 		Operands: []Operand{{Is: Name, Repeats: true, Required: true, OneOf: plainGoVariables}},
 	}, {
 		Names: "build", Routine: true, Here: Build, Shares: &goBuildOptions, Operands: goPackages, Unlisted: Use,
@@ -39,7 +39,7 @@ var goTools = []Program{{
 	}, {
 		Names: "test", Routine: true, Here: Build, Shares: &goBuildOptions, Operands: goPackages, Unlisted: Use,
 		RoutineOptions: []Option{
-			{Names: "-short -failfast -benchmem -fullpath"},
+			{Names: "-short -failfast -benchmem -fullpath -update"},
 			{Names: "-run -skip -bench -list -fuzz", Value: Text},
 			{Names: "-count -timeout -benchtime -parallel -shuffle -cpu -fuzztime -vet", Value: Name},
 			{Names: "-coverprofile -cpuprofile -memprofile", Value: Write},
@@ -47,11 +47,16 @@ var goTools = []Program{{
 		OtherOptions: []Option{{Names: "-o -trace -blockprofile -mutexprofile", Value: Write}},
 	}, {
 		Names: "vet fmt", Routine: true, Here: Build, Operands: goPackages, Unlisted: Use,
-		RoutineOptions: []Option{{Names: "-v"}, {Names: "-tags", Value: Name}},
+		RoutineOptions: []Option{
+			{Names: "-v -all -json"}, {Names: "-tags", Value: Name},
+			{Names: "-mod", Value: Name, OneOf: "readonly vendor"},
+		},
 	}, {
 		Names: "list", Routine: true, Here: Build, Operands: goPackages, Unlisted: Use,
 		RoutineOptions: []Option{
-			{Names: "-m -json -deps -test -e -u -find"},
+			{Names: "-m -deps -test -e -u -find -versions"},
+			{Names: "-json", Value: Name, Optional: true},
+			{Names: "-mod", Value: Name, OneOf: "readonly vendor"},
 			{Names: "-f", Value: Text},
 			{Names: "-tags", Value: Name},
 		},
@@ -80,7 +85,7 @@ var goTools = []Program{{
 	}},
 }, {
 	Names: "gofmt goimports gofumpt", Style: WholeWords, Routine: true, Unlisted: AnyPath,
-	RoutineOptions: []Option{{Names: "-l -d -s -e -w"}},
+	RoutineOptions: []Option{{Names: "-l -d -s -e -w -extra"}, {Names: "-local", Value: Text}},
 	Operands:       []Operand{{Is: Reformat, Repeats: true, If: "-w"}, {Is: Pathspec, Repeats: true}},
 	Refine: func(r *reading) {
 		if r.Has("-w") {
@@ -93,6 +98,7 @@ var goTools = []Program{{
 		Names: "run fmt", Routine: true, Here: Build, Operands: reformatted, Unlisted: AnyPath,
 		RoutineOptions: []Option{
 			{Names: "-v|--verbose --fix --fast --fast-only --new --no-config --diff --allow-parallel-runners"},
+			{Names: "--show-stats --tests --whole-files --uniq-by-line --allow-serial-runners"},
 			{Names: "-c|--config", Value: AnyPath, Accepts: isSettingsFile},
 			{
 				Names: `-E|--enable -D|--disable --enable-only --timeout --build-tags --max-same-issues
@@ -101,7 +107,14 @@ var goTools = []Program{{
 			},
 			{Names: "--new-from-rev --new-from-merge-base", Value: Text},
 		},
+	}, {
+		Names: "linters formatters", Routine: true, Here: Build,
+	}, {
+		Names: "config", Subcommands: []*Program{{Names: "verify path", Routine: true, Here: Build}},
 	}},
+}, {
+	Names: "benchstat", Style: WholeWords, Routine: true,
+	Operands: []Operand{{Is: Read, Repeats: true, Accepts: hasNoLabel}},
 }, {
 	Names: "staticcheck", Style: WholeWords, Routine: true, Here: Build, Operands: reformatted, Unlisted: AnyPath,
 	RoutineOptions: []Option{{Names: "-checks -tags", Value: Name}},
@@ -117,7 +130,18 @@ func onlyTunesCompiler(flags string) bool {
 	})
 }
 
-// onlyStripsSymbols rules out the linker's other flags, which can name a program to run.
-func onlyStripsSymbols(flags string) bool {
-	return !slices.ContainsFunc(strings.Fields(flags), func(flag string) bool { return flag != "-s" && flag != "-w" })
+// onlyStripsOrStamps accepts -s, -w and "-X name=value". The linker's other flags can name a program to run.
+func onlyStripsOrStamps(flags string) bool {
+	before := ""
+	for flag := range strings.FieldsSeq(flags) {
+		if before == "-X" && (flag[0] == '-' || !isSpelledWith(flag, "-./=+:")) ||
+			before != "-X" && !wordlist.Has("-s -w -X", flag) {
+			return false
+		}
+		before = flag
+	}
+	return true
 }
+
+// hasNoLabel rules out "label=FILE", which hides the file's path.
+func hasNoLabel(file string) bool { return !strings.Contains(file, "=") }

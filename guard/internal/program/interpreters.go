@@ -2,11 +2,9 @@ package program
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
-	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 // interpreters run code that is given inline, in a file or on the standard input.
@@ -17,10 +15,12 @@ var interpreters = []Program{{
 	RoutineOptions: []Option{
 		{Names: "-m", Value: Command, OneOf: pythonModules},
 		{Names: "-B -u"},
+		// A category with a dot in it would be imported.
+		{Names: "-W", Value: Text, Accepts: func(filter string) bool { return isSpelledWith(filter, ":") }},
+		{Names: "-X", Value: Text, OneOf: "dev utf8 faulthandler"},
 	},
 	OtherOptions: []Option{
 		{Names: "-c", Value: Code, EndsOptions: true},
-		{Names: "-W -X", Value: Text},
 		{Names: "-NUM -b -d -E -i -I -O -P -q -s -S -v -V|--version -x"},
 	},
 	Operands: []Operand{{Is: AnyPath, Repeats: true, If: "-c"}, {Is: CodeFile, Unless: "-c -V", Default: "-"}},
@@ -32,7 +32,8 @@ var interpreters = []Program{{
 	Shares: &nodeOptions,
 	RoutineOptions: []Option{
 		{Names: "--test -c|--check --test-only --experimental-strip-types --experimental-test-coverage --no-warnings"},
-		{Names: "--test-name-pattern", Value: Text},
+		{Names: "--test-force-exit"},
+		{Names: "--test-name-pattern --test-skip-pattern", Value: Text},
 		{Names: "--test-reporter --test-concurrency --test-timeout", Value: Name},
 		{Names: "--run", Value: Task},
 	},
@@ -157,38 +158,4 @@ func withoutWatch(_ *reading, words []facts.Word) []facts.Word {
 		return words[1:]
 	}
 	return words
-}
-
-// isPlainAwk reports whether an awk program only computes and prints. Telling a
-// regular expression from a division needs a full parser, so the test is on the
-// raw text, and a string that holds one of these signs fails it too.
-func isPlainAwk(program string) bool {
-	if wordlist.AnyWithin("system getline ENVIRON ARGV ARGC SYMTAB extension @", program) ||
-		strings.Contains(program, "\\\n") {
-		return false
-	}
-	// A pipe or a redirection can only follow a print.
-	_, tail, _ := strings.Cut(program, "print")
-	return !strings.Contains(strings.ReplaceAll(tail, "||", ""), "|") &&
-		!strings.Contains(strings.ReplaceAll(tail, ">=", ""), ">")
-}
-
-// readAwkWrites finds the files that `-i inplace` edits, and those that the program prints to by name.
-func readAwkWrites(r *reading) {
-	if slices.ContainsFunc(r.Values("-i"), func(w facts.Word) bool { return strings.HasPrefix(w.Text, "inplace") }) {
-		for _, effect := range r.Effects {
-			r.Effects = append(r.Effects, facts.Effect{Access: facts.Write, Path: effect.Path})
-		}
-	}
-	for _, run := range r.Runs {
-		endsStatement := func(c rune) bool { return strings.ContainsRune(";{}\n", c) }
-		statements := strings.FieldsFuncSeq(run.Words[0].Text, endsStatement)
-		for statement := range statements {
-			_, printed, _ := strings.Cut(statement, "print")
-			target := strings.TrimSpace(printed[strings.LastIndexByte(printed, '>')+1:])
-			if file, err := strconv.Unquote(target); err == nil && strings.Contains(printed, ">") {
-				r.addEffect(facts.Effect{Access: facts.Write, Path: facts.Lit(file), Maybe: true})
-			}
-		}
-	}
 }

@@ -20,15 +20,19 @@ var testRunnerOptions = Program{RoutineOptions: []Option{
 		--passWithNoTests --no-cache --no-color --onlyChanged --changed --detectOpenHandles --forceExit --updateSnapshot
 		--listTests --findRelatedTests --runTestsByPath --recursive --exit --fix --quiet --check --noEmit
 		--write --no-file-parallelism --typecheck --globals --noStackTrace --onlyFailures --logHeapUsage --colors --list
-		--last-failed --update-snapshots --json --pretty --cache --hideSkippedTests`},
+		--last-failed --update-snapshots --json --pretty --cache --hideSkippedTests --only-failures
+		--headed --no-isolate --isolate --expand --showSeed --useStderr --apply --unsafe`},
 	{Names: "--config", Value: AnyPath, Accepts: isSettingsFile},
 	{Names: "-t|--testNamePattern -g|--grep --testPathPattern --testPathPatterns --test-name-pattern", Value: Text},
 	{
 		Names: `--reporter --maxWorkers --workers --testTimeout --timeout --project --retries --max-warnings --retry
-			--repeat-each --max-failures --selectProjects`,
+			--repeat-each --max-failures --selectProjects --rerun-each --minWorkers --maxConcurrency --hookTimeout`,
 		Value: Name,
 	},
 	{Names: "--pool", Value: Name, OneOf: "forks threads"},
+	{Names: "--environment --env", Value: AnyPath, OneOf: "node jsdom happy-dom"},
+	{Names: "--coverage.enabled", Value: Name, Optional: true},
+	{Names: "--coverage.reporter --coverageReporters", Value: AnyPath, OneOf: "text text-summary"},
 	{Names: "--testPathIgnorePatterns --grep-invert --exclude --shard", Value: Text},
 	{Names: "--bail", Value: Name, Optional: true},
 }}
@@ -89,6 +93,9 @@ var javascriptTools = []Program{{
 		PassesOn: &testRunnerOptions, Unlisted: AnyPath,
 		Operands: []Operand{{Is: Task, Required: true}, {Is: Reformat, Repeats: true}},
 	}, {
+		Names: "explain", Routine: true, Here: Build, Unlisted: AnyPath,
+		Operands: []Operand{{Is: AnyPath, Accepts: isRegistryPackage}},
+	}, {
 		Names: "test|t", Routine: true, Here: Build,
 		Shares: &testRunnerOptions, PassesOn: &testRunnerOptions, Operands: reformatted, Unlisted: AnyPath,
 	}},
@@ -113,7 +120,14 @@ var javascriptTools = []Program{{
 		runScriptOrTool, runInstalledTool, runAnyPackage, listPackages, queryPackages, askRegistry, managePackages,
 		{
 			Names: "workspaces", Unlisted: AnyPath,
-			Subcommands: []*Program{{Names: "list info", Routine: true, Here: Build, Unlisted: AnyPath}},
+			Subcommands: []*Program{{Names: "list info", Routine: true, Here: Build, Unlisted: AnyPath}, {
+				Names: "foreach", Unlisted: AnyPath,
+				RoutineOptions: []Option{{Names: "-A|--all -p|--parallel -t|--topological --topological-dev -v -i"}},
+				Subcommands: []*Program{{
+					Names: "run", Routine: true, Here: Build, Unlisted: AnyPath,
+					Operands: []Operand{{Is: Task, Required: true}},
+				}},
+			}},
 		},
 	},
 	Prepare: yarnWorkspaceAsOption,
@@ -121,12 +135,13 @@ var javascriptTools = []Program{{
 	Names: "bun", Routine: true, Here: Build, Version: "--version -v", RunsPackages: true,
 	Traits: facts.Traits{Interprets: "javascript", Input: facts.DataInput},
 	RoutineOptions: []Option{
-		{Names: "-s|--silent"}, {Names: "-F|--filter", Value: Text}, {Names: "--cwd", Value: Directory},
+		{Names: "-s|--silent --bun"}, {Names: "-F|--filter", Value: Text}, {Names: "--cwd", Value: Directory},
 	},
 	OtherOptions: []Option{{Names: "-e|--eval -p|--print", Value: Code}, {Names: "-r|--preload", Value: Module}},
 	Shares:       &packageOptions, PassesOn: &testRunnerOptions, Operands: scriptOrTool, Unlisted: AnyPath,
 	Subcommands: []*Program{
 		runScriptOrTool, runAnyPackage, listPackages, managePackages,
+		{Names: "pm", Subcommands: []*Program{{Names: "ls", Routine: true, Here: Build}}},
 		// With a filter it runs the script of that name, and is not the bundler.
 		{
 			Names: "build", Routine: true, Here: Build, Unlisted: AnyPath,

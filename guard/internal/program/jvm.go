@@ -66,5 +66,5 @@ func isRoutineGradleTask(task string) bool {
 		name = verb + rest
 	}
 	return task == "clean" || isRoutineTask(name) || wordlist.Has(`jar bootJar shadowJar javadoc spotlessApply tasks
-		projects dependencies dependencyInsight`, name)
+		projects dependencies dependencyInsight koverHtmlReport koverXmlReport koverVerify`, name)
 }

@@ -6,7 +6,10 @@ var linters = []Program{{
 	Subcommands: []*Program{{
 		// These are the hooks that a commit runs.
 		Names: "run", Routine: true, Here: Build,
-		RoutineOptions: []Option{{Names: "-a|--all-files -v|--verbose --files --show-diff-on-failure"}},
+		RoutineOptions: []Option{
+			{Names: "-a|--all-files -v|--verbose --files --show-diff-on-failure"},
+			{Names: "--from-ref --to-ref", Value: Unknown, Accepts: isFetchedRef},
+		},
 		Operands: []Operand{
 			{Is: Reformat, Repeats: true, If: "--files"}, {Is: Unknown, Accepts: isRoutineTask},
 		},
@@ -19,4 +22,16 @@ var linters = []Program{{
 	},
 	Operands:    reformatted,
 	Subcommands: []*Program{{Names: "sync init link"}},
+}, {
+	Names: "shfmt", Routine: true, Here: Build, Operands: reformatted,
+	RoutineOptions: []Option{{Names: "-d|--diff -l|--list -w|--write -s -ci -bn -sr"}, {Names: "-i", Value: Number}},
+}, {
+	Names: "stylua", Routine: true, Here: Build, Operands: reformatted, RoutineOptions: []Option{{Names: "-c|--check"}},
+}, {
+	// An operand could be a module or a repository on a server.
+	Names: "buf",
+	Subcommands: []*Program{{
+		Names: "lint build format", Routine: true, Here: Build,
+		RoutineOptions: []Option{{Names: "-d|--diff -w|--write --exit-code"}},
+	}},
 }}

@@ -27,6 +27,12 @@ var nativeTools = []Program{{
 	Names: "clang-format", Routine: true, Here: Build, Operands: reformatted, Unlisted: AnyPath,
 	RoutineOptions: []Option{{Names: "-i -n|--dry-run --Werror"}, {Names: "--style", Value: Name}},
 }, {
+	Names: "clang-tidy", Style: WholeWords, Routine: true, Here: Build, Operands: reformatted,
+	RoutineOptions: []Option{
+		{Names: "-quiet"}, {Names: "-p", Value: Build},
+		{Names: "-checks -warnings-as-errors -header-filter", Value: Text},
+	},
+}, {
 	Names: "cmake", Routine: true, Here: Build, Version: "--version",
 	RoutineOptions: []Option{
 		{Names: "-v|--verbose --clean-first"},

@@ -14,7 +14,7 @@ var nodeTools = []Program{{
 			--declaration --verbose --force --noUnusedLocals --noUnusedParameters --noImplicitAny --esModuleInterop
 			--allowJs --checkJs --noErrorTruncation --listFilesOnly --explainFiles --diagnostics --extendedDiagnostics
 			--emitDeclarationOnly --isolatedModules --resolveJsonModule`},
-		{Names: "--target --module --moduleResolution --jsx --lib", Value: Name},
+		{Names: "--target --module --moduleResolution --jsx --lib --types", Value: Name},
 		{Names: "-p|--project", Value: Read},
 	},
 	OtherOptions: []Option{{Names: "--outFile", Value: Write}, {Names: "--outDir", Value: WriteInto}},
@@ -34,6 +34,7 @@ var nodeTools = []Program{{
 	RoutineOptions: []Option{
 		{Names: "-c|--check -l|--list-different -w|--write --cache --ignore-unknown"},
 		{Names: "--log-level --loglevel --print-width --tab-width", Value: Name},
+		{Names: "--ignore-path", Value: AnyPath, OneOf: ".gitignore .prettierignore"},
 		{Names: "--config", Value: AnyPath, Accepts: isSettingsFile},
 	},
 	Operands: reformatted, Unlisted: AnyPath,
@@ -45,6 +46,7 @@ var nodeTools = []Program{{
 			{Names: `--write --apply --fix --unsafe --changed --staged --verbose --error-on-warnings
 				--no-errors-on-unmatched`},
 			{Names: "--max-diagnostics --diagnostic-level --reporter --colors", Value: Name},
+			{Names: "--only --skip", Value: Text},
 		},
 	}},
 }, {

@@ -170,7 +170,7 @@ func (r *reading) addOption(option *Option, listed listing, name string, value p
 		value, hasValue = placedWord{r.words[r.next], r.next}, true
 		r.next++
 		// The program might take such a value for an option, and a pattern may give several words.
-		r.routineIf(!value.Glob && (!looksLikeOption(value.Text) || isNumber(value.Text[1:])))
+		r.routineIf(!value.Glob && (option.AllowsDash || !looksLikeOption(value.Text) || isNumber(value.Text[1:])))
 	case !hasValue:
 		r.routineIf(option.Optional)
 	}

@@ -22,6 +22,8 @@ func (r *reading) parse() {
 		afterUnlisted := mayBeValue
 		mayBeValue = false
 		switch {
+		case w.Text == "--" && r.endsInTestFilters():
+			r.passTestFilters(w)
 		case w.Text == "--" && r.DashDash < 0 && !r.optionsEnded && r.row.Style != NoOptions:
 			r.DashDash = len(r.Operands)
 			// A script's options cannot come before its name.

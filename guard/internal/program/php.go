@@ -17,7 +17,8 @@ var composerScript = []Operand{{Is: Task, Required: true, Accepts: func(name str
 
 var phpTools = []Program{{
 	Names: "composer", Routine: true, Here: Build, Version: "--version", Operands: composerScript, Unlisted: AnyPath,
-	RoutineOptions: []Option{{Names: "-q|--quiet -n|--no-interaction --no-ansi --strict"}},
+	RoutineOptions:    []Option{{Names: "-q|--quiet -n|--no-interaction --no-ansi --strict"}},
+	PassesTestFilters: true,
 	Subcommands: []*Program{
 		{Names: "run|run-script", Routine: true, Here: Build, Operands: composerScript, Unlisted: AnyPath},
 		{

@@ -20,13 +20,14 @@ var pythonTools = []Program{{
 			--sw --co|--collect-only --no-header --no-summary --disable-warnings --strict-markers --doctest-modules
 			--cov-branch --no-cov --fixtures --markers --strict-config --stepwise --cache-clear --full-trace --runxfail
 			--disable-pytest-warnings --setup-show --continue-on-collection-errors --reuse-db --no-migrations
-			--cov-append --benchmark-only --benchmark-skip --benchmark-disable --snapshot-update`},
+			--cov-append --benchmark-only --benchmark-skip --benchmark-disable --snapshot-update --setup-plan
+			--no-cov-on-fail`},
 		{Names: "-c", Value: Use, Accepts: isSettingsFile},
-		{Names: "-o|--override-ini", Value: Use, OneOf: "addopts= log_cli=true"},
+		{Names: "-o|--override-ini", Value: Use, OneOf: "addopts= log_cli=true log_cli=false"},
 		{Names: "-k -m --deselect --ignore-glob", Value: Text},
 		{Names: `-n -r -W --tb --maxfail --durations --color --capture --timeout --cov-fail-under --log-cli-level
 			--log-level --numprocesses --dist --import-mode --asyncio-mode --show-capture --reruns
-			--count`, Value: Name},
+			--count --durations-min --timeout-method --randomly-seed --hypothesis-seed`, Value: Name},
 		{Names: "--ignore --rootdir", Value: Query},
 		{Names: "--junitxml|--junit-xml", Value: Write},
 		{Names: "--cov", Value: Build, Optional: true},
@@ -50,27 +51,36 @@ var pythonTools = []Program{{
 		RoutineOptions: []Option{
 			{Names: `-q|--quiet -v|--verbose --fix --no-fix --diff --check --statistics --no-cache --show-fixes
 				--preview
-				--unsafe-fixes --fix-only --exit-zero --exit-non-zero-on-fix --force-exclude --isolated --show-files`},
+				--unsafe-fixes --fix-only --exit-zero --exit-non-zero-on-fix --force-exclude --isolated --show-files
+				--no-unsafe-fixes --no-preview --show-settings`},
 			{Names: `--select --ignore --extend-select --extend-ignore --output-format --line-length
 				--target-version`, Value: Name},
 			{Names: "--exclude --extend-exclude", Value: Text},
 			{Names: "--config", Value: Use, Accepts: isSettingsFile},
 		},
+	}, {
+		Names: "rule", Routine: true, Operands: []Operand{{Is: Name}}, Unlisted: Use,
 	}},
 }, {
 	Names: "mypy pyright basedpyright", Routine: true, Here: Build, Local: venvBin, Version: "--version",
 	RoutineOptions: []Option{
 		{Names: `--strict --ignore-missing-imports --check-untyped-defs --no-error-summary --pretty --show-error-codes
 			--no-incremental --outputjson --explicit-package-bases --namespace-packages --disallow-untyped-defs
-			--warn-unused-ignores --show-column-numbers --no-color-output --no-strict-optional --warnings --stats`},
+			--warn-unused-ignores --show-column-numbers --no-color-output --no-strict-optional --warnings --stats
+			--no-pretty --show-error-context --hide-error-context --warn-unreachable --warn-return-any
+			--show-traceback`},
 		{Names: "--config-file", Value: Use, Accepts: isSettingsFile},
 		{Names: "-p --exclude", Value: Text},
+		{Names: "--cache-dir", Value: Use, OneOf: "/dev/null"},
 		{Names: "--python-version --follow-imports --disable-error-code --enable-error-code --level", Value: Name},
 	},
 	Operands: builtParts, Unlisted: Use,
 }, {
 	Names: "ty pyrefly", Local: venvBin,
-	Subcommands: []*Program{{Names: "check", Routine: true, Here: Build, Operands: reformatted}},
+	Subcommands: []*Program{{
+		Names: "check", Routine: true, Here: Build, Operands: reformatted,
+		RoutineOptions: []Option{{Names: "--output-format", Value: Name}},
+	}},
 }, {
 	Names: "pyflakes pydocstyle bandit vulture", Routine: true, Here: Build, Local: venvBin, Operands: reformatted,
 	RoutineOptions: []Option{
@@ -112,11 +122,11 @@ var pythonTools = []Program{{
 		},
 	}},
 }, {
-	Names: "tox", Routine: true, Here: Build, Local: venvBin,
+	Names: "tox", Routine: true, Here: Build, Local: venvBin, PassesTestFilters: true,
 	RoutineOptions: []Option{{Names: "-q -v -l -a"}, {Names: "-e", Value: Name, Accepts: areTestEnvironments}},
-	Subcommands:    []*Program{{Names: "run|r list|l", Routine: true, Here: Build}},
+	Subcommands:    []*Program{{Names: "run|r list|l", Routine: true, Here: Build, PassesTestFilters: true}},
 }, {
-	Names: "nox", Routine: true, Here: Build, Local: venvBin,
+	Names: "nox", Routine: true, Here: Build, Local: venvBin, PassesTestFilters: true,
 	RoutineOptions: []Option{
 		{Names: "-l|--list -r -R"}, {Names: "-s|-e|--session|--sessions", Value: Unknown, Accepts: areTestEnvironments},
 	},

@@ -51,6 +51,7 @@ func runFileWithPython(r *reading) {
 // pythonManagers keep environments and packages.
 var pythonManagers = []Program{{
 	Names: "uv", Version: "--version", Shares: &uvOptions,
+	RoutineOptions: []Option{{Names: "--directory", Value: Directory}},
 	Subcommands: []*Program{
 		runInEnvironment,
 		{Names: "tool", Subcommands: []*Program{{Names: "run", RunsPackages: true, Operands: aCommand}}},
@@ -60,9 +61,10 @@ var pythonManagers = []Program{{
 			RoutineOptions: []Option{{Names: "--frozen --locked --wheel --sdist"}, {Names: "--depth", Value: Name}},
 		},
 		{
-			Names: "lock", Routine: true, Here: Build, RoutineOptions: []Option{{Names: "--check"}},
+			Names: "lock", Routine: true, Here: Build, RoutineOptions: []Option{{Names: "--check --locked"}},
 			Refine: needsASwitch,
 		},
+		{Names: "python", Subcommands: []*Program{{Names: "list", Routine: true, Here: Build}}},
 		{Names: "add remove sync", Unlisted: AnyPath},
 	},
 }, {

@@ -55,6 +55,8 @@ type Program struct {
 	OptionsFirst bool
 	// LocalOptions says that its options are not valid after a subcommand.
 	LocalOptions bool
+	// PassesTestFilters says that the words after "--" go to a task, and are routine if they only pick tests.
+	PassesTestFilters bool
 
 	// RemotePaths says that an operand such as "web:/srv" lies on another machine.
 	RemotePaths bool
@@ -99,6 +101,8 @@ type Option struct {
 	Optional bool
 	// NameFirst says that a name comes between the option and its value, as in "--arg NAME VALUE".
 	NameFirst bool
+	// AllowsDash says that the program takes the next word for the value even if it looks like an option.
+	AllowsDash bool
 	// EndsOptions says that all the words after it are operands.
 	EndsOptions bool
 	// OneOf lists the only routine values, and Accepts decides which are. With neither, the role decides.

@@ -16,7 +16,8 @@ var searchTools = []Program{{
 			-o|--only-matching -P|--perl-regexp -q|--quiet -r|--recursive -R -s -v|--invert-match -w|--word-regexp -x -z
 			-Z|--null --line-buffered --no-messages --line-regexp --byte-offset --basic-regexp -T -U
 			--no-group-separator`},
-		{Names: "-e|--regexp --exclude --exclude-dir", Value: Text},
+		{Names: "-e|--regexp", Value: Text, AllowsDash: true},
+		{Names: "--exclude --exclude-dir", Value: Text},
 		{Names: "-A|--after-context -B|--before-context -C|--context -m|--max-count --binary-files", Value: Name},
 		{Names: "--color|--colour", Value: Name, Optional: true},
 		{Names: "-f|--file", Value: Read},
@@ -39,8 +40,9 @@ var searchTools = []Program{{
 			--json --vimgrep --column --stats --trim --no-messages --type-list --no-config -p|--pretty
 			--passthru --max-columns-preview --no-ignore-parent --no-ignore-dot --no-require-git --line-regexp --text
 			--unrestricted --crlf --line-buffered --include-zero --glob-case-insensitive --no-column
-			--one-file-system`},
-		{Names: "-e|--regexp -r|--replace", Value: Text},
+			--one-file-system --sort-files --no-ignore-global --no-ignore-exclude --no-hidden --no-unicode`},
+		{Names: "-e|--regexp", Value: Text, AllowsDash: true},
+		{Names: "-r|--replace", Value: Text},
 		{Names: `-t|--type -T|--type-not -A|--after-context -B|--before-context -C|--context -m|--max-count
 			-M|--max-columns -d|--max-depth --color --sort --sortr -j|--threads --max-filesize --engine
 			--maxdepth`, Value: Name},

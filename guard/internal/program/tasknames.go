@@ -13,7 +13,7 @@ const (
 		benchmark benchmarks spec specs spellcheck eslint prettier stylelint biome oxlint oxfmt knip markdownlint cspell
 		jest vitest mocha pytest mypy pyright ruff flake8 pylint black isort rubocop rspec detekt ktlint checkstyle
 		spotless spotbugs pmd jacoco classes gofmt gofumpt golangci staticcheck govulncheck vulncheck rustfmt nextest
-		shellcheck actionlint yamllint swiftlint phpunit phpstan psalm phpcs pint pest`
+		shellcheck actionlint yamllint swiftlint phpunit phpstan psalm phpcs pint pest shfmt hadolint`
 	routineNouns = `all unit integration e2e smoke functional acceptance regression component components snapshot
 		snapshots fix write type types style styles imports deps licenses ci cov race short fast quick slow full strict
 		static verbose quiet silent parallel changed staged affected only local report diff debug dev js ts css scss
@@ -21,7 +21,9 @@ const (
 		cjs
 		node browser linux windows darwin macos main docs doc lib libs src code app apps web ui cli sdk client server
 		frontend backend api core common shared utils package packages pkg workspace workspaces module modules example
-		examples extension storybook desktop`
+		examples extension storybook desktop once dashboard site website webview mobile admin worker workers
+		plugin plugins contract contracts a11y links spelling openapi proto sql toml sh tsx vue svelte bundle size
+		unused circular boundary boundaries architecture`
 	// routineNames are routine only as they stand. None may be the name of a program that runs others, since a package
 	// manager runs the program if there is no such script.
 	routineNames = `all help fix precommit test:run run-tests run_tests build:prod build:production build-prod cs-fix

@@ -26,6 +26,7 @@ var taskRunners = []Program{{
 	Operands: tasksOrListing, Unlisted: AnyPath, Refine: func(r *reading) { r.onlyShows(JustRunsNothing) },
 }, {
 	Names: "task|go-task", Routine: true, Version: "--version", Here: Build, DryRun: "-n|--dry",
+	PassesTestFilters: true,
 	RoutineOptions: []Option{
 		{Names: "-s|--silent -v|--verbose -f|--force -p|--parallel -x|--exit-code -F|--failfast -c|--color"},
 		{Names: "-l|--list -a|--list-all"},
@@ -43,7 +44,7 @@ var taskRunners = []Program{{
 }, {
 	// A first word that is none of its own commands is a task.
 	Names: "mise", Routine: true, Version: "--version", Here: Build, OptionsFirst: true, DryRun: "-n|--dry-run",
-	Shares: &miseOptions, LocalOptions: true, Operands: miseTasks, Unlisted: AnyPath,
+	Shares: &miseOptions, LocalOptions: true, Operands: miseTasks, Unlisted: AnyPath, PassesTestFilters: true,
 	Subcommands: []*Program{miseRun, {
 		Names: "exec|x", Routine: true, Here: Build, Shares: &miseOptions,
 		OtherOptions: []Option{{Names: "-c|--command", Value: Script}},
@@ -117,6 +118,7 @@ var miseOptions = Program{
 var miseRun = &Program{
 	Names: "run|r", Routine: true, Here: Build, OptionsFirst: true, DryRun: "-n|--dry-run",
 	Shares: &miseOptions, OtherOptions: []Option{{Names: "-c"}}, Operands: miseTasks, Unlisted: AnyPath,
+	PassesTestFilters: true,
 }
 
 // onlyShows is for a runner to which "help" is a task like any other, and a task's "-h" no option of its own.

@@ -143,8 +143,11 @@ var textTools = []Program{{
 	Operands:       readFiles, Unlisted: Text,
 }, {
 	Names: "shellcheck", Routine: true,
-	RoutineOptions: []Option{{Names: "-s|--shell -e|--exclude -f|--format -S|--severity -o|--enable", Value: Name}},
-	Operands:       readFiles, Unlisted: Text,
+	RoutineOptions: []Option{
+		{Names: "--norc"},
+		{Names: "-s|--shell -e|--exclude -f|--format -S|--severity -o|--enable", Value: Name},
+	},
+	Operands: readFiles, Unlisted: Text,
 }, {
 	Names: "diff", Routine: true, Traits: readsData,
 	RoutineOptions: []Option{
@@ -153,9 +156,9 @@ var textTools = []Program{{
 			-d -t -E -Z --ignore-case --report-identical-files --no-dereference`},
 		{Names: "-U -W", Value: Name},
 		{Names: "--unified --color", Value: Name, Optional: true},
-		{Names: "-x|--exclude", Value: Text},
+		{Names: "-x|--exclude -I --label", Value: Text},
 	},
-	OtherOptions: []Option{{Names: "--from-file --to-file", Value: Search}, {Names: "-I --label", Value: Text}},
+	OtherOptions: []Option{{Names: "--from-file --to-file", Value: Search}},
 	Operands:     []Operand{{Is: Search, Repeats: true}}, Unlisted: Text,
 }, {
 	Names: "sed|gsed", Routine: true, Abbreviates: true, Traits: readsData,
@@ -195,11 +198,11 @@ var textTools = []Program{{
 	Unlisted: Text,
 }, {
 	Names: "yq", Routine: true, Traits: readsData,
-	RoutineOptions: []Option{{Names: "-r -P -C -M -N"}, {Names: "-o|--output-format", Value: Name}},
+	RoutineOptions: []Option{{Names: "-r -P -C -M -N"}, {Names: "-o|--output-format -I|--indent", Value: Name}},
 	OtherOptions: []Option{
 		{Names: "-i|--inplace|--in-place"},
 		{Names: "--from-file", Value: Read},
-		{Names: "-p|--input-format -I|--indent --expression", Value: Text},
+		{Names: "-p|--input-format --expression", Value: Text},
 		{Names: "--arg --argjson", Value: Text, NameFirst: true},
 	},
 	Operands: yqOperands, Unlisted: Text,

@@ -24,11 +24,13 @@ var otherToolchains = []Program{{
 		Names: "build test format restore", Routine: true, Here: Build, Operands: reformatted, Unlisted: AnyPath,
 		RoutineOptions: []Option{
 			{Names: `--no-restore --no-build --nologo|-nologo --no-incremental --no-dependencies --list-tests
-				--verify-no-changes --locked-mode --blame -warnaserror -v:q -v:m -v:quiet -v:minimal -clp:ErrorsOnly`},
+				--verify-no-changes --locked-mode --blame -warnaserror -v:q -v:m -v:quiet -v:minimal -clp:ErrorsOnly
+				-tl:off -m:1 -v:n -v:normal --disable-build-servers`},
 			{
 				Names: "-c|--configuration -f|--framework -v|--verbosity -r|--runtime --severity",
 				Value: Text, Accepts: isBuildName,
 			},
+			{Names: "--collect", Value: Text, Accepts: func(name string) bool { return name == "XPlat Code Coverage" }},
 			{Names: "--filter", Value: Text},
 			{Names: "--project --solution --include", Value: Reformat},
 			{Names: "-l|--logger", Value: Text, OneOf: `trx console console;verbosity=quiet console;verbosity=minimal
@@ -44,6 +46,9 @@ var otherToolchains = []Program{{
 	Subcommands: []*Program{{
 		Names: "build test", Routine: true, Here: Build,
 		Shares: &smallToolchainOptions, Operands: reformatted, Unlisted: AnyPath,
+	}, {
+		Names: "format", Routine: true, Here: Build, Operands: reformatted,
+		RoutineOptions: []Option{{Names: "-r|--recursive -i|--in-place -p|--parallel -s|--strict"}},
 	}, {
 		Names: "package", Routine: true, Here: Build,
 		Operands: []Operand{{Is: Unknown, Required: true, OneOf: "describe dump-package show-dependencies resolve"}},
