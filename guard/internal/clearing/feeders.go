@@ -13,7 +13,7 @@ import (
 func (p *proof) readsItems(c *facts.Command) bool {
 	lister := c.Feeder
 	if lister.Find == nil {
-		if lister = p.listerFor(c); lister == nil {
+		if lister = listerFor(c); lister == nil || p.mayPipeErrorsTo(c.Feeder) {
 			return false
 		}
 	}
@@ -21,14 +21,14 @@ func (p *proof) readsItems(c *facts.Command) bool {
 		return false
 	}
 	return c.SafeWithItems && c.Name.Text == c.Called && lister.Dir == c.Dir &&
-		(len(lister.Lists) > 0 || p.printsOnlyNames(lister)) &&
+		(len(lister.Lists) > 0 || printsOnlyNames(lister)) &&
 		all(lister.Lists, func(dir facts.Word) bool { return p.operand(dir.Text, facts.Search) })
 }
 
 // listerFor returns the command whose lines reach xargs, if those between the two pass them on whole.
-func (p *proof) listerFor(c *facts.Command) *facts.Command {
+func listerFor(c *facts.Command) *facts.Command {
 	for next := c.Feeder; next.Stdin.Sole; {
-		if next = next.Stdin.From; !p.passesLinesOn(next, c) {
+		if next = next.Stdin.From; !passesLinesOn(next, c) {
 			return next
 		}
 	}
@@ -37,9 +37,9 @@ func (p *proof) listerFor(c *facts.Command) *facts.Command {
 
 // passesLinesOn reports whether a filter prints only whole lines of its input. A pattern could pick out the
 // secrets, so unless it only leaves files out, they may just be counted.
-func (p *proof) passesLinesOn(filter, reader *facts.Command) bool {
+func passesLinesOn(filter, reader *facts.Command) bool {
 	readsFile := slices.ContainsFunc(filter.Effects, func(e facts.Effect) bool { return e.Path.Text != "/dev/null" })
-	if !filter.FiltersLines || readsFile || p.mayPipeErrors() {
+	if !filter.FiltersLines || readsFile {
 		return false
 	}
 	switch filter.Program {
@@ -52,11 +52,9 @@ func (p *proof) passesLinesOn(filter, reader *facts.Command) bool {
 }
 
 // printsOnlyNames reports whether a search prints the names of the files that it was proved to read, and no more.
-func (p *proof) printsOnlyNames(c *facts.Command) bool {
+func printsOnlyNames(c *facts.Command) bool {
 	const picksFiles = "-l -e -E -F -i -w --null "
 	switch {
-	case p.mayPipeErrors():
-		return false
 	case c.Program == "grep":
 		return c.Has("-l") && hasOnly(c, picksFiles+"-r -I --include --exclude --exclude-dir")
 	case c.Program == "rg":
@@ -66,9 +64,13 @@ func (p *proof) printsOnlyNames(c *facts.Command) bool {
 		hasOnly(c, "--name-only --cached --diff-filter -z")
 }
 
-// mayPipeErrors reports whether an error message, which can quote any argument, may be taken for a list of files.
-func (p *proof) mayPipeErrors() bool {
-	return wordlist.AnyWithin(">& |& /dev/std /dev/fd", p.x.Call.Source)
+// mayPipeErrorsTo reports whether an error message, which can quote any argument, may be taken for a list of files.
+func (p *proof) mayPipeErrorsTo(xargs *facts.Command) bool {
+	before := p.x.Call.Source
+	if at := strings.LastIndex(before, xargs.Name.Raw); at >= 0 {
+		before = before[:at]
+	}
+	return wordlist.AnyWithin(">& |& /dev/std /dev/fd", before)
 }
 
 func hasOnly(c *facts.Command, options string) bool {

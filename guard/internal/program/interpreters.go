@@ -15,8 +15,7 @@ var interpreters = []Program{{
 	RoutineOptions: []Option{
 		{Names: "-m", Value: Command, OneOf: pythonModules},
 		{Names: "-B -u"},
-		// A category with a dot in it would be imported.
-		{Names: "-W", Value: Text, Accepts: func(filter string) bool { return isSpelledWith(filter, ":") }},
+		{Names: "-W", Value: Text, Accepts: isPlainWarningFilter},
 		{Names: "-X", Value: Text, OneOf: "dev utf8 faulthandler"},
 	},
 	OtherOptions: []Option{

@@ -25,7 +25,8 @@ var pythonTools = []Program{{
 		{Names: "-c", Value: Use, Accepts: isSettingsFile},
 		{Names: "-o|--override-ini", Value: Use, OneOf: "addopts= log_cli=true log_cli=false"},
 		{Names: "-k -m --deselect --ignore-glob", Value: Text},
-		{Names: `-n -r -W --tb --maxfail --durations --color --capture --timeout --cov-fail-under --log-cli-level
+		{Names: "-W", Value: Text, Accepts: isPlainWarningFilter},
+		{Names: `-n -r --tb --maxfail --durations --color --capture --timeout --cov-fail-under --log-cli-level
 			--log-level --numprocesses --dist --import-mode --asyncio-mode --show-capture --reruns
 			--count --durations-min --timeout-method --randomly-seed --hypothesis-seed`, Value: Name},
 		{Names: "--ignore --rootdir", Value: Query},
@@ -171,6 +172,9 @@ var pythonTools = []Program{{
 		RoutineOptions: []Option{{Names: "--dry-run"}, {Names: "--check"}},
 	}},
 }}
+
+// isPlainWarningFilter rules out a category with a dot in it, whose module Python would import.
+func isPlainWarningFilter(filter string) bool { return isSpelledWith(filter, ": ") }
 
 // areTestEnvironments accepts lists such as "py311,lint" and "tests-3.12".
 func areTestEnvironments(list string) bool {
