@@ -54,10 +54,10 @@ func passesLinesOn(filter, reader *facts.Command) bool {
 // printsOnlyNames reports whether a search prints the names of the files that it was proved to read, and no more.
 func printsOnlyNames(c *facts.Command) bool {
 	const picksFiles = "-l -e -E -F -i -w --null "
-	switch {
-	case c.Program == "grep":
+	switch c.Program {
+	case "grep":
 		return c.Has("-l") && hasOnly(c, picksFiles+"-r -I --include --exclude --exclude-dir")
-	case c.Program == "rg":
+	case "rg":
 		return c.Has("-l --files") && hasOnly(c, picksFiles+"--files -g -t -T -S")
 	}
 	return c.Program == "git" && c.Subcommand == "diff" && c.Has("--name-only") &&
