@@ -41,6 +41,8 @@ type proof struct {
 	redirecting bool
 	// locations counts the Set-Location commands so far.
 	locations int
+	// provedInPowerShell holds the source of its commands so far. A line is read as PowerShell first.
+	provedInPowerShell map[string]bool
 }
 
 // Cleared reports whether all that a call does is known to be routine.
@@ -58,6 +60,7 @@ func Cleared(x *rules.Context, l Limits) bool {
 		return false
 	}
 	p := proof{x: x, readOnly: l.ReadOnly || x.Paths.WorkspaceIsBroad(), dir: call.Dir}
+	p.provedInPowerShell = map[string]bool{}
 	for _, text := range l.Reserved {
 		r := parseReservation(text)
 		namesTool := r.pattern == "" && strings.EqualFold(r.tool, call.Tool)
@@ -113,6 +116,7 @@ func (p *proof) command(c *facts.Command) bool {
 		return false
 	}
 	if c.Dialect == facts.PowerShell {
+		p.provedInPowerShell[c.Raw] = true
 		return p.powerShellCommand(c)
 	}
 	return p.isMissingCmdlet(c) || p.startsPowerShell(c) || p.programCommand(c)
@@ -121,7 +125,7 @@ func (p *proof) command(c *facts.Command) bool {
 // programCommand proves a command by what the program table says of it.
 func (p *proof) programCommand(c *facts.Command) bool {
 	return (c.Routine || isPlainRemove(c) || p.makesScratchFile(c)) && !p.runsAmongStrangers(c) &&
-		(!c.HasEffect(facts.Move) || !p.movesAcross(c)) &&
+		(!c.HasEffect(facts.Move) || !p.movesAcross(c)) && !p.overwritesInput(c) &&
 		p.exists(c.RoutineIfExists) && (c.Feeder == nil || p.readsItems(c)) &&
 		all(c.Args, func(w facts.Word) bool { return p.argument(c, w) }) &&
 		all(c.Effects, func(e facts.Effect) bool { return p.effect(c, e) })
@@ -190,12 +194,6 @@ func (p *proof) effect(c *facts.Command, e facts.Effect) bool {
 	default:
 		return p.operand(path, e.Access)
 	}
-}
-
-// printsNothing also holds for the redirections of a group, which are listed without its commands.
-func printsNothing(c *facts.Command) bool {
-	return c.Program == "" || wordlist.Has(": true false", c.Program) ||
-		c.Program == "cat" && len(c.Args) == 1 && c.Args[0].Text == "/dev/null"
 }
 
 // exists asks the disk about a file that a command needs, if it needs one.

@@ -40,6 +40,6 @@ func (p *proof) deletesGenerated(text string) bool {
 		// Packages ship such files as samples. Among a build's output, somebody has put them there.
 		file = strings.ToLower(file)
 		return wordlist.AnyWithin("node_modules/ site-packages/ .mypy_cache/", file) ||
-			!wordlist.Has(databaseExtensions+" .pem .key .jks .keystore .p12 .tfstate", path.Ext(file))
+			!wordlist.Has(databaseExtensions+" .pem .key .jks .keystore .p12 .tfstate .env", path.Ext(file))
 	})
 }

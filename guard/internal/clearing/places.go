@@ -36,7 +36,8 @@ func (p *proof) allowsOutside(abs string, access facts.Access) bool {
 		return p.allowsScratch(rel, access)
 	}
 	rel, ok := p.libraryRel(abs)
-	return ok && !changesFiles(access) && !suggestsSecret(rel) && !strings.HasSuffix(rel, "mcp.json")
+	return ok && !changesFiles(access) && !suggestsSecret(rel) && !strings.HasSuffix(rel, "mcp.json") &&
+		!wordlist.Has("pip.conf pip.ini gemrc", path.Base(rel))
 }
 
 // runsAmongStrangers reports whether a development tool starts in a scratch directory or in a library.

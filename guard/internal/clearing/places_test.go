@@ -111,7 +111,9 @@ func TestDeletingWhatIsGenerated(t *testing.T) {
 	env := repository(t, `printf '%s\n' dist node_modules target .next _site notes '*.log' > .gitignore
 		mkdir -p dist node_modules/a src/__pycache__ build coverage target .next _site notes
 		touch dist/a.js node_modules/a/a.js src/__pycache__/a.pyc build/a.sh coverage/a.txt a.log notes/a.txt
-		touch target/data.db .next/.env.local; git add build; git init -q _site/pages; ln -s notes obj`)
+		touch target/data.db .next/.env.local; git add build; git init -q _site/pages; ln -s notes obj
+		mkdir -p web/dist; touch web/dist/prod.env`)
+	expectAll(t, "open", env, "rm -rf web/dist")
 	expectAll(t, "cleared", env, "rm -rf dist node_modules", "rm -r src/__pycache__/", "rm -f a.log", "rm -rf dist/*",
 		"rm -rf dist && go build ./...")
 	expectAll(t, "open", env, "rm -rf build", "rm -rf coverage", "rm -rf target", "rm -rf .next", "rm -rf _site",

@@ -129,6 +129,9 @@ func (p *proof) cmdlet(c *facts.Command, row *cmdlet) bool {
 	switch {
 	case !ok:
 		return false
+	case c.Program == "get-command":
+		// Given a path, it looks there, even on another machine.
+		return !strings.ContainsAny(facts.Join(c.Args, ""), `/\`)
 	case row.access == facts.Unspecified:
 		return true
 	case c.Program == "select-string":
@@ -137,8 +140,11 @@ func (p *proof) cmdlet(c *facts.Command, row *cmdlet) bool {
 		// It would take its paths from the pipeline.
 		return false
 	case row.access == facts.Enter:
+		// The reader takes the first word that is no parameter for the directory, as it would "Stop" in "-ea Stop src".
+		first := slices.IndexFunc(c.Args, func(w facts.Word) bool { return !strings.HasPrefix(w.Text, "-") })
 		p.locations++
 		return p.locations == 1 && len(words.paths) == 1 && !strings.ContainsAny(words.paths[0], wildcards+"+") &&
+			first >= 0 && strings.ReplaceAll(c.Args[first].Text, `\`, "/") == words.paths[0] &&
 			p.cmdletPaths(words, facts.Enter)
 	}
 	return p.cmdletPaths(words.orHere(), row.access)
@@ -153,11 +159,24 @@ func (w cmdletWords) orHere() cmdletWords {
 
 // searchesPipedFiles proves what Select-String reads when files, and not lines, come down the pipeline.
 func (p *proof) searchesPipedFiles(c *facts.Command) bool {
-	for from := c.Stdin.From; from != nil; from = from.Stdin.From {
-		if row := cmdletNamed(from.Program); row != nil && row.access == facts.List {
+	// A step on the way may pick out a secret, or put another file in the place of one, as its "Parent" or "Target".
+	picksOthers := func(w facts.Word) bool {
+		return strings.EqualFold(w.Text, "-expandproperty") || p.selectsSecret(w.Text)
+	}
+	redirected := false
+	for from, stages := c.Stdin.From, 0; from != nil; from, stages = from.Stdin.From, stages+1 {
+		switch row := cmdletNamed(from.Program); {
+		case stages == maxStages:
+			return false
+		case from.Program == "select-string":
+			// It has a proof of its own, and passes on only lines.
+			return true
+		case row != nil && row.access == facts.List:
 			words, _ := row.sort(from)
-			return !slices.ContainsFunc(words.filters, p.selectsSecret) && p.cmdletPaths(words.orHere(), facts.Search)
+			return !redirected && !slices.ContainsFunc(words.filters, p.selectsSecret) &&
+				p.cmdletPaths(words.orHere(), facts.Search)
 		}
+		redirected = redirected || slices.ContainsFunc(from.Args, picksOthers)
 	}
 	return true
 }
@@ -197,8 +216,6 @@ func (p *proof) startsPowerShell(c *facts.Command) bool {
 
 // isMissingCmdlet reports whether a POSIX shell would fail to find a command that PowerShell's reading has proved.
 func (p *proof) isMissingCmdlet(c *facts.Command) bool {
-	return cmdletNamed(strings.ToLower(c.Name.Text)) != nil && len(c.Redirects) == 0 && len(c.Env) == 0 &&
-		slices.ContainsFunc(p.x.Call.Commands, func(other *facts.Command) bool {
-			return other.Dialect == facts.PowerShell && other.Raw == c.Raw
-		})
+	return p.provedInPowerShell[c.Raw] && cmdletNamed(strings.ToLower(c.Name.Text)) != nil &&
+		len(c.Redirects) == 0 && len(c.Env) == 0
 }

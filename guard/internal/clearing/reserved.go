@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/program"
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
@@ -20,7 +21,12 @@ type reservation struct {
 func parseReservation(rule string) reservation {
 	tool, pattern, _ := strings.Cut(strings.TrimSpace(rule), "(")
 	pattern = strings.TrimSuffix(strings.TrimSuffix(pattern, ")"), ":*")
-	return reservation{tool: strings.ToLower(strings.TrimSpace(tool)), pattern: strings.ToLower(pattern)}
+	r := reservation{tool: strings.ToLower(strings.TrimSpace(tool)), pattern: strings.ToLower(pattern)}
+	if alias, _, _ := strings.Cut(r.pattern, " "); r.tool == "powershell" && cmdletNamed(program.Cmdlet(alias)) != nil {
+		// A rule for an alias covers its cmdlet.
+		r.pattern = program.Cmdlet(alias) + r.pattern[len(alias):]
+	}
+	return r
 }
 
 // covers reports whether the rule is about one of the listed tools.

@@ -15,7 +15,7 @@ const (
 	foreignPrefixes = `. ssh- krb5 tkt x509up tmux- screen- uscreens zellij gpg- keyring dbus- pulse- xauth serverauth
 		systemd- snap- snap. runtime- com.apple. com.google. org.chromium. launch- vscode- hsperfdata sess_ containers
 		podman- sudo- op- cups node-compile-cache v8-compile-cache jest_ tsx- claude-shell claude-settings
-		shell-snapshot codex-arg0 interlock cc-safety-net`
+		shell-snapshot codex-arg0 interlock cc-safety-net cookie`
 	foreignExtensions = ".sock .socket .pid .fifo .keytab .ccache .cookie .cookies"
 )
 

@@ -54,12 +54,31 @@ func (r *Reader) surelyPrints(redirects []*syntax.Redirect, c *facts.Command) bo
 	case !r.keepsErrorsApart(redirects):
 		return false
 	case c.Program == "mktemp":
-		return !slices.ContainsFunc(c.Args, func(w facts.Word) bool { return w.Text != "-d" && !paths.IsAbs(w.Text) })
+		return len(c.Operands) <= 1 &&
+			!slices.ContainsFunc(c.Args, func(w facts.Word) bool { return w.Text != "-d" && !r.isSureTemplate(w.Text) })
 	case r.printsWorkspace(c) && r.Disk != nil:
 		repository, found := r.Disk.Repository(c.Dir)
 		return found && r.Paths.Equal(repository.Root, r.Paths.Workspace)
 	}
 	return c.Program == "pwd" && len(c.Args) == 0 || r.printsWorkspace(c) || r.goDirectory(c) != ""
+}
+
+// isSureTemplate reports whether mktemp takes a template on every system. Where it fails, the path is empty, so that
+// "$d/bin" is "/bin", and "cd $d" goes home.
+func (r *Reader) isSureTemplate(text string) bool {
+	return paths.IsAbs(text) && strings.HasSuffix(text, "XXX") && r.Paths.Class(r.Paths.Abs(text, "..")) == paths.TempRoot
+}
+
+// weighOperator is for an expansion such as "${name:-a}", which makes another value of that of a parameter.
+func (r *Reader) weighOperator(words value) {
+	switch text := words.scalar(); {
+	case text.Dynamic():
+		// It is no longer the id of a commit, if it was one.
+		r.unknownText()
+	case r.stuckIn != "" && paths.IsAbs(text.Text) && r.Paths.Within(r.dir(), text.Text):
+		// It may come from "pwd" after a cd that failed, and be cut down to a parent of that.
+		r.Unsure()
+	}
 }
 
 func (r *Reader) printsWorkspace(c *facts.Command) bool {

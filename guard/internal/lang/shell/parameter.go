@@ -23,7 +23,8 @@ func (r *Reader) valueOf(name string) (value, bool) {
 		if r.testing && v.checked {
 			return unknownValue, false
 		}
-		if v.conditional {
+		// The shell sets "_" anew after each command.
+		if v.conditional || name == "_" {
 			r.Unsure()
 		}
 		r.choices = max(r.choices, len(v.values))
@@ -41,6 +42,10 @@ func (r *Reader) valueOf(name string) (value, bool) {
 	case "PWD":
 		return value{{Text: r.dir()}}, false
 	case "OLDPWD":
+		if r.stuckIn != "" {
+			// A cd that failed has left an earlier value.
+			r.Unsure()
+		}
 		if r.oldDir != "" {
 			return value{{Text: r.oldDir}}, false
 		}
@@ -154,6 +159,7 @@ func (r *Reader) expandParameter(e *expansion, p *syntax.ParamExp, quoted bool) 
 		return
 	}
 	if p.Exp != nil || p.Repl != nil || p.Slice != nil || p.Excl || p.Length {
+		r.weighOperator(words)
 		words = r.operate(p, words)
 		assigned = assigned || name != "HOME" && name != "PWD" && name != "TMPDIR" && len(name) > 1
 	}

@@ -153,7 +153,7 @@ func (r *Reader) readForeign(dialect facts.Dialect, source string) {
 // there leaves no gap.
 func (r *Reader) readEitherDialect(script toolcall.Script) {
 	if script.Sniff && r.Paths.Windows || powershell.Recognize(script.Source) {
-		if script.Sniff && quotesOperator(script.Source) {
+		if script.Sniff && (quotesOperator(script.Source) || namesCmdVariable(script.Source)) {
 			r.Unsure()
 		}
 		r.subshell(func() {
@@ -176,6 +176,18 @@ func (r *Reader) readEitherDialect(script toolcall.Script) {
 func quotesOperator(source string) bool {
 	for i, part := range strings.Split(source, "'") {
 		if i%2 == 1 && strings.ContainsAny(part, "&|<>") {
+			return true
+		}
+	}
+	return false
+}
+
+// namesCmdVariable spots "%NAME%", which cmd.exe expands even in quotes. A short name is mostly a format, as in "%h%n".
+func namesCmdVariable(source string) bool {
+	const shortestName = 3
+	parts := strings.Split(source, "%")
+	for i := 1; i < len(parts)-1; i++ {
+		if name, _, _ := strings.Cut(parts[i], ":"); len(name) >= shortestName && facts.LeadingName(name) == name {
 			return true
 		}
 	}
