@@ -87,10 +87,15 @@ func (c *Command) hasWildcard() bool { return strings.Contains(c.line, "*") }
 
 // fitsLine matches a whole line. A wildcard speaks for no second command, and for no path that climbs.
 func (c *Command) fitsLine(line string) bool {
-	if paths.HasMark(line) || c.hasWildcard() && (strings.ContainsAny(line, shellSyntax) || climbs(line)) {
+	if paths.HasMark(line) || !fits(c.line, hideStars(line), " *") {
 		return false
 	}
-	return fits(c.line, hideStars(line), " *")
+	if !c.hasWildcard() {
+		return true
+	}
+	// Shells differ on whether a backslash takes the meaning from a quote, so both readings must fit.
+	return !strings.ContainsAny(line, shellSyntax) && fitsAsWords(c.line, line) &&
+		fitsAsWords(withoutEscapedQuotes(c.line), withoutEscapedQuotes(line))
 }
 
 // wordsAt gives the words of the first of some commands, in the form in which patterns compare with them. Those
@@ -162,7 +167,7 @@ func (e *Entry) fitsWords(words string, home string) bool {
 		return false
 	}
 	// "scripts/*" does not mean a path that leaves that directory.
-	return e.Effect.Stops() || !strings.Contains(pattern, "/*") || !climbs(words)
+	return e.Effect.Stops() || fitsWordByWord(pattern, words) && (!strings.Contains(pattern, "/*") || !anyClimbs(words))
 }
 
 // fits lets a pattern that ends in anyMore also fit where nothing more follows.
