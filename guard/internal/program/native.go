@@ -31,7 +31,8 @@ var nativeTools = []Program{{
 	RoutineOptions: []Option{
 		{Names: "-v|--verbose --clean-first"},
 		{Names: "-S", Value: Query},
-		{Names: "-B --build", Value: WriteInto},
+		{Names: "-B", Value: WriteInto},
+		{Names: "--build", Value: Build},
 		{Names: "-G --config", Value: Name},
 		{Names: "-j|--parallel", Value: Number, Optional: true},
 		{Names: "-t|--target", Value: Task},
