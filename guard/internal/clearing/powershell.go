@@ -40,6 +40,7 @@ var cmdlets = [...]cmdlet{
 	{names: "get-location get-date get-command start-sleep", texts: "-format -name -seconds -milliseconds"},
 }
 
+//go:noinline
 func cmdletNamed(name string) *cmdlet {
 	for i := range cmdlets {
 		if wordlist.Has(cmdlets[i].names, name) {
@@ -141,10 +142,13 @@ func (p *proof) cmdlet(c *facts.Command, row *cmdlet) bool {
 		return false
 	case row.access == facts.Enter:
 		// The reader takes the first word that is no parameter for the directory, as it would "Stop" in "-ea Stop src".
-		first := slices.IndexFunc(c.Args, func(w facts.Word) bool { return !strings.HasPrefix(w.Text, "-") })
+		first := 0
+		for first < len(c.Args) && strings.HasPrefix(c.Args[first].Text, "-") {
+			first++
+		}
 		p.locations++
 		return p.locations == 1 && len(words.paths) == 1 && !strings.ContainsAny(words.paths[0], wildcards+"+") &&
-			first >= 0 && strings.ReplaceAll(c.Args[first].Text, `\`, "/") == words.paths[0] &&
+			first < len(c.Args) && strings.ReplaceAll(c.Args[first].Text, `\`, "/") == words.paths[0] &&
 			p.cmdletPaths(words, facts.Enter)
 	}
 	return p.cmdletPaths(words.orHere(), row.access)
@@ -160,9 +164,6 @@ func (w cmdletWords) orHere() cmdletWords {
 // searchesPipedFiles proves what Select-String reads when files, and not lines, come down the pipeline.
 func (p *proof) searchesPipedFiles(c *facts.Command) bool {
 	// A step on the way may pick out a secret, or put another file in the place of one, as its "Parent" or "Target".
-	picksOthers := func(w facts.Word) bool {
-		return strings.EqualFold(w.Text, "-expandproperty") || p.selectsSecret(w.Text)
-	}
 	redirected := false
 	for from, stages := c.Stdin.From, 0; from != nil; from, stages = from.Stdin.From, stages+1 {
 		switch row := cmdletNamed(from.Program); {
@@ -176,7 +177,9 @@ func (p *proof) searchesPipedFiles(c *facts.Command) bool {
 			return !redirected && !slices.ContainsFunc(words.filters, p.selectsSecret) &&
 				p.cmdletPaths(words.orHere(), facts.Search)
 		}
-		redirected = redirected || slices.ContainsFunc(from.Args, picksOthers)
+		for _, text := range facts.Texts(from.Args) {
+			redirected = redirected || strings.EqualFold(text, "-expandproperty") || p.selectsSecret(text)
+		}
 	}
 	return true
 }

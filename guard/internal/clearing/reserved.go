@@ -18,6 +18,7 @@ type reservation struct {
 	pattern string
 }
 
+//go:noinline
 func parseReservation(rule string) reservation {
 	tool, pattern, _ := strings.Cut(strings.TrimSpace(rule), "(")
 	pattern = strings.TrimSuffix(strings.TrimSuffix(pattern, ")"), ":*")

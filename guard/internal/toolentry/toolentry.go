@@ -122,6 +122,8 @@ func (e *Entry) Fits(input rawjson.Value) bool {
 }
 
 // climbs reports whether a path leaves the directory that it starts in, which "docs/*" does not mean.
+//
+//go:noinline
 func climbs(value string) bool {
 	return strings.Contains(value, "../") || strings.Contains(value, `..\`) || strings.HasSuffix(value, "/..")
 }

@@ -8,12 +8,14 @@ import (
 
 // An entry that lets a call go must not reach further than its author meant. This file holds its wildcards back.
 
+//go:noinline
 func fitsAsWords(pattern, line string) bool {
 	pattern, _ = splitWords(pattern)
 	words, _ := splitWords(hideStars(line))
 	return !anyClimbs(words) && fitsWordByWord(pattern, words)
 }
 
+//go:noinline
 func withoutEscapedQuotes(line string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(line, `\'`, "_"), `\"`, "_")
 }
@@ -47,7 +49,7 @@ func fitsWord(pattern, word string) bool {
 
 // anyClimbs reports whether one of the words may name a parent directory, once the shell has expanded it.
 func anyClimbs(words string) bool {
-	for word := range strings.SplitSeq(words, wordStart) {
+	for _, word := range strings.Split(words, wordStart) {
 		if climbs(word) || climbs(strings.ReplaceAll(word, `\`, "")) || wordlist.AnyWithin("{.. ,..", word) {
 			return true
 		}
