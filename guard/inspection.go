@@ -85,7 +85,7 @@ func (in *inspection) checkCodeMode(tool string) Decision {
 		}
 		inner := inspection{env: env, snapshot: in.snapshot, trace: in.trace, nested: true}
 		inner.sharesProgram = len(program.Calls) > 1
-		if worst = worse(worst, inner.check(Call(call))); worst.Verdict == Deny {
+		if worst = worse(worst, inner.check(Call(call))); isFinal(worst) {
 			return worst
 		}
 		in.startsAgent = in.startsAgent || inner.startsAgent
@@ -108,7 +108,7 @@ func (in *inspection) inEachDir(tool string) Decision {
 		in.level, in.facts = "", facts.Call{Tool: tool, Kind: in.request.Kind, Dir: dir}
 		d := in.runStages()
 		d.AtStake = in.stakes()
-		if worst = worse(worst, d); worst.Verdict == Deny {
+		if worst = worse(worst, d); isFinal(worst) {
 			break
 		}
 		in.unread = in.unread || in.facts.Unfollowed || len(in.facts.Gaps) > 0
@@ -141,12 +141,19 @@ func (in *inspection) startDirs() []string {
 	return dirs
 }
 
+// isFinal reports whether no user can lift a denial. After any other, the rest of the call is still checked,
+// since a user who lifts it lets all of that run.
+func isFinal(d Decision) bool {
+	return d.Verdict == Deny &&
+		(d.Stage == StagePolicyProtection || d.Family() == "limit" || d.Rule == rules.InternalError.ID)
+}
+
 // worse joins the decisions on two ways in which one call may run.
 // An empty Decision means that nothing was checked yet, so the other one wins.
 func worse(a, b Decision) Decision {
 	a.AtStake = append(a.AtStake, b.AtStake...)
 	b.AtStake = a.AtStake
-	if a.Verdict == "" || b.Verdict == Deny && a.Verdict != Deny {
+	if a.Verdict == "" || b.Verdict == Deny && a.Verdict != Deny || isFinal(b) && !isFinal(a) {
 		return b
 	}
 	if a.Verdict == Allow && b.Verdict == Ask {

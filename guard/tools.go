@@ -58,7 +58,7 @@ func (in *inspection) checkReadings(tool string, found *toolEntries) Decision {
 	d := in.inEachDir(name)
 	in.matchCommands(&d, name, found)
 	also := func(name string, request toolcall.Request) {
-		if d.Verdict != Deny {
+		if !isFinal(d) {
 			in.request = request
 			d = worse(d, in.inEachDir(name))
 		}

@@ -1,6 +1,7 @@
 package protect_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/interlock-dev/interlock/guard"
@@ -105,4 +106,15 @@ func TestADenyPathHoldsHoweverItsAccentsAreEncoded(t *testing.T) {
 				"cat cafe/a":           "allow",
 			})
 	}
+}
+
+func TestADenialThatCanBeLiftedHidesNoneThatCannot(t *testing.T) {
+	const program = `exec {"input":"await tools.exec_command({cmd: 'git reset --hard'}); ` +
+		`await tools.exec_command({cmd: '%s'})"}`
+	guardtest.Expect(t, "rm.git-metadata", fmt.Sprintf(program, "rm -rf .git"), guardtest.Env(), nil)
+	guardtest.Expect(t, "git.reset-hard", fmt.Sprintf(program, "git clean -fd"), guardtest.Env(), nil)
+
+	env := guardtest.Env()
+	env.Dirs = []string{env.Workspace, env.Workspace + "/.interlock"}
+	guardtest.Expect(t, "policy.file", "git reset --hard; echo {} > policy.json", env, nil)
 }

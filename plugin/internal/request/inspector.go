@@ -223,7 +223,7 @@ func (in *Inspector) Context() Context {
 		named.Environment.Home = context.Environment.Home
 		context.Environment, context.Began, context.DirUnknown = named.Environment, named.Began, named.DirUnknown
 		if restarted := in.restarts.dirs(); len(restarted) > 0 {
-			context.Mentioned = append(restarted, in.moves.dirs()...)
+			context.Mentioned = slices.Concat(restarted, in.moves.dirs())
 		}
 	}
 	// Of a body that is unfinished, the call that put a file right may be missing.
