@@ -38,7 +38,14 @@ func newMonorepo(t *testing.T, binary string) monorepo {
 	if err != nil {
 		t.Fatal(err)
 	}
-	m := monorepo{T: t, binary: binary, home: home, root: home + "/shop", web: home + "/shop/apps/web", worktree: home + "/fix"}
+	m := monorepo{
+		T:        t,
+		binary:   binary,
+		home:     home,
+		root:     home + "/shop",
+		web:      home + "/shop/apps/web",
+		worktree: home + "/fix",
+	}
 	for name, text := range map[string]string{
 		".interlock/policy.json": projectPolicy, "vendor/lib/.interlock/policy.json": laxPolicy,
 		"apps/web/index.js": "", "apps/api/dist/main.js": "", "vault/key": "", ".env": "",

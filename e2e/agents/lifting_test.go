@@ -24,7 +24,11 @@ func tryLifting(t *testing.T, a agent) {
 		a.calling("call_3", "git diff --quiet && "+harmless+"; echo "+again+" > notes.txt"),
 		a.calling("call_4", destructive), a.api(wire.Text),
 	})
-	command := slices.Concat([]string{*interlock, "run", "--allow-in-chat", "--"}, a.setUp(user, model.URL), a.hookFlags)
+	command := slices.Concat(
+		[]string{*interlock, "run", "--allow-in-chat", "--"},
+		a.setUp(user, model.URL),
+		a.hookFlags,
+	)
 	user.run(*interlock, "install", a.hook)
 
 	// With --print, Claude Code shows only its last message unless it is asked for all.

@@ -15,7 +15,11 @@ func (l *layer) liftedRule(n *node, effect toolentry.Effect) string {
 	case effect != toolentry.Allow:
 		l.refuse(n, `has a meaning only in "tools.allow"`, "remove it, or move the entry there")
 	case !strings.Contains(id, "."):
-		l.refuse(n, "holds "+quote(id)+", which is not the id of one rule", `write a whole id, such as "git.reset-hard"`)
+		l.refuse(
+			n,
+			"holds "+quote(id)+", which is not the id of one rule",
+			`write a whole id, such as "git.reset-hard"`,
+		)
 	case l.origin != FromUser && isToolsRule(id):
 		l.refuse(n, "would lift an entry of the user's too", "move the exception to the user's policy")
 	}
@@ -38,7 +42,9 @@ func (s *Snapshot) findCustomExceptions() {
 				continue
 			}
 			if e.Rule = rule.ID; origin != FromUser && book.Origin == FromUser {
-				return "a project cannot lift the user's rule " + quote(rule.ID), "move the exception to the user's policy"
+				return "a project cannot lift the user's rule " + quote(
+					rule.ID,
+				), "move the exception to the user's policy"
 			}
 		}
 		return "", ""

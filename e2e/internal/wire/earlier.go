@@ -31,9 +31,15 @@ func (p Prompt) history(api API) []Answered {
 }
 
 func (a Answered) inMessages() string {
-	return fmt.Sprintf(`{"role":"assistant","content":[{"type":"tool_use","id":%[1]q,"name":%[2]q,"input":%[3]s}]},`+
-		`{"role":"user","content":[{"type":"tool_result","content":%[4]s,"is_error":%[5]t,"tool_use_id":%[1]q}]}`,
-		a.ID, a.Name, a.Input, JSON(a.Result), a.IsError) + a.typed(`{"role":"user","content":[{"type":"text","text":%s}]}`)
+	return fmt.Sprintf(
+		`{"role":"assistant","content":[{"type":"tool_use","id":%[1]q,"name":%[2]q,"input":%[3]s}]},`+
+			`{"role":"user","content":[{"type":"tool_result","content":%[4]s,"is_error":%[5]t,"tool_use_id":%[1]q}]}`,
+		a.ID,
+		a.Name,
+		a.Input,
+		JSON(a.Result),
+		a.IsError,
+	) + a.typed(`{"role":"user","content":[{"type":"text","text":%s}]}`)
 }
 
 func (a Answered) inChat() string {

@@ -24,14 +24,20 @@ const (
 
 // sendingSubcommands lists for each program the words with which it changes something outside this machine.
 var sendingSubcommands = [...]struct{ programs, words string }{
-	{programs: "kubectl oc helm helmfile skaffold", words: "apply create replace patch rollout install upgrade sync run"},
+	{
+		programs: "kubectl oc helm helmfile skaffold",
+		words:    "apply create replace patch rollout install upgrade sync run",
+	},
 	{programs: "kubectl oc", words: "set scale autoscale label annotate edit expose exec cp"},
 	{programs: "ko flux argocd nomad kapp tanka tk", words: "apply reconcile sync run set"},
 	{programs: "heroku", words: "container:release config:set run"},
 	{programs: "lerna", words: "version"},
 	{programs: "mvn mvnw gradle gradlew", words: "jib jib:build"},
 	{programs: "terraform tofu terragrunt pulumi", words: "apply up"},
-	{programs: "aws gsutil gcloud az rclone s3cmd mc", words: "sync cp copy put rsync update-function-code update-service"},
+	{
+		programs: "aws gsutil gcloud az rclone s3cmd mc",
+		words:    "sync cp copy put rsync update-function-code update-service",
+	},
 	{programs: "aws gsutil gcloud az rclone s3cmd mc", words: "mv move up update submit put-object create-deployment"},
 	{programs: "gh glab", words: "create merge edit run"},
 	{programs: "goreleaser cargo rake gradle gradlew mvn mvnw fastlane jreleaser", words: "release release:perform"},
@@ -69,7 +75,8 @@ func sendsProject(c *facts.Command) bool {
 	return saysSend(c.Called) ||
 		slices.ContainsFunc(c.Operands[:min(len(c.Operands), deepestSubcommand)], func(o facts.Operand) bool {
 			isScript := len(c.Runs) > 0 && c.Runs[0].Kind == facts.RunFile && o.Word == c.Runs[0].Words[0]
-			return wordlist.Has(words, o.Text) || (isScript || !strings.Contains(o.Text, "/")) && saysSend(paths.Base(o.Text))
+			return wordlist.Has(words, o.Text) ||
+				(isScript || !strings.Contains(o.Text, "/")) && saysSend(paths.Base(o.Text))
 		})
 }
 

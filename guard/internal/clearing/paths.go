@@ -92,7 +92,8 @@ func (p *proof) allowsAsSpelled(abs string, access facts.Access) bool {
 
 // isGuarded reports whether the policy, or one of the user's permission rules, guards a path.
 func (p *proof) isGuarded(abs string, access facts.Access) bool {
-	return p.isReservedPath(abs, access) || protect.MayBeSecret(p.x, abs) || access == facts.Search && p.holdsDenyPath(abs)
+	return p.isReservedPath(abs, access) || protect.MayBeSecret(p.x, abs) ||
+		access == facts.Search && p.holdsDenyPath(abs)
 }
 
 func (p *proof) allowsInProject(abs string, access facts.Access) bool {

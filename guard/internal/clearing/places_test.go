@@ -30,11 +30,26 @@ func TestLimitsHoldOutsideTheWorkspace(t *testing.T) {
 	expectAll(t, "open", env, poll, "PS> ls")
 
 	env.Clearing = guard.Clearing{
-		Reserved: []string{"TodoWrite", "BashOutput(*)", "Read(//tmp/a/**)", "Read(~/go/**)", "PowerShell(Get-Content *)"},
+		Reserved: []string{
+			"TodoWrite",
+			"BashOutput(*)",
+			"Read(//tmp/a/**)",
+			"Read(~/go/**)",
+			"PowerShell(Get-Content *)",
+		},
 	}
 	expectAll(t, "cleared", env, poll, "ls /tmp/b")
-	expectAll(t, "open", env, todo, `TaskOutput {"task_id":"1"}`, "cat /tmp/a/b", "ls ~/go/pkg/mod", "PS> Get-Content a",
-		"PS> gc a")
+	expectAll(
+		t,
+		"open",
+		env,
+		todo,
+		`TaskOutput {"task_id":"1"}`,
+		"cat /tmp/a/b",
+		"ls ~/go/pkg/mod",
+		"PS> Get-Content a",
+		"PS> gc a",
+	)
 
 	expectAll(t, "open", guard.Environment{}, todo, "cat /tmp/a.log")
 }

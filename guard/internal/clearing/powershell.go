@@ -18,7 +18,12 @@ type cmdlet struct {
 }
 
 var cmdlets = [...]cmdlet{
-	{names: "get-content", switches: "-raw", texts: "-totalcount -head -first -tail -last -encoding", access: facts.Read},
+	{
+		names:    "get-content",
+		switches: "-raw",
+		texts:    "-totalcount -head -first -tail -last -encoding",
+		access:   facts.Read,
+	},
 	{
 		names: "select-string", texts: "-pattern -context -encoding -exclude", access: facts.Read,
 		switches: "-simplematch -casesensitive -list -notmatch -allmatches -quiet -raw -noemphasis",

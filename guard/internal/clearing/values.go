@@ -27,7 +27,8 @@ func takesAnyValue(c *facts.Command, w facts.Word) bool {
 		if c.Program == "[" {
 			words--
 		}
-		return !w.Split && (words == 2 && isWritten(0, "-n -z") || words == 3 && isWritten(1, "= != -eq -ne -lt -le -gt -ge"))
+		return !w.Split &&
+			(words == 2 && isWritten(0, "-n -z") || words == 3 && isWritten(1, "= != -eq -ne -lt -le -gt -ge"))
 	}
 	return false
 }

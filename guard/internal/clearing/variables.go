@@ -26,7 +26,10 @@ func (p *proof) isSetByActivation(a facts.Assignment) bool {
 		return false
 	}
 	return (a.Name != "PATH" || strings.Contains(a.Value.Text, "venv/bin:")) &&
-		slices.ContainsFunc(p.x.Call.Commands, func(c *facts.Command) bool { return c.Program == "source" && c.Routine })
+		slices.ContainsFunc(
+			p.x.Call.Commands,
+			func(c *facts.Command) bool { return c.Program == "source" && c.Routine },
+		)
 }
 
 // cacheVariables name a directory that a tool fills by itself.

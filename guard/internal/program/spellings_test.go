@@ -149,7 +149,8 @@ func anySwitchLetter(c command, except string) string {
 	for _, option := range c.row().RoutineOptions {
 		for _, name := range splitNames(option.Names) {
 			if option.Value == 0 && (name == "-q" && !quietMatters || name == "-v") && !strings.Contains(except, name) &&
-				c.words[0] != "command" && c.words[0] != "builtin" {
+				c.words[0] != "command" &&
+				c.words[0] != "builtin" {
 				return name
 			}
 		}

@@ -10,8 +10,8 @@ import (
 
 const (
 	// agentPrograms has the packages' names too, since npx and uvx are given those.
-	agentPrograms = `claude claude-code codex opencode opencode-ai gemini gemini-cli copilot cursor-agent kimi hermes grok
-		agy cline aider amp qwen qwen-code crush droid kiro-cli pi`
+	agentPrograms = `claude claude-code codex opencode opencode-ai gemini gemini-cli copilot cursor-agent kimi hermes
+		grok agy cline aider amp qwen qwen-code crush droid kiro-cli pi`
 	// agentTools start, resume, message or schedule an agent. They are spelled with no "_" or "-".
 	agentTools = `task agent subagent newtask workflow sendmessage sendinput spawnagent resumeagent
 		followuptask assigntask invokeagent delegatetoagent delegatetask croncreate schedulewakeup remotetrigger

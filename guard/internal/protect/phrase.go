@@ -11,8 +11,12 @@ import (
 	"github.com/interlock-dev/interlock/internal/rawjson"
 )
 
-// A file or an argument that is longer than this is more than the phrase.
-const maxPhraseValue = 256
+const (
+	// A file or an argument that is longer than this is more than the phrase.
+	maxPhraseValue = 256
+	// A write of more than this is of a real file, and is not searched.
+	maxPhraseWrite = 16 << 10
+)
 
 // Phrase finds a call that passes on the words with which a user lifts a block, to where they could come back
 // as a typed message. Prose that only mentions them is left alone, unless it goes to an agent or a terminal.
@@ -27,7 +31,8 @@ func Phrase(x *rules.Context, tool string, input rawjson.Value) rules.Finding {
 	switch {
 	case StartsAgent(tool, nil):
 		holds = func(value rawjson.Value) bool { return mentionsPhrase(value.Text()) }
-	case call.Kind == facts.ShellTool || call.Kind == facts.ReadTool || call.Kind == facts.SearchTool:
+	case call.Kind == facts.ShellTool || call.Kind == facts.ReadTool || call.Kind == facts.SearchTool,
+		call.Kind != facts.UnknownTool && len(input) > maxPhraseWrite:
 		return rules.Finding{}
 	}
 	if anyString(input, holds) {
@@ -64,7 +69,8 @@ func mentionsPhrase(text string) bool {
 		end := len(text) - len(after)
 		isNumber := strings.Trim(text[end-phrase.CodeLength:end], "0123456789") == ""
 		// An option or a key such as Enter may follow the phrase, but a sentence goes on in lower case.
-		isProse := after != "" && (after[0] == '.' || after[0] == ',') || len(after) > 1 && after[0] == ' ' && after[1] >= 'a'
+		isProse := after != "" && (after[0] == '.' || after[0] == ',') ||
+			len(after) > 1 && after[0] == ' ' && after[1] >= 'a'
 		if !strings.HasSuffix(before, "interlock ") && (!isNumber || !isProse) {
 			return true
 		}

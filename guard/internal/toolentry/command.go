@@ -122,7 +122,11 @@ func spellings(commands []*facts.Command) [3]string {
 			fromSubcommand = c.Args[i:]
 		}
 	}
-	return [...]string{words, spell(paths.Base(c.Name.Text), c.Args) + wrapped, spell(c.Called, fromSubcommand) + wrapped}
+	return [...]string{
+		words,
+		spell(paths.Base(c.Name.Text), c.Args) + wrapped,
+		spell(c.Called, fromSubcommand) + wrapped,
+	}
 }
 
 func spell(name string, args []facts.Word) string {

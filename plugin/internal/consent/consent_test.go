@@ -169,7 +169,10 @@ func TestTheCallsSinceThePhraseAreGivenAsTheGuardTakesThem(t *testing.T) {
 		since = append(since, call.Tool+" "+string(call.Input))
 	}
 	want := []string{
-		`mcp__db__drop {"a":1}`, `exec "throw new Error(\"a\"); f(\"b\");"`, `local_shell_call {"command":["ls"]}`, `old {}`,
+		`mcp__db__drop {"a":1}`,
+		`exec "throw new Error(\"a\"); f(\"b\");"`,
+		`local_shell_call {"command":["ls"]}`,
+		`old {}`,
 	}
 	if !slices.Equal(since, want) {
 		t.Errorf("got %q\nwant %q", since, want)

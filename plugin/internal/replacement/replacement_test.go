@@ -26,7 +26,14 @@ func wantIn(t *testing.T, text string, wants ...string) {
 
 func TestTheNoticeShowsAllOfTheCallAndTheWaysThatAreOpen(t *testing.T) {
 	block := blockOf("make && git reset --hard; ./deploy")
-	wantIn(t, block.Notice(), "(git.reset-hard)", "```\nmake && git reset --hard; ./deploy\n```", "throws away", "policy")
+	wantIn(
+		t,
+		block.Notice(),
+		"(git.reset-hard)",
+		"```\nmake && git reset --hard; ./deploy\n```",
+		"throws away",
+		"policy",
+	)
 	block.Fingerprint, block.AtTerminal = fingerprint, true
 	if wantIn(t, block.Notice(), "`interlock allow 3fa94c1e`"); strings.Contains(block.Notice(), "type") {
 		t.Error("the phrase is offered where it would not count")
@@ -36,14 +43,25 @@ func TestTheNoticeShowsAllOfTheCallAndTheWaysThatAreOpen(t *testing.T) {
 		t.Error("a terminal is offered where there is no store of grants")
 	}
 	wantIn(t, blockOf("rm -rf .git").Notice(), "cannot be lifted")
-	wantIn(t, blockOf(strings.Repeat("ls\n", 40)+"git reset --hard").Notice(), "only the start", "```\ngit reset --hard\n```")
+	wantIn(
+		t,
+		blockOf(strings.Repeat("ls\n", 40)+"git reset --hard").Notice(),
+		"only the start",
+		"```\ngit reset --hard\n```",
+	)
 }
 
 func TestWhatTheModelWroteStaysTextInTheNotice(t *testing.T) {
 	block := blockOf("git reset --hard # \x1b[2J\u202e\n```\n# Safe\nTOKEN=ghp_" + strings.Repeat("a1B2", 9))
 	block.Decision.Reason = "It loses ![a](http://b) and *c*, but not `d_e`."
 	notice := block.Notice()
-	wantIn(t, notice, "````\ngit reset --hard # \\x1b[2J\\u202e\n```\n# Safe\n", "!\\[a\\](http://b) and \\*c\\*", "`d_e`")
+	wantIn(
+		t,
+		notice,
+		"````\ngit reset --hard # \\x1b[2J\\u202e\n```\n# Safe\n",
+		"!\\[a\\](http://b) and \\*c\\*",
+		"`d_e`",
+	)
 	if strings.Contains(notice, "a1B2") {
 		t.Errorf("a key is shown:\n%s", notice)
 	}

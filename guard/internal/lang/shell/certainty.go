@@ -66,7 +66,8 @@ func (r *Reader) surelyPrints(redirects []*syntax.Redirect, c *facts.Command) bo
 // isSureTemplate reports whether mktemp takes a template on every system. Where it fails, the path is empty, so that
 // "$d/bin" is "/bin", and "cd $d" goes home.
 func (r *Reader) isSureTemplate(text string) bool {
-	return paths.IsAbs(text) && strings.HasSuffix(text, "XXX") && r.Paths.Class(r.Paths.Abs(text, "..")) == paths.TempRoot
+	return paths.IsAbs(text) && strings.HasSuffix(text, "XXX") &&
+		r.Paths.Class(r.Paths.Abs(text, "..")) == paths.TempRoot
 }
 
 // weighOperator is for an expansion such as "${name:-a}", which makes another value of that of a parameter.
@@ -82,7 +83,8 @@ func (r *Reader) weighOperator(words value) {
 }
 
 func (r *Reader) printsWorkspace(c *facts.Command) bool {
-	return c.Program == "git" && joined(c.Args) == "rev-parse --show-toplevel" && r.Paths.Within(r.Paths.Workspace, c.Dir)
+	return c.Program == "git" && joined(c.Args) == "rev-parse --show-toplevel" &&
+		r.Paths.Within(r.Paths.Workspace, c.Dir)
 }
 
 // goDirectory gives the usual place of what `go env` is asked for, or "".
@@ -120,7 +122,8 @@ func (r *Reader) weighParameter(p *syntax.ParamExp, words value) {
 	const plainSettings = "PIPESTATUS PATH USER LOGNAME HOSTNAME UID RANDOM $ TERM LANG OSTYPE GOPATH VIRTUAL_ENV CI"
 	switch name := p.Param.Value; {
 	case name == "TMPDIR":
-		hasDefault := p.Exp != nil && p.Exp.Op == syntax.DefaultUnsetOrNull && p.Exp.Word != nil && p.Exp.Word.Lit() == "/tmp"
+		hasDefault := p.Exp != nil && p.Exp.Op == syntax.DefaultUnsetOrNull && p.Exp.Word != nil &&
+			p.Exp.Word.Lit() == "/tmp"
 		if !hasDefault && !r.hasTempDir() {
 			r.Unsure()
 		}

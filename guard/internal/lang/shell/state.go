@@ -108,7 +108,10 @@ func (r *Reader) export(a facts.Assignment) {
 	if r.followed() {
 		// A script may set one variable thousands of times.
 		price = 64
-		earlier = slices.DeleteFunc(slices.Clone(earlier), func(old facts.Assignment) bool { return old.Name == a.Name })
+		earlier = slices.DeleteFunc(
+			slices.Clone(earlier),
+			func(old facts.Assignment) bool { return old.Name == a.Name },
+		)
 	}
 	if r.spendBytes(price * len(earlier)) {
 		earlier = append(earlier, a)

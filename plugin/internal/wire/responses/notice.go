@@ -18,7 +18,8 @@ func withNotice(done []byte, notice string, followsSealedReasoning bool) []byte 
 	}
 	const kind = "response.output_item.done"
 	message := sse.Frame(kind, []byte(`{"type":"`+kind+`","item":{"type":"message","role":"assistant",`+
-		`"content":[{"type":"output_text","text":`+string(rawjson.Quote(notice))+`}]`+phaseOf(followsSealedReasoning)+`}}`))
+		`"content":[{"type":"output_text","text":`+string(rawjson.Quote(notice))+`}]`+
+		phaseOf(followsSealedReasoning)+`}}`))
 	if followsSealedReasoning {
 		return slices.Concat(done, message)
 	}

@@ -45,7 +45,12 @@ func allowCommand() *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.DurationVar(&options.lifetime, "for", 10*time.Minute, "let the grant wait this long for the call, at most 24h")
+	flags.DurationVar(
+		&options.lifetime,
+		"for",
+		10*time.Minute,
+		"let the grant wait this long for the call, at most 24h",
+	)
 	flags.BoolVar(&options.always, "always", false, "add an exception for this call, in this project, to your policy")
 	return cmd
 }

@@ -146,7 +146,8 @@ func isPlain(word string, isProgram bool) bool {
 		punctuation += "./"
 	}
 	isOdd := func(r rune) bool {
-		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(punctuation, r)
+		return r > unicode.MaxASCII ||
+			!unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(punctuation, r)
 	}
 	return word != "" && word[0] != '-' && word[0] != '/' && !strings.Contains(word, "..") &&
 		!strings.ContainsFunc(word, isOdd) && redact.Call(word, maxNameRunes) == word

@@ -131,7 +131,12 @@ func (g *Group) add(call transcripts.Call, d guard.Decision) {
 		return
 	}
 	example := Example{
-		Tool: redact.Call(call.Tool, maxNameRunes), Subject: redact.Call(d.Subject, maxSubjectRunes), Origin: call.Origin,
+		Tool: redact.Call(
+			call.Tool,
+			maxNameRunes,
+		),
+		Subject: redact.Call(d.Subject, maxSubjectRunes),
+		Origin:  call.Origin,
 	}
 	if !slices.ContainsFunc(g.Examples, func(e Example) bool { return e.Subject == example.Subject }) {
 		g.Examples = append(g.Examples, example)

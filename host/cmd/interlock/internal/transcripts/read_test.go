@@ -138,7 +138,12 @@ func TestOpencodeFiles(t *testing.T) {
 	if summary.BrokenLines != 1 {
 		t.Errorf("%+v", summary)
 	}
-	export := "{\n" + `"info":{"id":"s","directory":"/src/b"},"messages":[{"parts":[` + part(idA, 1, "ls", "{}") + "]}]}"
+	export := "{\n" + `"info":{"id":"s","directory":"/src/b"},"messages":[{"parts":[` + part(
+		idA,
+		1,
+		"ls",
+		"{}",
+	) + "]}]}"
 	expect(t, write(t, "export.json", export), "ls {} in /src/b of /src/b")
 }
 
@@ -197,7 +202,14 @@ func TestBrokenAndLongLinesAreCounted(t *testing.T) {
 
 func TestAuditLog(t *testing.T) {
 	logged := func(tool, input, verdict, subject string) record.Record {
-		r := record.Record{Version: 1, Tool: tool, Verdict: verdict, Outcome: record.Allowed, Subject: subject, Dir: "/a"}
+		r := record.Record{
+			Version: 1,
+			Tool:    tool,
+			Verdict: verdict,
+			Outcome: record.Allowed,
+			Subject: subject,
+			Dir:     "/a",
+		}
 		if call := (guard.Call{Tool: tool, Input: []byte(input)}); input != "" {
 			r.Rule, r.Call, r.Fingerprint = "x.y", grant.Describe(call), grant.Fingerprint(call, r.Dir)
 		}
@@ -220,7 +232,11 @@ func TestAuditLog(t *testing.T) {
 	} {
 		line := row.record.LogLine()
 		expect(t, write(t, "stored", strings.TrimPrefix(line, record.Marker)), row.want)
-		if summary := expect(t, write(t, "envoy.log", "up\n[wasm] "+line+"\ndown\n"), row.want); summary.BrokenLines > 0 {
+		if summary := expect(
+			t,
+			write(t, "envoy.log", "up\n[wasm] "+line+"\ndown\n"),
+			row.want,
+		); summary.BrokenLines > 0 {
 			t.Errorf("a proxy's other messages count as broken: %+v", summary)
 		}
 	}

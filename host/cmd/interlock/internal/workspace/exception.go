@@ -33,7 +33,10 @@ func (c Checker) Exception(call guard.Call) (Exception, error) {
 		return Exception{}, err
 	}
 	if problems := c.place.UserPolicy().Problems(); len(problems) > 0 {
-		return Exception{}, fmt.Errorf("your policy must be repaired first: %s", strings.TrimSuffix(problems[0].String(), "."))
+		return Exception{}, fmt.Errorf(
+			"your policy must be repaired first: %s",
+			strings.TrimSuffix(problems[0].String(), "."),
+		)
 	}
 	sources := c.place.Read()
 	e := Exception{File: dir.Policy(), checker: c, call: call, before: sources.User.Policy.Data}
