@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"github.com/interlock-dev/interlock/internal/standin"
 	"github.com/interlock-dev/interlock/plugin/internal/replacement"
 	"github.com/interlock-dev/interlock/plugin/internal/wire"
 )
@@ -10,7 +11,7 @@ import (
 func (g *Gate) replace(e *entry, block replacement.Block) wire.Replacement {
 	form, agent := replacement.UnknownTool, g.caller.Agent
 	switch {
-	case e.FreeText && e.Name() == replacement.CodeModeTool && agent == Codex:
+	case e.FreeText && e.Name() == standin.CodeModeTool && agent == Codex:
 		form = replacement.Throw
 	case e.FreeText:
 		form = replacement.UnknownTextTool

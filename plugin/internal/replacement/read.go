@@ -5,30 +5,17 @@ import (
 
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/internal/grant"
-	"github.com/interlock-dev/interlock/internal/rawjson"
+	"github.com/interlock-dev/interlock/internal/standin"
 )
 
 // Read reports whether a call has the form of a replacement, and so runs nothing. If that offered to
 // lift the block in the chat, it also gives the fingerprint of the call that was denied.
 func Read(call guard.Call) (fingerprint string, isReplacement bool) {
-	// A namespace may come before the name, and opencode mends its letter case.
-	input, tool := rawjson.Value(call.Input), strings.ToLower(call.Tool)
-	isBlocked := strings.Contains(tool, blockedPrefix)
-	switch {
-	case isBlocked && input.IsObject():
-		return checked(input.Get(fingerprintKey).Text()), true
-	case isBlocked:
-		return fingerprintIn(input.Text()), true
-	case tool == invalidTool:
-		return fingerprintIn(input.Get("error").Text()), true
-	case tool == CodeModeTool:
-		thrown, starts := strings.CutPrefix(input.Text(), throwStart)
-		thrown, ends := strings.CutSuffix(thrown, throwEnd)
-		if message := rawjson.Value(thrown); starts && ends && message.IsString() && rawjson.Valid(message) {
-			return fingerprintIn(message.Text()), true
-		}
+	found, isReplacement := standin.Read(call)
+	if found.Fields != nil {
+		return checked(found.Fields.Get(fingerprintKey).Text()), true
 	}
-	return "", false
+	return fingerprintIn(found.Sentence), isReplacement
 }
 
 func fingerprintIn(sentence string) string {

@@ -10,22 +10,17 @@ import (
 	"github.com/interlock-dev/interlock/internal/phrase"
 	"github.com/interlock-dev/interlock/internal/rawjson"
 	"github.com/interlock-dev/interlock/internal/redact"
+	"github.com/interlock-dev/interlock/internal/standin"
 	"github.com/interlock-dev/interlock/plugin/internal/wire"
 )
 
 const (
-	blockedPrefix = "blocked_by_interlock__"
 	// maxName is the APIs' limit on a tool's name, which the client sends back in its next request.
 	maxName = 64
 	maxTool = 256
 	// maxRepeated bounds the input that is handed back to the model.
 	maxRepeated = 64 << 10
 
-	// CodeModeTool is Codex's tool for running JavaScript.
-	CodeModeTool = "exec"
-
-	throwStart, throwEnd    = "throw new Error(", ");"
-	invalidTool             = "invalid"
 	fingerprintKey          = "fingerprint"
 	fingerprintLabel        = "\nFingerprint: "
 	startOfEveryExplanation = "Interlock "
@@ -60,12 +55,12 @@ func (b Block) As(form Form) wire.Replacement {
 	name, tool := blockedName(b.Decision.Rule), redact.Excerpt(b.Call.Tool, maxTool)
 	switch form {
 	case Throw:
-		return wire.Replacement{Name: CodeModeTool, Input: throwStart + string(rawjson.Quote(b.sentence())) + throwEnd}
+		return wire.Replacement{Name: standin.CodeModeTool, Input: standin.Throw(b.sentence())}
 	case UnknownTextTool:
 		return wire.Replacement{Name: name, Input: b.sentence()}
 	case Invalid:
 		input := rawjson.Value(nil).WithText("tool", tool).WithText("error", b.sentence())
-		return wire.Replacement{Name: invalidTool, Input: string(input)}
+		return wire.Replacement{Name: standin.InvalidTool, Input: string(input)}
 	case UnknownTool:
 	}
 	d := b.Decision
@@ -140,7 +135,7 @@ func (b Block) fingerprintForChat() string {
 }
 
 func blockedName(rule string) string {
-	name := blockedPrefix + strings.Map(func(r rune) rune {
+	name := standin.BlockedPrefix + strings.Map(func(r rune) rune {
 		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
 			return r
 		}

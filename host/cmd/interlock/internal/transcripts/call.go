@@ -8,6 +8,7 @@ import (
 
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/internal/rawjson"
+	"github.com/interlock-dev/interlock/internal/standin"
 )
 
 // The kinds of history.
@@ -46,31 +47,21 @@ func parseTime(text rawjson.Value) time.Time {
 
 // replacement returns the decision behind a call that a gateway put in place of the model's own, or nil.
 func replacement(call guard.Call) *guard.Decision {
-	const blockedPrefix, thrown = "blocked_by_interlock__", "throw new Error("
-	input := rawjson.Value(call.Input)
-	switch {
-	case strings.HasPrefix(call.Tool, blockedPrefix):
-		if rule := input.Get("rule").Text(); rule != "" {
-			d := &guard.Decision{Verdict: guard.Deny, Rule: rule, Subject: input.Get("asked").Text()}
-			if worded := explained(input.Get("reason").Text()); worded != nil {
-				d.Verdict = worded.Verdict
-			}
-			return d
-		}
-		if d := explained(input.Text()); d != nil {
-			return d
-		}
-		return &guard.Decision{Verdict: guard.Deny, Rule: strings.TrimPrefix(call.Tool, blockedPrefix)}
-	case call.Tool == "invalid":
-		return explained(input.Get("error").Text())
-	case call.Tool == "exec" && strings.HasPrefix(string(input[:min(len(input), 32)]), `"`+thrown):
-		literal := rawjson.Value(strings.TrimSuffix(strings.TrimPrefix(input.Text(), thrown), ");"))
-		// A program that goes on after the text is the model's own.
-		if rawjson.Valid(literal) {
-			return explained(literal.Text())
-		}
+	found, isStandIn := standin.Read(call)
+	if !isStandIn {
+		return nil
 	}
-	return nil
+	if rule := found.Fields.Get("rule").Text(); rule != "" {
+		d := &guard.Decision{Verdict: guard.Deny, Rule: rule, Subject: found.Fields.Get("asked").Text()}
+		if worded := explained(found.Fields.Get("reason").Text()); worded != nil {
+			d.Verdict = worded.Verdict
+		}
+		return d
+	}
+	if d := explained(found.Sentence); d != nil || !found.IsBlockedTool {
+		return d
+	}
+	return &guard.Decision{Verdict: guard.Deny, Rule: found.NameEnd}
 }
 
 // explained reads the sentence of guard.Decision.Explanation, and the call that a gateway adds to it.

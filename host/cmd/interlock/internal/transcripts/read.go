@@ -12,6 +12,8 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/interlock-dev/interlock/internal/standin"
 )
 
 const (
@@ -172,7 +174,7 @@ func (f *file) emit(call Call, is identity) {
 		call.Recorded = replacement(call.Call)
 	}
 	// opencode gives this name to a call that it could not read, and runs nothing.
-	if call.Recorded == nil && f.source == Opencode && strings.EqualFold(call.Tool, "invalid") {
+	if call.Recorded == nil && f.source == Opencode && strings.EqualFold(call.Tool, standin.InvalidTool) {
 		return
 	}
 	if call.Input = bytes.Clone(call.Input); call.Recorded != nil {

@@ -125,6 +125,12 @@ func TestCodex(t *testing.T) {
 	}
 }
 
+func TestAReplacementInAServersNamespaceIsNoCallOfTheModels(t *testing.T) {
+	item := `{"type":"function_call","namespace":"mcp__db","name":"blocked_by_interlock__sql_drop","arguments":` +
+		quote(`{"rule":"sql.drop","asked":"DROP TABLE a"}`) + `}`
+	expect(t, write(t, "rollout.jsonl", codexLine("response_item", item)), "recorded deny sql.drop DROP TABLE a")
+}
+
 func TestOpencodeFiles(t *testing.T) {
 	spread := "{\n  " + part(idA, 1, "bash", "{\n  \"command\": \"ls\"\n}")[1:]
 	dir := write(t,
