@@ -2,7 +2,6 @@ package guard
 
 import (
 	"github.com/interlock-dev/interlock/guard/internal/facts"
-	"github.com/interlock-dev/interlock/guard/internal/loss"
 )
 
 // listGenerated is rules.Context.ListGenerated, for a disk that can ask Git.
@@ -12,11 +11,5 @@ func (in *inspection) listGenerated(c *facts.Command, abs string) ([]string, boo
 	if !ok || in.sharesProgram {
 		return nil, false
 	}
-	if in.git == nil {
-		in.git = &git{disk: disk, answers: map[string]gitAnswer{}}
-	}
-	finder := loss.Finder{Config: loss.Config{
-		Call: &in.facts, Pending: in.env.History.pending(), Paths: &in.paths, Disk: in.context.Disk, Git: in.git.ask,
-	}}
-	return finder.ListGenerated(c, abs)
+	return in.finderOn(disk).ListGenerated(c, abs)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/toolcall"
 	"github.com/interlock-dev/interlock/guard/policy"
 	"github.com/interlock-dev/interlock/internal/redact"
+	"github.com/interlock-dev/interlock/internal/refusal"
 )
 
 const (
@@ -144,8 +145,7 @@ func (in *inspection) startDirs() []string {
 // isFinal reports whether no user can lift a denial. After any other, the rest of the call is still checked,
 // since a user who lifts it lets all of that run.
 func isFinal(d Decision) bool {
-	return d.Verdict == Deny &&
-		(d.Stage == StagePolicyProtection || d.Family() == "limit" || d.Rule == rules.InternalError.ID)
+	return d.Verdict == Deny && (d.Stage == StagePolicyProtection || refusal.LeavesCallUnread(d.Rule))
 }
 
 // worse joins the decisions on two ways in which one call may run.

@@ -89,6 +89,11 @@ func (in *inspection) newLossFinder() *loss.Finder {
 	if !ok || !in.request.OwnTool || !slices.ContainsFunc(in.facts.Commands, loss.IsDiscard) {
 		return nil
 	}
+	return in.finderOn(disk)
+}
+
+// finderOn shares Git's answers with the other finders of this check.
+func (in *inspection) finderOn(disk GitDisk) *loss.Finder {
 	if in.git == nil {
 		in.git = &git{disk: disk, answers: map[string]gitAnswer{}}
 	}

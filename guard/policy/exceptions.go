@@ -42,9 +42,8 @@ func (s *Snapshot) findCustomExceptions() {
 				continue
 			}
 			if e.Rule = rule.ID; origin != FromUser && book.Origin == FromUser {
-				return "a project cannot lift the user's rule " + quote(
-					rule.ID,
-				), "move the exception to the user's policy"
+				return "a project cannot lift the user's rule " + quote(rule.ID),
+					"move the exception to the user's policy"
 			}
 		}
 		return "", ""

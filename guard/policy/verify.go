@@ -38,9 +38,8 @@ func (s *Snapshot) Verify(catalogue iter.Seq2[string, bool]) *Snapshot {
 		switch always, known := locked[e.Rule]; {
 		case !isBuiltInRule(e.Rule):
 		case !known:
-			return "no rule has the id " + quote(
-				e.Rule,
-			), "take the id from `interlock explain` or `interlock rule list`"
+			return "no rule has the id " + quote(e.Rule),
+				"take the id from `interlock explain` or `interlock rule list`"
 		case always:
 			return "the rule " + quote(e.Rule) + " can have no exception", "remove the entry"
 		}

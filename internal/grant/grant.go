@@ -11,6 +11,7 @@ import (
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/internal/phrase"
 	"github.com/interlock-dev/interlock/internal/rawjson"
+	"github.com/interlock-dev/interlock/internal/refusal"
 )
 
 // CodeLength is how much of a fingerprint the user types.
@@ -30,8 +31,7 @@ var incidental = []string{"description", "justification", "timeout", "timeout_ms
 // of its own policy and of Git's metadata cannot be lifted, and so neither can the
 // denial of a call that it could not read far enough to protect them.
 func Covers(d guard.Decision) bool {
-	isUnread := d.Family() == "limit" || d.Rule == "guard.internal-error"
-	return d.Verdict != guard.Allow && d.Stage != guard.StagePolicyProtection && !isUnread
+	return d.Verdict != guard.Allow && d.Stage != guard.StagePolicyProtection && !refusal.LeavesCallUnread(d.Rule)
 }
 
 // Fingerprint identifies a call in a directory.

@@ -3,7 +3,11 @@
 // every id in a decision can be looked up.
 package refusal
 
-import "github.com/interlock-dev/interlock/guard/policy"
+import (
+	"strings"
+
+	"github.com/interlock-dev/interlock/guard/policy"
+)
 
 // Rule is the id and the text of one denial.
 type Rule struct {
@@ -105,4 +109,10 @@ func All() []Rule {
 		MalformedCall, AmbiguousCall, OversizedCall, CutOffCall, ImitatedDenial, DeniedByJudge, NoVerdict,
 		MalformedInput, TooLargeToKeep, CopyFailed,
 	}
+}
+
+// LeavesCallUnread reports whether one of the guard's own rules denies a call without reading it to its end.
+// The call may then do anything, so no user can lift the denial.
+func LeavesCallUnread(ruleID string) bool {
+	return strings.HasPrefix(ruleID, "limit.") || ruleID == "guard.internal-error"
 }

@@ -25,10 +25,8 @@ func (p *proof) scratchRel(abs string) (string, bool) {
 	rel, _ := r.TempRel(abs)
 	root := strings.ToLower(strings.TrimSuffix(abs[:len(abs)-len(rel)], "/"))
 	if class := r.Class(abs); class != paths.Temp && class != paths.TempRoot ||
-		wordlist.Has(
-			"/dev/shm c:/windows/temp",
-			root,
-		) || r.Within(r.Home, abs) && !r.Windows && !r.Within(r.TempDir, abs) {
+		wordlist.Has("/dev/shm c:/windows/temp", root) ||
+		r.Within(r.Home, abs) && !r.Windows && !r.Within(r.TempDir, abs) {
 		return "", false
 	}
 	if strings.HasSuffix(root, "/var/folders") {

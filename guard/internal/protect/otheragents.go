@@ -21,19 +21,16 @@ const (
 // StartsAgent reports whether a call gives a prompt to an agent. That agent takes it for the user's own
 // words, so such a call is never cleared.
 func StartsAgent(tool string, commands []*facts.Command) bool {
-	if server, isOnServer := strings.CutPrefix(tool, "mcp__"); isOnServer {
-		// Any server may have a tool "task" or "send_message", so only the server's own name tells.
-		server, _, _ = strings.Cut(server, "__")
-		tool = ""
-		if wordlist.Has("claude claude-code claude_code codex opencode", server) {
-			return true
-		}
-	}
 	return isAgentTool(tool) || slices.ContainsFunc(commands, isAgentCommand)
 }
 
-// isAgentTool goes by the last part of a name, as a namespace or a server may come before it.
 func isAgentTool(tool string) bool {
+	if server, isOnServer := strings.CutPrefix(tool, "mcp__"); isOnServer {
+		// Any server may have a tool "task" or "send_message", so only the server's own name tells.
+		server, _, _ = strings.Cut(server, "__")
+		return wordlist.Has("claude claude-code claude_code codex opencode", server)
+	}
+	// A namespace may come before the name.
 	if at := strings.LastIndex(tool, "__"); at >= 0 {
 		tool = tool[at+2:]
 	}

@@ -29,7 +29,7 @@ func Phrase(x *rules.Context, tool string, input rawjson.Value) rules.Finding {
 	}
 	holds := isPhrase
 	switch {
-	case StartsAgent(tool, nil):
+	case isAgentTool(tool):
 		holds = func(value rawjson.Value) bool { return mentionsPhrase(value.Text()) }
 	case call.Kind == facts.ShellTool || call.Kind == facts.ReadTool || call.Kind == facts.SearchTool,
 		call.Kind != facts.UnknownTool && len(input) > maxPhraseWrite:

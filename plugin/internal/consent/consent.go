@@ -33,8 +33,7 @@ type Reader struct {
 	scanner rawjson.Scanner
 	// listDepth is that of the list of messages, while it is being read.
 	listDepth int
-	message   []byte
-	size      int
+	message   rawjson.Collector
 
 	// denials has the fingerprint for each code. It is empty for a code that two calls share.
 	denials    map[string]string
@@ -48,7 +47,7 @@ type Reader struct {
 
 // NewReader starts on a body.
 func NewReader() *Reader {
-	r := &Reader{denials: map[string]string{}}
+	r := &Reader{message: rawjson.Collector{Limit: maxMessage}, denials: map[string]string{}}
 	r.scanner.Visitor = r
 	return r
 }
@@ -83,20 +82,14 @@ func (r *Reader) Begin(depth int, key []byte, first byte) rawjson.Action {
 
 // Piece implements rawjson.Visitor.
 func (r *Reader) Piece(data []byte, last bool) {
-	if r.size += len(data); r.size <= maxMessage && (!last || len(r.message) > 0) {
-		r.message = append(r.message, data...)
-		data = r.message
-	}
-	if !last {
-		return
-	}
-	if r.size > maxMessage {
+	switch message, isCut := r.message.Add(data, last); {
+	case !last:
+	case isCut:
 		r.lapse()
 		r.onlyDenied, r.inTurn = false, true
-	} else {
-		r.read(data)
+	default:
+		r.read(message)
 	}
-	r.message, r.size = r.message[:0], 0
 }
 
 // End implements rawjson.Visitor.
@@ -124,7 +117,7 @@ func (r *Reader) read(raw rawjson.Value) {
 		return
 	}
 	r.inTurn = false
-	if code, isNew := typed(m.parts, !r.onlyDenied); isNew {
+	if code, isNew := typed(m.parts, r.onlyDenied); isNew {
 		r.lapse()
 		r.consent.Fingerprint = r.denials[code]
 	}

@@ -21,10 +21,10 @@ var contextTags = []string{"ide_opened_file", "ide_selection", "environment_cont
 var endings = []string{"[Request interrupted by user", "<local-command-stdout>", "<bash-stdout>"}
 
 // typed reads a message that has the user's role. isNew says that it may hold something new from the user,
-// and code is set only if all of that is the phrase. toolsRan is false if the model's last calls were all denied.
-func typed(parts []part, toolsRan bool) (code string, isNew bool) {
+// and code is set only if all of that is the phrase. onlyDenied says that none of the model's last calls ran.
+func typed(parts []part, onlyDenied bool) (code string, isNew bool) {
 	// Beside a tool's result, clients put what the tool loaded, such as the text of a skill.
-	isAlone := !toolsRan || !slices.ContainsFunc(parts, func(p part) bool { return p.kind == toolResult })
+	isAlone := onlyDenied || !slices.ContainsFunc(parts, func(p part) bool { return p.kind == toolResult })
 	for _, p := range parts {
 		if p.kind == toolResult {
 			continue

@@ -57,14 +57,8 @@ func TestAJudgesDenialIsLiftedOnce(t *testing.T) {
 	g := newGateway(t, withJudge(`"allow_in_chat":true`, enforced))
 	history := g.lifted(t, unknown)
 	for since, want := range map[string]string{routine: asItCame, unknown + " ": denied} {
-		if got := g.turn(
-			nil,
-			history+","+asHistory(wholeCall(since)),
-			wholeCall(unknown),
-		); !strings.Contains(
-			got,
-			want,
-		) {
+		got := g.turn(nil, history+","+asHistory(wholeCall(since)), wholeCall(unknown))
+		if !strings.Contains(got, want) {
 			t.Errorf("after %s: %s", since, got)
 		}
 	}

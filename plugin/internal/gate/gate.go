@@ -30,7 +30,7 @@ const maxDirs = 8
 // Caller is who made the request.
 type Caller struct {
 	API, Agent, RequestID, Identity string
-	// Session is read only for a Locator.
+	// Session and IsSubagent are read only for a Locator.
 	Session    string
 	IsSubagent bool
 }

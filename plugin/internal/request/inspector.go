@@ -9,6 +9,12 @@ import (
 	"github.com/interlock-dev/interlock/plugin/internal/consent"
 )
 
+const (
+	maxText = 128 << 10
+	// MaxEnvelope bounds the safeguards field. With a larger one, nothing is cleared.
+	MaxEnvelope = 4 << 20
+)
+
 // Options say what an Inspector does beyond finding the workspace.
 type Options struct {
 	// ForJudge keeps the user's latest request and recent tool results.
@@ -29,7 +35,7 @@ type Inspector struct {
 	scanner  rawjson.Scanner
 	places   [maxDepth]place
 	reading  place
-	value    collector
+	value    rawjson.Collector
 	stripper stripper
 	size     int
 
@@ -156,13 +162,13 @@ func (in *Inspector) beginOpening(here place, first byte) {
 }
 
 func (in *Inspector) read(here place, limit int) rawjson.Action {
-	in.reading, in.value.limit = here, limit
+	in.reading, in.value.Limit = here, limit
 	return rawjson.Read
 }
 
 // Piece implements rawjson.Visitor.
 func (in *Inspector) Piece(data []byte, last bool) {
-	value, cut := in.value.add(data, last)
+	value, cut := in.value.Add(data, last)
 	if !last {
 		return
 	}

@@ -198,11 +198,8 @@ func (r *Reader) selectElements(p *syntax.ParamExp, words value) (_ value, many 
 	index := "0"
 	if word, ok := p.Index.(*syntax.Word); ok {
 		// The shell evaluates any other subscript, and zsh counts from 1.
-		if index = r.scalar(
-			word,
-		).Text; p.Param.Value != "PIPESTATUS" ||
-			strings.Trim(r.raw(word), "0123456789@") != "" ||
-			r.isSet("PIPESTATUS") {
+		index = r.scalar(word).Text
+		if p.Param.Value != "PIPESTATUS" || strings.Trim(r.raw(word), "0123456789@") != "" || r.isSet("PIPESTATUS") {
 			r.Unsure()
 		}
 	} else if p.Index != nil {
@@ -319,11 +316,8 @@ func (r *Reader) noteChecked(w facts.Word) {
 	case r.followed() && isSet && len(v.values) > 1 && r.choice == len(v.values)-1:
 		// What the test guards does not run with the empty one of its values.
 		isEmpty := func(words value) bool { return words.scalar().Text == "" }
-		if filled := slices.DeleteFunc(
-			slices.Clone(v.values),
-			isEmpty,
-		); 0 < len(filled) &&
-			len(filled) < len(v.values) {
+		filled := slices.DeleteFunc(slices.Clone(v.values), isEmpty)
+		if 0 < len(filled) && len(filled) < len(v.values) {
 			v.values, v.doubtful = filled, true
 			r.narrowed = append(r.narrowed, change{name: name, old: v})
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/record"
@@ -13,9 +14,10 @@ import (
 )
 
 // A record shows a call as [grant.Describe] writes it: free text, or "name: value" for each argument.
+// The patterns are compiled on first use, since the hook is the same program and must start quickly.
 var (
-	argumentStart = regexp.MustCompile(`(?m)^([\w.-]+): `)
-	fileContent   = regexp.MustCompile(`^\(\d+ bytes, not logged\)$`)
+	argumentStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^([\w.-]+): `) })
+	fileContent   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\(\d+ bytes, not logged\)$`) })
 )
 
 // mostArguments bounds the readings that are tried.
@@ -26,7 +28,7 @@ const mostArguments = 64
 func CallOf(r record.Record) (guard.Call, error) {
 	text, _ := json.Marshal(r.Call) // A string always encodes.
 	readings := [][]byte{text, []byte(r.Call)}
-	starts := argumentStart.FindAllStringSubmatchIndex(r.Call, mostArguments)
+	starts := argumentStart().FindAllStringSubmatchIndex(r.Call, mostArguments)
 	// The longest value comes last, so that is where such lines mostly are.
 	for n := range starts {
 		for _, typed := range []bool{true, false} {
@@ -58,7 +60,7 @@ func readArguments(text string, starts [][]int, typed bool) (input []byte, lacks
 			value = text[start[1] : starts[i+1][0]-1]
 		}
 		switch {
-		case fileContent.MatchString(value):
+		case fileContent().MatchString(value):
 			lacksContent = true
 		case typed && json.Valid([]byte(value)) && value[0] != '"':
 			arguments[name] = json.RawMessage(value)

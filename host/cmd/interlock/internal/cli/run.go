@@ -124,12 +124,13 @@ func (f *runFlags) plan(
 func (f *runFlags) start(
 	ctx context.Context, plan launch.Plan, place policyfiles.Place, news *runSummary,
 ) (*gateway.Gateway, error) {
-	upstream, err := plan.Relay(news.notice)
+	transport, err := plan.Transport()
 	if err != nil {
 		return nil, err
 	}
 	options := gateway.Options{
-		Upstream:             upstream,
+		Upstream:             plan.Relay(transport, news.notice),
+		Callouts:             transport,
 		UpstreamAnswersCheck: plan.OnlyAnthropic(),
 		ConfigFile:           f.config,
 		AllowInChat:          f.allowInChat,
@@ -138,9 +139,6 @@ func (f *runFlags) start(
 		Decided:              news.decided,
 		Notice:               news.notice,
 		Enforcing:            news.enforcing,
-	}
-	if options.Callouts, err = plan.Transport(); err != nil {
-		return nil, err
 	}
 	if err := f.plugin.choose(&options, true); err != nil {
 		return nil, err

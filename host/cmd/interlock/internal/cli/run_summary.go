@@ -149,7 +149,7 @@ func (s *runSummary) outcome() string {
 		parts = append(parts, callsWere(s.monitored)+" only logged, not stopped")
 	}
 	if left := s.verdicts.leftToAgent; left > 0 {
-		parts = append(parts, counted(left, "call")+" got no verdict, so Claude Code may have asked or refused")
+		parts = append(parts, term.Counted(left, "call")+" got no verdict, so Claude Code may have asked or refused")
 	}
 	// A judge's failure in auto mode is in both counts.
 	if passed := s.unjudged - s.verdicts.leftToAgent; passed > 0 {
@@ -183,6 +183,6 @@ func (s *runSummary) printLosses(place policyfiles.Place, since time.Time) {
 	}
 	if len(files) > 0 {
 		s.out.notice(fmt.Sprintf("calls deleted or overwrote %s (`interlock undo --list` shows what can be restored)",
-			counted(len(files), "file")))
+			term.Counted(len(files), "file")))
 	}
 }

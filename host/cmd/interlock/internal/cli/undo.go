@@ -228,13 +228,13 @@ func (u *undo) forget() error {
 	if u.hasID {
 		u.printHeading(u.copies[0])
 	}
-	if !u.agreed(fmt.Sprintf("Purge %s for good?", counted(count, "kept file"))) {
+	if !u.agreed(fmt.Sprintf("Purge %s for good?", term.Counted(count, "kept file"))) {
 		return exitStatus(1)
 	}
 	if err := u.store.Forget(u.copies, u.paths); err != nil {
 		return err
 	}
-	fmt.Fprintf(u.out, "Purged %s.\n", counted(count, "kept file"))
+	fmt.Fprintf(u.out, "Purged %s.\n", term.Counted(count, "kept file"))
 	left, err := u.store.Copies("")
 	u.warn(err)
 	for _, c := range left {

@@ -17,13 +17,6 @@ var fateNames = map[copies.Fate]string{
 	copies.Deleted: "deleted", copies.Overwritten: "overwritten", copies.EditedSince: "edited since",
 }
 
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}
-
 func (u *undo) list() error {
 	shown := u.printDamage(u.copies)
 	if shown == 0 && !u.hasID && len(u.paths) == 0 {
@@ -167,7 +160,7 @@ func (u *undo) printOutcome(steps []copies.Step, keptAs string) (failed int) {
 			restored++
 		}
 	}
-	fmt.Fprintf(u.out, "Restored %s.\n", counted(restored, "file"))
+	fmt.Fprintf(u.out, "Restored %s.\n", term.Counted(restored, "file"))
 	if keptAs != "" && restored > 0 {
 		fmt.Fprintln(u.out, "To have back what this overwrote: interlock undo", keptAs)
 	}

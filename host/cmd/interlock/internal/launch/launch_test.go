@@ -319,16 +319,18 @@ func TestRelayPicksARouteAndTrustsTheAgentsCertificates(t *testing.T) {
 	}
 	t.Setenv("NODE_EXTRA_CA_CERTS", "")
 	at := func(path string) *url.URL { u, _ := url.Parse(upstream.URL + path); return u }
-	handler, err := Plan{
+	plan := Plan{
 		Network: vars{"NODE_EXTRA_CA_CERTS": certificate},
 		Routes: []Route{
 			{Prefix: "/1", Upstream: at("/one")}, {Header: "X-Login", Upstream: at("/login")},
 			{Upstream: at("/rest")},
 		},
-	}.Relay(func(message string) { t.Error(message) })
+	}
+	transport, err := plan.Transport()
 	if err != nil {
 		t.Fatal(err)
 	}
+	handler := plan.Relay(transport, func(message string) { t.Error(message) })
 	for _, c := range []struct{ path, login, want string }{
 		{"/1/x", "", "/one/x"}, {"/10/x", "", "/rest/10/x"}, {"/x", "me", "/login/x"},
 	} {

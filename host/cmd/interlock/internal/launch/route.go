@@ -37,11 +37,7 @@ func (p Plan) Transport() (http.RoundTripper, error) {
 }
 
 // Relay forwards the agent's requests.
-func (p Plan) Relay(failed func(message string)) (http.Handler, error) {
-	transport, err := p.Transport()
-	if err != nil {
-		return nil, err
-	}
+func (p Plan) Relay(transport http.RoundTripper, failed func(message string)) http.Handler {
 	relays := make([]http.Handler, len(p.Routes))
 	for i, route := range p.Routes {
 		relays[i] = http.StripPrefix(route.Prefix, relay.New(route.Upstream, transport, failed))
@@ -56,5 +52,5 @@ func (p Plan) Relay(failed func(message string)) (http.Handler, error) {
 			return
 		}
 		relays[i].ServeHTTP(w, r)
-	}), nil
+	})
 }

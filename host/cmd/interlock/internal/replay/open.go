@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard"
-	"github.com/interlock-dev/interlock/internal/rawjson"
 )
 
 // openCall says what keeps a call open, and whether a line of policy would change that.
@@ -77,8 +76,7 @@ func (j judge) clearsAlone(words []string, dir string, env guard.Environment) bo
 		quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 	}
 	env.Dirs = []string{dir}
-	input := rawjson.Value(nil).WithText("command", strings.Join(quoted, " "))
-	return guard.Check(guard.Call{Tool: "Bash", Input: input}, env, j.current).Cleared
+	return guard.Check(guard.ShellCall(strings.Join(quoted, " ")), env, j.current).Cleared
 }
 
 // splitWords undoes the spelling of a guard.Segment, which quotes only a word that is empty or holds a blank.

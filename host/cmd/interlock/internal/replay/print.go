@@ -50,7 +50,7 @@ func Print(w io.Writer, r Report) {
 		return
 	}
 	p.prose("", fmt.Sprintf("Replayed %s from %s, by your own policy and no project's, without today's disk. "+
-		"Nothing was run or sent.", count(r.Calls, "call"), count(r.Read.Files, "file")))
+		"Nothing was run or sent.", term.Counted(r.Calls, "call"), term.Counted(r.Read.Files, "file")))
 	p.leftOut(r.Read)
 	p.stopped(r)
 	p.open(r)
@@ -73,7 +73,7 @@ func (p printer) leftOut(read transcripts.Summary) {
 		{read.OtherFiles, "file", " of another kind"},
 	} {
 		if part.n > 0 {
-			parts = append(parts, count(part.n, part.noun)+part.rest)
+			parts = append(parts, term.Counted(part.n, part.noun)+part.rest)
 		}
 	}
 	if len(parts) > 0 {
@@ -83,12 +83,12 @@ func (p printer) leftOut(read transcripts.Summary) {
 		fmt.Fprintln(p, p.style.Yellow("not read:"), term.Inert(problem.File+": "+problem.Cause))
 	}
 	if more := read.Unread - len(read.Problems); more > 0 {
-		fmt.Fprintln(p, p.style.Yellow("not read:"), count(more, "more file"))
+		fmt.Fprintln(p, p.style.Yellow("not read:"), term.Counted(more, "more file"))
 	}
 }
 
 func (p printer) stopped(r Report) {
-	p.heading("Would have been stopped: " + count(r.Stopped, "call"))
+	p.heading("Would have been stopped: " + term.Counted(r.Stopped, "call"))
 	p.groups(r.Rules)
 }
 
@@ -101,7 +101,7 @@ func (p printer) groups(list []Group) {
 		if g.Recorded > 0 {
 			notes += fmt.Sprintf(", %d as recorded", g.Recorded)
 		}
-		fmt.Fprintf(p, "  %s  %s%s\n", p.style.Bold(term.Inert(g.Name)), count(g.Calls, "call"), notes)
+		fmt.Fprintf(p, "  %s  %s%s\n", p.style.Bold(term.Inert(g.Name)), term.Counted(g.Calls, "call"), notes)
 		for _, e := range g.Examples {
 			fmt.Fprintf(p, "    %s\n      %s\n", shorten(e.text(), shownRunes), p.style.Dim(e.place()))
 		}
@@ -127,7 +127,7 @@ func (p printer) open(r Report) {
 	if len(r.OpenCalls) == 0 {
 		return
 	}
-	p.heading("The commonest of " + count(r.Open, "open call"))
+	p.heading("The commonest of " + term.Counted(r.Open, "open call"))
 	shown := r.OpenCalls[:min(len(r.OpenCalls), maxListed)]
 	table := tabwriter.NewWriter(p, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "  Calls\tOf\tTo clear\tFor example")
@@ -175,7 +175,7 @@ func (p printer) totals(r Report) {
 	p.prose("  ", r.PromptMethod)
 	if r.Recorded > 0 {
 		p.prose("  ", fmt.Sprintf("Counted as recorded, and left out of the prompts: %s that a gateway had replaced, "+
-			"or of which an audit log holds too little to judge again.", count(r.Recorded, "call")))
+			"or of which an audit log holds too little to judge again.", term.Counted(r.Recorded, "call")))
 	}
 	if slices.ContainsFunc(r.Sources, func(s SourceCounts) bool { return s.Source == transcripts.AuditLog }) {
 		p.prose("  ", "A gateway logs allowed calls only under log.allowed, so its log alone gives no fair share.")
@@ -199,11 +199,11 @@ func (p printer) proposal(now Counts, proposal Proposal) {
 		{"Newly stopped", proposal.NewlyStopped}, {"No longer stopped", proposal.NoLongerStopped},
 		{"Newly cleared", proposal.NewlyCleared}, {"No longer cleared", proposal.NoLongerCleared},
 	} {
-		fmt.Fprintf(p, "%s: %s\n", change.title, count(change.Calls, "call"))
+		fmt.Fprintf(p, "%s: %s\n", change.title, term.Counted(change.Calls, "call"))
 		p.groups(change.Groups)
 	}
 	if now.Recorded > 0 {
-		fmt.Fprintf(p, "Not compared: %s counted as recorded\n", count(now.Recorded, "call"))
+		fmt.Fprintf(p, "Not compared: %s counted as recorded\n", term.Counted(now.Recorded, "call"))
 	}
 }
 
@@ -229,11 +229,4 @@ func shorten(text string, maxRunes int) string {
 		runes = append(runes[:maxRunes-1], '…')
 	}
 	return string(runes)
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

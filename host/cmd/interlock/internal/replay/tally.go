@@ -131,10 +131,7 @@ func (g *Group) add(call transcripts.Call, d guard.Decision) {
 		return
 	}
 	example := Example{
-		Tool: redact.Call(
-			call.Tool,
-			maxNameRunes,
-		),
+		Tool:    redact.Call(call.Tool, maxNameRunes),
 		Subject: redact.Call(d.Subject, maxSubjectRunes),
 		Origin:  call.Origin,
 	}

@@ -2,6 +2,7 @@
 package term
 
 import (
+	"fmt"
 	"io"
 	"os"
 
@@ -54,3 +55,11 @@ func InertLines(text string) string { return inert.Lines(text) }
 
 // IsActive reports whether a terminal would act on r, or hide it, in place of showing it.
 func IsActive(r rune) bool { return inert.IsActive(r) }
+
+// Counted gives a number with its noun, as in "1 call" and "2 calls".
+func Counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

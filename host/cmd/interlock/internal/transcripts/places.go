@@ -4,25 +4,26 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/interlock-dev/interlock/internal/agents"
 )
 
 // UsualPlaces lists where Claude Code, Codex and opencode keep their histories, whether or not those exist.
 func UsualPlaces(home string, getenv func(name string) string) []string {
 	var places []string
-	dir := func(variable, inHome string) string {
-		if moved := getenv(variable); moved != "" || home == "" {
-			return moved
-		}
-		return filepath.Join(home, inHome)
+	dir := func(name string, index int) string {
+		agent, _ := agents.Named(name)
+		return agent.UserDirs[index].Locate(home, getenv)
 	}
-	if claude := dir("CLAUDE_CONFIG_DIR", ".claude"); claude != "" {
+	if claude := dir(ClaudeCode, 0); claude != "" {
 		places = append(places, filepath.Join(claude, "projects"))
 	}
-	if codex := dir("CODEX_HOME", ".codex"); codex != "" {
+	if codex := dir(Codex, 0); codex != "" {
 		places = append(places, filepath.Join(codex, "sessions"), filepath.Join(codex, "archived_sessions"))
 	}
-	if data := dir("XDG_DATA_HOME", filepath.Join(".local", "share")); data != "" {
-		places = append(places, opencodePlaces(filepath.Join(data, "opencode"))...)
+	const opencodeData = 2
+	if data := dir(Opencode, opencodeData); data != "" {
+		places = append(places, opencodePlaces(data)...)
 	}
 	return places
 }

@@ -144,12 +144,8 @@ func TestOpencodeFiles(t *testing.T) {
 	if summary.BrokenLines != 1 {
 		t.Errorf("%+v", summary)
 	}
-	export := "{\n" + `"info":{"id":"s","directory":"/src/b"},"messages":[{"parts":[` + part(
-		idA,
-		1,
-		"ls",
-		"{}",
-	) + "]}]}"
+	export := "{\n" + `"info":{"id":"s","directory":"/src/b"},"messages":[{"parts":[` +
+		part(idA, 1, "ls", "{}") + "]}]}"
 	expect(t, write(t, "export.json", export), "ls {} in /src/b of /src/b")
 }
 
@@ -238,11 +234,8 @@ func TestAuditLog(t *testing.T) {
 	} {
 		line := row.record.LogLine()
 		expect(t, write(t, "stored", strings.TrimPrefix(line, record.Marker)), row.want)
-		if summary := expect(
-			t,
-			write(t, "envoy.log", "up\n[wasm] "+line+"\ndown\n"),
-			row.want,
-		); summary.BrokenLines > 0 {
+		summary := expect(t, write(t, "envoy.log", "up\n[wasm] "+line+"\ndown\n"), row.want)
+		if summary.BrokenLines > 0 {
 			t.Errorf("a proxy's other messages count as broken: %+v", summary)
 		}
 	}
