@@ -45,6 +45,8 @@ const (
 	Allowed Outcome = "allowed"
 	// Cleared means that the call was checked, understood in full, and found to be routine.
 	Cleared Outcome = "cleared"
+	// Masked is about a call's result, and is no decision on the call: secrets in it were kept from the model.
+	Masked Outcome = "masked"
 )
 
 // Record is one decision. It redacts nothing itself: whoever sets a field must
@@ -72,7 +74,7 @@ type Record struct {
 	Tool string `json:"tool"`
 	// Subject is a short, redacted copy of the command or path.
 	Subject string `json:"subject,omitempty"`
-	// Verdict is "allow", "ask" or "deny".
+	// Verdict is "allow", "ask" or "deny", or "mask" with the outcome Masked.
 	Verdict string `json:"verdict"`
 	// Outcome is what became of the call.
 	Outcome Outcome `json:"outcome"`
@@ -102,6 +104,11 @@ type Record struct {
 	Copy string `json:"copy,omitempty"`
 	// NotKept says what the call may destroy that no copy holds.
 	NotKept string `json:"not_kept,omitempty"`
+
+	// Kind names the kind of the secrets that were Masked, such as "github-token".
+	Kind string `json:"kind,omitempty"`
+	// Secrets counts the different secrets of that kind in the result.
+	Secrets int `json:"secrets,omitempty"`
 }
 
 // New starts the record of a decision. The caller adds what a decision does

@@ -28,6 +28,8 @@ func (s Status) String() string {
 	add(len(s.MonitorRules) > 0, "only logged: "+list(s.MonitorRules))
 	add(s.PassesUnreadable, "unreadable traffic passes")
 	add(s.AllowsInChat, "blocks can be lifted in the chat")
+	add(s.Masks != "", "secrets masked with the set "+plain(string(s.Masks)))
+	add(s.HasIdleSecrets, "secrets not masked, since secrets.mask is not true")
 	add(s.AnswersCheck, "safeguards check answered here")
 	add(!s.AnswersCheck, "safeguards check not answered here")
 	return strings.Join(append(parts, s.judgePart()), "; ")

@@ -33,6 +33,10 @@ type Status struct {
 	AllowsInChat     bool     `json:"allows_in_chat,omitempty"`
 	AnswersCheck     bool     `json:"answers_check,omitempty"`
 	Judge            Judge    `json:"judge,omitzero"`
+	// Masks names the set of patterns with which secrets are masked.
+	Masks config.MaskSet `json:"masks,omitempty"`
+	// HasIdleSecrets says that the config has a secrets section that masks nothing.
+	HasIdleSecrets bool `json:"-"`
 }
 
 // Judge is the models that are asked about open calls. The zero value is none.
@@ -49,6 +53,9 @@ type Judge struct {
 func Of(c *config.Config, snapshot *policy.Snapshot, getenv func(string) string) Status {
 	safety := c.Safeguards.ActionSafety
 	s := Status{Guard: Off, AnswersCheck: safety != nil, Judge: judgeOf(safety)}
+	if c.Secrets != nil {
+		s.Masks, s.HasIdleSecrets = c.Secrets.Mask, c.Secrets.Mask == ""
+	}
 	if c.Guard == nil {
 		return s
 	}

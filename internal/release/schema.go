@@ -39,6 +39,8 @@ func schemaOf(t reflect.Type) *schema {
 		return &schema{OneOf: []*schema{{Type: "object"}, {Type: "string"}}}
 	case reflect.TypeFor[time.Time]():
 		return &schema{Type: "string", Format: "date-time"}
+	case reflect.TypeFor[config.MaskSet]():
+		return &schema{OneOf: []*schema{{Type: "boolean"}, {Type: "string", Enum: []string{string(config.MaskV1)}}}}
 	case reflect.TypeFor[config.Duration]():
 		return &schema{Type: "string", Pattern: durationPattern}
 	}

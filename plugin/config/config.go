@@ -13,6 +13,7 @@ import (
 type Config struct {
 	Guard      *Guard     `json:"guard,omitempty" doc:"Stops destructive calls. Absent: nothing is enforced."`
 	Safeguards Safeguards `json:"safeguards,omitzero" doc:"Claude Code's auto-mode check."`
+	Secrets    *Secrets   `json:"secrets,omitempty" doc:"Masks secrets in tool results before the model sees them."`
 	Log        Log        `json:"log,omitzero" doc:"The decision lines that the module logs."`
 }
 

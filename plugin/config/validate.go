@@ -18,6 +18,11 @@ func (c *Config) validate() error {
 			return err
 		}
 	}
+	if c.Secrets != nil {
+		if err := c.Secrets.validate(); err != nil {
+			return err
+		}
+	}
 	switch strings.ToLower(c.Log.IdentityHeader) {
 	case "authorization", "proxy-authorization", "x-api-key", "api-key", "x-goog-api-key", "cookie":
 		return fmt.Errorf("log.identity_header: %q holds a credential, which must not be logged", c.Log.IdentityHeader)

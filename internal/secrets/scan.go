@@ -1,0 +1,166 @@
+package secrets
+
+// scanner searches one plain text. It passes over it once, and looks closer only at a clue or a long run of a
+// key's characters.
+type scanner struct {
+	text  string
+	found []Secret
+
+	// Each of these is where the latest reading of its kind ended. None starts again before that, which keeps
+	// the search linear.
+	bareEnd, blockEnd, commandEnd, manifestEnd, urlEnd int
+}
+
+// shortestRun is the length from which a run may hold a key.
+const shortestRun = 16
+
+// clues are pieces of the words that can lead to a secret. A space stands for any separator.
+var clues = [...]string{
+	"pass", "pwd", " pw", "secret", "token", "key", "auth", "cred", "cookie", "bearer", " sig", " salt", " pat ",
+	"tified", "mysql", "mariad", "mongo", "redis", "curl", "login", "://", " tcp",
+}
+
+const (
+	codeBits = 5
+	// tailMask keeps the codes of three bytes.
+	tailMask = 1<<(3*codeBits) - 1
+)
+
+// clueTables let the scan test a byte in a few steps.
+type clueTables struct {
+	// codes tell the letters apart whatever their case, and the two signs of "://".
+	codes [256]uint8
+	// inRun is all ones for the runBytes.
+	inRun [256]int8
+	// tails has a bit for the last three codes of each clue.
+	tails [(tailMask + 1) / 8]uint8
+	// whole has all the codes of each clue.
+	whole [len(clues)]uint32
+}
+
+var tables = func() (t clueTables) {
+	for c := range t.codes {
+		if letters.has(byte(c)) {
+			t.codes[c] = toLower(byte(c)) - 'a' + 1
+		}
+		if runBytes.has(byte(c)) {
+			t.inRun[c] = -1
+		}
+	}
+	t.codes[':'], t.codes['/'] = 27, 28
+	for i, clue := range clues {
+		for _, c := range []byte(clue) {
+			t.whole[i] = t.whole[i]<<codeBits | uint32(t.codes[c])
+		}
+		t.tails[t.whole[i]&tailMask/8] |= 1 << (t.whole[i] % 8)
+	}
+	return t
+}()
+
+// cursor is the state of the pass: the codes of the latest bytes, and the length of the run that they end.
+type cursor struct {
+	recent uint32
+	run    int
+}
+
+// advance returns the offset of the next byte that may end a clue, or that makes a run long. Every byte of
+// every tool result passes through here.
+//
+//go:noinline
+func (c *cursor) advance(text string, i int) int {
+	recent, run, t := c.recent, c.run, &tables
+	for ; uint(i) < uint(len(text)); i++ {
+		b := text[i]
+		recent, run = recent<<codeBits|uint32(t.codes[b]), (run+1)&int(t.inRun[b])
+		if run == shortestRun || t.tails[recent&tailMask/8]>>(recent%8)&1 != 0 {
+			break
+		}
+	}
+	c.recent, c.run = recent, run
+	return i
+}
+
+func (c *cursor) clue() string {
+	for i, clue := range &clues {
+		if c.recent&(1<<(codeBits*len(clue))-1) == tables.whole[i] {
+			return clue
+		}
+	}
+	return ""
+}
+
+func (s *scanner) scan() {
+	var c cursor
+	wordEnd := 0
+	for i := c.advance(s.text, 0); i < len(s.text); i = c.advance(s.text, i+1) {
+		if c.run == shortestRun {
+			start, end := i+1-shortestRun, s.skip(i, runBytes)
+			s.vendorKeys(start, end)
+			s.privateKey(start, end)
+		}
+		switch clue := c.clue(); {
+		case clue == "://":
+			s.url(i + 1)
+		case clue != "" && i-1 >= wordEnd:
+			// The last byte of a clue may be the separator after its word.
+			wordEnd = s.skip(i-1, wordBytes)
+			s.word(s.skipBack(i-1, wordBytes), wordEnd)
+		}
+	}
+}
+
+func (s *scanner) word(start, end int) {
+	switch word := s.text[max(start, end-maxName):end]; {
+	case equals(word, "bearer") && blanks.has(s.at(end)):
+		s.value(s.skip(end, blanks), name{evidence: strong, kind: kindToken}, beside)
+	case equals(word, "identified"):
+		s.identifiedBy(end)
+	case word == "tcp" && s.at(start-1) == '@' && s.at(end) == '(':
+		s.mysqlAddress(start - 1)
+	case word == "Secret" && s.labelBefore(start) == "kind":
+		s.manifest(start)
+	default:
+		s.command(word, end)
+		s.named(end-len(word), end)
+	}
+}
+
+func (s *scanner) add(start, end int, kind string) {
+	if start < end {
+		s.found = append(s.found, Secret{Start: start, End: end, Kind: kind})
+	}
+}
+
+// at is the byte at i. Outside the text it is NUL, which counts as a line break.
+//
+//go:noinline
+func (s *scanner) at(i int) byte {
+	if i < 0 || i >= len(s.text) {
+		return 0
+	}
+	return s.text[i]
+}
+
+// ahead and behind are up to size bytes on one side of an offset.
+//
+//go:noinline
+func (s *scanner) ahead(i, size int) string {
+	return s.text[min(i, len(s.text)):min(i+size, len(s.text))]
+}
+
+//go:noinline
+func (s *scanner) behind(i, size int) string { return s.text[max(0, i-size):max(0, i)] }
+
+//go:noinline
+func (s *scanner) skip(i int, set byteSet) int { return i + set.span(s.ahead(i, len(s.text))) }
+
+// skipBack goes no further than the longest name.
+//
+//go:noinline
+func (s *scanner) skipBack(i int, set byteSet) int { return i - set.spanBack(s.behind(i, maxName)) }
+
+// restOfLine is up to size bytes of the line from i on.
+func (s *scanner) restOfLine(i, size int) string {
+	text := s.ahead(i, size)
+	return text[:(anyByte &^ lineBreaks).span(text)]
+}
