@@ -17,6 +17,7 @@ stats_config:
   - {tag_name: api, regex: '^wasmcustom\..*?(\.api=([^.]+))'}
   - {tag_name: verdict, regex: '^wasmcustom\..*?(\.verdict=([^.]+))'}
   - {tag_name: family, regex: '^wasmcustom\..*?(\.family=([^.]+))'}
+  - {tag_name: kind, regex: '^wasmcustom\..*?(\.kind=([^.]+))'}
   - {tag_name: judge, regex: '^wasmcustom\..*?(\.judge=([^.]+))'}
   - {tag_name: outcome, regex: '^wasmcustom\..*?(\.outcome=([^.]+))'}
   - {tag_name: cause, regex: '^wasmcustom\..*?(\.cause=([^.]+))'}

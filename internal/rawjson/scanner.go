@@ -61,6 +61,9 @@ type Scanner struct {
 // Done reports whether the document has ended.
 func (s *Scanner) Done() bool { return s.state == done }
 
+// Broken reports whether the scanner has met something that is not JSON.
+func (s *Scanner) Broken() bool { return s.state == broken }
+
 // Offset is where, in the whole document, the value of a Begin starts or the
 // value of an End stops.
 func (s *Scanner) Offset() int { return s.offset }

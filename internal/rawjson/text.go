@@ -136,6 +136,27 @@ func Unescape(escaped []byte) []byte {
 	return text[:size]
 }
 
+// Measure walks a string's content as Unescape does, until it has passed maxRaw of its bytes or maxText of the
+// bytes that they stand for. It returns both counts, and never stops inside an escape.
+func Measure(escaped []byte, maxRaw, maxText int) (raw, text int) {
+	for maxRaw = min(maxRaw, len(escaped)); raw < maxRaw && text < maxText; {
+		switch {
+		case escaped[raw] != '\\':
+			plain := escaped[raw : raw+min(maxRaw-raw, maxText-text)]
+			if at := IndexByte(plain, '\\'); at >= 0 {
+				plain = plain[:at]
+			}
+			raw, text = raw+len(plain), text+len(plain)
+		case raw+1 < len(escaped) && shortEscapes[escaped[raw+1]] != 0:
+			raw, text = raw+2, text+1
+		default:
+			r, used := escapedRune(escaped[raw+1:])
+			raw, text = raw+1+used, text+len(string(r))
+		}
+	}
+	return raw, text
+}
+
 // escapedRune reads the code point that follows a backslash. Without one, the backslash stands for itself.
 func escapedRune(data []byte) (r rune, size int) {
 	first, ok := codeUnit(data)

@@ -57,6 +57,17 @@ var ImitatedDenial = Rule{
 	SaferWay: "Make the call that you need, with the real tool.",
 }
 
+// HoldsMask is a gateway's denial of a call that could write a mask over the secret that it stands for.
+var HoldsMask = Rule{
+	ID:     "call.holds-mask",
+	Intent: policy.UseAlternative,
+	Reason: "The call holds a mask. The real file or variable has a secret in its place, " +
+		"which the mask would overwrite or fail to match.",
+	SaferWay: "Edit around that line: change only the other lines, with small edits whose old text and context " +
+		"leave it out. Do not write the whole file, drop the line or make up a value. " +
+		"In a command, refer to the secret by its variable or file.",
+}
+
 // DeniedByJudge is a gateway's denial of a call that its judge found unsafe.
 // The words are fixed, so that the judge's own never reach the client.
 var DeniedByJudge = Rule{
@@ -106,8 +117,8 @@ var (
 // All lists the denials of this package.
 func All() []Rule {
 	return []Rule{
-		MalformedCall, AmbiguousCall, OversizedCall, CutOffCall, ImitatedDenial, DeniedByJudge, NoVerdict,
-		MalformedInput, TooLargeToKeep, CopyFailed,
+		MalformedCall, AmbiguousCall, OversizedCall, CutOffCall, ImitatedDenial, HoldsMask, DeniedByJudge,
+		NoVerdict, MalformedInput, TooLargeToKeep, CopyFailed,
 	}
 }
 

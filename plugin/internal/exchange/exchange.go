@@ -8,6 +8,7 @@ import (
 
 	"github.com/interlock-dev/interlock/internal/platform"
 	"github.com/interlock-dev/interlock/plugin/internal/gate"
+	"github.com/interlock-dev/interlock/plugin/internal/masking"
 	"github.com/interlock-dev/interlock/plugin/internal/reply"
 	"github.com/interlock-dev/interlock/plugin/internal/request"
 	"github.com/interlock-dev/interlock/plugin/internal/wire"
@@ -37,6 +38,11 @@ type Exchange struct {
 	caller    gate.Caller
 	authority string
 
+	// onlyMasks says that the request has tool results, and that its reply is not read.
+	onlyMasks                   bool
+	masker                      *masking.Masker
+	countsTokens, reportedMasks bool
+
 	inspector   *request.Inspector
 	requestSize int
 	strips      bool
@@ -55,31 +61,47 @@ func (x *Exchange) RequestHeaders(h platform.Headers) *Refusal {
 	}
 	method, target := h.Get(":method"), h.Get(":path")
 	found := route(method, target, h.Get("upgrade"))
-	if x.api, x.transport = found.api, found.transport; x.api == nil {
-		if method == "POST" && f.config.Guard != nil {
+	x.api, x.transport = found.api, found.transport
+	if x.api == nil && method == "POST" && f.settings.Masks() {
+		x.api = resultsOnlyAt(normalise(target))
+		x.onlyMasks = x.api != nil
+	}
+	if x.api == nil {
+		if method == "POST" && (f.config.Guard != nil || f.settings.Masks()) {
 			f.others.note(x.host, target)
 		}
 		return nil
 	}
 	if found.unreadable != nil {
-		return x.unreadable(found.unreadable)
+		if refusal := x.unreadable(found.unreadable); !x.onlyMasks {
+			return refusal
+		}
 	}
-	if size, _ := strconv.ParseInt(h.Get("content-length"), 10, 64); size > MaxRequest {
+	if size, _ := strconv.ParseInt(h.Get("content-length"), 10, 64); size > MaxRequest && !x.onlyMasks {
 		return x.tooLarge()
 	}
-	x.caller = gate.Caller{API: x.api.Name(), Agent: agentOf(h.Get("user-agent")), RequestID: h.Get("x-request-id")}
-	if f.settings.Locates() {
-		x.caller.Session, x.caller.IsSubagent = h.Get("x-claude-code-session-id"), isClaudeSubagent(h)
-	}
-	x.authority = h.Get(":authority")
-	if name := f.config.Log.IdentityHeader; name != "" {
-		x.caller.Identity = h.Get(strings.ToLower(name))
+	x.identify(h)
+	if f.settings.Masks() {
+		if refusal := x.startMasking(h); refusal != nil || x.onlyMasks {
+			return refusal
+		}
 	}
 	if f.readsReplies() {
 		h.Set("accept-encoding", "identity")
 	}
 	x.inspect(h)
 	return nil
+}
+
+func (x *Exchange) identify(h platform.Headers) {
+	x.caller = gate.Caller{API: x.api.Name(), Agent: agentOf(h.Get("user-agent")), RequestID: h.Get("x-request-id")}
+	if x.filter.settings.Locates() {
+		x.caller.Session, x.caller.IsSubagent = h.Get("x-claude-code-session-id"), isClaudeSubagent(h)
+	}
+	x.authority = h.Get(":authority")
+	if name := x.filter.config.Log.IdentityHeader; name != "" {
+		x.caller.Identity = h.Get(strings.ToLower(name))
+	}
 }
 
 func (x *Exchange) inspect(h platform.Headers) {
@@ -122,8 +144,16 @@ func (x *Exchange) ReadsRequest() bool { return x.api != nil }
 
 // RequestBody returns the bytes to forward in the place of a chunk, which it does not keep.
 func (x *Exchange) RequestBody(chunk []byte, last bool) ([]byte, *Refusal) {
-	if x.requestSize += len(chunk); x.requestSize > MaxRequest {
+	if x.requestSize += len(chunk); x.requestSize > MaxRequest && !x.onlyMasks {
 		return nil, x.tooLarge()
+	}
+	// The inspector reads what the model will see, so a judge is not sent the secrets either.
+	if x.masker != nil {
+		var refusal *Refusal
+		if chunk, refusal = x.mask(chunk, last); refusal != nil {
+			return nil, refusal
+		}
+		defer x.reportMasks()
 	}
 	if x.inspector == nil {
 		return chunk, nil
@@ -148,15 +178,16 @@ func (x *Exchange) ReplyHeaders(h platform.Headers, empty bool) *Refusal {
 	if leadsAway(status, h, x.authority) {
 		return x.unreadable(redirected)
 	}
-	if empty || !strings.HasPrefix(status, "2") {
+	if empty || x.onlyMasks || !strings.HasPrefix(status, "2") {
 		return nil
 	}
 	if x.inspector != nil {
 		x.context = x.inspector.Context()
 	}
 	if f.config.Guard == nil && !x.context.Envelope {
-		f.settings.WarnOfNoEnvelope(x.host, x.caller.Agent)
-		return nil
+		if f.settings.WarnOfNoEnvelope(x.host, x.caller.Agent); !f.settings.Masks() {
+			return nil
+		}
 	}
 	if isCompressed(h) {
 		return x.unreadable(compressed)
@@ -204,22 +235,33 @@ func (x *Exchange) tooLarge() *Refusal {
 	return x.refuse(413, "Interlock does not take a request larger than 32 MiB.")
 }
 
+// unreadable refuses traffic that cannot be checked, or else stops reading its reply.
 func (x *Exchange) unreadable(kind *unreadable) *Refusal {
+	masks := x.filter.settings.Masks()
+	if masks && kind.sendsResults {
+		return x.unmaskable(kind.asUnmaskable())
+	}
+	x.countUnreadable(kind.cause)
+	if x.filter.refusesUnreadable() {
+		return x.refuse(kind.status, "Interlock cannot check the tool calls in "+kind.description+
+			". Its operator can set guard.unreadable to pass.")
+	}
+	if x.onlyMasks = masks && kind.cause != endpointCause; !x.onlyMasks {
+		x.api = nil
+	}
+	return nil
+}
+
+func (x *Exchange) countUnreadable(cause string) {
 	api := x.api.Name()
-	if kind.cause == endpointCause {
+	if cause == endpointCause {
 		api = "other"
 	}
-	x.host.Count("interlock_unreadable_total.api=" + api + ".cause=" + kind.cause)
-	if !x.filter.refusesUnreadable() {
-		x.api = nil
-		return nil
-	}
-	return x.refuse(kind.status, "Interlock cannot check the tool calls in "+kind.description+
-		". Its operator can set guard.unreadable to pass.")
+	x.host.Count("interlock_unreadable_total.api=" + api + ".cause=" + cause)
 }
 
 func (x *Exchange) refuse(status int, message string) *Refusal {
 	refusal := &Refusal{Status: status, Body: x.api.Error(status, message)}
-	x.api, x.inspector = nil, nil
+	x.api, x.inspector, x.masker = nil, nil, nil
 	return refusal
 }

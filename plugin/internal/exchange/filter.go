@@ -41,9 +41,11 @@ func (f *Filter) newExchange(host platform.Host, ready func()) *Exchange {
 }
 
 func (f *Filter) readsReplies() bool {
-	return f.config.Guard != nil || f.config.Safeguards.ActionSafety != nil
+	return f.config.Guard != nil || f.config.Safeguards.ActionSafety != nil || f.settings.Masks()
 }
 
+// refusesUnreadable holds under masking too, because a call that is not read may write a mask.
 func (f *Filter) refusesUnreadable() bool {
-	return f.settings.Enforces() && f.config.Guard.Unreadable != config.Pass
+	passes := f.config.Guard != nil && f.config.Guard.Unreadable == config.Pass
+	return (f.settings.Enforces() || f.settings.Masks()) && !passes
 }

@@ -73,7 +73,6 @@ func (o *otherPosts) add(p string) (isNew, isLast bool) {
 // isHousekeeping knows the requests that agents make beside their model calls in every session. A warning
 // about those would teach people to overlook the warning.
 func isHousekeeping(p string) bool {
-	return strings.Contains(p, "/v1internal:") || endsInAny(p,
-		"/count_tokens", "/count-tokens", "/count-tokens:rawpredict", ":counttokens", "/responses/input_tokens",
-		"/responses/compact", "/api/show", "/event_logging/batch")
+	return strings.Contains(p, "/v1internal:") || countsTokens(p) ||
+		endsInAny(p, "/responses/compact", "/api/show", "/event_logging/batch")
 }

@@ -12,17 +12,22 @@ import (
 type unreadable struct {
 	cause, description string
 	status             int
+	// sendsResults says that tool results would go to the model by a way that masking cannot reach.
+	sendsResults bool
 }
 
 const endpointCause = "endpoint"
 
 var (
 	// On 426, Codex falls back to HTTP at once.
-	webSocket  = &unreadable{"websocket", "a WebSocket", 426}
-	protobuf   = &unreadable{"protobuf", "a reply in Protocol Buffers", 400}
-	background = &unreadable{"background", "a background response", 400}
-	compressed = &unreadable{"compressed", "a compressed reply", 502}
-	redirected = &unreadable{"redirect", "a reply from another address, to which the upstream redirects", 502}
+	webSocket  = &unreadable{cause: "websocket", description: "a WebSocket", status: 426, sendsResults: true}
+	protobuf   = &unreadable{cause: "protobuf", description: "a reply in Protocol Buffers", status: 400}
+	background = &unreadable{cause: "background", description: "a background response", status: 400}
+	compressed = &unreadable{cause: "compressed", description: "a compressed reply", status: 502}
+	redirected = &unreadable{
+		cause: "redirect", description: "a reply from another address, to which the upstream redirects", status: 502,
+		sendsResults: true,
+	}
 )
 
 // unreadEndpoints can return tool calls for a client to run, and have no reader. Each request is a method
@@ -74,7 +79,9 @@ func unreadableAt(method, p string) endpoint {
 		for _, request := range e.requests {
 			if wanted, pattern, _ := strings.Cut(request, " "); wanted == method && endsLike(p, pattern) {
 				// Its error has the message where the clients of most APIs look.
-				return endpoint{api: anyshape.New(), unreadable: &unreadable{endpointCause, e.description, 400}}
+				return endpoint{api: anyshape.New(), unreadable: &unreadable{
+					cause: endpointCause, description: e.description, status: 400, sendsResults: method == "POST",
+				}}
 			}
 		}
 	}

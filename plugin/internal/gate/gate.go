@@ -80,7 +80,7 @@ func New(settings *Settings, host platform.Host, caller Caller, context request.
 }
 
 // Enforces reports whether calls are held until they are checked.
-func (g *Gate) Enforces() bool { return g.settings.Enforces() }
+func (g *Gate) Enforces() bool { return g.settings.Enforces() || g.settings.Masks() }
 
 // Reports says whether the client is owed safeguard results.
 func (g *Gate) Reports() bool { return g.context.Envelope && g.settings.safety != nil }
@@ -186,13 +186,16 @@ func (g *Gate) settle(e *entry) {
 	}
 	g.updateHistory()
 	e.dir, e.dirs = g.context.Dir(), g.context.Environment.Dirs
-	e.setDecision(g.decide(e.Call))
+	if e.setDecision(g.decide(e.Call)); e.decision.Verdict == "" {
+		e.State, e.result = wire.Released, open
+		return
+	}
 	e.State, e.result = wire.Released, g.resultOf(e)
 	if e.decision.Verdict != guard.Allow {
 		g.deny(e)
 	}
 	g.keep(e)
-	if e.result == forJudge && g.Enforces() && g.settings.safety.EnforceDenials {
+	if e.result == forJudge && g.settings.Enforces() && g.settings.safety.EnforceDenials {
 		e.State = wire.Waiting
 	}
 	if e.State != wire.Replaced {
@@ -221,12 +224,12 @@ func (g *Gate) resultOf(e *entry) result {
 
 // deny acts on a denial, unless it is only monitored or the user has lifted it.
 func (g *Gate) deny(e *entry) {
-	s := g.settings
-	if e.Fault == "" && s.monitors(e.decision) || s.guard != nil && !s.Enforces() {
+	switch s := g.settings; {
+	case g.stopsForMasks(e):
+	case e.Fault == "" && s.monitors(e.decision) || s.guard != nil && !s.Enforces():
 		e.line.Outcome = record.Monitored
 		return
-	}
-	if !s.Enforces() {
+	case !s.Enforces():
 		if e.Fault == "" {
 			e.result = flagged
 		}
@@ -268,11 +271,15 @@ func (g *Gate) followDirs(dirs []string) {
 }
 
 // decide checks every reading of a call, and returns the most severe decision. Of equally severe ones
-// it returns the last.
+// it returns the last. The decision has no verdict if the guard was not asked.
 func (g *Gate) decide(call *wire.Call) guard.Decision {
-	complete(call)
-	if call.Fault != "" {
+	switch complete(call); {
+	case call.Fault != "":
 		return faultDecision(call.Fault)
+	case g.holdsMask(call):
+		return g.maskDenial(call)
+	case g.seeksOnlyMasks():
+		return guard.Decision{}
 	}
 	var worst guard.Decision
 	var atStake []guard.Stake

@@ -17,7 +17,9 @@ func shorten(text string) string { return redact.Excerpt(text, maxField) }
 
 // record counts a decision, adds who made the call and where, and logs it. Each call gets here once.
 func (g *Gate) record(e *entry) {
-	e.recorded = true
+	if e.recorded = true; e.decision.Verdict == "" {
+		return
+	}
 	line, host := e.line, g.host
 	host.Count("interlock_calls_total.api=" + g.caller.API +
 		".verdict=" + verdictLabel(line.Outcome) +
@@ -28,15 +30,19 @@ func (g *Gate) record(e *entry) {
 			return
 		}
 	}
-	line.Time, line.Source = host.Now().UTC(), "gateway"
-	line.Agent, line.API = g.caller.Agent, g.caller.API
-	line.RequestID, line.Identity = shorten(g.caller.RequestID), shorten(g.caller.Identity)
+	g.caller.sign(&line, host)
 	line.Project, line.Dir = shorten(g.context.Environment.Workspace), shorten(e.dir)
 	line.Tool = shorten(e.Name())
 	if line.Judge = e.answer.Outcome; e.answer.Reason != "" {
 		line.JudgeReason = loggedReason(e.answer.Reason, g.context.Conversation.UserRequest)
 	}
 	host.Log(level, line.LogLine())
+}
+
+func (c Caller) sign(line *record.Record, host platform.Host) {
+	line.Time, line.Source = host.Now().UTC(), "gateway"
+	line.Agent, line.API = c.Agent, c.API
+	line.RequestID, line.Identity = shorten(c.RequestID), shorten(c.Identity)
 }
 
 // destroysFile reports whether the log must lead to the call's copy, because the call is known to need it.

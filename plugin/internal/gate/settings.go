@@ -2,10 +2,12 @@ package gate
 
 import (
 	"cmp"
+	"sync/atomic"
 
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/policy"
 	"github.com/interlock-dev/interlock/internal/platform"
+	"github.com/interlock-dev/interlock/internal/secrets"
 	"github.com/interlock-dev/interlock/plugin/config"
 	"github.com/interlock-dev/interlock/plugin/internal/judging"
 )
@@ -19,6 +21,9 @@ type Settings struct {
 	machine Machine
 	// judges is nil unless a judge is configured.
 	judges *judging.Judges
+	// finder is nil unless secrets are masked.
+	finder     *secrets.Finder
+	maskClaims atomic.Int64
 }
 
 // NewSettings loads the policy and the judges.
@@ -26,7 +31,10 @@ func NewSettings(c *config.Config, startup platform.Startup, machine Machine) (*
 	s := &Settings{guard: c.Guard, safety: c.Safeguards.ActionSafety, log: c.Log, machine: machine}
 	s.checker = s.newChecker(c.Guard.Snapshot())
 	var err error
-	if s.safety != nil && s.safety.UsesModel() {
+	if c.Secrets != nil && c.Secrets.Mask != "" {
+		s.finder, err = secrets.New(secrets.Options{Patterns: c.Secrets.Patterns, Exempt: c.Secrets.Exempt})
+	}
+	if err == nil && s.safety != nil && s.safety.UsesModel() {
 		s.judges, err = judging.New(s.safety, startup.Getenv)
 	}
 	return s, err
@@ -49,6 +57,12 @@ func (s *Settings) Locates() bool { return s.machine.Locate != nil }
 
 // Enforces reports whether denied calls are replaced.
 func (s *Settings) Enforces() bool { return s.guard != nil && s.guard.Mode != config.Monitor }
+
+// Masks reports whether the secrets in tool results are masked.
+func (s *Settings) Masks() bool { return s.finder != nil }
+
+// Finder finds those secrets.
+func (s *Settings) Finder() *secrets.Finder { return s.finder }
 
 // AllowsInChat reports whether the user can lift a block by typing to the agent.
 func (s *Settings) AllowsInChat() bool { return s.Enforces() && s.guard.AllowInChat }

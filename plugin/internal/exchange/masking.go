@@ -1,0 +1,103 @@
+package exchange
+
+import (
+	"errors"
+
+	"github.com/interlock-dev/interlock/internal/platform"
+	"github.com/interlock-dev/interlock/plugin/internal/gate"
+	"github.com/interlock-dev/interlock/plugin/internal/masking"
+	"github.com/interlock-dev/interlock/plugin/internal/wire"
+	"github.com/interlock-dev/interlock/plugin/internal/wire/anyshape"
+)
+
+// unmaskable is a kind of request whose tool results cannot be reached. It is refused in every mode, since to
+// pass it would send its secrets.
+type unmaskable struct {
+	cause, description, remedy string
+	status                     int
+}
+
+var (
+	compressedRequest = &unmaskable{
+		cause: "compressed-request", status: 400, description: "a compressed request",
+		remedy: "Turn the client's request compression off; in Codex, set features.enable_request_compression = false.",
+	}
+	brokenRequest = &unmaskable{
+		cause: "request-json", status: 400, description: "a body that is not one JSON object",
+		remedy: "Send plain JSON, in UTF-8 with no byte order mark.",
+	}
+	overheldRequest = &unmaskable{
+		cause: "request-size", status: 413, description: "a message of more than 32 MiB that gives its role last",
+		remedy: "Put role and type before the content.",
+	}
+)
+
+func (u *unreadable) asUnmaskable() *unmaskable {
+	kind := &unmaskable{
+		cause: u.cause, status: u.status, description: u.description,
+		remedy: "Send plain HTTP requests to an API that it reads, or have its operator turn masking off.",
+	}
+	if u == redirected {
+		kind.description = "a request that the upstream redirects to another address"
+		kind.remedy = "Its operator can make that address the upstream."
+	}
+	return kind
+}
+
+// resultsOnlyAt gives the shape of an error for the paths that take a conversation, and return no call to run.
+func resultsOnlyAt(p string) wire.API {
+	if countsTokens(p) || endsLike(p, "/conversations/*/items") ||
+		endsInAny(p, "/responses/compact", "/messages/batches", "/cachedcontents") {
+		return anyshape.New()
+	}
+	return nil
+}
+
+func countsTokens(p string) bool {
+	return endsInAny(p, "/count_tokens", "/count-tokens", "/count-tokens:rawpredict", ":counttokens",
+		"/responses/input_tokens")
+}
+
+func (x *Exchange) startMasking(h platform.Headers) *Refusal {
+	if isCompressed(h) {
+		return x.unmaskable(compressedRequest)
+	}
+	// Headers leave before the body is seen.
+	h.Set("content-length")
+	x.masker = masking.New(x.filter.settings.Finder())
+	x.countsTokens = countsTokens(normalise(h.Get(":path")))
+	x.masker.CountsOutput = x.countsTokens && x.caller.Agent == gate.ClaudeCode
+	return nil
+}
+
+func (x *Exchange) mask(chunk []byte, last bool) ([]byte, *Refusal) {
+	out, err := x.masker.Feed(chunk, last)
+	switch {
+	case errors.Is(err, masking.ErrTooMuch):
+		return nil, x.unmaskable(overheldRequest)
+	case err != nil:
+		return nil, x.unmaskable(brokenRequest)
+	}
+	return out, nil
+}
+
+// reportMasks runs once, when the body's JSON has ended. What is only counted now is reported when it is sent.
+func (x *Exchange) reportMasks() {
+	if x.masker == nil || !x.masker.Done() || x.reportedMasks || x.countsTokens || len(x.masker.News()) == 0 {
+		return
+	}
+	if x.reportedMasks = true; x.inspector != nil {
+		x.context = x.inspector.Context()
+	}
+	x.filter.settings.RecordMasks(x.host, x.caller, x.context.Environment.Workspace, x.masker.News())
+}
+
+func (x *Exchange) unmaskable(kind *unmaskable) *Refusal {
+	x.countUnreadable(kind.cause)
+	why := "cannot mask the secrets in " + kind.description + ". " + kind.remedy
+	// Codex tries a WebSocket in every session, and then goes on by itself.
+	if kind.cause != webSocket.cause && x.host.Claim("interlock.unmaskable."+kind.description) {
+		x.host.Log(platform.Warn, "a request was refused, because Interlock "+why)
+	}
+	return x.refuse(kind.status, "Interlock "+why)
+}

@@ -1,0 +1,3 @@
+package masking
+
+func repeatsOutput(escaped []byte) bool { return false }
