@@ -127,7 +127,7 @@ func (e *emitter) dispatch(s *span) {
 }
 
 func (e *emitter) segment(index int) {
-	steps := e.segments[index].steps
+	steps := foldOffsets(e.segments[index].steps)
 	for i := 0; i < len(steps); i++ {
 		switch s := steps[i]; {
 		case s.is(opIf, noResult) && steps[i+1].target >= 0 && steps[i+2].op == opEnd:
