@@ -13,10 +13,10 @@ import (
 const jumpsVariable = "INTERLOCK_JUMPS"
 
 // straighten rewrites the jumps of a module that goVersion compiled. That only
-// makes the module faster, so in any doubt it says why and returns it unchanged.
+// makes the module faster and smaller, so in any doubt it says why and returns it unchanged.
 func straighten(module []byte, goVersion string) []byte {
 	skip := func(why string) []byte {
-		log.Printf("the module's jumps are not rewritten, so it will be slower: %s", why)
+		log.Printf("the module's jumps are not rewritten, so it will be slower and larger: %s", why)
 		return module
 	}
 	if os.Getenv(jumpsVariable) == "off" {

@@ -4,7 +4,8 @@
 // body in a loop around one br_table, and makes every jump by setting a program
 // counter and going round that loop. Engines then pay an indirect branch for each
 // jump, and must merge all locals at the loop's head. Here jumps become branches
-// and loops, and the table is consulted only to resume.
+// and loops, and the table is consulted only to resume. As each function is written
+// anew, the loads and stores of its stack frame are shortened too: see foldOffsets.
 package jumps
 
 import (

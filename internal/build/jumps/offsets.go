@@ -36,7 +36,7 @@ func foldOffsets(code []step) []step {
 
 // frameOffset reports whether code starts by adding a constant that is not negative to the stack pointer.
 func frameOffset(code []step) (offset int, ok bool) {
-	if len(code) < 5 || !code[0].is(opLocalGet, stackPointer) || code[1].op != opExtendUnsigned ||
+	if len(code) < 5 || !code[0].is(opLocalGet, stackPointer) || code[1].op != opExtendU ||
 		code[2].op != opI64Const || code[3].op != opI64Add || code[4].op != opWrap {
 		return 0, false
 	}
@@ -56,7 +56,7 @@ func findAccess(code []step) *step {
 			return &code[i]
 		case op == opLocalGet, op == opGlobalGet, op >= opI32Const && op <= opF64Const:
 			above++
-		case above >= 1 && (op >= opFirstAccess && op < opFirstStore || op == opWrap || op == opExtendUnsigned):
+		case above >= 1 && (op >= opFirstAccess && op < opFirstStore || op == opWrap || op == opExtendU):
 			// These replace one value with another.
 		case above >= 2 && op == opI64Add:
 			above--
