@@ -15,16 +15,19 @@ var (
 
 // named finds the value that belongs to a secret's name, in the many ways that formats and languages have.
 func (s *scanner) named(start, end int) {
+	if dottedEnd := end + dotted.span(s.ahead(end, 32)); s.at(dottedEnd) == '=' {
+		end = dottedEnd // as in a properties file
+	}
 	next := s.at(end)
 	if !(spaces | quotes | padding).has(next) && !isOneOf(next, ":><(]") {
 		return
 	}
 	// A dotted name's last word may need the one before it, as in api.key.
-	text := s.text[start:end]
-	if s.at(start-1) == '.' && equals(text, "key") && secretKeys.has(s.text[s.skipBack(start-1, letters):start-1]) {
-		text = "secret_key"
+	from := start
+	if before := s.skipBack(start-1, letters); s.at(start-1) == '.' && secretKeys.has(s.text[before:start-1]) {
+		from = before
 	}
-	n := classify(text)
+	n := classify(s.text[from:end])
 	if n.evidence == none {
 		return
 	}
@@ -110,7 +113,7 @@ func (s *scanner) unassigned(start, end int, n name) {
 	case n.evidence == faint:
 	case isQuoted && s.at(at) == ',' || next == '(':
 		// This is an argument, as in setenv("TOKEN", "...") or setPassword("...").
-		if at = s.skip(at+1, blanks); quotes.has(s.at(at)) {
+		if at = s.skip(at+1, blanks); quotes.has(s.at(at)) && !s.isNumberedWord(at+1) {
 			s.value(at, n, beside)
 		}
 	case fallbacks.start(s.ahead(s.skip(at+strings.Count(s.ahead(at, 1), ")"), blanks), 3)):
@@ -119,7 +122,7 @@ func (s *scanner) unassigned(start, end int, n name) {
 		}
 	case at > end && s.at(start) == '-' && s.at(at) != '-' && n.evidence == password:
 		s.value(at, n, assigned)
-	case at > end:
+	case at > end && !equals(s.text[start:end], "pass") && (!quotes.has(next) || quotes.has(s.at(at))):
 		// The value stands in a table, an option, a Dockerfile or a sentence.
 		for _, filler := range [...]string{"|", "│", "is:", "is "} {
 			if s.ahead(at, len(filler)) == filler {
@@ -128,6 +131,12 @@ func (s *scanner) unassigned(start, end int, n name) {
 		}
 		s.value(at, n, beside)
 	}
+}
+
+// isNumberedWord matches the start of a quoted "latin1" or "user2".
+func (s *scanner) isNumberedWord(i int) bool {
+	end := s.skip(i, lowers)
+	return digits.has(s.at(end)) && quotes.has(s.at(end+1))
 }
 
 // labelBefore is the word whose value starts at i, as in `name: X`, `key="X"` and `<key>X`.

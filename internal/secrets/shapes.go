@@ -75,7 +75,8 @@ var (
 // isSecretsName matches a value that only names a secret again, as "new_password" does.
 func isSecretsName(value string) bool {
 	_, word := lastWord(value)
-	return (letters | underscore | hyphen | dots).hasAll(value) && len(word) <= len("credential") && secretWords.occurIn(word)
+	return (letters | underscore | hyphen | dots).hasAll(strings.TrimRight(value, "]")) && len(word) <= len("authpassword") &&
+		(secretWords.start(word) || passwordEndings.end(word))
 }
 
 func isForeign(value string) bool {
@@ -87,12 +88,13 @@ func isPhrase(value string) bool {
 	count := 0
 	for rest := value; rest != ""; count++ {
 		size := lowers.span(rest)
-		if size < 3 || proseWords.has(rest[:size]) || size < len(rest) && !isOneOf(rest[size], " -") {
+		word := rest[:size]
+		if size < 3 || proseWords.has(word) || secretWords.start(word) || size < len(rest) && !isOneOf(rest[size], " -") {
 			return false
 		}
 		rest = rest[min(size+1, len(rest)):]
 	}
-	return count >= 3 && !secretWords.occurIn(value)
+	return count >= 3
 }
 
 // isLonePassword matches a quoted number, or a word that is no label.
@@ -102,7 +104,7 @@ func isLonePassword(value string) bool {
 
 var (
 	// fillers do not turn up in a random value by chance. hints may.
-	fillers = words{"example", "placeholder", "redacted", "changeme", "xxxxxx", "000000000000", "***", "...", "…", "•", marker}
+	fillers = words{"example", "placeholder", "redacted", "changeme", "xxxxxx", "000000000000", "***", "...", "…", "•", "&lt;", marker}
 	hints   = words{
 		"your", "xxx", "dummy", "sample", "todo", "_here", "-here", "insert", "replace", "change", "hidden", "masked",
 		"filtered", "sensitive",
@@ -128,7 +130,8 @@ func isPlaceholder(value string) bool {
 	}
 	first, last := value[0], value[len(value)-1]
 	isVariable := isOneOf(first, "$%") && (wordBytes | dots | others).hasAll(value) && !digits.has(last)
-	return isVariable || isOneOf(first, "<{[(") || isOneOf(first, "_@") && last == first || hints.occurIn(value) ||
+	return isVariable || isOneOf(first, "<{[(") || isOneOf(first, "_@") && last == first ||
+		first == '@' && (uppers|underscore).hasAll(value[1:]) || hints.occurIn(value) ||
 		strings.Contains(value, "%s") || strings.Contains(value, "{") && strings.Contains(value, "}")
 }
 
@@ -140,7 +143,7 @@ var labelledHashes = words{
 
 // isReference matches what is no secret itself: a path, an address, a version, a date or a hash of one.
 func isReference(value string) bool {
-	if labelledHashes.start(value) || strings.Contains(value, "://") {
+	if labelledHashes.start(value) || (words{`\u`, `\x`}).start(value) || strings.Contains(value, "://") {
 		return true
 	}
 	version := strings.TrimLeft(value, "^~<>=v")
@@ -159,21 +162,36 @@ func isReference(value string) bool {
 
 // isCode matches a bare value that is an expression: a call, an index, a member, a type or the like.
 func isCode(value string) bool {
-	operand := strings.TrimLeft(value, "*&!-+@:([{$")
+	operand := strings.TrimLeft(value, "*&!-+@:([]{$")
 	size := identifier.span(operand)
+	if size > 2 && size+1 < len(operand) && operand[size] == '$' && strings.ContainsAny(operand, "([") {
+		// JavaScript's bundlers make names such as utils$1.
+		operand = operand[:size] + operand[size+1+identifier.span(operand[size+1:]):]
+	}
 	head, rest := operand[:size], operand[size:]
 	switch {
+	case strings.HasPrefix(value, "/^") || strings.HasSuffix(value, "()"):
+		return true
 	case size == 0 || digits.has(head[0]):
 		return startsWith(head, "0x") && len(head) <= 18
 	case rest == "":
 		return isOneOf(value[0], "*&([{") && !isNoise(head)
-	case size > 3 && isNoise(head):
+	case isJumbled(head):
 		return false
 	}
 	isCall := isOneOf(rest[0], "([<{") || strings.HasPrefix(rest, "->") || strings.HasPrefix(rest, "::") ||
 		strings.HasPrefix(rest, "?.") || strings.HasPrefix(rest, "!(") || rest[0] == '.' && len(rest) > 1
 	isOperand := isOneOf(rest[0], ",;)]}|:") || strings.HasPrefix(rest, "&&") || strings.HasPrefix(rest, "==")
 	return (isCall || isOperand) && readsAsCode(rest)
+}
+
+// isJumbled is isNoise for a piece of code, where abbreviations are common.
+func isJumbled(piece string) bool {
+	return isNoise(piece) && (len(piece) >= 8 || classesOf(piece).includes(letters|digits))
+}
+
+func isCamelCase(value string) bool {
+	return lowers.has(value[0]) && identifier.hasAll(value) && classesOf(value).includes(uppers) && !isNoise(value)
 }
 
 // readsAsCode is false for the signs, and the jumbled pieces between them, that a generated password has.
@@ -185,7 +203,7 @@ func readsAsCode(text string) bool {
 	for i := 0; i < len(text); i++ {
 		piece := text[i : i+alphanumeric.span(text[i:])]
 		switch i += len(piece); {
-		case len(piece) > 1 && digits.has(piece[0]) && !digits.hasAll(piece) && !startsWith(piece, "0x"), isNoise(piece):
+		case len(piece) > 1 && digits.has(piece[0]) && !digits.hasAll(piece) && !startsWith(piece, "0x"), isJumbled(piece):
 			jumbled += len(piece)
 		case len(piece) > 2:
 			plain += len(piece)

@@ -14,6 +14,8 @@ type Stream struct {
 	Finder *Finder
 	// Field names the JSON member whose value the text is. It may be empty.
 	Field string
+	// Spare, if it is set, gives the stretches of a part of the text that must not be masked, in order.
+	Spare func(window string) [][2]int
 
 	// kept is the text from the offset keptFrom on.
 	kept     []byte
@@ -58,7 +60,19 @@ func (s *Stream) Add(piece []byte, last bool) (found []Secret) {
 
 // search adds the secrets of a window that start before the offset until.
 func (s *Stream) search(found []Secret, window []byte, until int) []Secret {
-	for _, secret := range s.Finder.inWindow(string(window), s.Field) {
+	text := string(window)
+	inWindow := s.Finder.inWindow(text, s.Field)
+	var spared [][2]int
+	if s.Spare != nil && len(inWindow) > 0 {
+		spared = s.Spare(text)
+	}
+	for _, secret := range inWindow {
+		for len(spared) > 0 && spared[0][1] <= secret.Start {
+			spared = spared[1:]
+		}
+		if len(spared) > 0 && spared[0][0] <= secret.Start {
+			continue
+		}
 		secret.Start, secret.End = secret.Start+s.keptFrom, secret.End+s.keptFrom
 		if secret.Start < s.searched || secret.Start >= until || secret.End <= s.masked {
 			continue

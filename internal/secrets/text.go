@@ -29,8 +29,9 @@ const (
 	// runBytes make up keys, in any of their alphabets.
 	runBytes = wordBytes | dots | base64Sign
 	spaces   = blanks | lineBreaks
-	anyByte  = others<<1 - 1
-	visible  = anyByte &^ spaces
+	// anyByte leaves out the one class that overlaps others, so that a class can be taken away from it.
+	anyByte = (others<<1 - 1) &^ hexLetters
+	visible = anyByte &^ spaces
 )
 
 var classes = func() (table [256]byteSet) {

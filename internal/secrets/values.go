@@ -23,8 +23,9 @@ func (s *scanner) value(i int, n name, f form) {
 		i++
 	}
 	quote := s.at(i)
-	if quotes.has(quote) && !(f == variable && n.opener == quote) {
-		if end := s.closingQuote(i+1, quote); end > 0 {
+	if quotes.has(quote) {
+		// In "TOKEN=" + token the quote ends a string.
+		if end := s.closingQuote(i+1, quote); end > 0 && (f != variable || n.opener != quote) {
 			if f != beside {
 				f = quoted
 			}
@@ -107,11 +108,11 @@ func (s *scanner) endOfBare(start int, n name) int {
 	return i
 }
 
-// startsParameter reports whether another "name=" starts at i, as in a query or a connection string.
+// startsParameter reports whether another name starts at i, as in a query, a connection string or minified code.
 func (s *scanner) startsParameter(i int) bool {
 	text := s.ahead(i, 32)
 	size := (letters | underscore | blanks).span(text)
-	return size >= 3 && size < len(text) && text[size] == '=' && !blanks.has(text[0]) && !isNoise(text[:size])
+	return size >= 3 && size < len(text) && isOneOf(text[size], "=:") && !blanks.has(text[0]) && !isNoise(text[:size])
 }
 
 // isSecret judges a value under its name.
@@ -129,6 +130,8 @@ func (n name) isSecret(value string, f form) bool {
 		return n.isRandomKey(value)
 	case len(value) >= 12 && isNoise(value):
 		return true
+	case f == assigned && isCamelCase(value) && (n.evidence != password || isSecretsName(value)):
+		return false
 	case f == beside:
 		return n.evidence == password && isMadeUp(value) || n.isVariable && isMadeUp(value) && len(value) >= 8
 	case f == variable && n.isVariable:

@@ -23,10 +23,11 @@ type Masker struct {
 	// CountsOutput says that a message on its own is a tool's output, whose tokens the client has counted.
 	CountsOutput bool
 
-	finder  *secrets.Finder
-	scanner rawjson.Scanner
-	body    splicer
-	frames  []frame
+	finder     *secrets.Finder
+	scanner    rawjson.Scanner
+	body       splicer
+	frames     []frame
+	entryDepth int
 	// dataDepth is that of the free-form value which is being read, or 0. It has no frames inside it.
 	dataDepth int
 	data      dataNames
@@ -107,7 +108,7 @@ func (m *Masker) begin(depth int, first byte) rawjson.Action {
 			m.dataDepth, m.data = depth, dataNames{}
 		}
 	case inContent:
-		if first == '"' && m.frames[f.item].isModel {
+		if first == '"' && m.entry().isModel {
 			return rawjson.Skip
 		}
 	case inOutput:
@@ -122,7 +123,11 @@ func (m *Masker) begin(depth int, first byte) rawjson.Action {
 	return m.beginString(f)
 }
 
+// entry is the message that is being read.
+func (m *Masker) entry() *frame { return &m.frames[m.entryDepth] }
+
 func (m *Masker) beginEntry(depth int) {
+	m.entryDepth = depth
 	m.report.beginEntry()
 	list := &m.frames[depth-1]
 	if list.entries++; list.entries > 1 {

@@ -59,8 +59,8 @@ type frame struct {
 	entries int
 
 	// These describe a message or a part.
-	id, tool                     string
-	isModel, isCall, standsAlone bool
+	id, tool                             string
+	isModel, isCall, isNote, standsAlone bool
 }
 
 // child is the frame of a member or an item of f.
@@ -228,6 +228,8 @@ func (m *Masker) label(depth int, what place, text []byte) {
 	case inRole:
 		role := string(text)
 		f.isModel = f.isModel || role == "assistant" || role == "model"
+		// The first message is the system prompt. Claude Code puts notes of its own in later ones.
+		f.isNote = role == "system" && m.report.entry > 1
 		m.decide(depth, verdictIf(role == "tool" || role == "function"))
 	default:
 		m.typeLabel(depth, string(text))

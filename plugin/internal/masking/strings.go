@@ -24,6 +24,8 @@ type reading struct {
 	isOpen bool
 	place  place
 	owner  int
+	// repeat is set for a text in which a client repeats output.
+	repeat *repeat
 	stream secrets.Stream
 
 	startRaw, receivedRaw, decodedRaw int
@@ -44,9 +46,10 @@ func (m *Masker) beginString(f *frame) rawjson.Action {
 	case inContent, inOutput, inData, inEncoded, inRole, inType, inID, inOwnID, inTool:
 		start := m.scanner.Offset()
 		m.reading = reading{
-			isOpen: true, place: f.place, owner: f.owner, stream: secrets.Stream{Finder: m.finder},
+			isOpen: true, place: f.place, owner: f.owner,
 			startRaw: start + 1, receivedRaw: start, decodedRaw: start + 1, settledRaw: start + 1,
 		}
+		m.reading.stream = secrets.Stream{Finder: m.finder, Spare: typedMeanwhile}
 		return rawjson.Read
 	case inSource: // of a search result, and so an address
 		return m.beginString(&frame{place: inOutput, owner: f.owner})
@@ -99,13 +102,16 @@ func (m *Masker) Piece(data []byte, last bool) {
 func (m *Masker) maskText(last bool) {
 	r := &m.reading
 	escaped := m.body.between(r.decodedRaw, r.receivedRaw)
-	if r.place == inContent && r.decodedRaw == r.startRaw {
-		if repeatsOutput(escaped) {
-			r.owner = certain
-		} else if m.verdictOf(r.owner) == notOutput {
-			r.isOpen = false
-			return
+	if r.place == inContent && r.decodedRaw == r.startRaw && r.repeat == nil {
+		r.repeat = repeatIn(escaped, m.entry().isNote)
+		r.isOpen = r.repeat != nil || m.verdictOf(r.owner) != notOutput
+	}
+	// The text of a tool's message is all output, however it begins.
+	if isRepeat := r.repeat != nil && m.verdictOf(r.owner) != isOutput; isRepeat || !r.isOpen {
+		if isRepeat && last {
+			m.maskRepeat(rawjson.Unescape(escaped))
 		}
+		return
 	}
 	if !last {
 		whole, _ := rawjson.Measure(escaped, len(escaped)-longestEscape, math.MaxInt)
@@ -118,21 +124,41 @@ func (m *Masker) maskText(last bool) {
 	}
 	r.decodedRaw += len(escaped)
 	for _, secret := range r.stream.Add(text, last) {
-		start := m.settle(secret.Start)
-		s := splice{start: start, end: m.settle(secret.End), with: secrets.Mask(secret.Kind), owner: r.owner}
-		if !secret.Continues {
-			s.found = newFinding(secret.Kind, m.body.between(s.start, s.end))
-		}
-		if m.verdictOf(s.owner) == isOutput {
-			s.owner = certain
-			m.report.add(s.found)
-		}
-		m.body.splices = append(m.body.splices, s)
+		m.splice(secret, r.owner, !secret.Continues)
 	}
 	if !last {
 		// A character may lie across the point, and a secret may start with it.
 		m.settle(r.stream.Settled() - longestEscape)
 	}
+}
+
+// maskRepeat has the whole text, since its sections may be of any length.
+func (m *Masker) maskRepeat(text []byte) {
+	r := &m.reading
+	r.decodedRaw = r.receivedRaw
+	sections := r.repeat.sections(text)
+	for _, secret := range m.finder.Find(text) {
+		for len(sections) > 0 && sections[0][1] <= secret.Start {
+			sections = sections[1:]
+		}
+		if len(sections) > 0 && sections[0][0] <= secret.Start {
+			m.splice(secret, certain, !secret.Continues && !r.repeat.isHistory)
+		} else if m.verdictOf(r.owner) == undecided {
+			m.splice(secret, r.owner, !secret.Continues)
+		}
+	}
+}
+
+func (m *Masker) splice(secret secrets.Secret, owner int, isReported bool) {
+	s := splice{start: m.settle(secret.Start), with: secrets.Mask(secret.Kind), owner: owner}
+	if s.end = m.settle(secret.End); isReported {
+		s.found = newFinding(secret.Kind, m.body.between(s.start, s.end))
+	}
+	if m.verdictOf(owner) == isOutput {
+		s.owner = certain
+		m.report.add(s.found)
+	}
+	m.body.splices = append(m.body.splices, s)
 }
 
 // settle moves on to an offset in the text, and returns its offset in the body.
