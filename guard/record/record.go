@@ -49,6 +49,9 @@ const (
 	Masked Outcome = "masked"
 )
 
+// VerdictMask is the verdict in a record whose outcome is [Masked].
+const VerdictMask = "mask"
+
 // Record is one decision. It redacts nothing itself: whoever sets a field must
 // keep secrets out of it.
 type Record struct {
@@ -74,7 +77,7 @@ type Record struct {
 	Tool string `json:"tool"`
 	// Subject is a short, redacted copy of the command or path.
 	Subject string `json:"subject,omitempty"`
-	// Verdict is "allow", "ask" or "deny", or "mask" with the outcome Masked.
+	// Verdict is "allow", "ask" or "deny", or else [VerdictMask].
 	Verdict string `json:"verdict"`
 	// Outcome is what became of the call.
 	Outcome Outcome `json:"outcome"`

@@ -154,3 +154,17 @@ func TestBothSearchesFindTheSameClosingQuote(t *testing.T) {
 		}
 	}
 }
+
+func TestMeasureAgreesWithUnescape(t *testing.T) {
+	escaped := []byte(`a\n\\\"é\u00e9\ud83d\ude00\ud83dx\q\u12` + strings.Repeat("plain", 20) + `\/`)
+	for limit := range len(escaped) + 1 {
+		raw, text := Measure(escaped, limit, len(escaped))
+		if raw < limit || len(Unescape(escaped[:raw])) != text ||
+			string(Unescape(escaped[:raw]))+string(Unescape(escaped[raw:])) != string(Unescape(escaped)) {
+			t.Errorf("up to %d bytes: got %d and %d", limit, raw, text)
+		}
+		if again, _ := Measure(escaped, len(escaped), text); again != raw {
+			t.Errorf("%d bytes of text end at %d, want %d", text, again, raw)
+		}
+	}
+}

@@ -10,7 +10,8 @@ var keyPrefixes = [...]string{
 	"AIza", "GOCSPX-", "AGE-SECRET-KEY-",
 }
 
-// isKnownKey matches the keys that vendors mark with a prefix.
+// isKnownKey matches the commonest keys that vendors mark with a prefix, even if one is cut short. Package
+// secrets knows many more, but only at their full length.
 func isKnownKey(word string) bool {
 	if len(word) < 16 {
 		return false

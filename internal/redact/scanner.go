@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/interlock-dev/interlock/internal/secrets"
+)
 
 // scanner walks the words of a text once, and copies it from the first mask on.
 type scanner struct {
@@ -61,6 +65,8 @@ func (s *scanner) word(start, end int) {
 		s.flag(start, end)
 	case isKnownKey(word):
 		s.hide(start, s.dottedEnd(end))
+	case secrets.KeySize(s.text[start:]) > 0:
+		s.hide(start, start+secrets.KeySize(s.text[start:]))
 	case strings.HasPrefix(word, "eyJ") && len(word) >= 10 && s.dottedEnd(end) > end:
 		s.hide(start, s.dottedEnd(end))
 	case word == "SG" || word == "ya29":

@@ -13,6 +13,7 @@ const (
 	kindSecret     = "secret"
 	kindCredential = "credential"
 	kindCookie     = "cookie"
+	kindPhrase     = "seed-phrase"
 )
 
 func isGeneral(kind string) bool {
@@ -30,7 +31,7 @@ func Mask(kind string) string { return "[" + marker + kind + "]" }
 func HoldsMask(text []byte) bool {
 	for {
 		_, after, found := bytes.Cut(text, []byte(marker))
-		if !found || len(after) > 0 && lowers.has(after[0]) {
+		if !found || len(after) > 0 && (lowers|digits).has(after[0]) {
 			return found
 		}
 		text = after

@@ -31,7 +31,7 @@ func (s *scanner) named(start, end int) {
 	if n.evidence == none {
 		return
 	}
-	n.opener = s.at(s.skipBack(start, dotted) - 1)
+	n.opener = s.at(s.skipBack(start, runBytes) - 1)
 	if at := s.afterSeparator(end); at > 0 {
 		s.assignment(end, at, n)
 	} else {

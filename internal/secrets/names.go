@@ -30,7 +30,7 @@ type name struct {
 
 var (
 	passwordEndings = words{"password", "passwd", "passphrase", "storepass", "keypass", "requirepass", "sshpass"}
-	passwordWords   = words{"pass", "pwd", "pw", "masterauth", "dbpass", "passcode"}
+	passwordWords   = words{"pass", "pwd", "pw", "masterauth", "dbpass", "passcode", "psk"}
 	// notPasswords stand before a "pass" that is none.
 	notPasswords = words{"proxy", "fastcgi", "uwsgi", "grpc", "render", "first", "second", "last", "next", "by"}
 
@@ -65,7 +65,8 @@ var (
 
 // classify reads a name from its last word backwards.
 func classify(text string) name {
-	n := name{isVariable: !classesOf(text).includes(lowers)}
+	// grep joins its prefix to a line with a hyphen.
+	n := name{isVariable: !classesOf(text[len(text)-identifier.spanBack(text):]).includes(lowers)}
 	isLast := true
 	for rest := text; rest != ""; {
 		var word string
@@ -100,6 +101,8 @@ func meaning(before, word string) (evidence, string) {
 			return none, kindPassword
 		}
 		return password, kindPassword
+	case equals(word, "mnemonic"): // a wallet's, or an instruction's
+		return faint, kindPhrase
 	case endsWith(word, "secret"):
 		return strong, kindSecret
 	case endsWith(word, "token"):

@@ -17,7 +17,7 @@ const shortestRun = 16
 // clues are pieces of the words that can lead to a secret. A space stands for any separator.
 var clues = [...]string{
 	"pass", "pwd", " pw", "secret", "token", "key", "auth", "cred", "cookie", "bearer", " sig", " salt", " pat ",
-	"tified", "mysql", "mariad", "mongo", "redis", "curl", "login", "://", " tcp",
+	"tified", "psk", "monic", "mysql", "mariad", "mongo", "redis", "curl", "login", "://", " tcp",
 }
 
 const (
@@ -112,7 +112,7 @@ func (s *scanner) scan() {
 func (s *scanner) word(start, end int) {
 	switch word := s.text[max(start, end-maxName):end]; {
 	case equals(word, "bearer") && blanks.has(s.at(end)):
-		s.value(s.skip(end, blanks), name{evidence: strong, kind: kindToken}, beside)
+		s.value(s.skip(end, blanks), name{evidence: strong, kind: kindToken, opener: ' '}, beside)
 	case equals(word, "identified"):
 		s.identifiedBy(end)
 	case word == "tcp" && s.at(start-1) == '@' && s.at(end) == '(':

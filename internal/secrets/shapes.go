@@ -67,6 +67,10 @@ var (
 		"true", "false", "none", "null", "undefined", "required", "optional", "enabled", "disabled", "default",
 		"auto", "empty", "unset", "string",
 	}
+	// examplePasswords are those of manuals and of local databases. They keep nobody out.
+	examplePasswords = words{
+		"tiger", "world", "guest", "test", "testing", "admin", "root", "postgres", "mysql", "redis", "minioadmin",
+	}
 	secretWords = words{"pass", "pwd", "secret", "token", "key", "credential"}
 	// proseWords mark a sentence about a password.
 	proseWords = words{"the", "your", "not", "must", "for", "and", "with", "this", "that", "are", "was", "from", "use"}
@@ -97,9 +101,10 @@ func isPhrase(value string) bool {
 	return count >= 3
 }
 
-// isLonePassword matches a quoted number, or a word that is no label.
-func isLonePassword(value string) bool {
-	return len(value) >= 6 && (digits.hasAll(value) || len(value) >= 10 && lowers.hasAll(value) && !isSecretsName(value))
+// isLabel matches a word that is a setting, or the name of another variable.
+func isLabel(value string) bool {
+	return (uppers|underscore).hasAll(value) && !isJumbled(value) || settings.has(value) ||
+		examplePasswords.has(value) || isSecretsName(value)
 }
 
 var (
@@ -131,7 +136,7 @@ func isPlaceholder(value string) bool {
 	first, last := value[0], value[len(value)-1]
 	isVariable := isOneOf(first, "$%") && (wordBytes | dots | others).hasAll(value) && !digits.has(last)
 	return isVariable || isOneOf(first, "<{[(") || isOneOf(first, "_@") && last == first ||
-		first == '@' && (uppers|underscore).hasAll(value[1:]) || hints.occurIn(value) ||
+		first == '@' && (uppers|underscore|digits).hasAll(value[1:]) || hints.occurIn(value) ||
 		strings.Contains(value, "%s") || strings.Contains(value, "{") && strings.Contains(value, "}")
 }
 
@@ -172,6 +177,8 @@ func isCode(value string) bool {
 	switch {
 	case strings.HasPrefix(value, "/^") || strings.HasSuffix(value, "()"):
 		return true
+	case value[0] == '!' && (head == "0" || head == "1"): // a minifier's true and false
+		return rest == "" || isOneOf(rest[0], ",;)]}")
 	case size == 0 || digits.has(head[0]):
 		return startsWith(head, "0x") && len(head) <= 18
 	case rest == "":

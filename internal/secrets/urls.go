@@ -7,9 +7,6 @@ const (
 	maxUserInfo     = 400
 )
 
-// examplePasswords stand in the URLs of manuals.
-var examplePasswords = words{"tiger", "world", "guest", "test", "admin", "root"}
-
 // url takes the password, or a lone token, from the authority that starts at i.
 func (s *scanner) url(i int) {
 	if i < s.urlEnd {
@@ -27,13 +24,14 @@ func (s *scanner) url(i int) {
 		return
 	}
 	// A password may hold an @ of its own. The host has none.
-	if end := strings.IndexAny(host, "/\"'"); end >= 0 {
-		host = host[:end]
+	host = host[:(anyByte &^ quotes).span(host)]
+	if first, _, _ := strings.Cut(host, "/"); strings.ContainsAny(first, ".:") || strings.Contains(host, "?") {
+		host = first
 	}
 	info = text[:len(info)+1+strings.LastIndexByte(host, '@')]
 	user, secret, _ := strings.Cut(info, ":")
 	port := digits.span(secret)
-	if strings.ContainsAny(user, "/?#\"',") || strings.Contains(secret, `",`) || strings.Contains(secret, "',") ||
+	if strings.ContainsAny(user, "/?#\"',[(") || strings.Contains(secret, `",`) || strings.Contains(secret, "',") ||
 		port > 0 && port < len(secret) && isOneOf(secret[port], "/?#") && port <= 5 {
 		return // The @ is further on, in a path or another string.
 	}

@@ -14,6 +14,8 @@ const (
 	variable
 	// quoted is assigned and in quotes, so it is a literal.
 	quoted
+	// exported is NAME="value", in capitals and with no spaces.
+	exported
 )
 
 // value finds the end of the value that starts at i, and masks it if it is a secret.
@@ -26,20 +28,23 @@ func (s *scanner) value(i int, n name, f form) {
 	if quotes.has(quote) {
 		// In "TOKEN=" + token the quote ends a string.
 		if end := s.closingQuote(i+1, quote); end > 0 && (f != variable || n.opener != quote) {
-			if f != beside {
+			switch {
+			case f == variable && n.isVariable:
+				f = exported
+			case f != beside:
 				f = quoted
 			}
 			s.judge(s.afterScheme(i+1, n), end, n, f)
 		}
 		return
 	}
-	if i = s.afterScheme(i, n); i < s.bareEnd {
+	if i = s.afterScheme(i, n); i < s.bareEnd || f == beside && s.startsParameter(i) {
 		return
 	}
 	end := s.endOfBare(i, n)
 	s.bareEnd = end
-	if line := strings.TrimRight(s.restOfLine(i, maxJudged), " \t"); f != beside && n.evidence == password {
-		if isPhrase(line) && strings.Count(line, " ") >= 3 {
+	if line := strings.TrimRight(s.restOfLine(i, maxJudged), " \t"); f != beside {
+		if strings.Count(line, " ") >= 3 && n.isPassphrase(line) {
 			s.add(i, i+len(line), n.kind)
 			return
 		}
@@ -119,29 +124,50 @@ func (s *scanner) startsParameter(i int) bool {
 func (n name) isSecret(value string, f form) bool {
 	value = value[:min(len(value), maxJudged)]
 	found := classesOf(value)
+	inEnvironment := f == exported || f == variable && n.isVariable
 	switch {
 	case len(value) < 4 || found.includes(lineBreaks):
 		return false
 	case found.includes(blanks):
-		return f == quoted && n.evidence == password && isPhrase(value)
-	case f != quoted && isCode(value) || isReference(value) || isPlaceholder(value):
+		return f >= quoted && n.isPassphrase(value)
+	case f < quoted && isCode(value) && (!inEnvironment || identifier.span(value) > 2 && !strings.Contains(value, ":")):
+		return false
+	case n.kind == kindPhrase || isReference(value) || isPlaceholder(value):
 		return false
 	case n.evidence <= weak:
-		return n.isRandomKey(value)
+		_, afterUser, _ := strings.Cut(value, ":")
+		return n.isRandomKey(value) || n.kind == kindCredential && inEnvironment && isMadeUp(afterUser)
 	case len(value) >= 12 && isNoise(value):
 		return true
 	case f == assigned && isCamelCase(value) && (n.evidence != password || isSecretsName(value)):
 		return false
 	case f == beside:
-		return n.evidence == password && isMadeUp(value) || n.isVariable && isMadeUp(value) && len(value) >= 8
-	case f == variable && n.isVariable:
-		// An environment holds no code, so any word is the secret, unless it names another variable.
-		isOtherName := (uppers | underscore).hasAll(value) || found&letters == 0 && n.evidence != password
-		return !isOtherName && !settings.has(value) && !isSecretsName(value) && (n.evidence == password || len(value) >= 8)
+		return isMadeUp(value) && (n.evidence == password || n.isVariable && len(value) >= 8)
+	case inEnvironment:
+		// An environment holds no code, so any word is the secret.
+		return !isLabel(value) && (n.evidence == password || len(value) >= 8 && found&letters != 0)
 	case n.evidence == password:
-		return isMadeUp(value) || isPhrase(value) || f == quoted && isLonePassword(value)
+		return isMadeUp(value) || isPhrase(value) || n.isLoneWord(value, f)
 	}
 	return len(value) >= 8 && isMadeUp(value) && (n.kind != kindToken || n.isVariable || len(value) >= 16)
+}
+
+func (n name) isPassphrase(value string) bool {
+	const fewestSeedWords = 12
+	if n.kind == kindPhrase {
+		return strings.Count(value, " ") >= fewestSeedWords-1 && (lowers | blanks).hasAll(value)
+	}
+	return n.evidence == password && isPhrase(value)
+}
+
+// isLoneWord matches a password that is a number or one word. A short word may as well be a translation of
+// "password", and a bare one a variable.
+func (n name) isLoneWord(value string, f form) bool {
+	if len(value) < 6 || isLabel(value) {
+		return false
+	}
+	return digits.hasAll(value) && (f == quoted || n.isVariable) ||
+		lowers.hasAll(value) && (n.isVariable || f == quoted && len(value) >= 10)
 }
 
 func (n name) isRandomKey(value string) bool {
@@ -151,9 +177,9 @@ func (n name) isRandomKey(value string) bool {
 	if n.isVariable {
 		return true
 	}
-	isID := (hexDigits | hyphen).hasAll(value)
-	if n.evidence == weak && isID {
-		return len(value) >= 32 && hexDigits.hasAll(value)
+	if (hexDigits | hyphen).hasAll(value) {
+		return n.evidence == weak && len(value) >= 32 && hexDigits.hasAll(value)
 	}
-	return !isID && (runBytes | padding).hasAll(value) && classesOf(value).includes(letters) && longestPiece(value) >= 12
+	return (runBytes | padding).hasAll(strings.ReplaceAll(value, "%", "")) && longestPiece(value) >= 12 &&
+		(n.evidence == weak || classesOf(value).includes(letters))
 }

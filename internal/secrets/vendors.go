@@ -33,10 +33,10 @@ var prefixesByStart = sync.OnceValue(func() *[256][]prefix {
 
 func startOf(text string) uint8 { return text[0]*37 + text[1] }
 
-// StartsWithKey reports whether a text opens with a key that its issuer has marked.
-func StartsWithKey(text string) bool {
+// KeySize is the length of the key that opens a text, if its issuer has marked it. Otherwise it is 0.
+func KeySize(text string) int {
 	_, size := vendorKey(text)
-	return size > 0
+	return size
 }
 
 // vendorKeys looks for keys at the start of a run, and after each separator in it.
@@ -88,7 +88,8 @@ func (v *vendor) bodySize(text string) int {
 		return len(body)
 	}
 	found, longest := classesOf(body), longestPiece(body)
-	if isNoise(body) && (longest >= 10 || found.includes(letters)) || longest >= 16 && found.includes(digits) {
+	if isNoise(body) && (longest >= 10 || found.includes(letters)) || longest >= 16 && found.includes(digits) ||
+		len(body) <= 24 && found.includes(letters|digits) {
 		return len(strings.TrimRight(text[:alphabet.span(text)], "."))
 	}
 	return 0

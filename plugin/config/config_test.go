@@ -21,6 +21,9 @@ func TestFaultsAreNamed(t *testing.T) {
 	for config, want := range map[string]string{
 		`{"guards":{}}`:                                  `unknown key "guards"`,
 		safety(`"chat":{"models":"m"}`):                  `unknown key "safeguards.action_safety.chat.models"`,
+		`{"secrets":{"mask":"v2"}}`:                      `secrets.mask: expected true, false or the name of a set, and got "v2"`,
+		`{"secrets":{"patterns":{"pin":"("}}}`:           `secrets.patterns: "pin": error parsing regexp`,
+		`{"secrets":{"exempt":"one"}}`:                   `secrets.exempt: expected a list`,
 		`{"guard":{"mode":"enforce","Mode":""}}`:         `"guard.Mode" is given twice`,
 		`{"guard":{"mode":"block"}}`:                     `guard.mode: "block" is not one of enforce, monitor`,
 		`{"guard":{"monitor_rules":["git","gti"]}}`:      `"gti" is neither`,

@@ -29,7 +29,7 @@ func (s *Settings) RecordMasks(host platform.Host, caller Caller, project string
 			host.Count("interlock_secrets_masked_total.kind=" + masked.Kind)
 		}
 		line := record.Record{
-			Version: record.Version, Verdict: "mask", Outcome: record.Masked, Project: shorten(project),
+			Version: record.Version, Verdict: record.VerdictMask, Outcome: record.Masked, Project: shorten(project),
 			Tool: shorten(cmp.Or(masked.Tool, "unknown")), Kind: masked.Kind, Secrets: masked.Count,
 		}
 		caller.sign(&line, host)

@@ -29,11 +29,12 @@ type Masker struct {
 	frames     []frame
 	entryDepth int
 	// dataDepth is that of the free-form value which is being read, or 0. It has no frames inside it.
-	dataDepth int
-	data      dataNames
-	reading   reading
-	report    report
-	fault     error
+	dataDepth     int
+	data          dataNames
+	reading       reading
+	report        report
+	fault         error
+	userHasSpoken bool
 	// isNested says that the body came encoded inside another.
 	isNested bool
 }
@@ -108,7 +109,7 @@ func (m *Masker) begin(depth int, first byte) rawjson.Action {
 			m.dataDepth, m.data = depth, dataNames{}
 		}
 	case inContent:
-		if first == '"' && m.entry().isModel {
+		if first == '"' && (m.entry().isModel || m.entry().isPrompt) {
 			return rawjson.Skip
 		}
 	case inOutput:

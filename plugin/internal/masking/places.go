@@ -59,8 +59,10 @@ type frame struct {
 	entries int
 
 	// These describe a message or a part.
-	id, tool                             string
-	isModel, isCall, isNote, standsAlone bool
+	id, tool                          string
+	isModel, isCall, isPrompt, isNote bool
+	// standsAlone says that it is the first message of a request that counts a tool's output.
+	standsAlone bool
 }
 
 // child is the frame of a member or an item of f.
@@ -228,8 +230,10 @@ func (m *Masker) label(depth int, what place, text []byte) {
 	case inRole:
 		role := string(text)
 		f.isModel = f.isModel || role == "assistant" || role == "model"
-		// The first message is the system prompt. Claude Code puts notes of its own in later ones.
-		f.isNote = role == "system" && m.report.entry > 1
+		// The system prompt comes before the user speaks. Claude Code gives its later notes the same role.
+		f.isNote = role == "system" && m.userHasSpoken
+		f.isPrompt = role == "developer" || role == "system" && !f.isNote
+		m.userHasSpoken = m.userHasSpoken || role == "user"
 		m.decide(depth, verdictIf(role == "tool" || role == "function"))
 	default:
 		m.typeLabel(depth, string(text))
