@@ -45,7 +45,8 @@ func (l Log) Denial(ctx context.Context, code string) (record.Record, error) {
 	case 0:
 		return record.Record{}, fmt.Errorf("no call stopped in the last 24 hours has the code %s; "+
 			"see `interlock log`. "+
-			"A call that touches the policy or Git's metadata has no code, and cannot be allowed", code)
+			"A call that touches the policy or Git's metadata, or holds a secret's mask, has no code, "+
+			"and cannot be allowed", code)
 	case 1:
 		return calls[fingerprints[0]], nil
 	default:

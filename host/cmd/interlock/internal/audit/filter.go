@@ -49,6 +49,7 @@ func within(name, parent, separators string) bool {
 func mentions(r record.Record, lower string) bool {
 	texts := []string{
 		r.Subject, r.Call, r.Rule, r.Reason, r.JudgeReason, r.Tool, r.Agent, r.Project, r.Dir, r.Identity, r.RequestID,
+		r.Kind,
 	}
 	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(strings.ToLower(text), lower) })
 }

@@ -82,7 +82,7 @@ func storable(r record.Record) record.Record {
 	for _, text := range []*string{&r.Reason, &r.SaferWay, &r.Project, &r.Dir} {
 		*text = redact.Excerpt(*text, maxTextRunes)
 	}
-	for _, name := range []*string{&r.Agent, &r.API, &r.RequestID, &r.Identity, &r.Tool, &r.Rule} {
+	for _, name := range []*string{&r.Agent, &r.API, &r.RequestID, &r.Identity, &r.Tool, &r.Rule, &r.Kind} {
 		*name = redact.Excerpt(*name, maxNameRunes)
 	}
 	return r

@@ -68,7 +68,7 @@ func TestLogFilters(t *testing.T) {
 		{"--verdict DENY,ask", "git reset", "go test"},
 		{"--outcome cleared", "go test", "git reset"},
 		{"--search loses --json", `"rule":"git.reset-hard"`, "go test"},
-		{"--verdict blocked", "not one of [allow ask deny]", "Bash"},
+		{"--verdict blocked", "not one of [allow ask deny mask]", "Bash"},
 		{"--since 7", "not an age", "Bash"},
 		{"-n -1", "--limit takes", "Bash"},
 		{"--file absent.log", "absent.log", "No decisions"},

@@ -20,7 +20,7 @@ func describeRecord(style term.Style, r record.Record) string {
 		label = "grant made"
 	case r.Outcome == record.Stopped:
 		paint = style.Red
-	case !noteworthy(r):
+	case !noteworthy(r), r.Outcome == record.Masked:
 		paint = style.Green
 	}
 	origin := []string{r.Source, r.Agent, r.Identity, cmp.Or(r.Dir, r.Project)}
@@ -31,7 +31,11 @@ func describeRecord(style term.Style, r record.Record) string {
 	}
 	heading = append(heading, style.Dim(term.Inert("("+strings.Join(origin, ", ")+")")))
 
-	text := strings.Join(heading, "  ") + "\n  " + term.Inert(r.Tool+": "+cmp.Or(r.Subject, "(not recorded)")) + "\n"
+	what := r.Tool + ": " + cmp.Or(r.Subject, "(not recorded)")
+	if r.Outcome == record.Masked {
+		what = maskedSecrets(r)
+	}
+	text := strings.Join(heading, "  ") + "\n  " + term.Inert(what) + "\n"
 	if r.Reason != "" {
 		text += "  " + term.Inert(r.Reason) + "\n"
 	}
@@ -50,11 +54,19 @@ func describeRecord(style term.Style, r record.Record) string {
 	return text
 }
 
+// maskedSecrets stands in for the subject, which a record of masking does not have.
+func maskedSecrets(r record.Record) string {
+	return fmt.Sprintf("%s (%s) in the output of %s", term.Counted(r.Secrets, "secret"), r.Kind, r.Tool)
+}
+
 func noteworthy(r record.Record) bool {
 	return r.Outcome != record.Allowed && r.Outcome != record.Cleared
 }
 
 func decisionLine(style term.Style, r record.Record) string {
+	if r.Outcome == record.Masked {
+		return style.Green(string(r.Outcome)) + " " + term.Inert(maskedSecrets(r))
+	}
 	paint := style.Yellow
 	if r.Outcome == record.Stopped {
 		paint = style.Red

@@ -154,3 +154,7 @@ func currentPlace() (policyfiles.Place, error) {
 	dir, err := os.Getwd()
 	return policyfiles.User().In(dir), err
 }
+
+func maskSecretsFlag(cmd *cobra.Command, mask *bool) {
+	cmd.Flags().BoolVar(mask, "mask-secrets", false, "mask the secrets in tool results before the model sees them")
+}

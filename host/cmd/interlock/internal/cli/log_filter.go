@@ -18,10 +18,10 @@ import (
 )
 
 var (
-	logVerdicts = []string{string(guard.Allow), string(guard.Ask), string(guard.Deny)}
+	logVerdicts = []string{string(guard.Allow), string(guard.Ask), string(guard.Deny), "mask"}
 	logOutcomes = []record.Outcome{
 		record.Stopped, record.Asked, record.Monitored, record.Flagged, record.Granted, record.Unjudged,
-		record.Allowed, record.Cleared,
+		record.Allowed, record.Cleared, record.Masked,
 	}
 )
 
@@ -38,7 +38,7 @@ func (f *filterFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.agent, "agent", "", "only this `AGENT`, such as claude-code")
 	flags.StringVar(&f.rule, "rule", "", "only this `RULE`, or this family of rules")
 	flags.StringVar(&f.project, "project", "", "only in `DIR` and below it")
-	flags.StringVar(&f.search, "search", "", "only where the command, reason or origin holds `TEXT`")
+	flags.StringVar(&f.search, "search", "", "only where the command, reason, origin or secret's kind holds `TEXT`")
 	flags.StringSliceVar(&f.verdicts, "verdict", nil, fmt.Sprintf("only these `VERDICTS`: %v", logVerdicts))
 	flags.StringSliceVar(&f.outcomes, "outcome", nil, fmt.Sprintf("only these `OUTCOMES`: %v", logOutcomes))
 	_ = cmd.MarkFlagDirname("project")

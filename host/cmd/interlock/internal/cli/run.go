@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"os"
@@ -19,9 +20,9 @@ import (
 )
 
 type runFlags struct {
-	upstream, judge, config string
-	allowInChat             bool
-	plugin                  pluginFlag
+	upstream, judge, config  string
+	allowInChat, maskSecrets bool
+	plugin                   pluginFlag
 }
 
 func runCommand() *cobra.Command {
@@ -56,6 +57,7 @@ func runCommand() *cobra.Command {
 		"have `MODEL` judge the calls that no rule decides, at the agent's model API and with its API key")
 	cmd.Flags().BoolVar(&f.allowInChat, "allow-in-chat", false,
 		"lift a block once when you type its phrase, allow CODE, to the agent")
+	maskSecretsFlag(cmd, &f.maskSecrets)
 	configFlag(cmd, &f.config, gatewayConfigUsage)
 	f.plugin.register(cmd)
 	return cmd
@@ -82,7 +84,7 @@ func (f *runFlags) run(ctx context.Context, command []string, stderr io.Writer) 
 	if err != nil {
 		return 0, err
 	}
-	news := &runSummary{out: &console{w: stderr}}
+	news := &runSummary{out: &console{w: stderr}, masks: maskTally{gaps: maskingGaps(plan)}}
 	for _, why := range plan.Unguarded {
 		news.notice("not guarded: " + why)
 	}
@@ -118,6 +120,9 @@ func (f *runFlags) plan(
 	place = policyfiles.User().In(request.Dir)
 	request.Home, request.Project = place.Home, place.Project
 	plan, err = launch.Prepare(ctx, request)
+	if err != nil && f.maskSecrets && strings.Contains(err.Error(), "interlock install") {
+		err = fmt.Errorf("%w. A hook stops calls, but cannot mask secrets", err)
+	}
 	return plan, place, err
 }
 
@@ -134,6 +139,7 @@ func (f *runFlags) start(
 		UpstreamAnswersCheck: plan.OnlyAnthropic(),
 		ConfigFile:           f.config,
 		AllowInChat:          f.allowInChat,
+		MaskSecrets:          f.maskSecrets,
 		Place:                place,
 		Instances:            1, // One agent cannot keep a second instance busy.
 		Decided:              news.decided,

@@ -33,6 +33,7 @@ type runSummary struct {
 	flagged   int
 	unjudged  int
 	verdicts  missingVerdicts
+	masks     maskTally
 	// wasOff and wasMonitoring are set if the guard was so at any time.
 	wasOff, wasMonitoring bool
 	// warnings came before the agent started. They are said again, since its screen may have hidden them.
@@ -59,6 +60,10 @@ func (s *runSummary) counting(next http.Handler) http.Handler {
 func (s *runSummary) notice(text string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.warn(text)
+}
+
+func (s *runSummary) warn(text string) {
 	if !s.holding && len(s.warnings) < summaryLines {
 		s.warnings = append(s.warnings, text)
 	}
@@ -72,6 +77,12 @@ func (s *runSummary) enforcing(status enforcement.Status) {
 	s.wasMonitoring = s.wasMonitoring || status.Guard == enforcement.Monitor
 	s.verdicts.hasJudge = status.Judge.Deciding != ""
 	s.tell(status.String())
+	if status.Masks != "" && !s.masks.wasOn {
+		s.masks.wasOn = true
+		for _, gap := range s.masks.gaps {
+			s.warn(gap)
+		}
+	}
 }
 
 func (s *runSummary) tell(text string) {
@@ -86,6 +97,9 @@ func (s *runSummary) decided(r record.Record) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch r.Outcome {
+	case record.Masked:
+		s.masks.add(r)
+		return
 	case record.Stopped:
 		s.stopped++
 	case record.Monitored:
@@ -125,10 +139,14 @@ func (s *runSummary) print() {
 	for _, remedy := range s.verdicts.remedies() {
 		s.out.notice(remedy)
 	}
+	s.masks.print(s.out)
 }
 
 // outcome says that no call was stopped only if every call that the guard denied would have been.
 func (s *runSummary) outcome() string {
+	if !s.used && s.masks.wasOn {
+		return "no model request went through the gateway, so no secret was masked"
+	}
 	if !s.used {
 		return "no model request went through the gateway"
 	}

@@ -24,7 +24,7 @@ import (
 type serveFlags struct {
 	listen, upstream, config, admin string
 	plugin                          pluginFlag
-	asJSON, local                   bool
+	asJSON, local, maskSecrets      bool
 }
 
 func serveCommand() *cobra.Command {
@@ -46,6 +46,7 @@ func serveCommand() *cobra.Command {
 	flags.BoolVar(&f.local, "local", false,
 		"serve only this machine's agents, and judge with its disk and each project's policy")
 	flags.BoolVar(&f.asJSON, "json", false, "write each decision to standard output, as a line of JSON")
+	maskSecretsFlag(cmd, &f.maskSecrets)
 	configFlag(cmd, &f.config, gatewayConfigUsage)
 	f.plugin.register(cmd)
 	return cmd
@@ -123,6 +124,7 @@ func (f *serveFlags) start(cmd *cobra.Command, upstream *url.URL, out *console) 
 		Upstream:             relay.New(upstream, relay.NewTransport(), out.notice),
 		UpstreamAnswersCheck: relay.IsAnthropic(upstream),
 		ConfigFile:           f.config,
+		MaskSecrets:          f.maskSecrets,
 		Place:                policyfiles.User(),
 		Decided:              decided,
 		Notice:               out.notice,

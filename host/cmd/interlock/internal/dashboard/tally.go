@@ -39,7 +39,8 @@ type summary struct {
 func newTally(cursor *audit.Cursor) *tally { return &tally{cursor: cursor, counts: map[cell]int{}} }
 
 func (t *tally) add(r record.Record) error {
-	if r.Source != audit.SourceUser {
+	// The making of a grant and the masking of a result are no calls.
+	if r.Source != audit.SourceUser && r.Outcome != record.Masked {
 		t.counts[cell{r.Time.Truncate(time.Hour).Unix(), unique.Make(kind{r.Outcome, r.Rule})}]++
 	}
 	return nil

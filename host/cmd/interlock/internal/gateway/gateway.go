@@ -49,6 +49,8 @@ type Options struct {
 	Callouts http.RoundTripper
 	// AllowInChat sets guard.allow_in_chat, whatever the config says.
 	AllowInChat bool
+	// MaskSecrets sets secrets.mask to the first set, unless the config names one.
+	MaskSecrets bool
 	// Place locates the policy files, the audit log and the grants.
 	Place policyfiles.Place
 	// Instances is how many copies of the module run. Default: one for each core.

@@ -81,6 +81,9 @@ func (g *Gateway) replace(current, fresh *settings) error {
 		return err
 	}
 	g.options.Notice(reloaded)
+	if warning := maskingWarning(current.config.Secrets, fresh.config.Secrets); warning != "" {
+		g.options.Notice("warning: " + warning)
+	}
 	g.warn(fresh)
 	if g.readsEachProject(fresh) {
 		g.policies.Load(g.options.Place) // They may have changed along with the config, or while it left them out.
@@ -88,7 +91,8 @@ func (g *Gateway) replace(current, fresh *settings) error {
 	return nil
 }
 
-func isEmpty(s *settings) bool { return reflect.ValueOf(s.config).IsZero() }
+// isEmpty asks about the file, since flags add to the module's config.
+func isEmpty(s *settings) bool { return reflect.ValueOf(s.stated.config).IsZero() }
 
 // refreshGrants runs before each request, because the agent tries again as
 // soon as the user has allowed the call.

@@ -74,6 +74,7 @@ func (o Options) load() (*settings, error) {
 // complete adds what the module cannot read for itself: the policy files and the safety variables.
 func (o Options) complete(from stated) (*settings, error) {
 	s := &settings{stated: from, config: from.config, leftOut: local.NewLeftOut(o.Notice)}
+	o.addMasking(&s.config)
 	if err := o.addJudge(&s.config); err != nil {
 		return nil, err
 	}

@@ -20,6 +20,8 @@ import (
 const (
 	openAI       = "https://api.openai.com/v1"
 	chatGPTCodex = "https://chatgpt.com/backend-api/codex"
+
+	codexCompression = "enable_request_compression"
 )
 
 var codexSystemConfig = "/etc/codex/config.toml"
@@ -80,11 +82,16 @@ func planCodex(_ context.Context, r Request) (Plan, error) {
 			return Plan{}, err
 		}
 	}
+	for _, enabled := range options(r.Command, "--enable") {
+		if enabled.value == codexCompression { // This flag beats any -c.
+			plan.Compresses = "leave out --enable " + codexCompression
+		}
+	}
 	plan.Command = withCodexOverrides(r.Command,
 		"-c", "model_provider="+strconv.Quote(provider),
 		"-c", key+"="+strconv.Quote(r.Gateway),
 		// The guard finds the workspace in the request, and cannot read zstd.
-		"-c", "features.enable_request_compression=false")
+		"-c", "features."+codexCompression+"=false")
 	return plan, nil
 }
 

@@ -43,6 +43,8 @@ type Plan struct {
 	Network map[string]string
 	// Unguarded says which of the agent's traffic does not pass the gateway.
 	Unguarded []string
+	// Compresses says why the agent may compress its requests. It is empty if no reason is known.
+	Compresses string
 	// Judge is set if the request names one.
 	Judge *Judge
 }

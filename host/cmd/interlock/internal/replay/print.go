@@ -47,12 +47,14 @@ func Print(w io.Writer, r Report) {
 		}
 		p.leftOut(r.Read)
 		fmt.Fprintln(p, "Name a transcript, an audit log or a directory of them: interlock replay PATH")
+		p.secrets(r.Secrets)
 		return
 	}
 	p.prose("", fmt.Sprintf("Replayed %s from %s, by your own policy and no project's, without today's disk. "+
 		"Nothing was run or sent.", term.Counted(r.Calls, "call"), term.Counted(r.Read.Files, "file")))
 	p.leftOut(r.Read)
 	p.stopped(r)
+	p.secrets(r.Secrets)
 	p.open(r)
 	p.entries(r.OpenCalls)
 	p.totals(r)

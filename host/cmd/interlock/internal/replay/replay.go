@@ -30,11 +30,13 @@ type Options struct {
 	Progress func(bytes int64)
 }
 
-// batch is some calls, and their outcomes once judged is closed.
+// batch is some calls and results, and what was found in them once judged is closed.
 type batch struct {
 	calls    []transcripts.Call
+	results  []transcripts.Result
 	bytes    int
 	outcomes []outcome
+	secrets  [][]sighting
 	judged   chan struct{}
 }
 
@@ -51,6 +53,9 @@ func Run(options Options) Report {
 				for _, call := range b.calls {
 					b.outcomes = append(b.outcomes, j.judge(call))
 				}
+				for _, result := range b.results {
+					b.secrets = append(b.secrets, secretsIn(result))
+				}
 				close(b.judged)
 			}
 		})
@@ -60,6 +65,9 @@ func Run(options Options) Report {
 			<-b.judged
 			for i, call := range b.calls {
 				totals.add(call, b.outcomes[i])
+			}
+			for i, result := range b.results {
+				totals.secrets.add(result, b.secrets[i])
 			}
 		}
 	})
@@ -78,12 +86,24 @@ func readBatches(options Options, send func(*batch)) transcripts.Summary {
 		options.Progress = func(int64) {}
 	}
 	next := &batch{judged: make(chan struct{})}
-	read := transcripts.Read(options.Paths, func(call transcripts.Call) {
-		next.calls, next.bytes = append(next.calls, call), next.bytes+len(call.Input)
-		if len(next.calls) == batchCalls || next.bytes > batchBytes {
+	sendIfFull := func() {
+		if max(len(next.calls), len(next.results)) == batchCalls || next.bytes > batchBytes {
 			send(next)
 			next = &batch{judged: make(chan struct{})}
 		}
+	}
+	read := transcripts.Read(options.Paths, transcripts.Visitor{
+		Call: func(call transcripts.Call) {
+			next.calls, next.bytes = append(next.calls, call), next.bytes+len(call.Input)
+			sendIfFull()
+		},
+		Result: func(result transcripts.Result) {
+			next.results = append(next.results, result)
+			for _, text := range result.Texts {
+				next.bytes += len(text)
+			}
+			sendIfFull()
+		},
 	}, options.Progress)
 	send(next)
 	return read

@@ -25,7 +25,8 @@ func history(tb testing.TB, result string, calls ...guard.Call) Options {
 	for i, call := range calls {
 		text = fmt.Appendf(text, `{"type":"assistant","sessionId":"s","cwd":"/home/me/app","message":{"content":`+
 			`[{"type":"tool_use","id":"%d","name":%s,"input":%s}]}}`+"\n", i, rawjson.Quote(call.Tool), call.Input)
-		text = fmt.Appendf(text, `{"type":"user","sessionId":"s","toolUseResult":%s}`+"\n", rawjson.Quote(result))
+		text = fmt.Appendf(text, `{"type":"user","sessionId":"s","message":{"content":[{"type":"tool_result",`+
+			`"tool_use_id":"%d","content":%s}]},"toolUseResult":%[2]s}`+"\n", i, rawjson.Quote(result))
 	}
 	path := filepath.Join(tb.TempDir(), "session.jsonl")
 	if err := os.WriteFile(path, text, 0o644); err != nil {

@@ -13,6 +13,7 @@ type Report struct {
 	Rules []Group `json:"rules"`
 	// OpenCalls are the commonest kinds of open call, and the commonest for which there is an entry.
 	OpenCalls []OpenKind `json:"open_calls"`
+	Secrets   Secrets    `json:"secrets"`
 	// Proposal is set if a proposed policy was compared.
 	Proposal *Proposal `json:"proposal,omitempty"`
 }
@@ -73,6 +74,27 @@ const (
 	// Unknown is for what may be routine, though its name does not say so.
 	Unknown Why = "unknown"
 )
+
+// Secrets are those that tool results held. No value is kept.
+type Secrets struct {
+	// ResultsRead counts the results that had text, and Results those of them that held a secret.
+	ResultsRead int `json:"results_read"`
+	Results     int `json:"results"`
+	// Different counts each value once. AtLeast says that there were too many to tell them all apart.
+	Different int           `json:"different"`
+	AtLeast   bool          `json:"at_least,omitempty"`
+	Groups    []SecretGroup `json:"groups"`
+}
+
+// SecretGroup is the secrets of one kind in the results of one tool.
+type SecretGroup struct {
+	Kind      string `json:"kind"`
+	Tool      string `json:"tool"`
+	Different int    `json:"different"`
+	Results   int    `json:"results"`
+	// Examples are the first results that held a secret which was new to the group.
+	Examples []transcripts.Origin `json:"examples"`
+}
 
 // Proposal is what a proposed policy changes. One call may be in two of the changes.
 type Proposal struct {

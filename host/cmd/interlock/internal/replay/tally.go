@@ -24,6 +24,7 @@ type tally struct {
 	sources map[string]*Counts
 	rules   groups
 	open    map[kind]*OpenKind
+	secrets *secretTally
 	// proposal is nil without a proposed policy.
 	proposal *proposalTally
 }
@@ -35,7 +36,7 @@ type proposalTally struct {
 }
 
 func newTally(proposed *policy.Document) *tally {
-	t := &tally{sources: map[string]*Counts{}, rules: groups{}, open: map[kind]*OpenKind{}}
+	t := &tally{sources: map[string]*Counts{}, rules: groups{}, open: map[kind]*OpenKind{}, secrets: newSecretTally()}
 	if proposed != nil {
 		t.proposal = &proposalTally{
 			file:         proposed.Name,
@@ -162,7 +163,7 @@ func (g groups) change() (c Change) {
 func (t *tally) report(read transcripts.Summary) Report {
 	r := Report{
 		Read: read, Counts: t.all, Sources: []SourceCounts{}, PromptMethod: PromptMethod,
-		Rules: t.rules.sorted(), OpenCalls: t.commonestOpen(),
+		Rules: t.rules.sorted(), OpenCalls: t.commonestOpen(), Secrets: t.secrets.report(),
 	}
 	for _, source := range slices.Sorted(maps.Keys(t.sources)) {
 		r.Sources = append(r.Sources, SourceCounts{Source: source, Counts: *t.sources[source]})

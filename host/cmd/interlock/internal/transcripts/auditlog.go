@@ -48,7 +48,7 @@ func (f *file) readGatewayLine(line []byte) (found bool) {
 }
 
 func (f *file) emitRecord(r record.Record) {
-	if r.Source == audit.SourceUser {
+	if r.Source == audit.SourceUser || r.Outcome == record.Masked {
 		return
 	}
 	call := Call{

@@ -1,5 +1,5 @@
-// Package transcripts reads past tool calls from the histories that agents keep, and from the audit log.
-// It only reads: it starts no program, takes no lock and creates no file.
+// Package transcripts reads past tool calls and their results from the histories that agents keep, and calls
+// from the audit log. It only reads: it starts no program, takes no lock and creates no file.
 package transcripts
 
 import (

@@ -18,6 +18,9 @@ func (f *file) readClaude(m members) {
 	if f.claude.workspace == "" && m.cwd.IsString() {
 		f.claude.workspace = claudeWorkspace(f.path, m.cwd.Text())
 	}
+	if string(m.kind) == `"user"` {
+		f.readClaudeResults(m)
+	}
 	// Other lines quote calls too, such as the requests that were sent.
 	if string(m.kind) != `"assistant"` || !bytes.Contains(m.message, []byte(`"tool_use"`)) {
 		return
@@ -35,6 +38,26 @@ func (f *file) readClaude(m members) {
 			Call: call, Workspace: f.claude.workspace, Dir: m.cwd.Text(),
 			Origin: Origin{Line: f.line, Time: parseTime(m.timestamp)},
 		}, identity{id: block.Get("id").Text(), moment: m.timestamp.Text()})
+	}
+}
+
+// readClaudeResults reads the message alone. The line's toolUseResult is a copy that the model is not sent.
+func (f *file) readClaudeResults(m members) {
+	for _, block := range m.message.Get("content").Items() {
+		var kind, id, content rawjson.Value
+		block.Members(func(key []byte, value rawjson.Value) {
+			switch string(key) {
+			case "type":
+				kind = value
+			case "tool_use_id":
+				id = value
+			case "content":
+				content = value
+			}
+		})
+		if kind.Text() == "tool_result" {
+			f.emitResult(id.Text(), textsOf(content), Origin{Line: f.line, Time: parseTime(m.timestamp)})
+		}
 	}
 }
 

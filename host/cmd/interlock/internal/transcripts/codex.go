@@ -3,6 +3,7 @@ package transcripts
 import (
 	"cmp"
 	"strconv"
+	"strings"
 
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/internal/rawjson"
@@ -19,7 +20,7 @@ type codexSession struct {
 }
 
 // readCodex reads one line of sessions/YEAR/MONTH/DAY/rollout-*.jsonl. A compaction's line and the events
-// repeat calls that have a response item of their own.
+// repeat calls and results that have a response item of their own.
 func (f *file) readCodex(m members) {
 	session := &f.codex
 	switch m.kind.Text() {
@@ -33,7 +34,13 @@ func (f *file) readCodex(m members) {
 			session.turn, session.calls = turn, 0
 		}
 	case "response_item":
-		call, isCall := codexCall(m.payload)
+		kind := m.payload.Get("type").Text()
+		if strings.HasSuffix(kind, "_call_output") {
+			origin := Origin{Line: f.line, Time: parseTime(m.timestamp)}
+			f.emitResult(m.payload.Get("call_id").Text(), textsOf(m.payload.Get("output")), origin)
+			return
+		}
+		call, isCall := codexCall(kind, m.payload)
 		if !isCall {
 			return
 		}
@@ -52,8 +59,8 @@ func (f *file) readCodex(m members) {
 }
 
 // codexCall reads an item of the Responses API, and names its tool as a gateway does.
-func codexCall(item rawjson.Value) (call guard.Call, isCall bool) {
-	switch kind := item.Get("type").Text(); kind {
+func codexCall(kind string, item rawjson.Value) (call guard.Call, isCall bool) {
+	switch kind {
 	case "function_call":
 		call.Input = rawjson.Trim(rawjson.Unescape(item.Get("arguments").Escaped()))
 		if len(call.Input) == 0 {

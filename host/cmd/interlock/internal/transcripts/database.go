@@ -119,7 +119,7 @@ func readBatch(rows *sqlite3.Stmt) (batch partsBatch) {
 
 func (s *partsScan) accept(batch partsBatch) {
 	for _, part := range batch.parts {
-		s.emit(part.call, part.is)
+		s.emitPart(part, false)
 	}
 	s.brokenLines += batch.broken
 	s.longLines += batch.long

@@ -89,13 +89,13 @@ func TestDatabaseThatChangesWhileItIsRead(t *testing.T) {
 		db.add(part(strconv.Itoa(i), i, "read", "{}"))
 	}
 	calls := 0
-	summary := Read([]string{db.path}, func(Call) {
+	summary := Read([]string{db.path}, onlyCalls(func(Call) {
 		// The log begins again, so its pages are no longer where the reader has noted them.
 		if calls++; calls == 1 {
 			db.exec("PRAGMA wal_checkpoint(TRUNCATE)")
 			db.add(part("late", 0, "read", "{}"))
 		}
-	}, func(int64) {})
+	}), func(int64) {})
 	if calls != rows+1 || summary.Repeats+summary.BrokenLines+summary.Unread > 0 {
 		t.Errorf("%d calls, %+v", calls, summary)
 	}

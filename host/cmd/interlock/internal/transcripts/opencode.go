@@ -18,6 +18,8 @@ import (
 type toolPart struct {
 	call Call
 	is   identity
+	// result is empty while the call runs.
+	result []rawjson.Value
 }
 
 // readPart reads a part, which is the same in the database and in files. A part that holds no call gives nil.
@@ -38,13 +40,17 @@ func readPart(part rawjson.Value, session, dir string) (_ *toolPart, broken bool
 	if !whole || kind.Text() != "tool" {
 		return nil, !whole
 	}
-	var status, input, start rawjson.Value
+	var status, input, start, output, metadata rawjson.Value
 	state.Members(func(key []byte, value rawjson.Value) {
 		switch string(key) {
 		case "status":
 			status = value
 		case "input":
 			input = value
+		case "output", "error":
+			output = value
+		case "metadata":
+			metadata = value
 		case "time":
 			start = value.Get("start")
 		}
@@ -63,7 +69,12 @@ func readPart(part rawjson.Value, session, dir string) (_ *toolPart, broken bool
 	if milliseconds, err := strconv.ParseUint(string(start), 10, 47); err == nil {
 		call.Origin.Time = time.UnixMilli(int64(milliseconds)).UTC()
 	}
-	return &toolPart{call: call, is: identity{id: callID.Text(), moment: string(start)}}, false
+	// The metadata is opencode's own, except that the model is sent what an interrupted call had printed.
+	if status.Text() == "error" && metadata.Get("interrupted").IsTrue() && metadata.Get("output").IsString() {
+		output = metadata.Get("output")
+	}
+	is := identity{id: callID.Text(), moment: string(start)}
+	return &toolPart{call: call, is: is, result: textsOf(output)}, false
 }
 
 // compact copies valid JSON without its white space, so that a file's call equals its copy in the database.
@@ -78,6 +89,7 @@ func (f *file) emitPart(part *toolPart, broken bool) {
 		f.brokenLines++
 	} else if part != nil {
 		f.emit(part.call, part.is)
+		f.emitResult(part.is.id, part.result, part.call.Origin)
 	}
 }
 

@@ -50,29 +50,38 @@ type Problem struct {
 	Cause string `json:"cause"`
 }
 
+// Visitor is told of what a history holds, in order.
+type Visitor struct {
+	Call   func(Call)
+	Result func(Result)
+}
+
 // reader holds what outlasts one file.
 type reader struct {
 	summary  Summary
-	visit    func(Call)
+	visit    Visitor
 	progress func(bytes int64)
 	// done is the size of the files that are finished.
 	done     int64
 	repeats  repeats
 	sessions opencodeSessions
+	// awaited has the latest calls of the file that is being read, by their ids.
+	awaited map[string]awaited
 
 	// The buffers serve every file, of which there may be hundreds of thousands.
 	raw, decoded *bufio.Reader
 	long         []byte
 }
 
-// Read visits each call in the files and directories once, and passes over a path that does not exist.
-// It tells progress how many bytes of their Size it has behind it.
-func Read(paths []string, visit func(Call), progress func(bytes int64)) Summary {
+// Read visits each call and result in the files and directories once, and passes over a path that does not
+// exist. It tells progress how many bytes of their Size it has behind it.
+func Read(paths []string, visit Visitor, progress func(bytes int64)) Summary {
 	const bufferBytes = 256 << 10
 	r := reader{
 		summary: Summary{LookedIn: append([]string{}, paths...), Problems: []Problem{}},
 		visit:   visit, progress: progress, repeats: newRepeats(), sessions: opencodeSessions{},
-		raw: bufio.NewReaderSize(nil, bufferBytes), decoded: bufio.NewReaderSize(nil, bufferBytes),
+		awaited: map[string]awaited{},
+		raw:     bufio.NewReaderSize(nil, bufferBytes), decoded: bufio.NewReaderSize(nil, bufferBytes),
 	}
 	for _, path := range paths {
 		switch info, err := os.Stat(path); {
@@ -107,6 +116,7 @@ type file struct {
 
 func (r *reader) read(f file) {
 	f.reader = r
+	clear(r.awaited)
 	err := f.open()
 	if f.source != "" {
 		r.summary.Files++
@@ -166,7 +176,9 @@ func (f *file) open() error {
 // emit hands on a call, unless it is a repeat. The call's input may lie in a buffer that is used again.
 func (f *file) emit(call Call, is identity) {
 	call.Source, call.Origin.File = f.source, f.path
-	if !f.repeats.isNew(call, is) {
+	key := f.repeats.keyOf(call, is)
+	f.await(is.id, awaited{tool: call.Tool, key: key})
+	if !f.repeats.isNew(key) {
 		f.summary.Repeats++
 		return
 	}
@@ -180,7 +192,7 @@ func (f *file) emit(call Call, is identity) {
 	if call.Input = bytes.Clone(call.Input); call.Recorded != nil {
 		call.Input = nil
 	}
-	f.visit(call)
+	f.visit.Call(call)
 }
 
 // meter reports the progress through one file.

@@ -75,10 +75,12 @@ func describe(c Call) string {
 	return fmt.Sprintf("%s %s in %s of %s", c.Tool, c.Input, c.Dir, c.Workspace)
 }
 
+func onlyCalls(visit func(Call)) Visitor { return Visitor{Call: visit, Result: func(Result) {}} }
+
 func expect(t *testing.T, path string, want ...string) Summary {
 	t.Helper()
 	var got []string
-	summary := Read([]string{path}, func(c Call) { got = append(got, describe(c)) }, func(int64) {})
+	summary := Read([]string{path}, onlyCalls(func(c Call) { got = append(got, describe(c)) }), func(int64) {})
 	if !slices.Equal(got, want) {
 		t.Errorf("got\n%s\nwant\n%s\n%+v", strings.Join(got, "\n"), strings.Join(want, "\n"), summary)
 	}
@@ -167,7 +169,8 @@ func TestRepeatsAreCopiesAndNotSecondRuns(t *testing.T) {
 		"opencode's rerun":   {part("0", 1, "ls", "{}"), part("0", 2, "ls", "{}"), 2, 0},
 	} {
 		calls := 0
-		summary := Read([]string{write(t, "1", row.first, "2", row.second)}, func(Call) { calls++ }, func(int64) {})
+		dir := write(t, "1", row.first, "2", row.second)
+		summary := Read([]string{dir}, onlyCalls(func(Call) { calls++ }), func(int64) {})
 		if calls != row.calls || summary.Repeats != row.repeats {
 			t.Errorf("%s: %d calls and %d repeats", name, calls, summary.Repeats)
 		}
@@ -245,7 +248,7 @@ func TestAuditLog(t *testing.T) {
 func TestProgressEndsAtTheSize(t *testing.T) {
 	paths := []string{write(t, "a/1", claudeBash(idA, "00", "ls"), "b/2", "other")}
 	var last int64
-	Read(paths, func(Call) {}, func(bytes int64) { last = bytes })
+	Read(paths, onlyCalls(func(Call) {}), func(bytes int64) { last = bytes })
 	if size := Size(paths); last != size || size == 0 {
 		t.Errorf("ended at %d of %d", last, size)
 	}

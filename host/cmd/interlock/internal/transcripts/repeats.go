@@ -3,6 +3,8 @@ package transcripts
 import (
 	"hash/maphash"
 	"strings"
+
+	"github.com/interlock-dev/interlock/internal/rawjson"
 )
 
 // identity is what a copy of a call shares with the original, and a second run of the same command does not.
@@ -13,7 +15,7 @@ type identity struct {
 	moment string
 }
 
-// repeats remembers the calls that were read, in eight bytes each.
+// repeats remembers the calls and results that were read, in eight bytes each.
 type repeats struct {
 	seed maphash.Seed
 	seen map[uint64]struct{}
@@ -21,8 +23,8 @@ type repeats struct {
 
 func newRepeats() repeats { return repeats{seed: maphash.MakeSeed(), seen: map[uint64]struct{}{}} }
 
-// isNew reports whether the call is met for the first time.
-func (r repeats) isNew(call Call, is identity) bool {
+// keyOf is the same for a call and its copies.
+func (r repeats) keyOf(call Call, is identity) uint64 {
 	if isRandom(is.id) {
 		is.moment = ""
 	}
@@ -33,8 +35,25 @@ func (r repeats) isNew(call Call, is identity) bool {
 		_ = hash.WriteByte(0)
 	}
 	_, _ = hash.Write(call.Input)
+	return hash.Sum64()
+}
+
+// isNewResult takes in the text, since one call may get several results.
+func (r repeats) isNewResult(id string, callKey uint64, texts []rawjson.Value) bool {
+	var hash maphash.Hash
+	hash.SetSeed(r.seed)
+	maphash.WriteComparable(&hash, callKey)
+	_, _ = hash.WriteString(id)
+	for _, text := range texts {
+		_, _ = hash.Write(text)
+	}
+	return r.isNew(hash.Sum64())
+}
+
+// isNew reports whether a key is met for the first time.
+func (r repeats) isNew(key uint64) bool {
 	known := len(r.seen)
-	r.seen[hash.Sum64()] = struct{}{}
+	r.seen[key] = struct{}{}
 	return len(r.seen) > known
 }
 

@@ -6,9 +6,9 @@ import { api, byId, counted, el, report, valueOf } from "./dom.js";
  * @typedef {import("./chart.js").Counts} Counts
  * @typedef {import("./chart.js").Series} Series
  * @typedef {{hours: Record<string, Counts>, rules: Record<string, Counts>}} Summary
- * @typedef {{ts: string, source: string, outcome: string, tool: string} & Partial<Record<
+ * @typedef {{ts: string, source: string, outcome: string, tool: string, secrets?: number} & Partial<Record<
  *   "agent" | "identity" | "project" | "dir" | "subject" | "call" | "rule" | "reason" | "safer_way" | "code" |
- *   "judge" | "judge_reason", string>>} Decision
+ *   "judge" | "judge_reason" | "kind", string>>} Decision
  */
 
 /** @type {Series[]} */
@@ -57,6 +57,7 @@ export async function loadDecisions() {
   const search = valueOf("search").trim();
   const query = new URLSearchParams({ since: starts[0].toISOString(), limit: `${chosen.limit}`, rule: chosen.rule, search });
   if (chosen.series || !search) series.flatMap((s) => s.outcomes).forEach((outcome) => query.append("outcome", outcome));
+  if (!chosen.series && !search) query.append("outcome", "masked");
   if (!drawn) byId("list-title").textContent = "Reading the log…";
   try {
     /** @type {[Summary, Decision[]]} */
@@ -130,10 +131,11 @@ function drawList(decisions) {
 function entry(d) {
   const colour = allSeries.find((s) => s.outcomes.includes(d.outcome))?.name ?? "other";
   const when = new Date(d.ts).toLocaleString([], { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit" });
+  const subject = d.outcome === "masked" ? `${counted(d.secrets ?? 0, "secret")} (${d.kind}) in the tool's output` : d.subject;
   return el("li",
     el("div.when", el("span.badge." + colour, d.source === "user" ? "grant made" : d.outcome), el("time", when)),
     el("div.what",
-      el("code.subject", d.subject || "(not recorded)"),
+      el("code.subject", subject || "(not recorded)"),
       el("p", d.reason, d.safer_way && el("span.muted", " " + d.safer_way)),
       d.judge_reason && el("p.muted", `Judge (${d.judge}): ${d.judge_reason}`),
       d.call && el("details", el("summary", "Whole call"), el("code", d.call))),
