@@ -23,6 +23,7 @@ const (
 	opGlobalGet    = 0x23
 	opGlobalSet    = 0x24
 	opFirstAccess  = 0x28
+	opFirstStore   = 0x36
 	opLastAccess   = 0x3E
 	opMemorySize   = 0x3F
 	opMemoryGrow   = 0x40
@@ -33,6 +34,9 @@ const (
 	opI32Eqz       = 0x45
 	opI32Eq        = 0x46
 	opI32Sub       = 0x6B
+	opI64Add       = 0x7C
+	opWrap         = 0xA7
+	opExtendU      = 0xAD
 	opLastNumeric  = 0xC4
 	opPrefixed     = 0xFC
 
