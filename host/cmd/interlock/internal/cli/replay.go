@@ -32,7 +32,8 @@ func replayCommand() *cobra.Command {
 		Use:   "replay [PATH...]",
 		Short: "See what Interlock would have done in your past sessions",
 		Long: "Judge the tool calls of past Claude Code, Codex and opencode sessions, and report what would have\n" +
-			"been stopped, the share of prompts saved, and the commonest open calls. Nothing is run, sent or changed.\n\n" +
+			"been stopped, the secrets that were sent to the model, the share of prompts saved, and the commonest\n" +
+			"open calls. Nothing is run, sent or changed.\n\n" +
 			"PATH is a transcript, opencode's database, an audit log, or a directory of them. With none, the\n" +
 			"agents' usual places are read. Calls are judged by your own policy and no project's, without the disk.\n\n" +
 			"The exit status is 0 whatever was stopped, and 2 if nothing could be read because of a fault.",

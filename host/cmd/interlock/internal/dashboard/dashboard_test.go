@@ -217,3 +217,15 @@ func BenchmarkOpen(b *testing.B) {
 		})
 	}
 }
+
+func TestMasksAreListedAndNotCounted(t *testing.T) {
+	d, log := open(t, `{"version":1}`)
+	add(t, log, record.Record{Tool: "Bash", Verdict: "mask", Outcome: record.Masked, Kind: "token", Secrets: 2})
+	query := sinceQuery(time.Hour) + "&limit=5&outcome=masked"
+	if _, got := request("GET", d.URL()+"api/summary"+query, "", ""); !strings.Contains(got, `"hours":{}`) {
+		t.Error(got)
+	}
+	if _, got := request("GET", d.URL()+"api/decisions"+query, "", ""); !strings.Contains(got, `"secrets":2`) {
+		t.Error(got)
+	}
+}

@@ -53,6 +53,7 @@ func TestOnlyAnInterlockThatEnforcesIsOK(t *testing.T) {
 	}{
 		{interlockBefore(t, provider, `{"guard":{"level":"strict"}}`), "is Interlock: guard on; level strict", OK, OK},
 		{interlockBefore(t, provider, `{"guard":{"mode":"monitor"}}`), "guard only monitors", Warning, Failed},
+		{interlockBefore(t, provider, `{"guard":{},"secrets":{"mask":true}}`), "secrets masked with", OK, OK},
 		{interlockBefore(t, provider, ``), "stops nothing: guard off", Warning, Failed},
 		{
 			interlockBefore(t, provider, `{"guard":{"policy":{"version":1,"destructive_command_protection":{"enabled":false}}}}`),

@@ -359,3 +359,16 @@ func TestRunPassesSignalsAndStatus(t *testing.T) {
 		t.Error("a missing agent ran")
 	}
 }
+
+func TestKnowsWhenCodexWouldCompress(t *testing.T) {
+	for command, want := range map[string]bool{
+		"codex exec --enable enable_request_compression":    true,
+		"codex --enable=enable_request_compression":         true,
+		"codex --enable other":                              false,
+		"codex -c features.enable_request_compression=true": false,
+	} {
+		if got := (scene{command: command}).plan(t).Compresses; (got != "") != want {
+			t.Errorf("%s: got %q", command, got)
+		}
+	}
+}
