@@ -59,7 +59,7 @@ func TestRunSaysWhatIsNotMaskedOnlyIfItMasks(t *testing.T) {
 func TestAllowPassesOverMasks(t *testing.T) {
 	withAuditLog(t, stoppedReset, masked("github-token", "Bash", 1))
 	got := transcriptOf(allowAtATerminal(false), "n\n")
-	if !strings.HasPrefix(got, "The last block, ") || !strings.Contains(got, "01234567") || strings.Contains(got, "mask") {
+	if !strings.Contains(got, "with the code 01234567") || strings.Contains(got, "mask") {
 		t.Error(got)
 	}
 }

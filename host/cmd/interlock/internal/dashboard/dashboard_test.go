@@ -147,6 +147,7 @@ func TestPageInChromium(t *testing.T) {
 			Reason: "It removes everything.",
 		},
 		record.Record{Tool: "Bash", Subject: "go test", Outcome: record.Cleared},
+		record.Record{Tool: "Bash", Verdict: "mask", Outcome: record.Masked, Kind: "token", Secrets: 2},
 		record.Record{
 			Tool: markup, Agent: markup, Dir: markup, Subject: markup + "\u202e", Call: markup,
 			Reason: markup, Rule: markup,
@@ -154,7 +155,8 @@ func TestPageInChromium(t *testing.T) {
 		})
 	b := openBrowser(t, d.URL())
 
-	b.until(`$$("#list .subject").length == 2`)
+	b.until(`$$("#list .subject").length == 3`)
+	b.until(`$$("#list .subject")[1].textContent == "2 secrets (token) in the tool's output"`)
 	b.until(`$("#list .subject").textContent == ` + quoted + ` + "\\u{202e}"`)
 	b.until(`$("#list details code").textContent == ` + quoted)
 	b.until(`$("#list .allow").textContent == "interlock allow 01234567"`)

@@ -34,13 +34,23 @@ func (f *file) readCodex(m members) {
 			session.turn, session.calls = turn, 0
 		}
 	case "response_item":
-		kind := m.payload.Get("type").Text()
-		if strings.HasSuffix(kind, "_call_output") {
-			origin := Origin{Line: f.line, Time: parseTime(m.timestamp)}
-			f.emitResult(m.payload.Get("call_id").Text(), textsOf(m.payload.Get("output")), origin)
+		var kind, id, output rawjson.Value
+		m.payload.Members(func(key []byte, value rawjson.Value) {
+			switch string(key) {
+			case "type":
+				kind = value
+			case "call_id":
+				id = value
+			case "output":
+				output = value
+			}
+		})
+		origin := Origin{Line: f.line, Time: parseTime(m.timestamp)}
+		if strings.HasSuffix(kind.Text(), "_call_output") {
+			f.emitResult(id.Text(), textsOf(output), origin)
 			return
 		}
-		call, isCall := codexCall(kind, m.payload)
+		call, isCall := codexCall(kind.Text(), m.payload)
 		if !isCall {
 			return
 		}
@@ -50,11 +60,8 @@ func (f *file) readCodex(m members) {
 		}
 		session.calls++
 		// A copy is given a new time, so its place in the turn is what it shares with the original.
-		is := identity{id: m.payload.Get("call_id").Text(), moment: session.turn + " " + strconv.Itoa(session.calls)}
-		f.emit(Call{
-			Call: call, Workspace: session.dir, Dir: session.dir,
-			Origin: Origin{Line: f.line, Time: parseTime(m.timestamp)},
-		}, is)
+		is := identity{id: id.Text(), moment: session.turn + " " + strconv.Itoa(session.calls)}
+		f.emit(Call{Call: call, Workspace: session.dir, Dir: session.dir, Origin: origin}, is)
 	}
 }
 

@@ -9,7 +9,8 @@ import (
 
 func claudeResult(id, content string) string {
 	return `{"type":"user","sessionId":"s","toolUseResult":"private","message":{"content":[` +
-		`{"type":"text","text":"typed"},{"content":` + content + `,"tool_use_id":"` + id + `","type":"tool_result"}]}}` + "\n"
+		`{"type":"text","text":"typed"},` +
+		`{"content":` + content + `,"tool_use_id":"` + id + `","type":"tool_result"}]}}` + "\n"
 }
 
 func codexResult(kind, id, output string) string {
@@ -49,7 +50,8 @@ func TestResults(t *testing.T) {
 		"two results of a program": {
 			codexProgram(idA, "f()") + codexResult("custom_tool_call_output", idA, `"a"`) +
 				codexLine("event_msg", `{"type":"function_call_output","output":"private"}`) +
-				codexResult("custom_tool_call_output", idA, `[{"text":"b"},{"image_url":"x"},{"encrypted_content":"y"}]`),
+				codexResult("custom_tool_call_output", idA,
+					`[{"text":"b"},{"image_url":"x"},{"encrypted_content":"y"}]`),
 			[]string{`2 exec ["a"]`, `4 exec ["b"]`},
 		},
 		"opencode": {
