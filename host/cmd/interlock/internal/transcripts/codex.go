@@ -3,6 +3,7 @@ package transcripts
 import (
 	"cmp"
 	"strconv"
+	"strings"
 
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/internal/rawjson"
@@ -19,7 +20,7 @@ type codexSession struct {
 }
 
 // readCodex reads one line of sessions/YEAR/MONTH/DAY/rollout-*.jsonl. A compaction's line and the events
-// repeat calls that have a response item of their own.
+// repeat calls and results that have a response item of their own.
 func (f *file) readCodex(m members) {
 	session := &f.codex
 	switch m.kind.Text() {
@@ -33,7 +34,23 @@ func (f *file) readCodex(m members) {
 			session.turn, session.calls = turn, 0
 		}
 	case "response_item":
-		call, isCall := codexCall(m.payload)
+		var kind, id, output rawjson.Value
+		m.payload.Members(func(key []byte, value rawjson.Value) {
+			switch string(key) {
+			case "type":
+				kind = value
+			case "call_id":
+				id = value
+			case "output":
+				output = value
+			}
+		})
+		origin := Origin{Line: f.line, Time: parseTime(m.timestamp)}
+		if strings.HasSuffix(kind.Text(), "_call_output") {
+			f.emitResult(id.Text(), textsOf(output), origin)
+			return
+		}
+		call, isCall := codexCall(kind.Text(), m.payload)
 		if !isCall {
 			return
 		}
@@ -43,17 +60,14 @@ func (f *file) readCodex(m members) {
 		}
 		session.calls++
 		// A copy is given a new time, so its place in the turn is what it shares with the original.
-		is := identity{id: m.payload.Get("call_id").Text(), moment: session.turn + " " + strconv.Itoa(session.calls)}
-		f.emit(Call{
-			Call: call, Workspace: session.dir, Dir: session.dir,
-			Origin: Origin{Line: f.line, Time: parseTime(m.timestamp)},
-		}, is)
+		is := identity{id: id.Text(), moment: session.turn + " " + strconv.Itoa(session.calls)}
+		f.emit(Call{Call: call, Workspace: session.dir, Dir: session.dir, Origin: origin}, is)
 	}
 }
 
 // codexCall reads an item of the Responses API, and names its tool as a gateway does.
-func codexCall(item rawjson.Value) (call guard.Call, isCall bool) {
-	switch kind := item.Get("type").Text(); kind {
+func codexCall(kind string, item rawjson.Value) (call guard.Call, isCall bool) {
+	switch kind {
 	case "function_call":
 		call.Input = rawjson.Trim(rawjson.Unescape(item.Get("arguments").Escaped()))
 		if len(call.Input) == 0 {
