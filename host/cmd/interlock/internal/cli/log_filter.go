@@ -18,7 +18,7 @@ import (
 )
 
 var (
-	logVerdicts = []string{string(guard.Allow), string(guard.Ask), string(guard.Deny), "mask"}
+	logVerdicts = []string{string(guard.Allow), string(guard.Ask), string(guard.Deny), record.VerdictMask}
 	logOutcomes = []record.Outcome{
 		record.Stopped, record.Asked, record.Monitored, record.Flagged, record.Granted, record.Unjudged,
 		record.Allowed, record.Cleared, record.Masked,
