@@ -127,7 +127,9 @@ func (s *Scanner) beginKey(chunk []byte, start int) int {
 			break
 		}
 	}
-	s.state, s.key = inKey, s.key[:0]
+	if s.state, s.key = inKey, s.key[:0]; s.key == nil {
+		s.key = []byte{} // An empty key is not the lack of one.
+	}
 	return start
 }
 

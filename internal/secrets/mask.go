@@ -1,6 +1,9 @@
 package secrets
 
-import "bytes"
+import (
+	"bytes"
+	"strings"
+)
 
 // marker has the product's name, so that no other program's placeholder is taken for a mask.
 const marker = "interlock-masked:"
@@ -27,12 +30,18 @@ func isGeneral(kind string) bool {
 // Mask stands in for a secret of a kind. It needs no escaping in JSON.
 func Mask(kind string) string { return "[" + marker + kind + "]" }
 
-// HoldsMask does not look for the brackets, which a model escapes in a pattern and may drop in a URL.
+// HoldsMask allows for what a model does to a mask in a pattern or a URL: it escapes the signs, or drops the brackets.
 func HoldsMask(text []byte) bool {
 	for {
-		_, after, found := bytes.Cut(text, []byte(marker))
-		if !found || len(after) > 0 && (lowers|digits).has(after[0]) {
-			return found
+		_, after, found := bytes.Cut(text, []byte(marker[:len(marker)-len(":")]))
+		if !found {
+			return false
+		}
+		rest := strings.TrimLeft(string(after[:min(len(after), maxBackslashes)]), `\`)
+		for _, colon := range [...]string{":", "%3a"} {
+			if startsWith(rest, colon) && len(rest) > len(colon) && (lowers | digits).has(rest[len(colon)]) {
+				return true
+			}
 		}
 		text = after
 	}

@@ -102,8 +102,9 @@ func placeInOriginal(found []Secret, original string) {
 			if meant == `\` || meant[0] == escapeByte {
 				meant, size = escapeAt(original[at:])
 			}
-			if len(meant) > to-plainAt { // Only a run of backslashes that stand for themselves is this long.
-				meant, size = meant[:to-plainAt], to-plainAt
+			// Only a run of backslashes that stand for themselves is this long. It must be read from its start.
+			if len(meant) > to-plainAt {
+				return at + to - plainAt
 			}
 			at, plainAt = at+size, plainAt+len(meant)
 		}

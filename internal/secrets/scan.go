@@ -1,5 +1,7 @@
 package secrets
 
+import "unicode/utf8"
+
 // scanner searches one plain text. It passes over it once, and looks closer only at a clue or a long run of a
 // key's characters.
 type scanner struct {
@@ -125,10 +127,18 @@ func (s *scanner) word(start, end int) {
 	}
 }
 
+// add takes whole characters, since a limit may have ended the secret inside one.
 func (s *scanner) add(start, end int, kind string) {
-	if start < end {
-		s.found = append(s.found, Secret{Start: start, End: end, Kind: kind})
+	if start >= end {
+		return
 	}
+	for limit := start - utf8.UTFMax + 1; start > max(0, limit) && !utf8.RuneStart(s.text[start]); {
+		start--
+	}
+	for limit := end + utf8.UTFMax - 1; end < limit && !utf8.RuneStart(s.at(end)); {
+		end++
+	}
+	s.found = append(s.found, Secret{Start: start, End: end, Kind: kind})
 }
 
 // at is the byte at i. Outside the text it is NUL, which counts as a line break.

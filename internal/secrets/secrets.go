@@ -10,10 +10,8 @@ package secrets
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -31,7 +29,8 @@ type Secret struct {
 
 // Options are the user's additions to the set.
 type Options struct {
-	// Patterns has a regular expression for each further kind. If it has groups, the first is the secret.
+	// Patterns has a regular expression for each further kind, which is matched with each line.
+	// If it has groups, the first is the secret.
 	Patterns map[string]string
 	// Exempt values are never masked.
 	Exempt []string
@@ -42,13 +41,6 @@ type Finder struct {
 	patterns []pattern
 	exempt   []string
 }
-
-type pattern struct {
-	kind       string
-	expression *regexp.Regexp
-}
-
-const maxKind = 32
 
 // New checks the user's patterns. An error begins with the kind at fault.
 func New(options Options) (*Finder, error) {
@@ -67,24 +59,6 @@ func New(options Options) (*Finder, error) {
 	return f, nil
 }
 
-func newPattern(kind, source string) (pattern, error) {
-	// The kind goes into masks, logs and the names of metrics.
-	if kind == "" || len(kind) > maxKind || !letters.has(kind[0]) || !wordBytes.hasAll(kind) {
-		return pattern{}, fmt.Errorf("a kind is up to %d letters, digits, - and _, and starts with a letter", maxKind)
-	}
-	// A YAML block ends in a line break, which the user does not mean to match.
-	expression, err := regexp.Compile(strings.TrimRight(source, "\r\n"))
-	switch {
-	case err != nil:
-		return pattern{}, err
-	case expression.MatchString(""):
-		return pattern{}, errors.New("the pattern matches an empty text, so it would match everywhere")
-	case strings.Contains(source, "\b"):
-		return pattern{}, errors.New(`the pattern holds a backspace: inside double quotes, write \\b for \b`)
-	}
-	return pattern{kind: strings.ToLower(kind), expression: expression}, nil
-}
-
 // Find returns the secrets in a whole text, in order. They do not overlap.
 func (f *Finder) Find(text []byte) []Secret {
 	stream := Stream{Finder: f}
@@ -97,12 +71,7 @@ func (f *Finder) inWindow(window, field string) []Secret {
 	s.field(field)
 	s.scan()
 	for _, p := range f.patterns {
-		for _, match := range p.expression.FindAllStringSubmatchIndex(s.text, -1) {
-			if len(match) > 2 && match[2] >= 0 {
-				match = match[2:]
-			}
-			s.add(match[0], match[1], p.kind)
-		}
+		s.match(p)
 	}
 	if len(s.found) == 0 {
 		return nil

@@ -150,19 +150,25 @@ func TestSourceCodePasses(t *testing.T) {
 func TestTheUsersAdditions(t *testing.T) {
 	const known, other = "Xk29fjQ0zLmB71pa", "Rt83nvW5yHcD04qe"
 	f, err := secrets.New(secrets.Options{
-		Patterns: map[string]string{"Ticket": `\bTCK-\d{6}\b` + "\n", "pin": `PIN (\d{4})`},
+		Patterns: map[string]string{"Ticket": `\bTCK-\d{6}\b` + "\n", "pin": `PIN (\d{4})`, "door": `^door=(\d+)$`},
 		Exempt:   []string{" " + known + "\r\n", "TCK-000000"},
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	text := `{"out":"TOKEN=` + known + `\nTCK-123456 TCK-000000 PIN 4711 TOKEN=` + other + `"}`
+	text := `{"out":"TOKEN=` + known + `\nTCK-123456 TCK-000000 PIN 4711 TOKEN=` + other + `\r\ndoor=12\r\n"}`
 	want := `{"out":"TOKEN=` + known + `\n` + secrets.Mask("ticket") + ` TCK-000000 PIN ` + secrets.Mask("pin") +
-		` TOKEN=` + secrets.Mask("token") + `"}`
+		` TOKEN=` + secrets.Mask("token") + `\r\ndoor=` + secrets.Mask("door") + `\r\n"}`
 	if got := mask(f, text); got != want {
 		t.Errorf("got %s", got)
 	}
-	for kind, pattern := range map[string]string{"a.b": "x", "": "x", "9": "x", "empty": "a*", "open": "(", "yaml": "\bx"} {
+	long := strings.Repeat("TCK-123456 ", 1000)
+	if got := mask(f, long); got != strings.ReplaceAll(long, "TCK-123456", secrets.Mask("ticket")) {
+		t.Errorf("a long line gave %s", got)
+	}
+	for kind, pattern := range map[string]string{
+		"a.b": "x", "": "x", "9": "x", "empty": "a*", "open": "(", "yaml": "\bx", "lines": `a\nb`,
+	} {
 		if _, err := secrets.New(secrets.Options{Patterns: map[string]string{kind: pattern}}); err == nil {
 			t.Errorf("%q: %q was taken", kind, pattern)
 		}
@@ -213,6 +219,7 @@ func TestHoldsMask(t *testing.T) {
 		"KEY=" + secrets.Mask("key"):      true,
 		secrets.Mask("1password-key"):     true,
 		`s/\[interlock-masked:token\]/x/`: true,
+		"?k=%5Binterlock-masked%3Akey%5D": true,
 		"grep -r interlock-masked: .":     false,
 		"[interlock-masked:KIND]":         false,
 		"[MASKED:key] [REDACTED]":         false,
@@ -241,6 +248,14 @@ func checkSpans(t *testing.T, text string) {
 	}
 	if utf8.ValidString(text) && !utf8.ValidString(apply(text, found)) {
 		t.Fatalf("a character of %q was cut", text)
+	}
+}
+
+func TestALimitThatEndsInsideACharacterOrAnEscape(t *testing.T) {
+	for size := 580; size < 600; size++ {
+		password := "curl -u a:" + strings.Repeat("x9Q", 200)[:size]
+		checkSpans(t, password+strings.Repeat("語", 20))
+		checkSpans(t, password+strings.Repeat(`\`, 17)+"n API_KEY=Xk29fjQ0zLmB71pa")
 	}
 }
 

@@ -44,7 +44,7 @@ func (s *scanner) vendorKeys(start, end int) {
 	if s.at(start-1) == '%' && hexDigits.hasAll(s.ahead(start, 2)) {
 		start += 2 // The separator is encoded for a URL.
 	}
-	for i := start; i+shortestRun <= end && i < start+maxLeadIn; i = s.skip(i, alphanumeric) + 1 {
+	for i := start; i < end && i < start+maxLeadIn; i = s.skip(i, alphanumeric) + 1 {
 		kind, size := vendorKey(s.text[i:])
 		if size == 0 {
 			kind, size = s.unprefixedKey(i)
@@ -82,7 +82,9 @@ func (v *vendor) bodySize(text string) int {
 		return 0
 	}
 	if v.exact {
-		if len(body) > v.least || len(text) > len(body) && alphanumeric.has(text[len(body)]) {
+		// Capitals alone are too few to be told from words, and hardly need to be.
+		if len(body) > v.least || len(text) > len(body) && identifier.has(text[len(body)]) ||
+			alphabet.includes(lowers) && !isNoise(body) {
 			return 0
 		}
 		return len(body)
@@ -110,6 +112,12 @@ func (s *scanner) unprefixedKey(i int) (kind string, size int) {
 		if size := wordBytes.span(text); size >= 33 && size <= 36 && isNoise(text[:size]) {
 			return "telegram-token", size
 		}
+	case s.at(i-1) == '|' && digits.spanBack(s.behind(i-1, 20)) >= 15:
+		if size := wordBytes.span(text); size >= 27 && size <= 40 && isNoise(text[:size]) && !hexDigits.hasAll(text[:8]) {
+			return "facebook-token", size
+		}
+	case first == 6 && len(text) >= 40 && text[first] == '_' && text[36:40] == "_mmk":
+		return "maxmind-key", 40
 	case first == 32 && hexDigits.hasAll(text[:first]) && strings.HasPrefix(text[first:], "-us"):
 		return "mailchimp-key", wordBytes.span(text)
 	case first == 17 && strings.HasPrefix(text, "pat") && s.at(i+first) == '.' && hexDigits.span(text[first+1:]) == 64:

@@ -61,19 +61,17 @@ func (x *Exchange) RequestHeaders(h platform.Headers) *Refusal {
 	}
 	method, target := h.Get(":method"), h.Get(":path")
 	found := route(method, target, h.Get("upgrade"))
-	x.api, x.transport = found.api, found.transport
-	if x.api == nil && method == "POST" && f.settings.Masks() {
-		x.api = resultsOnlyAt(normalise(target))
-		x.onlyMasks = x.api != nil
+	if found.api == nil && method == "POST" && f.settings.Masks() {
+		found, x.onlyMasks = maskedEndpoint(normalise(target)), true
 	}
-	if x.api == nil {
+	if x.api, x.transport = found.api, found.transport; x.api == nil {
 		if method == "POST" && (f.config.Guard != nil || f.settings.Masks()) {
 			f.others.note(x.host, target)
 		}
 		return nil
 	}
 	if found.unreadable != nil {
-		if refusal := x.unreadable(found.unreadable); !x.onlyMasks {
+		if refusal := x.unreadable(found.unreadable); x.api == nil {
 			return refusal
 		}
 	}
@@ -246,7 +244,9 @@ func (x *Exchange) unreadable(kind *unreadable) *Refusal {
 		return x.refuse(kind.status, "Interlock cannot check the tool calls in "+kind.description+
 			". Its operator can set guard.unreadable to pass.")
 	}
-	if x.onlyMasks = masks && kind.cause != endpointCause; !x.onlyMasks {
+	if masks && kind.cause != endpointCause {
+		x.onlyMasks = true
+	} else {
 		x.api = nil
 	}
 	return nil

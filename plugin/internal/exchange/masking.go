@@ -2,6 +2,7 @@ package exchange
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/interlock-dev/interlock/internal/platform"
 	"github.com/interlock-dev/interlock/plugin/internal/gate"
@@ -27,8 +28,9 @@ var (
 		remedy: "Send plain JSON, in UTF-8 with no byte order mark.",
 	}
 	overheldRequest = &unmaskable{
-		cause: "request-size", status: 413, description: "a message of more than 32 MiB that gives its role last",
-		remedy: "Put role and type before the content.",
+		cause: "request-size", status: 413, description: "a message that it must hold back, and that has more " +
+			"than 32 MiB or 200,000 secrets",
+		remedy: "Put role and type before the content, or send less.",
 	}
 )
 
@@ -46,16 +48,28 @@ func (u *unreadable) asUnmaskable() *unmaskable {
 
 // resultsOnlyAt gives the shape of an error for the paths that take a conversation, and return no call to run.
 func resultsOnlyAt(p string) wire.API {
-	if countsTokens(p) || endsLike(p, "/conversations/*/items") ||
-		endsInAny(p, "/responses/compact", "/messages/batches", "/cachedcontents") {
+	stores := strings.HasSuffix(p, "/v1/conversations") || endsLike(p, "/conversations/*/items")
+	if countsTokens(p) || stores && !isApplication(p) ||
+		endsInAny(p, "/responses/compact", "/messages/batches", ":batchgeneratecontent", "/cachedcontents") {
 		return anyshape.New()
 	}
 	return nil
 }
 
+// maskedEndpoint is for a POST that needs no checking, and may need masking.
+func maskedEndpoint(p string) endpoint {
+	isEvents := endsLike(p, "/v1/sessions/*/events") || endsLike(p, "/agents/sessions/*/events")
+	if isEvents && !isApplication(p) {
+		return endpoint{api: anyshape.New(), unreadable: &unreadable{
+			cause: endpointCause, description: "a hosted agent's session", status: 400, sendsResults: true,
+		}}
+	}
+	return endpoint{api: resultsOnlyAt(p)}
+}
+
 func countsTokens(p string) bool {
 	return endsInAny(p, "/count_tokens", "/count-tokens", "/count-tokens:rawpredict", ":counttokens",
-		"/responses/input_tokens")
+		":computetokens", "/responses/input_tokens")
 }
 
 func (x *Exchange) startMasking(h platform.Headers) *Refusal {
@@ -86,7 +100,8 @@ func (x *Exchange) reportMasks() {
 	if x.masker == nil || !x.masker.Done() || x.reportedMasks || x.countsTokens || len(x.masker.News()) == 0 {
 		return
 	}
-	if x.reportedMasks = true; x.inspector != nil {
+	x.reportedMasks = true
+	if x.inspector != nil {
 		x.context = x.inspector.Context()
 	}
 	x.filter.settings.RecordMasks(x.host, x.caller, x.context.Environment.Workspace, x.masker.News())

@@ -51,7 +51,8 @@ func TestWhichRequestsAreMasked(t *testing.T) {
 		chatPath: true, "/v1/messages/count_tokens?beta=true": true, "/v1/responses/input_tokens": true,
 		"/v1/responses/compact": true, "/v1beta/models/m:countTokens": true, "/model/m/count-tokens": true,
 		"/v1/publishers/anthropic/models/count-tokens:rawPredict": true, "/v1/messages/batches": true,
-		"/v1beta/models/m:generateContent?alt=proto": true, "/v1/embeddings": false,
+		"/v1beta/models/m:generateContent?alt=proto": true, "/v1/conversations": true, "/v1beta/models/m:batchGenerateContent": true,
+		"/v1/embeddings": false, "/api/v1/conversations": false,
 	} {
 		h := fakeHeaders{":path": path, "content-length": "1"}
 		got, refusal := newGateway(t, maskingConfigs[2]).send(h, leaking)
@@ -76,6 +77,7 @@ func TestWhatCannotBeMaskedIsRefusedInEveryMode(t *testing.T) {
 			{fakeHeaders{":path": "/v1/messages/count_tokens", "content-encoding": "gzip"}, leaking, "compressed"},
 			{fakeHeaders{":path": responsesPath, ":method": "GET", "upgrade": "websocket"}, "", "WebSocket"},
 			{fakeHeaders{":path": "/v2/chat"}, leaking, "Cohere"},
+			{fakeHeaders{":path": "/v1/sessions/s/events"}, leaking, "hosted agent"},
 			{fakeHeaders{":path": chatPath}, "\ufeff" + leaking, "byte order mark"},
 		} {
 			got, refusal := newGateway(t, config).send(c.headers, c.body)

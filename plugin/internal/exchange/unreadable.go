@@ -71,8 +71,7 @@ var unreadEndpoints = [...]struct {
 
 // unreadableAt is the zero endpoint unless a request is one of unreadEndpoints.
 func unreadableAt(method, p string) endpoint {
-	// None of these vendors has such a path, and many applications do.
-	if strings.Contains(p, "/api/v") {
+	if isApplication(p) {
 		return endpoint{}
 	}
 	for _, e := range unreadEndpoints {
@@ -87,6 +86,9 @@ func unreadableAt(method, p string) endpoint {
 	}
 	return endpoint{}
 }
+
+// isApplication knows a path that none of these vendors has, and that many applications have.
+func isApplication(p string) bool { return strings.Contains(p, "/api/v") }
 
 func isModelSocket(p string) bool {
 	return strings.HasSuffix(p, "/realtime") || strings.Contains(p, "bidigeneratecontent") ||

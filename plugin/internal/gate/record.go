@@ -17,7 +17,8 @@ func shorten(text string) string { return redact.Excerpt(text, maxField) }
 
 // record counts a decision, adds who made the call and where, and logs it. Each call gets here once.
 func (g *Gate) record(e *entry) {
-	if e.recorded = true; e.decision.Verdict == "" {
+	e.recorded = true
+	if e.decision.Verdict == "" { // The guard was not asked.
 		return
 	}
 	line, host := e.line, g.host

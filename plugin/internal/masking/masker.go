@@ -9,8 +9,11 @@ import (
 	"github.com/interlock-dev/interlock/internal/secrets"
 )
 
-// MaxHeld bounds what waits for a later part of the request.
-const MaxHeld = 32 << 20
+// These bound what waits for a later part of the request: its bytes, and the secrets in them.
+const (
+	MaxHeld    = 32 << 20
+	maxSplices = 200_000
+)
 
 // These are the faults of a request that cannot be masked.
 var (
@@ -78,7 +81,7 @@ func (m *Masker) Done() bool { return m.scanner.Done() }
 // Begin implements rawjson.Visitor.
 func (m *Masker) Begin(depth int, key []byte, first byte) rawjson.Action {
 	if m.dataDepth > 0 {
-		return m.beginData(key, first)
+		return m.beginData(depth, key, first)
 	}
 	next := frame{place: inDocument, owner: noOwner, firstSplice: m.body.count()}
 	if depth > 0 {
@@ -99,6 +102,8 @@ func (m *Masker) begin(depth int, first byte) rawjson.Action {
 	switch f.place {
 	case elsewhere:
 		return rawjson.Skip
+	case inDocument:
+		m.report.beginDocument()
 	case inEntry:
 		m.beginEntry(depth)
 	case inData:
@@ -109,7 +114,7 @@ func (m *Masker) begin(depth int, first byte) rawjson.Action {
 			m.dataDepth, m.data = depth, dataNames{}
 		}
 	case inContent:
-		if first == '"' && (m.entry().isModel || m.entry().isPrompt) {
+		if first == '"' && m.entry().hasRole && !m.entry().mayRepeat {
 			return rawjson.Skip
 		}
 	case inOutput:
@@ -141,6 +146,9 @@ func (m *Masker) beginEntry(depth int) {
 // End implements rawjson.Visitor.
 func (m *Masker) End(depth int) {
 	if m.dataDepth > 0 && depth > m.dataDepth {
+		if depth < m.data.pairedDepth {
+			m.data.paired = ""
+		}
 		return
 	}
 	m.dataDepth = 0
@@ -151,10 +159,14 @@ func (m *Masker) End(depth int) {
 	m.decide(depth, notOutput)
 	switch f.place {
 	case inEntry:
+		m.settleSplices(f, userOwns, false)
 		m.report.endItem(f)
 		m.report.endEntry(f.isModel)
 	case inPart:
-		m.report.endItem(f)
+		// A part of a tool's message leaves its secrets to the message, which has the id.
+		if f.isCall || f.id != "" || f.tool != "" || m.entry().verdict == notOutput {
+			m.report.endItem(f)
+		}
 	default:
 	}
 	m.frames = m.frames[:depth]
@@ -167,10 +179,15 @@ func (m *Masker) decide(depth int, v verdict) {
 		return
 	}
 	f.verdict = v
-	if v == isOutput {
-		m.body.confirm(f.firstSplice, depth, m.report.add)
+	m.settleSplices(f, depth, v == isOutput)
+}
+
+// settleSplices makes or drops the splices in a frame that have waited for an owner.
+func (m *Masker) settleSplices(f *frame, owner int, areMade bool) {
+	if areMade {
+		m.body.confirm(f.firstSplice, owner, m.report.add)
 	} else {
-		m.body.drop(f.firstSplice, depth)
+		m.body.drop(f.firstSplice, owner)
 	}
 }
 
@@ -180,6 +197,11 @@ func (m *Masker) verdictOf(owner int) verdict {
 		return isOutput
 	case noOwner:
 		return notOutput
+	case userOwns:
+		if !m.entry().hasRole {
+			return undecided
+		}
+		return verdictIf(m.entry().mayRepeat)
 	}
 	return m.frames[owner].verdict
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -91,6 +90,15 @@ var bodies = map[string]string{
 	"converse": `{"input":{"converse":{"messages":[{"role":"user","content":[{"text":"KEEP"},{"toolResult":{
 		"toolUseId":"t","content":[{"text":"HIDE"},{"json":{"a":"HIDE"}},{"image":{"source":{"bytes":"KEEP"}}},
 		{"document":{"source":{"text":"HIDE"}}}]}}]}]}}}`,
+	"other servers": `{"tool_results":[{"outputs":[{"a":"HIDE"}]}],"chat_history":[{"role":"TOOL","tool_results":["HIDE"]}],
+		"messages":[{"role":"Tool","content":"HIDE"},{"role":"ipython","content":{"stdout":"HIDE"}},
+		{"role":"user","content":{"text":"KEEP"}},{"role":"user","content":[{"type":"tool_result","content":[
+			{"type":"browser_state","tabs":[{"url":"https://a/?t=HIDE"}],"":"KEEP"}]}]}]}`,
+	"repeats by role": `{"messages":[{"role":"system","content":"Web page content:\n---\nKEEP"},
+		{"role":"user","content":"Web page content:\n---\nHIDE"},{"role":"assistant","content":"Web page content:\n---\nKEEP"},
+		{"role":"user","content":"Summarize the following tool output with KEEP"}]}`,
+	"gemini's batch": `{"batch":{"inputConfig":{"requests":{"requests":[{"request":{"contents":[{"parts":[
+		{"functionResponse":{"response":{"a":"HIDE"}}}]}]}}]}}}}`,
 	"a batch": `{"requests":[{"params":{"messages":[{"role":"user","content":[{"type":"tool_result","content":"HIDE"}]}]}},
 		{"params":{"messages":[{"role":"user","content":"KEEP"}]}}]}`,
 	"notes": `{"messages":[{"role":"system","content":"<task-notification> KEEP"},{"role":"user","content":[
@@ -100,7 +108,8 @@ var bodies = map[string]string{
 		{"type":"text","text":"\n[6] tool exec result: HIDE"},{"type":"text","text":"[7] user: KEEP"},
 		{"type":"tool_result","content":"HIDE\n<system-reminder>\nThe user sent a new message while you were working:\n` +
 		`KEEP\n</system-reminder>\nHIDE"}]},
-		{"role":"system","content":"KEEP\n\nNote: a changed on disk since you last read it.\n1\tHIDE"},
+		{"role":"system","content":"KEEP\n\nNote: a changed on disk since you last read it.\n1\tHIDE\n\n` +
+		`The user sent a new message while you were working:\nKEEP"},
 		{"role":"user","content":"Here is the conversation so far:\n\n<conversation>\n[User]: KEEP\n[Tool result]: HIDE\n` +
 		`[Tool error]: HIDE\n[User]: KEEP\n[Tool result]: HIDE"}]}`,
 }
@@ -124,7 +133,8 @@ func TestOnlyToolOutputIsMasked(t *testing.T) {
 
 func TestAMembersNameMarksASecret(t *testing.T) {
 	const form = `{"contents":[{"parts":[{"functionResponse":{"response":{"user":"hunter22","password":"%[1]s",` +
-		`"env":[{"name":"DB_PASSWORD","value":"%[1]s"},{"name":"HOST","value":"hunter22"}]}}}]}]}`
+		`"env":[{"name":"DB_PASSWORD","value":"%[1]s"},{"name":"HOST","value":"hunter22"},` +
+		`{"name":"DB_PASSWORD","from":{}},{"value":"hunter22"}]}}}]}]}`
 	got, _ := relay(New(finder), fmt.Sprintf(form, "hunter22"), 5)
 	if want := fmt.Sprintf(form, secrets.Mask("password")); got != want {
 		t.Errorf("got %s", got)
@@ -231,6 +241,36 @@ func TestABodyThatCannotBeMasked(t *testing.T) {
 	}
 }
 
+func TestTooManySecretsWaiting(t *testing.T) {
+	body := `{"messages":[{"content":"` + strings.Repeat("pw=aB3dE5g ", maxSplices+1) + `","role":"tool"}]}`
+	if _, err := relay(New(finder), body, 1<<20); !errors.Is(err, ErrTooMuch) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestEachResultIsReportedForItself(t *testing.T) {
+	const nameless = `{"functionResponse":{"name":"ls","response":"HIDE"}}`
+	for body, want := range map[string]string{
+		`{"contents":[{"parts":[` + nameless + `,` + nameless + `]}]}`: "ls,ls,",
+		`{"requests":[{"request":{"contents":[{"parts":[` + nameless + `]}]}},` +
+			`{"request":{"contents":[{"role":"model"},{"role":"user"}]}}]}`: "ls,",
+		`{"input":[{"type":"function_call","call_id":"a","name":"ls"},{"type":"reasoning"},` +
+			`{"type":"function_call","call_id":"b"},{"type":"function_call_output","call_id":"a","output":"HIDE"}]}`: "ls,",
+		`{"messages":[{"role":"assistant","content":[{"type":"tool_use","id":"a","name":"ls"}]},{"role":"user",` +
+			`"content":[{"text":"<task-notification>HIDE"},{"type":"tool_result","tool_use_id":"a"}]}]}`: ",",
+	} {
+		sent, _ := spell(body)
+		m, tools, keys := New(finder), "", map[string]bool{}
+		_, err := relay(m, sent, 11)
+		for _, masked := range m.News() {
+			tools, keys[masked.Key] = tools+masked.Tool+",", true
+		}
+		if err != nil || tools != want || len(keys) != len(m.News()) {
+			t.Errorf("%s: got %+v and %v", body, m.News(), err)
+		}
+	}
+}
+
 func TestDeepNestingHidesNothing(t *testing.T) {
 	sent, want := spell(result(`[` + strings.Repeat(`{"text":[`, 50) + `"HIDE"` + strings.Repeat(`]}`, 50) + `]`))
 	sent, want = strings.Replace(sent, `[{"text"`, `[{"type":"tool_result","content"`, 1),
@@ -271,7 +311,7 @@ func TestOnlyNewSecretsAreReported(t *testing.T) {
 				for i := range got {
 					got[i].Key = ""
 				}
-				if !reflect.DeepEqual(got, want) {
+				if !slices.Equal(got, want) {
 					t.Errorf("%s%s: got %+v", api, tail, got)
 				}
 			}

@@ -31,6 +31,8 @@ const (
 	inTool
 )
 
+func (p place) isLabel() bool { return p >= inRole }
+
 // verdict says whether some text is a tool's output.
 type verdict uint8
 
@@ -45,6 +47,8 @@ const (
 const (
 	certain = -1
 	noOwner = -2
+	// userOwns is for output that a client repeats, which it does only in the user's messages and in its notes.
+	userOwns = -3
 )
 
 // frame is a value that is being read.
@@ -59,8 +63,10 @@ type frame struct {
 	entries int
 
 	// These describe a message or a part.
-	id, tool                          string
-	isModel, isCall, isPrompt, isNote bool
+	id, tool                         string
+	isModel, isCall, isNote, hasRole bool
+	// mayRepeat says that its role is one in which a client repeats output.
+	mayRepeat bool
 	// standsAlone says that it is the first message of a request that counts a tool's output.
 	standsAlone bool
 }
@@ -71,14 +77,16 @@ func (f *frame) child(depth int, key []byte, first byte, firstSplice int) frame 
 	self := depth - 1
 	switch f.place {
 	case inDocument:
-		c.place = documentMember(key, first)
+		c.place, c.owner = documentMember(key, first), certain
 	case inBatch:
 		c.place = inDocument
 	case inList:
 		c.place = inEntry
 	case inEntry:
-		c.place, c.owner = entryMember(key), self
-		if f.standsAlone && f.verdict == notOutput {
+		switch c.place, c.owner = entryMember(key, first), self; {
+		case string(key) == "tool_results":
+			c.owner = certain
+		case f.standsAlone && f.verdict == notOutput:
 			c.owner = self - 1
 		}
 	case inContent, inCalls:
@@ -93,10 +101,13 @@ func (f *frame) child(depth int, key []byte, first byte, firstSplice int) frame 
 	case inOutput:
 		c.place = outputMember(key)
 	case inSource:
-		if c.place = outputMember(key); string(key) == "data" {
+		switch string(key) {
+		case "data":
 			c.place, c.owner = inOutput, self
-		} else if string(key) == "type" {
+		case "type":
 			c.place = inType
+		default:
+			c.place = outputMember(key)
 		}
 	default:
 	}
@@ -112,7 +123,7 @@ func (f *frame) fit(parent place, key []byte, first byte) {
 	switch {
 	case first != '{' && first != '[' && first != '"':
 		f.place = elsewhere
-	case f.place >= inRole && first != '"':
+	case f.place.isLabel() && first != '"':
 		f.place = elsewhere
 	case first != '{' || key == nil:
 	case f.place == inList: // Gemini takes one item in the place of a list.
@@ -131,12 +142,18 @@ func documentMember(key []byte, first byte) place {
 			return inDocument
 		}
 		return inList
-	case "messages", "contents", "items":
+	case "messages", "contents", "items", "chat_history":
 		return inList
+	case "tool_results": // Cohere's, on Bedrock
+		return inData
 	// The Google login, the counting of tokens and batches wrap a request in these.
-	case "request", "generateContentRequest", "generate_content_request", "converse", "invokeModel", "params":
+	case "request", "generateContentRequest", "generate_content_request", "converse", "invokeModel", "params",
+		"batch", "inputConfig", "input_config":
 		return inDocument
 	case "requests":
+		if first == '{' {
+			return inDocument
+		}
 		return inBatch
 	case "body":
 		return inEncoded
@@ -144,12 +161,19 @@ func documentMember(key []byte, first byte) place {
 	return elsewhere
 }
 
-func entryMember(key []byte) place {
+func entryMember(key []byte, first byte) place {
 	switch string(key) {
 	case "role":
 		return inRole
-	case "content", "parts":
+	case "content":
+		if first == '{' {
+			return inData
+		}
 		return inContent
+	case "parts":
+		return inContent
+	case "tool_results":
+		return inData
 	case "output":
 		return inOutput
 	case "tool_calls":
@@ -208,7 +232,7 @@ func outputMember(key []byte) place {
 		return inOutput
 	case "source":
 		return inSource
-	case "json":
+	case "json", "tabs", "state_changes":
 		return inData
 	}
 	return elsewhere
@@ -228,16 +252,22 @@ func (m *Masker) label(depth int, what place, text []byte) {
 	case inTool:
 		item.tool = string(text)
 	case inRole:
-		role := string(text)
-		f.isModel = f.isModel || role == "assistant" || role == "model"
-		// The system prompt comes before the user speaks. Claude Code gives its later notes the same role.
-		f.isNote = role == "system" && m.userHasSpoken
-		f.isPrompt = role == "developer" || role == "system" && !f.isNote
-		m.userHasSpoken = m.userHasSpoken || role == "user"
-		m.decide(depth, verdictIf(role == "tool" || role == "function"))
+		m.roleLabel(depth, strings.ToLower(string(text)))
 	default:
 		m.typeLabel(depth, string(text))
 	}
+}
+
+func (m *Masker) roleLabel(depth int, role string) {
+	f := &m.frames[depth]
+	isTool := role == "tool" || role == "function" || role == "ipython"
+	// The system prompt comes before the user speaks. Claude Code gives its later notes the same role.
+	f.isNote = role == "system" && m.userHasSpoken
+	f.isModel = f.isModel || role == "assistant" || role == "model"
+	f.hasRole, f.mayRepeat = true, role == "user" || f.isNote || isTool
+	m.userHasSpoken = m.userHasSpoken || role == "user"
+	m.settleSplices(f, userOwns, f.mayRepeat)
+	m.decide(depth, verdictIf(isTool))
 }
 
 // typeLabel leaves out the results of the tools that a provider runs. The model has seen those, and they
@@ -251,6 +281,8 @@ func (m *Masker) typeLabel(depth int, kind string) {
 		m.decide(depth, verdictIf(kind == "tool_result"))
 	case strings.HasSuffix(kind, "_output"):
 		m.decide(depth, verdictIf(kind != "computer_call_output"))
+	case kind == "reasoning":
+		f.isModel = true
 	case strings.HasSuffix(kind, "_call"):
 		if f.isModel, f.isCall = true, true; f.tool == "" {
 			f.tool = strings.Clone(kind)

@@ -20,6 +20,7 @@ type repeat struct {
 const (
 	reminderOpen, reminderClose = "<system-reminder>\n", "</system-reminder>"
 	notification                = "[SYSTEM NOTIFICATION - NOT USER INPUT]"
+	userTyped                   = "The user sent a new message while you were working:\n"
 	// maxOpening has room for the longest opening, with every character escaped.
 	maxOpening = 600
 )
@@ -28,7 +29,7 @@ const (
 var claudeNotes = repeat{opening: "Note: ", from: []string{
 	" changed on disk since you last read it", " was modified, either by the user or by a linter",
 	notification, "<task-notification>", "<new-diagnostics>",
-}}
+}, until: []string{userTyped}}
 
 var repeats = [...]repeat{
 	// Claude Code
@@ -48,8 +49,8 @@ var repeats = [...]repeat{
 		from: []string{"\n[tool]\n"}, until: []string{"\n[human user]\n", "\n[assistant", "\n[harness context]\n"},
 	},
 	// Gemini CLI has a model mend an edit, or shorten an output.
-	{opening: "# Goal of the Original Edit\n"},
-	{opening: "Summarize the following tool output"},
+	{opening: "# Goal of the Original Edit\n<instruction>"},
+	{opening: "Summarize the following tool output to be a maximum of "},
 }
 
 // codexReview is one result in the request for an automatic review. It opens as "[6] tool exec result: ".
@@ -104,7 +105,7 @@ func indexOfAny(text []byte, from int, markers []string) int {
 // typedMeanwhile finds the messages that the user sent while Claude Code worked, which it puts in a tool's result.
 func typedMeanwhile(result string) (messages [][2]int) {
 	for at := 0; ; {
-		start := strings.Index(result[at:], reminderOpen+"The user sent a new message while you were working:\n")
+		start := strings.Index(result[at:], reminderOpen+userTyped)
 		if start < 0 {
 			return messages
 		}

@@ -17,7 +17,7 @@ type Masked struct {
 	Tool, Kind string
 	// Count leaves out the repeats of a value.
 	Count int
-	// Key is the same when a client sends the result again. It tells nothing of the secrets.
+	// Key is the same when a client sends the result again. It is a short hash of its place and its secrets.
 	Key string
 }
 
@@ -46,17 +46,20 @@ type report struct {
 	inResult []Masked
 	seen     []finding
 
-	entry        int
-	followsModel bool
+	// entry and results count those read so far. earlier counts what the other requests of a batch have in masked.
+	entry, results, earlier int
+	followsModel            bool
 }
 
 // News are the secrets that no earlier request of the conversation held.
 func (m *Masker) News() []Masked { return m.report.masked }
 
+func (r *report) beginDocument() { r.earlier, r.followsModel = len(r.masked), false }
+
 func (r *report) beginEntry() {
 	// A request may end in the first words of the model's answer, so they count once something follows them.
 	if r.entry++; r.followsModel {
-		r.masked = nil
+		r.masked = r.masked[:r.earlier]
 	}
 }
 
@@ -83,15 +86,16 @@ func (r *report) add(f finding) {
 	r.inResult = append(r.inResult, Masked{Kind: f.kind, Count: 1})
 }
 
-// endItem ends a message or a part. A part with no id of its own leaves its secrets to its message.
+// endItem ends a message or a part.
 func (r *report) endItem(f *frame) {
 	if f.isCall && len(r.calls) < 2*maxReported {
 		r.calls = append(r.calls, call{id: f.id, tool: f.tool, entry: r.entry})
 	}
-	if len(r.inResult) == 0 || f.place == inPart && f.id == "" && f.tool == "" {
+	if len(r.inResult) == 0 {
 		return
 	}
-	identity := []byte(strconv.Itoa(r.entry) + " " + f.id)
+	r.results++
+	identity := []byte(strconv.Itoa(r.entry) + " " + strconv.Itoa(r.results) + " " + f.id + " " + f.tool)
 	for _, found := range r.seen {
 		identity = append(identity, found.sum[:]...)
 	}

@@ -39,6 +39,8 @@ type dataNames struct {
 	member string
 	// paired is the value of the latest "name" or "key", to which a "value" belongs.
 	paired string
+	// depth is that of the latest member, and pairedDepth that of paired.
+	depth, pairedDepth int
 }
 
 func (m *Masker) beginString(f *frame) rawjson.Action {
@@ -58,8 +60,8 @@ func (m *Masker) beginString(f *frame) rawjson.Action {
 	}
 }
 
-func (m *Masker) beginData(key []byte, first byte) rawjson.Action {
-	if key != nil {
+func (m *Masker) beginData(depth int, key []byte, first byte) rawjson.Action {
+	if m.data.depth = depth; key != nil {
 		m.data.member = string(key)
 	}
 	switch member := m.data.member; {
@@ -82,10 +84,10 @@ func (m *Masker) Piece(data []byte, last bool) {
 		r.receivedRaw-- // the closing quote
 	}
 	switch {
-	case !r.isOpen:
-	case r.place >= inRole && r.receivedRaw-r.startRaw > maxLabel:
+	case !r.isOpen || m.fault != nil:
+	case r.place.isLabel() && r.receivedRaw-r.startRaw > maxLabel:
 		r.isOpen = false
-	case r.place >= inRole:
+	case r.place.isLabel():
 		if last {
 			m.label(len(m.frames)-2, r.place, rawjson.Unescape(m.body.between(r.startRaw, r.receivedRaw)))
 		}
@@ -120,7 +122,7 @@ func (m *Masker) maskText(last bool) {
 	text := rawjson.Unescape(escaped)
 	if m.dataDepth > 0 && len(text) <= maxLabel &&
 		(strings.EqualFold(m.data.member, "name") || strings.EqualFold(m.data.member, "key")) {
-		m.data.paired = string(text)
+		m.data.paired, m.data.pairedDepth = string(text), m.data.depth
 	}
 	r.decodedRaw += len(escaped)
 	for _, secret := range r.stream.Add(text, last) {
@@ -137,19 +139,27 @@ func (m *Masker) maskRepeat(text []byte) {
 	r := &m.reading
 	r.decodedRaw = r.receivedRaw
 	sections := r.repeat.sections(text)
-	for _, secret := range m.finder.Find(text) {
-		for len(sections) > 0 && sections[0][1] <= secret.Start {
-			sections = sections[1:]
+	for len(text) > 0 && m.fault == nil {
+		size := min(len(text), decodeBatch)
+		for _, secret := range r.stream.Add(text[:size], size == len(text)) {
+			for len(sections) > 0 && sections[0][1] <= secret.Start {
+				sections = sections[1:]
+			}
+			if len(sections) > 0 && sections[0][0] <= secret.Start {
+				m.splice(secret, userOwns, !secret.Continues && !r.repeat.isHistory)
+			} else if m.verdictOf(r.owner) == undecided {
+				m.splice(secret, r.owner, !secret.Continues)
+			}
 		}
-		if len(sections) > 0 && sections[0][0] <= secret.Start {
-			m.splice(secret, certain, !secret.Continues && !r.repeat.isHistory)
-		} else if m.verdictOf(r.owner) == undecided {
-			m.splice(secret, r.owner, !secret.Continues)
-		}
+		text = text[size:]
 	}
 }
 
 func (m *Masker) splice(secret secrets.Secret, owner int, isReported bool) {
+	if len(m.body.splices) == maxSplices {
+		m.fault = ErrTooMuch
+		return
+	}
 	s := splice{start: m.settle(secret.Start), with: secrets.Mask(secret.Kind), owner: owner}
 	if s.end = m.settle(secret.End); isReported {
 		s.found = newFinding(secret.Kind, m.body.between(s.start, s.end))
