@@ -11,9 +11,13 @@ func (s *scanner) command(program string, i int) {
 	switch {
 	case !blanks.has(s.at(i)) || i < s.commandEnd:
 		return
-	case strings.HasPrefix(program, "mysql") || strings.HasPrefix(program, "mariadb"):
+	case strings.HasPrefix(program, "mysql") || strings.HasPrefix(program, "mariadb") || program == "sshpass":
 		option = " -p"
-	case program == "sshpass" || program == "login" || strings.HasPrefix(program, "mongo"):
+	case program == "sqlcmd":
+		option = " -P "
+	case strings.HasPrefix(program, "ldap"):
+		option = " -w "
+	case program == "login" || strings.HasPrefix(program, "mongo"):
 		option = " -p "
 	case program == "redis-cli":
 		option = " -a "
@@ -32,14 +36,17 @@ func (s *scanner) command(program string, i int) {
 		return
 	}
 	s.commandEnd = i + at + len(option)
+	if program == "sshpass" {
+		s.commandEnd = s.skip(s.commandEnd, blanks)
+	}
 	if program != "curl" {
 		s.value(s.commandEnd, name{evidence: password, kind: kindPassword, opener: ' '}, assigned)
 		return
 	}
-	argument := line[at+len(option):]
-	start := quotes.span(argument)
-	user, secret, _ := strings.Cut(argument[start:start+(visible&^quotes).span(argument[start:])], ":")
-	s.userPassword(s.commandEnd+start, user, secret, kindPassword)
+	start := s.skip(s.commandEnd, quotes)
+	s.commandEnd = s.endOfBare(start, name{opener: ' '})
+	user, secret, _ := strings.Cut(s.text[start:s.commandEnd], ":")
+	s.credentials(start, user, secret, kindPassword)
 }
 
 // identifiedBy takes the password in SQL's IDENTIFIED BY '...', whose first word ends at i.

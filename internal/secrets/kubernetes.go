@@ -13,37 +13,44 @@ func (s *scanner) manifest(i int) {
 	after, _, _ := strings.Cut(s.ahead(i, maxManifest), "kind")
 	after, _, _ = strings.Cut(after, "apiVersion")
 	s.manifestEnd = max(s.manifestEnd, i+len(after))
-	for at := start; ; at += len("data") {
-		next := strings.Index(s.text[at:s.manifestEnd], "data")
+	for at := start; ; at += len("ata") {
+		next := strings.Index(s.text[at:s.manifestEnd], "ata")
 		if next < 0 {
 			return
 		}
 		at += next
-		if entries := s.afterSeparator(at + len("data")); entries > 0 && !wordBytes.has(s.at(at-1)) {
-			s.encodedEntries(entries)
-			return
+		label := s.text[s.skipBack(at, wordBytes) : at+len("ata")]
+		if entries := s.afterSeparator(at + len("ata")); entries > 0 && (label == "data" || label == "stringData") {
+			at = min(s.entries(entries, label == "data"), s.manifestEnd) - len("ata")
 		}
 	}
 }
 
-// encodedEntries takes values for as long as they are base64, in YAML or JSON.
-func (s *scanner) encodedEntries(i int) {
-	for ; i < s.manifestEnd && s.text[i] != '}'; i++ {
-		// The colons in grep's prefix have a digit before them or after.
-		isEntry := s.text[i] == ':' && (spaces | quotes).has(s.at(i+1)) && !s.endsLineNumber(i)
-		if !isEntry {
+// afterData are the fields that can follow a Secret's data.
+var afterData = words{"kind", "metadata", "type", "immutable", "data", "stringdata"}
+
+// entries takes the values of a mapping in YAML or JSON, and returns where the last one ends.
+func (s *scanner) entries(i int, areEncoded bool) (end int) {
+	for end = i; i < s.manifestEnd && s.text[i] != '}'; i++ {
+		if s.text[i] != ':' || !(spaces | quotes).has(s.at(i+1)) || s.endsLineNumber(i) {
 			continue
 		}
-		start := s.skip(s.skip(i+1, blanks), quotes)
-		end := s.skip(start, base64Bytes)
-		if end == start || (end-start)%4 != 0 || !(spaces | quotes).has(s.at(end)) {
-			return
+		if afterData.has(s.labelBefore(i + 1)) {
+			break
 		}
-		s.add(start, end, kindSecret)
-		i = end
+		start := s.skip(s.skip(i+1, blanks), quotes)
+		end = s.skip(start, visible&^quotes)
+		value := s.text[start:end]
+		if areEncoded && base64Bytes.hasAll(value) && len(value)%4 == 0 ||
+			(name{evidence: password, isVariable: true}).isSecret(value, beside) {
+			s.add(start, end, kindSecret)
+		}
+		i = end - 1
 	}
+	return end
 }
 
+// endsLineNumber knows the colons in grep's prefix.
 func (s *scanner) endsLineNumber(i int) bool {
 	start := s.skipBack(i, digits)
 	return start < i && (s.at(start-1) == ':' || lineBreaks.has(s.at(start-1)))

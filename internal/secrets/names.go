@@ -24,13 +24,15 @@ type name struct {
 	kind     string
 	// isVariable says that it is in capitals, as in the environment.
 	isVariable bool
-	// opener is the byte before it.
+	// isBare says that it is the word "secret" alone.
+	isBare bool
+	// opener is the byte before it, or the $ of a "${".
 	opener byte
 }
 
 var (
 	passwordEndings = words{"password", "passwd", "passphrase", "storepass", "keypass", "requirepass", "sshpass"}
-	passwordWords   = words{"pass", "pwd", "pw", "masterauth", "dbpass", "passcode", "psk"}
+	passwordWords   = words{"pass", "pwd", "pw", "masterauth", "dbpass", "passcode", "psk", "psw", "bindpw", "rootpw"}
 	// notPasswords stand before a "pass" that is none.
 	notPasswords = words{"proxy", "fastcgi", "uwsgi", "grpc", "render", "first", "second", "last", "next", "by"}
 
@@ -42,11 +44,11 @@ var (
 	openKeys = words{
 		"public", "pub", "publishable", "site", "cache", "idempotency", "partition", "sort", "range", "hash", "row",
 		"object", "s3", "file", "foreign", "gpg", "pgp", "host", "routing", "lookup", "unique", "dedup", "websocket",
-		"verify", "verification", "issue", "project", "lock", "job", "item", "query", "kms", "node", "message",
+		"verify", "verification", "issue", "project", "lock", "job", "item", "query", "kms", "node", "message", "socket",
 	}
 	openTokens = words{
 		"page", "next", "prev", "previous", "continuation", "pagination", "cursor", "sync", "resume", "csrf", "xsrf",
-		"cancellation", "idempotency", "request", "key", "eos", "bos", "pad", "unk", "design", "change",
+		"cancellation", "idempotency", "request", "key", "eos", "bos", "pad", "unk", "design", "change", "starting", "lock",
 	}
 
 	// variants follow a secret's name and leave its meaning, as in API_KEY_PROD.
@@ -67,6 +69,7 @@ var (
 func classify(text string) name {
 	// grep joins its prefix to a line with a hyphen.
 	n := name{isVariable: !classesOf(text[len(text)-identifier.spanBack(text):]).includes(lowers)}
+	n.isBare = equals(text, "secret")
 	isLast := true
 	for rest := text; rest != ""; {
 		var word string
@@ -104,6 +107,9 @@ func meaning(before, word string) (evidence, string) {
 	case equals(word, "mnemonic"): // a wallet's, or an instruction's
 		return faint, kindPhrase
 	case endsWith(word, "secret"):
+		if (words{"existing", "pull", "tls"}).has(before) { // These name a Secret in a cluster.
+			return none, kindSecret
+		}
 		return strong, kindSecret
 	case endsWith(word, "token"):
 		if openTokens.has(before) || openTokens.has(word[:len(word)-len("token")]) {
@@ -119,11 +125,11 @@ func meaning(before, word string) (evidence, string) {
 		return strong, kindCredential
 	case equals(word, "cookie"):
 		return weak, kindCookie
-	case equals(word, "pat"), equals(word, "salt"):
+	case equals(word, "pat"), equals(word, "salt"), before != "" && (word == "SEED" || word == "PK" || word == "API"):
 		return weak, kindSecret
 	case words{"auth", "credential", "credentials", "creds"}.has(word):
 		return faint, kindCredential
-	case words{"secrets", "tokens", "keys", "passwords", "sig"}.has(word):
+	case words{"secrets", "tokens", "keys", "passwords", "sig"}.has(word), word == "Signature" && equals(before, "amz"):
 		return faint, kindSecret
 	}
 	return none, ""

@@ -10,6 +10,8 @@ import (
 
 const (
 	maxKind = 32
+	// secretGroup names the part of a match that is masked. A plain group may only list alternatives.
+	secretGroup = "secret"
 	// A search for all matches can read its text once for each, so a long line is searched in pieces.
 	pieceStep, pieceOverlap = 1 << 10, 1 << 10
 )
@@ -30,8 +32,14 @@ func newPattern(kind, source string) (pattern, error) {
 	// A YAML block ends in a line break, which the user does not mean to match.
 	source = strings.TrimRight(source, "\r\n")
 	expression, err := regexp.Compile(source)
-	if err != nil {
+	switch {
+	case err != nil && (words{"(?<=", "(?<!", "(?=", "(?!"}).occurIn(source):
+		return pattern{}, errors.New("a pattern cannot look ahead or behind: match the context too, " +
+			"and put the part to mask in (?<" + secretGroup + ">...)")
+	case err != nil:
 		return pattern{}, err
+	case len(source) > 2 && source[0] == '/' && strings.HasSuffix(strings.TrimRight(source, "gim"), "/"):
+		return pattern{}, errors.New(`leave out the slashes around the pattern, or write \/ to match one`)
 	}
 	p := pattern{kind: strings.ToLower(kind), expression: expression}
 	parsed, _ := syntax.Parse(source, syntax.Perl) // It has just been compiled.
@@ -82,8 +90,8 @@ func (s *scanner) matchPiece(p pattern, start, end int) {
 		return
 	}
 	for _, match := range p.expression.FindAllStringSubmatchIndex(s.text[start:end], -1) {
-		if len(match) > 2 && match[2] >= 0 {
-			match = match[2:]
+		if group := 2 * p.expression.SubexpIndex(secretGroup); group > 0 && match[group] >= 0 {
+			match = match[group:]
 		}
 		s.add(start+match[0], start+match[1], p.kind)
 	}

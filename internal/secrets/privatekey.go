@@ -91,6 +91,21 @@ func (s *scanner) shortLines(gap string, first int) {
 	}
 }
 
+// webKey takes a private member of a JSON Web Key.
+func (s *scanner) webKey(start, end int) {
+	const reach = 4 << 10
+	if end-start < shortestLine || s.at(start-1) != '"' || !(words{"d", "p", "q", "dp", "dq", "qi", "k"}).has(s.labelBefore(start)) {
+		return
+	}
+	if start >= s.webKeyEnd {
+		s.webKeyEnd = start + reach/2
+		s.isWebKey = strings.Contains(s.behind(start, reach), `"kty"`) || strings.Contains(s.ahead(start, reach), `"kty"`)
+	}
+	if s.isWebKey && isNoise(s.text[start:end]) {
+		s.add(start, end, kindPrivateKey)
+	}
+}
+
 func opensPrivateKey(line string) bool {
 	line = strings.TrimPrefix(line, "+") // in a diff
 	for _, opening := range keyOpenings {

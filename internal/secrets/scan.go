@@ -10,7 +10,9 @@ type scanner struct {
 
 	// Each of these is where the latest reading of its kind ended. None starts again before that, which keeps
 	// the search linear.
-	bareEnd, blockEnd, commandEnd, manifestEnd, urlEnd int
+	bareEnd, blockEnd, commandEnd, manifestEnd, urlEnd, childrenEnd, webKeyEnd int
+	// isWebKey is what the latest search for a JSON Web Key found.
+	isWebKey bool
 }
 
 // shortestRun is the length from which a run may hold a key.
@@ -18,8 +20,8 @@ const shortestRun = 16
 
 // clues are pieces of the words that can lead to a secret. A space stands for any separator.
 var clues = [...]string{
-	"pass", "pwd", " pw", "secret", "token", "key", "auth", "cred", "cookie", "bearer", " sig", " salt", " pat ",
-	"tified", "psk", "monic", "mysql", "mariad", "mongo", "redis", "curl", "login", "://", " tcp",
+	"pass", "pwd", "pw ", "psw", "secret", "token", "key", "auth", "cred", "cookie", "bearer", " sig", " salt", " pat ",
+	"seed ", " pk ", " api ", "tified", "sqlcmd", "ldap", "ecures", "psk", "monic", "mysql", "mariad", "mongo", "redis", "curl", "login", "://", " tcp",
 }
 
 const (
@@ -99,6 +101,7 @@ func (s *scanner) scan() {
 			start, end := i+1-shortestRun, s.skip(i, runBytes)
 			s.vendorKeys(start, end)
 			s.privateKey(start, end)
+			s.webKey(start, end)
 		}
 		switch clue := c.clue(); {
 		case clue == "://":
@@ -115,6 +118,10 @@ func (s *scanner) word(start, end int) {
 	switch word := s.text[max(start, end-maxName):end]; {
 	case equals(word, "bearer") && blanks.has(s.at(end)):
 		s.value(s.skip(end, blanks), name{evidence: strong, kind: kindToken, opener: ' '}, beside)
+	case equals(word, "convertto-securestring"):
+		s.value(s.skip(end, blanks), name{evidence: password, kind: kindPassword}, beside)
+	case word == "login" && s.at(end) == '(':
+		s.secondArgument(end)
 	case equals(word, "identified"):
 		s.identifiedBy(end)
 	case word == "tcp" && s.at(start-1) == '@' && s.at(end) == '(':

@@ -30,7 +30,7 @@ type Secret struct {
 // Options are the user's additions to the set.
 type Options struct {
 	// Patterns has a regular expression for each further kind, which is matched with each line.
-	// If it has groups, the first is the secret.
+	// If it has a group named "secret", only that is masked.
 	Patterns map[string]string
 	// Exempt values are never masked.
 	Exempt []string
@@ -70,6 +70,7 @@ func (f *Finder) inWindow(window, field string) []Secret {
 	s := scanner{text: plain(window)}
 	s.field(field)
 	s.scan()
+	s.recurrences()
 	for _, p := range f.patterns {
 		s.match(p)
 	}
@@ -85,6 +86,32 @@ func (f *Finder) inWindow(window, field string) []Secret {
 		placeInOriginal(found, window)
 	}
 	return found
+}
+
+// recurrences takes the further places of a value that only a name gave away, as in a shell's trace.
+func (s *scanner) recurrences() {
+	const shortest, most = 10, 16
+	var values []string
+	for _, secret := range s.found {
+		value := s.text[secret.Start:secret.End]
+		isPlain := !classesOf(value).includes(digits) && !isNoise(value)
+		if len(values) == most {
+			return
+		}
+		if !isGeneral(secret.Kind) && secret.Kind != kindURLPassword || len(value) < shortest || isPlain ||
+			slices.Contains(values, value) {
+			continue
+		}
+		values = append(values, value)
+		for at := 0; ; at += len(value) {
+			next := strings.Index(s.text[at:], value)
+			if next < 0 {
+				break
+			}
+			at += next
+			s.add(at, at+len(value), secret.Kind)
+		}
+	}
 }
 
 // merged sorts the secrets, and joins those that overlap. A kind that says more than a name does wins.

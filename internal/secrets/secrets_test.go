@@ -150,7 +150,7 @@ func TestSourceCodePasses(t *testing.T) {
 func TestTheUsersAdditions(t *testing.T) {
 	const known, other = "Xk29fjQ0zLmB71pa", "Rt83nvW5yHcD04qe"
 	f, err := secrets.New(secrets.Options{
-		Patterns: map[string]string{"Ticket": `\bTCK-\d{6}\b` + "\n", "pin": `PIN (\d{4})`, "door": `^door=(\d+)$`},
+		Patterns: map[string]string{"Ticket": `\b(TCK|REQ)-\d{6}\b` + "\n", "pin": `(PIN|code) (?<secret>\d{4})`, "door": `^door=(?P<secret>\d+)$`},
 		Exempt:   []string{" " + known + "\r\n", "TCK-000000"},
 	})
 	if err != nil {
@@ -168,6 +168,7 @@ func TestTheUsersAdditions(t *testing.T) {
 	}
 	for kind, pattern := range map[string]string{
 		"a.b": "x", "": "x", "9": "x", "empty": "a*", "open": "(", "yaml": "\bx", "lines": `a\nb`,
+		"slashes": "/ab/g", "behind": "(?<=a)b",
 	} {
 		if _, err := secrets.New(secrets.Options{Patterns: map[string]string{kind: pattern}}); err == nil {
 			t.Errorf("%q: %q was taken", kind, pattern)
@@ -284,6 +285,7 @@ func BenchmarkFind(b *testing.B) {
 		string(source), "key=", "token=a ", `token="`, `name: "token" `, "password: |\n", "a://b:", "curl ", "mysql -p",
 		"kind: Secret\ndata: a: ", "cookie: a=", "eyJ.", "sk-", "AKIA.", `\`, `\n`, "Xk29fjQ0zLmB71pa+/", "key ", "key.",
 		"Xk29fjQ0zLmB71paXk29fjQ0zLmB71paXk29fjQ0z-----END", "password=Xk29fjQ0 ", "@tcp(", "identified ",
+		"secrets: ", "password a ", "auth(", `"k":"Xk29fjQ0zLmB71paXk29fjQ0zLmB71paXk29fjQ0z",`, "pw=${", "curl -u a", "key>", "token=(",
 	} {
 		text := bytes.Repeat([]byte(unit), 1<<20/len(unit))
 		b.Run(strings.ReplaceAll(fmt.Sprintf("%.20q", unit), "/", "|"), func(b *testing.B) {

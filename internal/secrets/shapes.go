@@ -2,68 +2,38 @@ package secrets
 
 import "strings"
 
-// followers lists, for each letter, those that commonly follow it in English and in the names in code.
-var followers = [26]string{
-	"bcdfgiklmnprstuvwy", "aeilorsuy", "acehiklorstu", "adeilorsuy", "abcdefgilmnpqrstuvwxy", "adefilorstu",
-	"aehilnorsu", "aeiortu", "abcdefglmnoprstvxz", "eosu", "aeis", "adeilostuy", "abeimopsuy", "acdefgiklnostuv",
-	"abcdfgiklmnoprstuvw", "aehiloprstu", "u", "acdefgiklmnorstuvy", "acehiklopstuwy", "acehiloprstuy",
-	"abcefgilmnprst", "aei", "aehior", "ceipt", "nps", "ae",
-}
-
-// isNoise reports whether a text reads as random. In names nearly every pair of neighbours is one that words
-// have, and in a key most are not.
-func isNoise(text string) bool {
-	text = text[:min(len(text), maxJudged)]
-	pairs, oddHalves := 0, 0
-	for i := 1; i < len(text); i++ {
-		a, b := text[i-1], text[i]
-		if !alphanumeric.has(a) || !alphanumeric.has(b) || digits.has(a) && digits.has(b) {
-			continue
-		}
-		switch pairs++; {
-		case lowers.has(a) && uppers.has(b) && i >= 2 && lowers.has(text[i-2]):
-			oddHalves++ // A new word may begin here.
-		case digits.has(a) || digits.has(b) || lowers.has(a) && uppers.has(b),
-			!isOneOf(toLower(b), followers[toLower(a)-'a']):
-			oddHalves += 2
-		}
-	}
-	return pairs >= 3 && oddHalves*5 >= pairs*4
-}
-
-// longestPiece is the length of the longest run of letters and digits.
-func longestPiece(text string) (longest int) {
-	for i := 0; i < len(text); i++ {
-		size := alphanumeric.span(text[i:])
-		longest, i = max(longest, size), i+size
-	}
-	return longest
-}
-
 // isMadeUp matches what people choose as a password, and a short random one: letters with digits or signs.
 func isMadeUp(value string) bool {
 	found := classesOf(value)
-	if len(value) < 6 || found&letters == 0 || isForeign(value) {
+	if len(value) < 6 || found&letters == 0 || isSecretsName(value) {
 		return false
 	}
-	if strings.ContainsAny(value, "!#$%&*@^+?=") {
+	if isForeign(value) { // Most are translations of the word "password".
+		return digits.spanBack(strings.TrimRight(value, "!?#$*")) >= 2
+	}
+	if strings.ContainsAny(value, "!#$%&*@^+?=(") {
 		return found.includes(digits) || isNoise(value) || strings.ContainsAny(strings.TrimRight(value, "!?*"), "!#$%&*@^")
 	}
 	if !found.includes(digits) || !(wordBytes | dots).hasAll(value) {
-		return len(value) >= 8 && isNoise(value)
+		return len(value) >= 8 && (isNoise(value) || hasRandomCase(value))
 	}
 	// A type has one number inside it, as Uint8Array has, and a second field has a small one at its end.
 	stem := value[:len(value)-digits.spanBack(value)]
+	if isLabel(value) || endsWith(stem, "-v") || endsWith(stem, "_v") {
+		return false
+	}
 	if len(value)-len(stem) >= 3 {
 		return true
 	}
-	return !isSecretsName(stem) && !typeNames.start(value) && !fileEndings.end(value)
+	return (!isSecretsName(stem) || stem == "Password") && !typeNames.start(value) && !fileEndings.end(value)
 }
 
 var (
 	typeNames   = words{"uint", "int", "float", "utf", "base64", "sha", "md5", "x509", "ed25519", "oauth2", "u8", "h256"}
-	fileEndings = words{".pem", ".key", ".txt", ".json", ".yaml", ".yml", ".p12", ".p8", ".jks", ".js", ".ts", ".py"}
-	settings    = words{
+	fileEndings = words{
+		".pem", ".key", ".txt", ".json", ".yaml", ".yml", ".p12", ".p8", ".jks", ".js", ".ts", ".py", ".png", ".jpg", ".pdf", ".zip", ".gz", ".csv",
+	}
+	settings = words{
 		"true", "false", "none", "null", "undefined", "required", "optional", "enabled", "disabled", "default",
 		"auto", "empty", "unset", "string",
 	}
@@ -79,7 +49,7 @@ var (
 // isSecretsName matches a value that only names a secret again, as "new_password" does.
 func isSecretsName(value string) bool {
 	_, word := lastWord(value)
-	return (letters | underscore | hyphen | dots).hasAll(strings.TrimRight(value, "]")) && len(word) <= len("authpassword") &&
+	return (letters | underscore | hyphen | dots).hasAll(strings.ReplaceAll(strings.Trim(value, "#@]"), ":", "")) && len(word) <= len("authpassword") &&
 		(secretWords.start(word) || passwordEndings.end(word))
 }
 
@@ -103,7 +73,9 @@ func isPhrase(value string) bool {
 
 // isLabel matches a word that is a setting, or the name of another variable.
 func isLabel(value string) bool {
-	return (uppers|underscore).hasAll(value) && !isJumbled(value) || settings.has(value) ||
+	isConstant := (uppers | underscore).hasAll(value) || (uppers|underscore|digits).hasAll(value) && uppers.span(value) > 2 &&
+		strings.Contains(value, "_")
+	return isConstant && !isJumbled(value) || settings.has(value) ||
 		examplePasswords.has(value) || isSecretsName(value)
 }
 
@@ -112,16 +84,26 @@ var (
 	fillers = words{"example", "placeholder", "redacted", "changeme", "xxxxxx", "000000000000", "***", "...", "…", "•", "&lt;", marker}
 	hints   = words{
 		"your", "xxx", "dummy", "sample", "todo", "_here", "-here", "insert", "replace", "change", "hidden", "masked",
-		"filtered", "sensitive",
+		"filtered", "sensitive", "generate",
 	}
 	templates = [...][2]string{{"${", "}"}, {"{{", "}"}, {"$(", ")"}, {"#{", "}"}, {"%(", ")"}, {"%{", "}"}, {"<%", "%"}}
 )
+
+// isTemplate matches a text that opens with ${NAME} or ${NAME:default}.
+func isTemplate(text string) bool {
+	name := text[len("${"):]
+	name = name[:(identifier | dots | hyphen).span(name)]
+	return len(name) >= 2 && !isJumbled(name) && strings.Contains(text, "}")
+}
 
 // isPlaceholder matches a value that stands for a secret, or shows where one goes.
 func isPlaceholder(value string) bool {
 	value = value[:min(len(value), maxJudged)]
 	if fillers.occurIn(value) || strings.Count(value, value[:1]) == len(value) {
 		return true
+	}
+	if isGeneratedPassword(value) {
+		return false
 	}
 	for _, t := range templates {
 		if _, rest, found := strings.Cut(value, t[0]); found {
@@ -134,8 +116,9 @@ func isPlaceholder(value string) bool {
 		return false
 	}
 	first, last := value[0], value[len(value)-1]
-	isVariable := isOneOf(first, "$%") && (wordBytes | dots | others).hasAll(value) && !digits.has(last)
-	return isVariable || isOneOf(first, "<{[(") || isOneOf(first, "_@") && last == first ||
+	isVariable := isOneOf(first, "$%") && (wordBytes | dots | others).hasAll(value) && !digits.has(last) &&
+		!classesOf(value).includes(letters|digits)
+	return isVariable || isOneOf(first, "<{[(") || isOneOf(first, "_@!") && last == first ||
 		first == '@' && (uppers|underscore|digits).hasAll(value[1:]) || hints.occurIn(value) ||
 		strings.Contains(value, "%s") || strings.Contains(value, "{") && strings.Contains(value, "}")
 }
@@ -151,73 +134,22 @@ func isReference(value string) bool {
 	if labelledHashes.start(value) || (words{`\u`, `\x`}).start(value) || strings.Contains(value, "://") {
 		return true
 	}
+	if startsWith(value, "0x") && len(value) == len("0x")+40 { // an account's or a contract's address
+		return true
+	}
 	version := strings.TrimLeft(value, "^~<>=v")
+	if len(version) > 2 && digits.has(version[0]) && version[1] == ':' { // Debian's epoch
+		version = version[2:]
+	}
 	if number := digits.span(version); number > 0 && number <= 4 && number+1 < len(version) {
 		isDate := number == 4 && version[number] == '-' && digits.span(version[number+1:]) == 2
 		if isDate || version[number] == '.' && (digits.has(version[number+1]) || version[number+1] == 'x') {
 			return true
 		}
 	}
-	if !strings.ContainsAny(value, `/\`) {
+	if !strings.Contains(value, "/") && !strings.Contains(value, `:\`) && strings.Count(value, `\`) < 2 {
 		return false
 	}
 	isKey := (base64Bytes.hasAll(value) || !(runBytes | padding).hasAll(value) || longestPiece(value) >= 16) && isNoise(value)
 	return !isKey || strings.HasPrefix(value, "./") || strings.HasPrefix(value, "~/") || fileEndings.end(value)
-}
-
-// isCode matches a bare value that is an expression: a call, an index, a member, a type or the like.
-func isCode(value string) bool {
-	operand := strings.TrimLeft(value, "*&!-+@:([]{$")
-	size := identifier.span(operand)
-	if size > 2 && size+1 < len(operand) && operand[size] == '$' && strings.ContainsAny(operand, "([") {
-		// JavaScript's bundlers make names such as utils$1.
-		operand = operand[:size] + operand[size+1+identifier.span(operand[size+1:]):]
-	}
-	head, rest := operand[:size], operand[size:]
-	switch {
-	case strings.HasPrefix(value, "/^") || strings.HasSuffix(value, "()"):
-		return true
-	case value[0] == '!' && (head == "0" || head == "1"): // a minifier's true and false
-		return rest == "" || isOneOf(rest[0], ",;)]}")
-	case size == 0 || digits.has(head[0]):
-		return startsWith(head, "0x") && len(head) <= 18
-	case rest == "":
-		return isOneOf(value[0], "*&([{") && !isNoise(head)
-	case isJumbled(head):
-		return false
-	}
-	isCall := isOneOf(rest[0], "([<{") || strings.HasPrefix(rest, "->") || strings.HasPrefix(rest, "::") ||
-		strings.HasPrefix(rest, "?.") || strings.HasPrefix(rest, "!(") || rest[0] == '.' && len(rest) > 1
-	isOperand := isOneOf(rest[0], ",;)]}|:") || strings.HasPrefix(rest, "&&") || strings.HasPrefix(rest, "==")
-	return (isCall || isOperand) && readsAsCode(rest)
-}
-
-// isJumbled is isNoise for a piece of code, where abbreviations are common.
-func isJumbled(piece string) bool {
-	return isNoise(piece) && (len(piece) >= 8 || classesOf(piece).includes(letters|digits))
-}
-
-func isCamelCase(value string) bool {
-	return lowers.has(value[0]) && identifier.hasAll(value) && classesOf(value).includes(uppers) && !isNoise(value)
-}
-
-// readsAsCode is false for the signs, and the jumbled pieces between them, that a generated password has.
-func readsAsCode(text string) bool {
-	if quote := (anyByte &^ quotes).span(text); quote < len(text) && quote > 0 && isOneOf(text[quote-1], "([,=") {
-		text = text[:quote]
-	}
-	jumbled, plain := 0, 0
-	for i := 0; i < len(text); i++ {
-		piece := text[i : i+alphanumeric.span(text[i:])]
-		switch i += len(piece); {
-		case len(piece) > 1 && digits.has(piece[0]) && !digits.hasAll(piece) && !startsWith(piece, "0x"), isJumbled(piece):
-			jumbled += len(piece)
-		case len(piece) > 2:
-			plain += len(piece)
-		}
-		if i < len(text) && isOneOf(text[i], "#@^~%\\") {
-			jumbled += 4
-		}
-	}
-	return jumbled <= plain
 }

@@ -20,13 +20,17 @@ func (s *scanner) url(i int) {
 	}
 	s.urlEnd = i + len(text)
 	info, host, found := strings.Cut(text, "@")
-	if !found {
+	if !found || strings.HasPrefix(host, "sha256:") { // The second is an image's tag and digest.
 		return
 	}
 	// A password may hold an @ of its own. The host has none.
 	host = host[:(anyByte &^ quotes).span(host)]
-	if first, _, _ := strings.Cut(host, "/"); strings.ContainsAny(first, ".:") || strings.Contains(host, "?") {
-		host = first
+	if first := host[:dotted.span(host)]; len(first) < len(host) {
+		after := host[len(first):]
+		hasPort := after[0] == ':' && digits.span(after[1:]) >= 2
+		if hasPort || after[0] == '/' && (strings.Contains(first, ".") || strings.Contains(after, "?")) {
+			host = first
+		}
 	}
 	info = text[:len(info)+1+strings.LastIndexByte(host, '@')]
 	user, secret, _ := strings.Cut(info, ":")
@@ -35,14 +39,17 @@ func (s *scanner) url(i int) {
 		port > 0 && port < len(secret) && isOneOf(secret[port], "/?#") && port <= 5 {
 		return // The @ is further on, in a path or another string.
 	}
+	s.credentials(i, user, secret, kindURLPassword)
+}
+
+// credentials takes the password of a "user:password" that starts at i, and a token in the place of the user.
+func (s *scanner) credentials(i int, user, secret, kind string) {
+	if strings.HasPrefix(user, "[") {
+		return
+	}
 	if len(user) >= 20 && wordBytes.hasAll(user) && isNoise(user) && !isPlaceholder(user) {
 		s.add(i, i+len(user), kindToken)
 	}
-	s.userPassword(i, user, secret, kindURLPassword)
-}
-
-// userPassword takes the password of a "user:password" that starts at i.
-func (s *scanner) userPassword(i int, user, secret, kind string) {
 	if len(secret) < 4 || secret == user || isSecretsName(secret) || examplePasswords.has(secret) ||
 		secret == "x-oauth-basic" || isPlaceholder(secret) || (uppers|underscore).hasAll(secret) && !isNoise(secret) {
 		return
@@ -55,6 +62,6 @@ func (s *scanner) userPassword(i int, user, secret, kind string) {
 func (s *scanner) mysqlAddress(end int) {
 	start := s.skipBack(end, visible&^quotes)
 	if user, secret, found := strings.Cut(s.text[start:end], ":"); found {
-		s.userPassword(start, user, secret, kindURLPassword)
+		s.credentials(start, user, secret, kindURLPassword)
 	}
 }

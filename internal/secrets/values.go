@@ -18,31 +18,30 @@ const (
 	exported
 )
 
+// shortValue is the longest bare value inside which further names are still read.
+const shortValue = 64
+
+// wrappers end what turns a literal into another type.
+var wrappers = words{"[]byte(", "::from(", ".from(", "some(", "secretstr(", "default="}
+
 // value finds the end of the value that starts at i, and masks it if it is a secret.
 func (s *scanner) value(i int, n name, f form) {
-	// A list with one item, and the prefixes of literals in Python and C#.
-	if isOneOf(s.at(i), "[br@") && quotes.has(s.at(i+1)) {
-		i++
-	}
-	quote := s.at(i)
-	if quotes.has(quote) {
-		// In "TOKEN=" + token the quote ends a string.
-		if end := s.closingQuote(i+1, quote); end > 0 && (f != variable || n.opener != quote) {
-			switch {
-			case f == variable && n.isVariable:
-				f = exported
-			case f != beside:
-				f = quoted
-			}
-			s.judge(s.afterScheme(i+1, n), end, n, f)
-		}
+	if literal := s.literalAt(i); literal >= 0 {
+		s.quotedValue(literal, n, f)
 		return
 	}
-	if i = s.afterScheme(i, n); i < s.bareEnd || f == beside && s.startsParameter(i) {
+	// The name inside ${NAME:-default} is read for itself.
+	if i = s.afterScheme(i, n); i < s.bareEnd || s.ahead(i, 2) == "${" && isTemplate(s.restOfLine(i, maxJudged)) {
+		return
+	}
+	if start := s.ahead(i, shortestRun); f == beside &&
+		(s.startsParameter(i) || s.at(i) == '*' || s.at(i) == '-' && !(wordBytes.hasAll(start) && isJumbled(start))) {
 		return
 	}
 	end := s.endOfBare(i, n)
-	s.bareEnd = end
+	if end-i > shortValue {
+		s.bareEnd = end
+	}
 	if line := strings.TrimRight(s.restOfLine(i, maxJudged), " \t"); f != beside {
 		if strings.Count(line, " ") >= 3 && n.isPassphrase(line) {
 			s.add(i, i+len(line), n.kind)
@@ -50,6 +49,43 @@ func (s *scanner) value(i int, n name, f form) {
 		}
 	}
 	s.judge(i, end, n, f)
+}
+
+// literalAt finds the opening quote of a literal that starts at i, or gives -1.
+func (s *scanner) literalAt(i int) int {
+	lead := s.restOfLine(i, 32)
+	if size := (anyByte &^ quotes).span(lead); size < len(lead) {
+		// One byte opens a list of one item, or is a literal's prefix in Python or C#.
+		lead = strings.TrimPrefix(lead[:size], "new ")
+		if lead == "" || len(lead) == 1 && isOneOf(lead[0], "[br@") || visible.hasAll(lead) && wrappers.end(lead) {
+			return i + size
+		}
+	}
+	return -1
+}
+
+func (s *scanner) quotedValue(i int, n name, f form) {
+	quote := s.text[i]
+	if s.at(i+1) == quote && s.at(i+2) == quote {
+		i += 2
+	}
+	end := s.closingQuote(i+1, quote)
+	switch {
+	case end == 0 || f == variable && n.opener == quote: // In "TOKEN=" + token the quote ends a string.
+		return
+	case f == variable && n.isVariable:
+		f = exported
+	case f != beside:
+		f = quoted
+	}
+	start := s.afterScheme(i+1, n)
+	s.judge(start, end, n, f)
+	// Another literal may go on with it, or take its place in a plan.
+	for _, joint := range [...]string{" + ", " -> "} {
+		if next := end + 1 + len(joint); s.ahead(end+1, len(joint)) == joint && quotes.has(s.at(next)) {
+			s.judge(next+1, s.closingQuote(next+1, s.text[next]), n, beside)
+		}
+	}
 }
 
 func (s *scanner) judge(start, end int, n name, f form) {
@@ -96,7 +132,8 @@ func (s *scanner) endOfBare(start int, n name) int {
 		}
 		inQuery := n.opener == '?' || n.opener == '&'
 		if quotes.has(c) && s.closes(i) || inQuery && isOneOf(c, "&#") || n.opener == ';' && c == ';' ||
-			c == '<' && s.at(i+1) == '/' || isOneOf(c, "&;,") && s.startsParameter(i+1) {
+			c == '<' && s.at(i+1) == '/' || n.opener == '$' && c == '}' ||
+			isOneOf(c, "&;,|") && s.startsParameter(i+1) || s.startsCommand(i) {
 			return i
 		}
 	}
@@ -117,7 +154,21 @@ func (s *scanner) endOfBare(start int, n name) int {
 func (s *scanner) startsParameter(i int) bool {
 	text := s.ahead(i, 32)
 	size := (letters | underscore | blanks).span(text)
-	return size >= 3 && size < len(text) && isOneOf(text[size], "=:") && !blanks.has(text[0]) && !isNoise(text[:size])
+	return strings.HasPrefix(text, "id=") || size >= 3 && size < len(text) && isOneOf(text[size], "=:") && !blanks.has(text[0]) && isWordy(text[:size])
+}
+
+// startsCommand reports whether a shell's operator and the next command stand at i.
+func (s *scanner) startsCommand(i int) bool {
+	if !isOneOf(s.text[i], ";|&") {
+		return false
+	}
+	if s.at(i+1) == s.text[i] {
+		i++
+	} else if s.text[i] == '&' {
+		return false
+	}
+	end := s.skip(i+1, lowers)
+	return spaces.has(s.at(end)) && (end-i <= 4 || isWordy(s.text[i+1:end]))
 }
 
 // isSecret judges a value under its name.
@@ -130,22 +181,26 @@ func (n name) isSecret(value string, f form) bool {
 		return false
 	case found.includes(blanks):
 		return f >= quoted && n.isPassphrase(value)
-	case f < quoted && isCode(value) && (!inEnvironment || identifier.span(value) > 2 && !strings.Contains(value, ":")):
+	case f < quoted && isCode(value) && (!inEnvironment || isCodeEvenInCapitals(value)):
 		return false
 	case n.kind == kindPhrase || isReference(value) || isPlaceholder(value):
 		return false
 	case n.evidence <= weak:
 		_, afterUser, _ := strings.Cut(value, ":")
-		return n.isRandomKey(value) || n.kind == kindCredential && inEnvironment && isMadeUp(afterUser)
+		return n.isRandomKey(value) || n.kind == kindCredential && inEnvironment && isMadeUp(afterUser) ||
+			n.kind != kindKey && n.isVariable && f != beside && found.includes(letters|digits) && isMadeUp(value)
 	case len(value) >= 12 && isNoise(value):
 		return true
-	case f == assigned && isCamelCase(value) && (n.evidence != password || isSecretsName(value)):
+	case f == assigned && (isCamelCase(value) && n.evidence != password || namesVariable(value)):
 		return false
+	case n.isBare && n.evidence == strong && (lowers | digits | hyphen).hasAll(value) && found.includes(hyphen):
+		return false // This is how a cluster or a cloud names a secret.
 	case f == beside:
 		return isMadeUp(value) && (n.evidence == password || n.isVariable && len(value) >= 8)
 	case inEnvironment:
 		// An environment holds no code, so any word is the secret.
-		return !isLabel(value) && (n.evidence == password || len(value) >= 8 && found&letters != 0)
+		return !isLabel(value) && value[0] != '-' &&
+			(n.evidence == password || len(value) >= 8 && found&letters != 0)
 	case n.evidence == password:
 		return isMadeUp(value) || isPhrase(value) || n.isLoneWord(value, f)
 	}
@@ -155,7 +210,8 @@ func (n name) isSecret(value string, f form) bool {
 func (n name) isPassphrase(value string) bool {
 	const fewestSeedWords = 12
 	if n.kind == kindPhrase {
-		return strings.Count(value, " ") >= fewestSeedWords-1 && (lowers | blanks).hasAll(value)
+		return strings.Count(value, " ") >= fewestSeedWords-1 && (lowers | blanks).hasAll(value) &&
+			!strings.Contains(value, " the ")
 	}
 	return n.evidence == password && isPhrase(value)
 }
@@ -177,8 +233,13 @@ func (n name) isRandomKey(value string) bool {
 	if n.isVariable {
 		return true
 	}
+	if hash := hexDigits.spanBack(value); hash >= 32 && hash < len(value) && n.evidence == faint {
+		return false
+	}
 	if (hexDigits | hyphen).hasAll(value) {
-		return n.evidence == weak && len(value) >= 32 && hexDigits.hasAll(value)
+		// A lock file may give a package such as AppAuth a hash of 40 digits.
+		isKey := n.evidence == weak || n.kind == kindCredential && len(value) != 40
+		return isKey && len(value) >= 32 && hexDigits.hasAll(value)
 	}
 	return (runBytes | padding).hasAll(strings.ReplaceAll(value, "%", "")) && longestPiece(value) >= 12 &&
 		(n.evidence == weak || classesOf(value).includes(letters))

@@ -79,6 +79,9 @@ func isSection(t reflect.Type) bool { return t.Kind() == reflect.Struct }
 func decodeSection(data json.RawMessage, section reflect.Value, path string) error {
 	members := json.NewDecoder(bytes.NewReader(data))
 	if open, _ := members.Token(); open != json.Delim('{') {
+		if path == "secrets" {
+			return errors.New("secrets: expected keys and values, such as {mask: true}")
+		}
 		return fmt.Errorf("%s: expected keys and values", strings.TrimSpace("config "+path))
 	}
 	fields := slices.DeleteFunc(reflect.VisibleFields(section.Type()),

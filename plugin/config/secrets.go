@@ -10,7 +10,7 @@ import (
 // Secrets configures the masking of secrets in tool results.
 type Secrets struct {
 	Mask     MaskSet           `json:"mask,omitempty" doc:"true masks with the first set of patterns, in every release. A newer set is chosen by its name."`
-	Patterns map[string]string `json:"patterns,omitempty" doc:"Further kinds of secret, each with a regular expression. If it has groups, the first is masked."`
+	Patterns map[string]string `json:"patterns,omitempty" doc:"Further kinds of secret, each with a regular expression. If it has a group named secret, only that is masked."`
 	Exempt   []string          `json:"exempt,omitempty" doc:"Values that are never masked."`
 }
 

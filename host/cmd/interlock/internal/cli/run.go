@@ -120,7 +120,7 @@ func (f *runFlags) plan(
 	place = policyfiles.User().In(request.Dir)
 	request.Home, request.Project = place.Home, place.Project
 	plan, err = launch.Prepare(ctx, request)
-	if err != nil && f.maskSecrets && strings.Contains(err.Error(), "interlock install") {
+	if f.maskSecrets && errors.Is(err, launch.ErrUseHook) {
 		err = fmt.Errorf("%w. A hook stops calls, but cannot mask secrets", err)
 	}
 	return plan, place, err

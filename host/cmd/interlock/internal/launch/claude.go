@@ -152,8 +152,8 @@ func (s claudeSettings) checkBedrock(r Request) error {
 	case !s.isOn(bedrockSwitch):
 		return nil
 	case s.getenv(bedrockKey) == "" && !s.isOn(bedrockSkipAuth):
-		return errors.New(bedrockSwitch + " is set, and AWS rejects a signed request that has been relayed: " +
-			"put a Bedrock API key in " + bedrockKey + ", or use the hook (interlock install claude-code)")
+		return fmt.Errorf("%s is set, and AWS rejects a signed request that has been relayed: "+
+			"put a Bedrock API key in %s, or %w (interlock install claude-code)", bedrockSwitch, bedrockKey, ErrUseHook)
 	case s.getenv(bedrockBaseURL) == "" && r.Upstream == nil:
 		// A guess could miss a private endpoint or a region that only an AWS profile names.
 		return errors.New("the address of Bedrock depends on your AWS configuration: set " + bedrockBaseURL +

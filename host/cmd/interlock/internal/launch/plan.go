@@ -92,6 +92,9 @@ func readOptional(path string) ([]byte, error) {
 	return data, err
 }
 
+// ErrUseHook is the advice in an error, where the gateway cannot guard an agent and the hook can.
+var ErrUseHook = errors.New("use the hook")
+
 func useHook(agent, why string) error {
-	return fmt.Errorf("%s, so the gateway would not see the calls: use the hook (interlock install %s)", why, agent)
+	return fmt.Errorf("%s, so the gateway would not see the calls: %w (interlock install %s)", why, ErrUseHook, agent)
 }
