@@ -95,6 +95,7 @@ func (b *bench) launch(t *target, command commandMaker) (err error) {
 	if t.address, err = freeAddress(); err != nil {
 		return err
 	}
+	t.makeCommand = command
 	if t.command, err = command(t); err != nil {
 		return err
 	}
@@ -112,7 +113,7 @@ func (b *bench) plainCommand(t *target) (*exec.Cmd, error) {
 }
 
 func (b *bench) serveCommand(t *target) (*exec.Cmd, error) {
-	config, err := b.write("interlock.json", moduleConfig)
+	config, err := b.write("interlock-"+portOf(t.address)+".json", t.config())
 	command := exec.Command(b.binary, "serve", "--listen", t.address, "--upstream", b.server.URL, "--config", config)
 	command.Env = append(os.Environ(), "INTERLOCK_HOME="+b.dir)
 	return command, err
@@ -121,6 +122,9 @@ func (b *bench) serveCommand(t *target) (*exec.Cmd, error) {
 // localCommand has no config, so that it reads the policy files for each reply. Its home holds no cache.
 func (b *bench) localCommand(t *target) (*exec.Cmd, error) {
 	command := exec.Command(b.binary, "serve", "--local", "--listen", t.address, "--upstream", b.server.URL)
+	if t.masks {
+		command.Args = append(command.Args, "--mask-secrets")
+	}
 	command.Env = []string{"HOME=" + b.work.home}
 	return command, nil
 }
@@ -134,7 +138,7 @@ func (b *bench) envoyCommand(t *target) (*exec.Cmd, error) {
 	}
 	config, err := b.write("envoy-"+portOf(t.address)+".yaml",
 		strings.NewReplacer("LISTEN_PORT", portOf(t.address), "UPSTREAM_PORT", portOf(b.server.URL),
-			"MODULE_FILE", b.module, "MODULE_CONFIG", moduleConfig, "#module ", marker).Replace(envoyConfig))
+			"MODULE_FILE", b.module, "MODULE_CONFIG", t.config(), "#module ", marker).Replace(envoyConfig))
 	return exec.Command(b.envoy, "--config-path", config, "--disable-hot-restart", "--log-level", "warn"), err
 }
 

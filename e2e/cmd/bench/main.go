@@ -56,6 +56,7 @@ func run(o options) error {
 	}{
 		{"start", b.startUp}, {"latency", b.latency}, {"throughput", b.throughput}, {"event", b.eventCost},
 		{"streams", b.streams}, {"soak", b.soak}, {"input", b.toolInput}, {"scaling", b.scaling},
+		{"masking", b.masking},
 	} {
 		if o.only != "" && !slices.Contains(strings.Split(o.only, ","), m.name) {
 			continue

@@ -20,8 +20,18 @@ type target struct {
 	// baseline is what its cost is measured from.
 	baseline *target
 	guarded  bool
+	masks    bool
 	address  string
 	command  *exec.Cmd
+	// makeCommand made the command.
+	makeCommand commandMaker
+}
+
+func (t *target) config() string {
+	if t.masks {
+		return maskingConfig
+	}
+	return moduleConfig
 }
 
 var client = &http.Client{

@@ -11,6 +11,18 @@ type script struct {
 	events [][]byte
 	// after, if set, runs when an event has been sent.
 	after func(sent int)
+	// received, if set, is sent each request's body.
+	received chan<- []byte
+}
+
+func (s *script) read(body io.Reader) error {
+	if s.received == nil {
+		_, err := io.Copy(io.Discard, body)
+		return err
+	}
+	data, err := io.ReadAll(body)
+	s.received <- data
+	return err
 }
 
 type upstream struct{ script atomic.Pointer[script] }
@@ -18,7 +30,7 @@ type upstream struct{ script atomic.Pointer[script] }
 // ServeHTTP flushes each event, as a model API does.
 func (u *upstream) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	s := u.script.Load()
-	if _, err := io.Copy(io.Discard, r.Body); err != nil {
+	if err := s.read(r.Body); err != nil {
 		return
 	}
 	w.Header().Set("Content-Type", "text/event-stream")

@@ -10,6 +10,7 @@ import (
 
 const (
 	usualRequest = 130_000
+	usualResult  = 3000
 	usualEvents  = 50
 	megabyte     = 1_000_000
 
@@ -60,6 +61,11 @@ func repeated(text string, size int) string { return strings.Repeat(text, size/l
 // request has the shape of Claude Code's: a 28 KB system prompt, 45 KB of
 // tools and the envelope, with as many turns as it takes to reach size.
 func (w work) request(size int) request {
+	return w.requestOf(size, func(int) string { return repeated(source, usualResult) })
+}
+
+// requestOf is request with the given output in each turn.
+func (w work) requestOf(size int, output func(turn int) string) request {
 	var tools []string
 	for i := range 15 {
 		property := `{"type":"string","description":` + quote(repeated(prose, 150)) + `}`
@@ -81,8 +87,8 @@ func (w work) request(size int) request {
 		quote("<system-reminder>\n# Environment\n - Primary working directory: /home/dev/project\n - Platform: "+
 			"linux\n</system-reminder>") +
 		`},{"type":"text","text":"Make the login test pass."}]}`)
-	result := quote(repeated(source, 3000) + "\n<system-reminder>\nSome of the budget is left.\n</system-reminder>")
 	for turn := 0; len(body)+len(tail) < size; turn++ {
+		result := quote(output(turn) + "\n<system-reminder>\nSome of the budget is left.\n</system-reminder>")
 		body = fmt.Appendf(body, `,{"role":"assistant","content":[{"type":"text","text":"I will read the next file."},`+
 			`{"type":"tool_use","id":"toolu_%d","name":"Read","input":{"file_path":"/home/dev/project/store.go"}}]},`+
 			`{"role":"user","content":[{"tool_use_id":"toolu_%[1]d","type":"tool_result","content":%s}]}`, turn, result)
