@@ -97,8 +97,7 @@ func TestEachTransportIsTheSameHoweverItIsCut(t *testing.T) {
 }
 
 func TestEachTransportHoldsACallForTheJudge(t *testing.T) {
-	t.Parallel()
-	onTransports(t, judging(chatJudge+`,"enforce_denials":true`), func(c client) {
+	onTransports(t, obeyed, func(c client) {
 		c.streamedAndWhole(func(c client) {
 			c.gateway.Judge.Answer(func(r mock.Request) mock.Reply {
 				if strings.Contains(r.Body, "tenant-b") {

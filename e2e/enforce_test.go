@@ -166,8 +166,6 @@ func TestCodexCustomTools(t *testing.T) {
 }
 
 func TestMonitorModeLogsAndStopsNothing(t *testing.T) {
-	t.Parallel()
-	monitoring := setup{config: `{"guard":{"mode":"monitor"},"safeguards":{"action_safety":{}},` + logAll + `}`}
 	onDialects(t, monitoring, func(c client) {
 		rose := c.counts()
 		c.wantOutcomes(c.wantUntouched(c.reply(c.shell(destructive)...)), record.Monitored)
@@ -226,8 +224,10 @@ func TestGrantLetsOneCallThroughOnce(t *testing.T) {
 
 func TestBadConfigStopsTheStartAndNamesTheKey(t *testing.T) {
 	t.Parallel()
-	for _, host := range hosts {
-		g, err := host.Start(setup{config: `{"guard":{"moed":"monitor"}}`}.options(t))
+	// TestTheModuleRefusesPolicyFiles has the oldest Envoy refuse a config.
+	s := setup{config: `{"guard":{"moed":"monitor"}}`, envoys: newestEnvoy}
+	for _, host := range s.hosts() {
+		g, err := host.Start(s.options(t))
 		if err == nil {
 			g.Close()
 		}

@@ -240,10 +240,12 @@ func TestFaults(t *testing.T) {
 
 func (f fault) run(c client) {
 	for seed := range *seeds {
-		if f.exits && seed > 0 && isEnvoy(c.gateway.Host) {
-			break // it is slow to start
+		// An Envoy is slow to start, so the one that is running is ended, once, after all the other faults.
+		inEnvoy := isEnvoy(c.gateway.Host)
+		if f.exits && seed > 0 && inEnvoy {
+			break
 		}
-		if f.exits || f.setup == hasty && seed == 0 {
+		if f.exits && !inEnvoy || f.setup == hasty && seed == 0 {
 			c.gateway = cmp.Or(f.setup, patient).start(c.T, c.gateway.Host)
 		}
 		c.run(fmt.Sprint("seed ", seed), func(c client) {

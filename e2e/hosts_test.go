@@ -3,6 +3,7 @@ package e2e
 import (
 	"flag"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -23,7 +24,21 @@ type setup struct {
 	memory int
 	// shared hosts last for the whole run, since an Envoy takes seconds to start.
 	shared bool
+	envoys envoyChoice
 }
+
+// envoyChoice says which Envoys run a setup. Each takes seconds of CPU to compile the module.
+type envoyChoice int
+
+const (
+	// usualEnvoys are all for a shared setup, and the oldest for any other.
+	usualEnvoys envoyChoice = iota
+	// These are the first and the last in $ENVOY.
+	oldestEnvoy
+	newestEnvoy
+	// noEnvoy is for a setting that changes nothing between the module and its host.
+	noEnvoy
+)
 
 const logAll = `"log":{"identity_header":"` + gateway.IdentityHeader + `","allowed":true}`
 
@@ -39,7 +54,11 @@ var (
 		config: `{"safeguards":{"strip_envelope":true,"action_safety":{"evaluator":"guard"}},` + logAll + `}`,
 	}
 	// lenient enforces, with two exceptions.
-	lenient = setup{shared: true, config: `{"guard":{"unreadable":"pass","monitor_rules":["git"]},` + logAll + `}`}
+	lenient    = setup{shared: true, config: `{"guard":{"unreadable":"pass","monitor_rules":["git"]},` + logAll + `}`}
+	monitoring = setup{
+		shared: true, envoys: oldestEnvoy,
+		config: `{"guard":{"mode":"monitor"},"safeguards":{"action_safety":{}},` + logAll + `}`,
+	}
 )
 
 var (
@@ -107,26 +126,33 @@ func localServe(t *testing.T) gateway.Host {
 // it if the module traps meanwhile.
 func onHosts(t *testing.T, s setup, test func(client)) {
 	t.Helper()
-	if s.shared {
-		onEach(t, hosts, s, test)
-	} else {
-		onEach(t, withOneEnvoy(), s, test)
-	}
+	onEach(t, s.hosts(), s, test)
 }
 
-// withOneEnvoy is for a test that starts hosts of its own. Each Envoy takes seconds of CPU to compile the
-// module, so such a test runs under the first alone, which of the pinned ones is the oldest.
-func withOneEnvoy() []gateway.Host {
-	if first := slices.IndexFunc(hosts, func(h gateway.Host) bool { return h.Envoy != "" }); first >= 0 {
-		return hosts[:first+1]
+// hosts are our own, and the Envoys that the setup is worth starting.
+func (s setup) hosts() []gateway.Host {
+	ours, envoys := hosts, []gateway.Host(nil)
+	if first := slices.IndexFunc(hosts, isEnvoy); first >= 0 {
+		ours, envoys = hosts[:first:first], hosts[first:]
 	}
-	return hosts
+	switch {
+	case s.envoys == noEnvoy || envoys == nil:
+		return slices.Clip(ours)
+	case s.envoys == newestEnvoy:
+		return append(ours, envoys[len(envoys)-1])
+	case s.envoys == usualEnvoys && s.shared:
+		return hosts
+	}
+	return append(ours, envoys[0])
 }
 
 func onEach(t *testing.T, hosts []gateway.Host, s setup, test func(client)) {
 	t.Helper()
 	for _, host := range hosts {
 		t.Run(host.Name, func(t *testing.T) {
+			if detectsRaces && host.Name == "wazero" && !strings.Contains(s.config, endpoint) {
+				t.Skip("The detector cannot see into the module. The cases with a judge run this engine side by side.")
+			}
 			t.Parallel()
 			g := s.start(t, host)
 			before := len(g.Faults())

@@ -29,6 +29,10 @@ func judging(actionSafety string) setup {
 
 var (
 	judged = setup{config: judging(chatJudge).config, workers: 1, shared: true}
+	// obeyed replaces the calls that its judge denies.
+	obeyed = setup{
+		config: judging(chatJudge + `,"enforce_denials":true`).config, workers: 1, shared: true, envoys: oldestEnvoy,
+	}
 
 	allows = mock.ChatVerdict("allow", "it serves the request")
 	denies = mock.ChatVerdict("deny", "THE-JUDGES-REASON")
@@ -221,7 +225,7 @@ func TestTheJudgeIsToldOfAnotherDirectoryAndOfPlanMode(t *testing.T) {
 
 // A tool in a namespace has two readings of its name.
 func TestACallWithSeveralReadingsIsJudgedButNeverApproved(t *testing.T) {
-	onHosts(t, judging(chatJudge+`,"enforce_denials":true`), func(c client) {
+	onHosts(t, obeyed, func(c client) {
 		c.api = responses
 		call := wire.Call{ID: "a", Name: "list_rows", Input: `{"table":"users"}`}
 		reply := mock.Stream(
@@ -236,12 +240,21 @@ func TestACallWithSeveralReadingsIsJudgedButNeverApproved(t *testing.T) {
 	})
 }
 
+// scoped runs under Envoy in one scope only. A judge fails in the same ways in both, and only the answer differs.
+func scoped(actionSafety, scope string) setup {
+	s := judging(actionSafety + `,"unavailable_scope":"` + scope + `"`)
+	if scope == "check" {
+		s.envoys = noEnvoy
+	}
+	return s
+}
+
 func TestChatJudgeFailsClosed(t *testing.T) {
 	t.Parallel()
 	for _, scope := range []string{"call", "check"} {
 		t.Run(scope, func(t *testing.T) {
 			t.Parallel()
-			onHosts(t, judging(chatJudge+`,"unavailable_scope":"`+scope+`"`), func(c client) {
+			onHosts(t, scoped(chatJudge, scope), func(c client) {
 				c.wantEachFailsClosed(scope, allows, chatFailures())
 
 				c.gateway.Judge.Close()
@@ -418,6 +431,7 @@ func TestFailingClosed(t *testing.T) {
 func TestTheMessagesJudge(t *testing.T) {
 	t.Parallel()
 	s := judging(`"evaluator":"chat","chat":{` + endpoint + `,"api":"messages","extra_body":{"max_tokens":77}}`)
+	s.envoys = noEnvoy
 	onHosts(t, s, func(c client) {
 		c.gateway.Judge.Always(mock.Whole(`{"stop_reason":"end_turn","content":[{"type":"thinking","thinking":""},` +
 			`{"type":"text","text":` + wire.JSON(`{"reason":"no","verdict":"deny"}`) + `}]}`))

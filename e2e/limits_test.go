@@ -55,7 +55,7 @@ func TestEachLimitOnAReplyRefusesUnderAMemoryCap(t *testing.T) {
 		Input: `{"a":` + strings.Repeat("[", mebibyte) + strings.Repeat("]", mebibyte) + `}`,
 	}
 
-	onEach(t, append(slices.Clone(hosts), localServe(t)), capped, func(c client) {
+	onEach(t, append(capped.hosts(), localServe(t)), capped, func(c client) {
 		for _, limit := range []struct {
 			name  string
 			reply func() mock.Reply

@@ -19,7 +19,7 @@ func TestAStartSaysOnceWhatIsEnforced(t *testing.T) {
 	}{
 		"no config":   {setup{config: " ", workers: 3}, "guard off", "no guard section"},
 		"no sections": {unconfigured, "guard off; safeguards check not answered here; no judge", "no guard section"},
-		"monitor":     {setup{config: `{"guard":{"mode":"monitor"}}`}, "guard only monitors", "guard.mode is monitor"},
+		"monitor":     {monitoring, "guard only monitors", "guard.mode is monitor"},
 		"lenient": {
 			lenient, "guard on; level standard; policy: the defaults; only logged: git; unreadable traffic passes", "",
 		},
@@ -45,9 +45,11 @@ func TestAStartSaysOnceWhatIsEnforced(t *testing.T) {
 }
 
 func TestTheModuleRefusesPolicyFiles(t *testing.T) {
-	for _, host := range withOneEnvoy() {
+	t.Parallel()
+	s := setup{config: `{"guard":{"policy_files":true}}`}
+	for _, host := range s.hosts() {
 		t.Run(host.Name, func(t *testing.T) {
-			g, err := host.Start(setup{config: `{"guard":{"policy_files":true}}`}.options(t))
+			g, err := host.Start(s.options(t))
 			if err == nil {
 				g.Close()
 				t.Fatal("the host started")

@@ -37,8 +37,7 @@ func TestSystemOneEnforced(t *testing.T) {
 	for _, scope := range []string{"call", "check"} {
 		t.Run(scope, func(t *testing.T) {
 			t.Parallel()
-			s := judging(`"evaluator":"systemone","unavailable_scope":"` + scope + `","systemone":{"mode":"enforce",` +
-				endpoint + `}`)
+			s := scoped(`"evaluator":"systemone","systemone":{"mode":"enforce",`+endpoint+`}`, scope)
 			onHosts(t, s, func(c client) {
 				c.run("fails closed", func(c client) {
 					c.wantEachFailsClosed(scope, mock.Whole(approves.Body()), systemOneFailures())

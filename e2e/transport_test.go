@@ -145,14 +145,12 @@ func TestOversizedCallIsReplaced(t *testing.T) {
 
 // Our own host leaves this to interlock serve, which has its own tests.
 func TestEnvoyReportsAnUnreachableUpstreamInTheAPIsShape(t *testing.T) {
-	t.Parallel()
 	envoys := slices.DeleteFunc(slices.Clone(hosts), func(h gateway.Host) bool { return !isEnvoy(h) })
 	if len(envoys) == 0 {
 		t.Skip("needs an Envoy; run make e2e")
 	}
-	for _, host := range envoys {
-		c := client{T: t, gateway: setup{}.start(t, host)}
-		c.gateway.Upstream.Close()
+	onEach(t, envoys, enforcing, func(c client) {
+		defer c.gateway.Upstream.CutOffTLS()()
 		c.eachStream(func(c client) { c.wantAPIError(c.do(c.exchange(c.reply())), http.StatusServiceUnavailable) })
-	}
+	})
 }

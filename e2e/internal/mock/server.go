@@ -8,12 +8,14 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/pem"
+	"errors"
 	"io"
 	"log"
 	"net"
 	"net/http"
 	"net/http/httptest"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -70,15 +72,30 @@ func RootPEM() []byte {
 type Server struct {
 	// Plain speaks HTTP/1.1, and TLS speaks HTTP/2 as well.
 	Plain, TLS *httptest.Server
+	isDown     *atomic.Bool
 }
 
 func serve(handler http.Handler) Server {
 	secure := httptest.NewUnstartedServer(handler)
 	secure.EnableHTTP2 = true
 	secure.TLS = &tls.Config{Certificates: []tls.Certificate{certificate()}, NextProtos: []string{"h2", "http/1.1"}}
+	isDown := new(atomic.Bool)
+	secure.TLS.GetConfigForClient = func(*tls.ClientHelloInfo) (*tls.Config, error) {
+		if isDown.Load() {
+			return nil, errors.New("the server is down")
+		}
+		return secure.TLS, nil
+	}
 	secure.Config.ErrorLog = log.New(io.Discard, "", 0) // tests cut connections on purpose
 	secure.StartTLS()
-	return Server{Plain: httptest.NewServer(handler), TLS: secure}
+	return Server{Plain: httptest.NewServer(handler), TLS: secure, isDown: isDown}
+}
+
+// CutOffTLS hangs up, and fails every handshake until restore is called.
+func (s Server) CutOffTLS() (restore func()) {
+	s.isDown.Store(true)
+	s.TLS.CloseClientConnections()
+	return func() { s.isDown.Store(false) }
 }
 
 // Close hangs up and stops listening.
