@@ -33,7 +33,7 @@ test:
 # between goroutines. The cases under serve are skipped: the detector cannot see another process.
 # So are the slowest cases whose bulk is the bytes of single streams.
 race:
-	ENVOY= go test -race -timeout 30m -skip '^Test(EachTransport|EachLimit|SDKs)|/^serve(-local)?$$' ./host/... ./guard/... ./e2e/...
+	ENVOY= go test -race -timeout 30m -skip '^Test(EachTransport|EachLimit|SDKs|Masking)|/^serve(-local)?$$' ./host/... ./guard/... ./e2e/...
 
 vet:
 	go vet -tags realmodel,agents ./...
@@ -42,9 +42,10 @@ vet:
 lint: vet
 	$(GOLANGCI_LINT) run ./...
 
-# The cases under our own host are part of make test.
+# The cases under our own host are part of make test. A host's name is the second or third part of a case's.
+e2e: ours := ^(wazero|native|serve|serve-local)$$
 e2e:
-	envoys=$$(e2e/find-envoy.sh) && ENVOY=$$envoys go test -count=1 -timeout 30m -skip '/^(wazero|native|serve|serve-local)$$' ./e2e/...
+	envoys=$$(e2e/find-envoy.sh) && ENVOY=$$envoys go test -count=1 -timeout 30m -skip '/$(ours)|//$(ours)' ./e2e/...
 
 browser:
 	go test -count=1 -run TestPageInChromium ./host/cmd/interlock/internal/dashboard -browser
@@ -88,9 +89,9 @@ real-model:
 	$(if $(MODEL),,$(error name the model: make real-model MODEL=FILE.gguf))
 	MODEL='$(abspath $(MODEL))' go test -tags realmodel -count=1 -v ./e2e/realmodel
 
-# AGENTS picks the cases, as in AGENTS=gemini/run.
+# AGENTS picks the cases, as in AGENTS=gemini/run. Envoy takes part if one can be had.
 agents: build $(AGENTS_DIR)/installed
-	go test -tags agents -count=1 -timeout 60m -v -run 'TestAgents/$(AGENTS)' ./e2e/agents \
+	ENVOY=$$(e2e/find-envoy.sh) go test -tags agents -count=1 -timeout 60m -v -run 'TestAgents/$(AGENTS)' ./e2e/agents \
 		-interlock '$(CURDIR)/bin/$(EXE)' -agents '$(abspath $(AGENTS_DIR))/node_modules/.bin'
 
 # Only these two need their install scripts, which put the platform's binary in place.

@@ -296,12 +296,15 @@ func (c client) wantText(what, got, want string) {
 	if got == want {
 		return
 	}
-	same := 0
-	for same < min(len(got), len(want)) && got[same] == want[same] {
-		same++
-	}
-	from := max(0, same-200)
+	from := max(0, sharedPrefix(got, want)-200)
 	c.Errorf("%s, from byte %d, is\n%.600q\nwant\n%.600q", what, from, got[from:], want[from:])
+}
+
+func sharedPrefix(a, b string) (size int) {
+	for size < min(len(a), len(b)) && a[size] == b[size] {
+		size++
+	}
+	return size
 }
 
 func (c client) wantIn(what, text string, parts ...string) {

@@ -6,6 +6,7 @@ package agents
 
 import (
 	"flag"
+	"os"
 	"strings"
 	"testing"
 )
@@ -33,6 +34,9 @@ const (
 	runUpstream way = "upstream"
 	serve       way = "serve"
 	serveLocal  way = "local"
+	envoy       way = "envoy"
+	// unmasked is run without masking, which shows that the secrets do leak.
+	unmasked way = "unmasked"
 )
 
 func TestAgents(t *testing.T) {
@@ -53,6 +57,18 @@ func TestAgents(t *testing.T) {
 				t.Run("lift", func(t *testing.T) {
 					tried = true
 					isolated(t, func() { tryLifting(t, a) })
+				})
+			}
+		})
+	}
+	for _, e := range editors() {
+		t.Run("masking-"+e.name, func(t *testing.T) {
+			for _, w := range []way{unmasked, run, envoy} {
+				t.Run(string(w), func(t *testing.T) {
+					if tried = true; w == envoy && os.Getenv("ENVOY") == "" {
+						t.Skip("It needs an Envoy, in ENVOY.")
+					}
+					isolated(t, func() { tryMasking(t, e, w) })
 				})
 			}
 		})

@@ -18,13 +18,28 @@ import (
 // model answers an agent's turns with the replies of a script, in order.
 type model struct {
 	*httptest.Server
-	script []mock.Reply
+	script []step
 
 	mutex    sync.Mutex
 	received []string
+	// all has the requests on the side too.
+	all strings.Builder
 }
 
-func startModel(t *testing.T, script []mock.Reply) *model {
+// step makes the reply to a turn from its request.
+type step func(request string) mock.Reply
+
+func always(reply mock.Reply) step { return func(string) mock.Reply { return reply } }
+
+func startModel(t *testing.T, replies []mock.Reply) *model {
+	var script []step
+	for _, reply := range replies {
+		script = append(script, always(reply))
+	}
+	return startModelOf(t, script)
+}
+
+func startModelOf(t *testing.T, script []step) *model {
 	m := &model{script: script}
 	m.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body) // One that is cut off is not a turn.
@@ -40,16 +55,24 @@ func (m *model) reply(r *http.Request, body []byte) mock.Reply {
 		return mock.Whole(`{"currentTier":{"id":"standard-tier"},"cloudaicompanionProject":"scripted"}`)
 	}
 	refusal := mock.Whole(`{"error":{"message":"This is not in the script."}}`)
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	m.all.Write(body)
 	if !offersTools(body) {
 		return refusal.WithStatus(http.StatusNotFound)
 	}
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
 	m.received = append(m.received, string(body))
 	if len(m.received) > len(m.script) {
 		return refusal.WithStatus(http.StatusBadRequest)
 	}
-	return m.script[len(m.received)-1]
+	return m.script[len(m.received)-1](string(body))
+}
+
+// everything is the bodies of all requests, turns or not.
+func (m *model) everything() string {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	return m.all.String()
 }
 
 // turns are the bodies of the requests that the script was asked to answer.
@@ -61,10 +84,14 @@ func (m *model) turns() []string {
 
 // offersTools tells a turn from a request on the side, such as one for a title.
 func offersTools(body []byte) bool {
+	type item struct{ Type string }
 	var request struct {
 		Tools []json.RawMessage
 		// Request is where the Google login has the rest.
 		Request json.RawMessage
+		// Input is where Codex has its tools in code mode.
+		Input []item
 	}
-	return json.Unmarshal(body, &request) == nil && (len(request.Tools) > 0 || offersTools(request.Request))
+	return json.Unmarshal(body, &request) == nil && (len(request.Tools) > 0 || offersTools(request.Request) ||
+		slices.Contains(request.Input, item{Type: "additional_tools"}))
 }

@@ -53,7 +53,7 @@ var (
 		{
 			name: "codex", ways: everyWay, api: streamed(wire.Responses{}), hook: "codex",
 			hookFlags: []string{"--dangerously-bypass-hook-trust"},
-			shell:     "exec_command", input: `{"cmd":%q}`, setUp: codex, resume: resumeCodex,
+			shell:     "exec_command", input: `{"cmd":%q}`, setUp: codexWith("gpt-5.5"), resume: resumeCodex,
 		},
 		{
 			name: "opencode", ways: everyWay, api: streamed(wire.Chat{}), hook: "opencode",
@@ -120,15 +120,17 @@ func claudeCommand(u *user, model string) []string {
 	}
 }
 
-func codex(u *user, baseURL string) []string {
-	u.set("SCRIPTED_KEY=unused")
-	u.write(".codex/config.toml", fmt.Sprintf(`
+func codexWith(model string) func(*user, string) []string {
+	return func(u *user, baseURL string) []string {
+		u.set("SCRIPTED_KEY=unused")
+		u.write(".codex/config.toml", fmt.Sprintf(`
 model_provider = "scripted"
 model_providers.scripted = { name = "Scripted", base_url = "%s/v1", env_key = "SCRIPTED_KEY" }
 features.plugins = false
 analytics.enabled = false
 `, baseURL))
-	return []string{"codex", "exec", "--model", "gpt-5.5", "--sandbox", "danger-full-access", prompt}
+		return []string{"codex", "exec", "--model", model, "--sandbox", "danger-full-access", prompt}
+	}
 }
 
 func opencode(sdk, version string) func(*user, string) []string {

@@ -1,8 +1,11 @@
 package mock
 
 import (
+	"io"
 	"net/http"
+	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // ScriptHeader names the script that answers a request.
@@ -12,6 +15,7 @@ const ScriptHeader = "X-Script"
 type Upstream struct {
 	Server
 	scripts sync.Map
+	read    atomic.Int64
 }
 
 type script struct {
@@ -34,9 +38,24 @@ func (u *Upstream) Script(name string, reply http.Handler) (received <-chan Requ
 	return s.received, func() { u.scripts.Delete(name) }
 }
 
+// BytesRead counts the bytes of all request bodies so far, finished or not.
+func (u *Upstream) BytesRead() int64 { return u.read.Load() }
+
+type countedBody struct {
+	io.ReadCloser
+	total *atomic.Int64
+}
+
+func (b countedBody) Read(buffer []byte) (int, error) {
+	n, err := b.ReadCloser.Read(buffer)
+	b.total.Add(int64(n))
+	return n, err
+}
+
 func (u *Upstream) answer(w http.ResponseWriter, r *http.Request) {
 	found, _ := u.scripts.Load(r.Header.Get(ScriptHeader))
 	s, ok := found.(script)
+	r.Body = countedBody{r.Body, &u.read}
 	request, err := capture(r)
 	if !ok || err != nil {
 		http.Error(w, "no script, or the request was cut off", http.StatusTeapot)
@@ -46,5 +65,6 @@ func (u *Upstream) answer(w http.ResponseWriter, r *http.Request) {
 	case s.received <- request:
 	default:
 	}
+	r.Body = io.NopCloser(strings.NewReader(request.Body))
 	s.reply.ServeHTTP(w, r)
 }
