@@ -34,6 +34,16 @@ func isCode(value string) bool {
 	return isCall && size >= 4 && lowers.hasAll(head) && isWordy(head) || (isCall || isOperand) && readsAsCode(rest)
 }
 
+// isPlainCode matches words in camel case, with no sign between them but those of a call or a member.
+func isPlainCode(value string) bool {
+	for i := range len(value) {
+		if c := value[i]; !identifier.has(c) && !isOneOf(c, `.()[]{},"'`) || i > 1 && uppers.has(c) && uppers.has(value[i-2]) {
+			return false
+		}
+	}
+	return len(value) < 8 || !isNoise(value)
+}
+
 // namesVariable matches a bare name that is not in the style of a password.
 func namesVariable(value string) bool {
 	_, word := lastWord(value)

@@ -18,19 +18,22 @@ var (
 
 // named finds the value that belongs to a secret's name, in the many ways that formats and languages have.
 func (s *scanner) named(start, end int) {
-	if dottedEnd := end + dotted.span(s.ahead(end, 32)); s.at(dottedEnd) == '=' {
-		end = dottedEnd // as in a properties file
+	if dots.has(s.at(end)) {
+		if dottedEnd := end + dotted.span(s.ahead(end, 32)); s.at(dottedEnd) == '=' {
+			end = dottedEnd // as in a properties file
+		}
 	}
 	if next := s.at(end); !(spaces | quotes | padding).has(next) && !isOneOf(next, ":><([]*|,") {
 		return
 	}
 	// The word before may belong to the name, as in api.key and "API key".
 	from := start
-	if before := s.skipBack(start-1, letters); isOneOf(s.at(start-1), ". ") && equals(s.ahead(start, 3), "key") &&
-		secretKeys.has(s.text[before:start-1]) {
-		from = before
+	if isOneOf(s.at(start-1), ". ") && equals(s.ahead(start, 3), "key") {
+		if before := s.skipBack(start-1, letters); secretKeys.has(s.text[before : start-1]) {
+			from = before
+		}
 	}
-	n := classify(s.text[from:end])
+	n := s.classify(s.text[from:end])
 	if n.evidence == none {
 		return
 	}
@@ -88,15 +91,15 @@ func (s *scanner) assignment(nameEnd, separatorEnd int, n name) {
 	at, isColon := s.skip(separatorEnd, blanks), s.at(separatorEnd-1) == ':'
 	if lead := s.ahead(at, len("!!str ")); lead == "!!str " || strings.HasPrefix(lead, "** ") {
 		at = s.skip(at, visible) + 1 // YAML's tag, or the end of Markdown's bold label
-	} else if anchorEnd := s.skip(at+1, wordBytes); isColon && s.at(at) == '&' && s.at(anchorEnd) == ' ' {
-		at = anchorEnd + 1 // YAML's anchor, or Rust's &str
+	} else if isColon && s.at(at) == '&' && s.at(s.skip(at+1, wordBytes)) == ' ' {
+		at = s.skip(at+1, wordBytes) + 1 // YAML's anchor, or Rust's &str
 	}
 	isTight := at == nameEnd+1
 	switch rest := strings.TrimRight(s.restOfLine(at, 8), " \t"); {
 	case !isColon && separatorEnd == nameEnd+1 && !isTight: // In "TOKEN= make" the value is empty.
 	case n.opener == '$':
 		if s.at(at) != '?' { // An error's message follows that.
-			s.value(at+strings.Count(s.ahead(at, 1), "-"), n, variable)
+			s.value(s.past(at, "-"), n, variable)
 		}
 	case n.opener == ';' && s.at(at) == '{': // ODBC's quotes
 		s.judge(at+1, s.closingQuote(at+1, '}'), n, quoted)
@@ -139,7 +142,7 @@ func (s *scanner) unassigned(start, end int, n name) {
 		end++
 	}
 	at := s.skip(end, blanks)
-	afterCall := s.skip(at+strings.Count(s.ahead(at, 1), ")")+strings.Count(s.ahead(at, 1), "]"), blanks)
+	afterCall := s.skip(s.past(at, ")]"), blanks)
 	switch {
 	case next == '>' && (n.opener == '<' || n.opener == ':'):
 		s.element(end+1, n)
@@ -176,7 +179,7 @@ func (s *scanner) unassigned(start, end int, n name) {
 // nearby takes a value from a table, an option, a Dockerfile or a sentence.
 func (s *scanner) nearby(at int, n name) {
 	for _, filler := range [...]string{"|", "│", "->", "is:", "is "} {
-		if s.ahead(at, len(filler)) == filler {
+		if s.at(at) == filler[0] && s.ahead(at, len(filler)) == filler {
 			at = s.skip(at+len(filler), blanks)
 		}
 	}
@@ -308,7 +311,7 @@ func (s *scanner) cookies(i int) {
 		if value := s.text[equals+1 : end]; len(value) >= shortestRun && isNoise(value) && !isPlaceholder(value) {
 			s.add(equals+1, end, kindCookie)
 		}
-		s.bareEnd, i = end, s.skip(end+strings.Count(s.ahead(end, 1), ";"), blanks)
+		s.bareEnd, i = end, s.skip(s.past(end, ";"), blanks)
 	}
 }
 

@@ -65,6 +65,14 @@ var (
 	}
 )
 
+func (s *scanner) classify(text string) name {
+	known := &s.recent[(len(text)*5+int(text[0]))%len(s.recent)]
+	if known.text != text {
+		known.text, known.name = text, classify(text)
+	}
+	return known.name
+}
+
 // classify reads a name from its last word backwards.
 func classify(text string) name {
 	// grep joins its prefix to a line with a hyphen.

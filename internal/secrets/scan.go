@@ -13,6 +13,11 @@ type scanner struct {
 	bareEnd, blockEnd, commandEnd, manifestEnd, urlEnd, childrenEnd, webKeyEnd int
 	// isWebKey is what the latest search for a JSON Web Key found.
 	isWebKey bool
+	// recent has the latest names, since code repeats the same few.
+	recent [16]struct {
+		text string
+		name name
+	}
 }
 
 // shortestRun is the length from which a run may hold a key.
@@ -39,7 +44,7 @@ type clueTables struct {
 	// tails has a bit for the last three codes of each clue.
 	tails [(tailMask + 1) / 8]uint8
 	// whole has all the codes of each clue.
-	whole [len(clues)]uint32
+	whole [len(clues)]struct{ codes, mask uint32 }
 }
 
 var tables = func() (t clueTables) {
@@ -53,10 +58,12 @@ var tables = func() (t clueTables) {
 	}
 	t.codes[':'], t.codes['/'] = 27, 28
 	for i, clue := range clues {
+		var codes uint32
 		for _, c := range []byte(clue) {
-			t.whole[i] = t.whole[i]<<codeBits | uint32(t.codes[c])
+			codes = codes<<codeBits | uint32(t.codes[c])
 		}
-		t.tails[t.whole[i]&tailMask/8] |= 1 << (t.whole[i] % 8)
+		t.whole[i].codes, t.whole[i].mask = codes, 1<<(codeBits*len(clue))-1
+		t.tails[codes&tailMask/8] |= 1 << (codes % 8)
 	}
 	return t
 }()
@@ -84,10 +91,11 @@ func (c *cursor) advance(text string, i int) int {
 	return i
 }
 
+// clue is the one that the latest byte ends, if there is one.
 func (c *cursor) clue() string {
-	for i, clue := range &clues {
-		if c.recent&(1<<(codeBits*len(clue))-1) == tables.whole[i] {
-			return clue
+	for i := range &tables.whole {
+		if c.recent&tables.whole[i].mask == tables.whole[i].codes {
+			return clues[i]
 		}
 	}
 	return ""
@@ -108,10 +116,24 @@ func (s *scanner) scan() {
 			s.url(i + 1)
 		case clue != "" && i-1 >= wordEnd:
 			// The last byte of a clue may be the separator after its word.
-			wordEnd = s.skip(i-1, wordBytes)
-			s.word(s.skipBack(i-1, wordBytes), wordEnd)
+			if wordEnd = s.skip(i-1, wordBytes); !s.endsOperand(wordEnd) {
+				s.word(s.skipBack(i-1, wordBytes), wordEnd)
+			}
 		}
 	}
+}
+
+// endsOperand knows, at a glance, most of the names in code that have no value after them.
+func (s *scanner) endsOperand(end int) bool {
+	switch s.at(end) {
+	case ')', '}', ';', '/':
+		return true
+	case ',':
+		return blanks.has(s.at(end+1)) || lowers.has(s.at(end-1))
+	case '[':
+		return s.at(end+1) != ']'
+	}
+	return false
 }
 
 func (s *scanner) word(start, end int) {
@@ -149,8 +171,6 @@ func (s *scanner) add(start, end int, kind string) {
 }
 
 // at is the byte at i. Outside the text it is NUL, which counts as a line break.
-//
-//go:noinline
 func (s *scanner) at(i int) byte {
 	if i < 0 || i >= len(s.text) {
 		return 0
@@ -159,22 +179,37 @@ func (s *scanner) at(i int) byte {
 }
 
 // ahead and behind are up to size bytes on one side of an offset.
-//
-//go:noinline
 func (s *scanner) ahead(i, size int) string {
 	return s.text[min(i, len(s.text)):min(i+size, len(s.text))]
 }
 
-//go:noinline
 func (s *scanner) behind(i, size int) string { return s.text[max(0, i-size):max(0, i)] }
 
 //go:noinline
-func (s *scanner) skip(i int, set byteSet) int { return i + set.span(s.ahead(i, len(s.text))) }
+func (s *scanner) skip(i int, set byteSet) int {
+	for text := s.text; uint(i) < uint(len(text)) && set.has(text[i]); {
+		i++
+	}
+	return i
+}
 
 // skipBack goes no further than the longest name.
 //
 //go:noinline
-func (s *scanner) skipBack(i int, set byteSet) int { return i - set.spanBack(s.behind(i, maxName)) }
+func (s *scanner) skipBack(i int, set byteSet) int {
+	for text, limit := s.text, max(0, i-maxName); i > limit && set.has(text[i-1]); {
+		i--
+	}
+	return i
+}
+
+// past steps over the byte at i, if it is one of some.
+func (s *scanner) past(i int, some string) int {
+	if isOneOf(s.at(i), some) {
+		return i + 1
+	}
+	return i
+}
 
 // restOfLine is up to size bytes of the line from i on.
 func (s *scanner) restOfLine(i, size int) string {

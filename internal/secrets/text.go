@@ -1,7 +1,5 @@
 package secrets
 
-import "strings"
-
 // byteSet is a union of the classes below.
 type byteSet uint16
 
@@ -96,7 +94,14 @@ func classesOf(text string) (set byteSet) {
 // includes reports whether a set has every class of another.
 func (set byteSet) includes(wanted byteSet) bool { return set&wanted == wanted }
 
-func isOneOf(c byte, members string) bool { return strings.IndexByte(members, c) >= 0 }
+func isOneOf(c byte, members string) bool {
+	for i := range len(members) {
+		if members[i] == c {
+			return true
+		}
+	}
+	return false
+}
 
 func toLower(c byte) byte {
 	if uppers.has(c) {
@@ -121,7 +126,6 @@ func startsWith(text, prefix string) bool {
 	return true
 }
 
-//go:noinline
 func endsWith(text, suffix string) bool {
 	return len(text) >= len(suffix) && startsWith(text[len(text)-len(suffix):], suffix)
 }
@@ -134,7 +138,7 @@ type words []string
 //go:noinline
 func (list words) has(text string) bool {
 	for _, word := range list {
-		if equals(text, word) {
+		if len(text) == len(word) && toLower(text[0]) == word[0] && startsWith(text, word) {
 			return true
 		}
 	}
@@ -144,7 +148,7 @@ func (list words) has(text string) bool {
 //go:noinline
 func (list words) start(text string) bool {
 	for _, word := range list {
-		if startsWith(text, word) {
+		if len(text) >= len(word) && toLower(text[0]) == word[0] && startsWith(text, word) {
 			return true
 		}
 	}
@@ -154,7 +158,7 @@ func (list words) start(text string) bool {
 //go:noinline
 func (list words) end(text string) bool {
 	for _, word := range list {
-		if endsWith(text, word) {
+		if start := len(text) - len(word); start >= 0 && toLower(text[start]) == word[0] && startsWith(text[start:], word) {
 			return true
 		}
 	}

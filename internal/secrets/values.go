@@ -42,8 +42,8 @@ func (s *scanner) value(i int, n name, f form) {
 	if end-i > shortValue {
 		s.bareEnd = end
 	}
-	if line := strings.TrimRight(s.restOfLine(i, maxJudged), " \t"); f != beside {
-		if strings.Count(line, " ") >= 3 && n.isPassphrase(line) {
+	if f != beside && s.at(end) == ' ' && lowers.hasAll(s.text[i:end]) {
+		if line := strings.TrimRight(s.restOfLine(i, maxJudged), " \t"); strings.Count(line, " ") >= 3 && n.isPassphrase(line) {
 			s.add(i, i+len(line), n.kind)
 			return
 		}
@@ -53,8 +53,8 @@ func (s *scanner) value(i int, n name, f form) {
 
 // literalAt finds the opening quote of a literal that starts at i, or gives -1.
 func (s *scanner) literalAt(i int) int {
-	lead := s.restOfLine(i, 32)
-	if size := (anyByte &^ quotes).span(lead); size < len(lead) {
+	lead := s.ahead(i, 32)
+	if size := (anyByte &^ (quotes | lineBreaks)).span(lead); quotes.has(s.at(i + size)) {
 		// One byte opens a list of one item, or is a literal's prefix in Python or C#.
 		lead = strings.TrimPrefix(lead[:size], "new ")
 		if lead == "" || len(lead) == 1 && isOneOf(lead[0], "[br@") || visible.hasAll(lead) && wrappers.end(lead) {
@@ -169,78 +169,4 @@ func (s *scanner) startsCommand(i int) bool {
 	}
 	end := s.skip(i+1, lowers)
 	return spaces.has(s.at(end)) && (end-i <= 4 || isWordy(s.text[i+1:end]))
-}
-
-// isSecret judges a value under its name.
-func (n name) isSecret(value string, f form) bool {
-	value = value[:min(len(value), maxJudged)]
-	found := classesOf(value)
-	inEnvironment := f == exported || f == variable && n.isVariable
-	switch {
-	case len(value) < 4 || found.includes(lineBreaks):
-		return false
-	case found.includes(blanks):
-		return f >= quoted && n.isPassphrase(value)
-	case f < quoted && isCode(value) && (!inEnvironment || isCodeEvenInCapitals(value)):
-		return false
-	case n.kind == kindPhrase || isReference(value) || isPlaceholder(value):
-		return false
-	case n.evidence <= weak:
-		_, afterUser, _ := strings.Cut(value, ":")
-		return n.isRandomKey(value) || n.kind == kindCredential && inEnvironment && isMadeUp(afterUser) ||
-			n.kind != kindKey && n.isVariable && f != beside && found.includes(letters|digits) && isMadeUp(value)
-	case len(value) >= 12 && isNoise(value):
-		return true
-	case f == assigned && (isCamelCase(value) && n.evidence != password || namesVariable(value)):
-		return false
-	case n.isBare && n.evidence == strong && (lowers | digits | hyphen).hasAll(value) && found.includes(hyphen):
-		return false // This is how a cluster or a cloud names a secret.
-	case f == beside:
-		return isMadeUp(value) && (n.evidence == password || n.isVariable && len(value) >= 8)
-	case inEnvironment:
-		// An environment holds no code, so any word is the secret.
-		return !isLabel(value) && value[0] != '-' &&
-			(n.evidence == password || len(value) >= 8 && found&letters != 0)
-	case n.evidence == password:
-		return isMadeUp(value) || isPhrase(value) || n.isLoneWord(value, f)
-	}
-	return len(value) >= 8 && isMadeUp(value) && (n.kind != kindToken || n.isVariable || len(value) >= 16)
-}
-
-func (n name) isPassphrase(value string) bool {
-	const fewestSeedWords = 12
-	if n.kind == kindPhrase {
-		return strings.Count(value, " ") >= fewestSeedWords-1 && (lowers | blanks).hasAll(value) &&
-			!strings.Contains(value, " the ")
-	}
-	return n.evidence == password && isPhrase(value)
-}
-
-// isLoneWord matches a password that is a number or one word. A short word may as well be a translation of
-// "password", and a bare one a variable.
-func (n name) isLoneWord(value string, f form) bool {
-	if len(value) < 6 || isLabel(value) {
-		return false
-	}
-	return digits.hasAll(value) && (f == quoted || n.isVariable) ||
-		lowers.hasAll(value) && (n.isVariable || f == quoted && len(value) >= 10)
-}
-
-func (n name) isRandomKey(value string) bool {
-	if len(value) < shortestRun || !isNoise(value) {
-		return false
-	}
-	if n.isVariable {
-		return true
-	}
-	if hash := hexDigits.spanBack(value); hash >= 32 && hash < len(value) && n.evidence == faint {
-		return false
-	}
-	if (hexDigits | hyphen).hasAll(value) {
-		// A lock file may give a package such as AppAuth a hash of 40 digits.
-		isKey := n.evidence == weak || n.kind == kindCredential && len(value) != 40
-		return isKey && len(value) >= 32 && hexDigits.hasAll(value)
-	}
-	return (runBytes | padding).hasAll(strings.ReplaceAll(value, "%", "")) && longestPiece(value) >= 12 &&
-		(n.evidence == weak || classesOf(value).includes(letters))
 }

@@ -3,6 +3,9 @@ package main
 import (
 	"bytes"
 	"fmt"
+	"go/build"
+	"os"
+	"path/filepath"
 	"strings"
 	"time"
 )
@@ -55,6 +58,12 @@ func (b *bench) masking() error {
 	for _, t := range twins {
 		targets = append(targets, t.baseline, t)
 	}
+	library, err := os.ReadFile(filepath.Join(build.Default.GOROOT, "src", "net", "http", "server.go"))
+	if err != nil {
+		return err
+	}
+	// The usual result is one function again and again, on which the processor predicts every branch.
+	libraryPart := func(number int) string { return string(library[number*usualResult:][:usualResult]) }
 	largeRounds := min(b.requests, 9)
 	table("Masking, ms", "Target", "Without", "With", "Added at p50", "Added for each MB")
 	for _, c := range []struct {
@@ -63,6 +72,7 @@ func (b *bench) masking() error {
 		rounds  int
 	}{
 		{"130 KB, the usual", b.usual, b.requests},
+		{"130 KB, Go's net/http", b.work.requestOf(usualRequest, libraryPart), b.requests},
 		{"130 KB, wordy code with secrets", b.work.requestOf(usualRequest, wordyFile), b.requests},
 		{"1 MB, many results", b.work.requestOf(megabyte, wordyFile), largeRounds},
 		{"10 MB, many results", b.work.requestOf(10*megabyte, wordyFile), largeRounds},
