@@ -34,7 +34,8 @@ const (
 var masking = setup{
 	shared: true, envoys: oldestEnvoy,
 	config: `{"secrets":{"mask":true,"patterns":{"badge":"BADGE-[0-9]{8}"},"exempt":["` + exemptKey + `"]},
-		"guard":{"mode":"monitor","unreadable":"pass"},"safeguards":{"action_safety":{` + chatJudge + `}},` + logAll + `}`,
+		"guard":{"mode":"monitor","unreadable":"pass"},
+	"safeguards":{"action_safety":{` + chatJudge + `}},` + logAll + `}`,
 }
 
 var restartEnvoy = flag.Bool("restart-envoy", false, "restart an Envoy as an Envoy, not as our quicker host")
@@ -232,7 +233,8 @@ func TestMaskingStreamsALargeResult(t *testing.T) {
 			result, _ := c.gateway.Do(c.Context(), x) // without a reply it has no request either
 			ended <- result
 		}()
-		c.eventually("the upstream has 2 MiB", func() bool { return c.gateway.Upstream.BytesRead()-before > 2*mebibyte })
+		c.eventually("the upstream has 2 MiB",
+			func() bool { return c.gateway.Upstream.BytesRead()-before > 2*mebibyte })
 		close(streamed)
 		c.wantText("the request", c.upstream(<-ended).Body, strings.ReplaceAll(x.Body, key, keyMask))
 	})
@@ -337,7 +339,8 @@ func TestMaskingKeepsThePrefixOverARestart(t *testing.T) {
 				}
 				key := newKey()
 				c.prompt.Earlier = append(c.prompt.Earlier,
-					c.shown(fmt.Sprint("sample", turn), samples[turn].Text), c.shown(fmt.Sprint("key", turn), grepped(key)))
+					c.shown(fmt.Sprint("sample", turn), samples[turn].Text),
+					c.shown(fmt.Sprint("key", turn), grepped(key)))
 				x := c.exchange(c.reply())
 				got, result := c.forwarded(inOddChunks(x, uint64(turn), 32<<10))
 				// What follows the history is no part of the prefix.

@@ -23,8 +23,9 @@ func isCode(value string) bool {
 	case size == 0 || digits.has(head[0]):
 		return startsWith(head, "0x") && len(head) <= 18 && hexDigits.hasAll(head[2:])
 	case rest == "":
-		// This is a pointer, YAML's alias, or YAML's tag.
-		return isOneOf(value[0], "*&([{") && (len(head) < 12 || !isNoise(head)) || value[0] == '!' && lowers.hasAll(head)
+		isPointerOrAlias := isOneOf(value[0], "*&([{") && (len(head) < 12 || !isNoise(head))
+		isYAMLTag := value[0] == '!' && lowers.hasAll(head)
+		return isPointerOrAlias || isYAMLTag
 	case isJumbled(head):
 		return false
 	}
@@ -37,7 +38,9 @@ func isCode(value string) bool {
 // isPlainCode matches words in camel case, with no sign between them but those of a call or a member.
 func isPlainCode(value string) bool {
 	for i := range len(value) {
-		if c := value[i]; !identifier.has(c) && !isOneOf(c, `.()[]{},"'`) || i > 1 && uppers.has(c) && uppers.has(value[i-2]) {
+		c := value[i]
+		isCrowdedCapital := i > 1 && uppers.has(c) && uppers.has(value[i-2])
+		if isCrowdedCapital || !identifier.has(c) && !isOneOf(c, `.()[]{},"'`) {
 			return false
 		}
 	}
@@ -70,8 +73,9 @@ func readsAsCode(text string) bool {
 	jumbled, plain := 0, 0
 	for i := 0; i < len(text); i++ {
 		piece := text[i : i+alphanumeric.span(text[i:])]
+		isBadNumber := len(piece) > 1 && digits.has(piece[0]) && !digits.hasAll(piece) && !startsWith(piece, "0x")
 		switch i += len(piece); {
-		case len(piece) > 1 && digits.has(piece[0]) && !digits.hasAll(piece) && !startsWith(piece, "0x"), isJumbled(piece):
+		case isBadNumber || isJumbled(piece):
 			jumbled += len(piece)
 		case len(piece) > 2:
 			plain += len(piece)

@@ -44,11 +44,13 @@ var (
 	openKeys = words{
 		"public", "pub", "publishable", "site", "cache", "idempotency", "partition", "sort", "range", "hash", "row",
 		"object", "s3", "file", "foreign", "gpg", "pgp", "host", "routing", "lookup", "unique", "dedup", "websocket",
-		"verify", "verification", "issue", "project", "lock", "job", "item", "query", "kms", "node", "message", "socket",
+		"verify", "verification", "issue", "project", "lock", "job", "item", "query", "kms", "node", "message",
+		"socket",
 	}
 	openTokens = words{
 		"page", "next", "prev", "previous", "continuation", "pagination", "cursor", "sync", "resume", "csrf", "xsrf",
-		"cancellation", "idempotency", "request", "key", "eos", "bos", "pad", "unk", "design", "change", "starting", "lock",
+		"cancellation", "idempotency", "request", "key", "eos", "bos", "pad", "unk", "design", "change", "starting",
+		"lock",
 	}
 
 	// variants follow a secret's name and leave its meaning, as in API_KEY_PROD.

@@ -75,7 +75,8 @@ func isGeneratedPassword(value string) bool {
 		case len(piece) >= 4 && isWordy(piece):
 			inWords += len(piece)
 		case found&letters == 0 || startsWith(piece, "0x"):
-		case digits.has(piece[0]), len(piece) >= 3 && (found.includes(digits) || !isWordy(piece) && found.includes(letters)):
+		case digits.has(piece[0]),
+			len(piece) >= 3 && (found.includes(digits) || !isWordy(piece) && found.includes(letters)):
 			jumbled += len(piece)
 		}
 	}

@@ -91,15 +91,17 @@ func (s *scanner) shortLines(gap string, first int) {
 	}
 }
 
+var privateMembers = words{"d", "p", "q", "dp", "dq", "qi", "k"}
+
 // webKey takes a private member of a JSON Web Key.
 func (s *scanner) webKey(start, end int) {
 	const reach = 4 << 10
-	if end-start < shortestLine || s.at(start-1) != '"' || !(words{"d", "p", "q", "dp", "dq", "qi", "k"}).has(s.labelBefore(start)) {
+	if end-start < shortestLine || s.at(start-1) != '"' || !privateMembers.has(s.labelBefore(start)) {
 		return
 	}
 	if start >= s.webKeyEnd {
 		s.webKeyEnd = start + reach/2
-		s.isWebKey = strings.Contains(s.behind(start, reach), `"kty"`) || strings.Contains(s.ahead(start, reach), `"kty"`)
+		s.isWebKey = strings.Contains(s.ahead(max(0, start-reach), 2*reach), `"kty"`)
 	}
 	if s.isWebKey && isNoise(s.text[start:end]) {
 		s.add(start, end, kindPrivateKey)

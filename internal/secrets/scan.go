@@ -25,8 +25,9 @@ const shortestRun = 16
 
 // clues are pieces of the words that can lead to a secret. A space stands for any separator.
 var clues = [...]string{
-	"pass", "pwd", "pw ", "psw", "secret", "token", "key", "auth", "cred", "cookie", "bearer", " sig", " salt", " pat ",
-	"seed ", " pk ", " api ", "tified", "sqlcmd", "ldap", "ecures", "psk", "monic", "mysql", "mariad", "mongo", "redis", "curl", "login", "://", " tcp",
+	"pass", "pwd", "pw ", "psw", "secret", "token", "key", "auth", "cred", "cookie", "bearer", " sig", " salt",
+	" pat ", "seed ", " pk ", " api ", "tified", "sqlcmd", "ldap", "ecures", "psk", "monic", "mysql", "mariad",
+	"mongo", "redis", "curl", "login", "://", " tcp",
 }
 
 const (

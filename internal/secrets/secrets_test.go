@@ -64,7 +64,8 @@ func rows(t testing.TB) (rows []row) {
 			}
 			return string(text)
 		})
-		rows = append(rows, row{maskedPart.ReplaceAllString(line, "$2"), maskedPart.ReplaceAllString(line, secrets.Mask("$1"))})
+		rows = append(rows, row{maskedPart.ReplaceAllString(line, "$2"),
+			maskedPart.ReplaceAllString(line, secrets.Mask("$1"))})
 	}
 	return rows
 }
@@ -86,7 +87,8 @@ func TestGeneratedSecretsAreMaskedWhole(t *testing.T) {
 	for _, sample := range secretstest.Samples(1, count) {
 		masked, around := mask(builtIn, sample.Text), strings.ReplaceAll(sample.Text, sample.Secret, "")
 		for i := range len(sample.Secret) - fragment + 1 {
-			if piece := sample.Secret[i : i+fragment]; strings.Contains(masked, piece) && !strings.Contains(around, piece) {
+			piece := sample.Secret[i : i+fragment]
+			if strings.Contains(masked, piece) && !strings.Contains(around, piece) {
 				leaked++
 				t.Logf("%.300q", masked)
 				break
@@ -114,15 +116,16 @@ func TestTheFirstSetNeverChanges(t *testing.T) {
 		fmt.Fprintln(sum, builtIn.Find(damaged))
 	}
 	fmt.Fprintln(sum, secrets.Mask("kind"), secrets.Tables())
-	const want = "PIN"
+	const want = "0081869358a7d10c4deaae6e9db0c65c673614ce8fb7047d022b1dc360811c64"
 	if got := fmt.Sprintf("%x", sum.Sum(nil)); got != want {
 		t.Errorf("the set's results have the hash %s, want %s", got, want)
 	}
 }
 
 var (
-	sources = flag.String("sources", filepath.Join(build.Default.GOROOT, "src"), "the projects for TestSourceCodePasses")
-	isTest  = regexp.MustCompile(`/(tests?|testdata|__tests__|spec|fixtures?)/|_test\.|\.(test|spec)\.|/test_`)
+	sources = flag.String("sources", filepath.Join(build.Default.GOROOT, "src"),
+		"the projects for TestSourceCodePasses")
+	isTest = regexp.MustCompile(`/(tests?|testdata|__tests__|spec|fixtures?)/|_test\.|\.(test|spec)\.|/test_`)
 )
 
 func TestSourceCodePasses(t *testing.T) {
@@ -141,7 +144,8 @@ func TestSourceCodePasses(t *testing.T) {
 			}
 			return err
 		})
-		if t.Logf("%s: %d of %d text files were touched", root, touched, files); err != nil || files == 0 || touched*500 > files {
+		t.Logf("%s: %d of %d text files were touched", root, touched, files)
+		if err != nil || files == 0 || touched*500 > files {
 			t.Errorf("want at most 0.2%%; error: %v", err)
 		}
 	}
@@ -150,8 +154,9 @@ func TestSourceCodePasses(t *testing.T) {
 func TestTheUsersAdditions(t *testing.T) {
 	const known, other = "Xk29fjQ0zLmB71pa", "Rt83nvW5yHcD04qe"
 	f, err := secrets.New(secrets.Options{
-		Patterns: map[string]string{"Ticket": `\b(TCK|REQ)-\d{6}\b` + "\n", "pin": `(PIN|code) (?<secret>\d{4})`, "door": `^door=(?P<secret>\d+)$`},
-		Exempt:   []string{" " + known + "\r\n", "TCK-000000"},
+		Patterns: map[string]string{"Ticket": `\b(TCK|REQ)-\d{6}\b` + "\n",
+			"pin": `(PIN|code) (?<secret>\d{4})`, "door": `^door=(?P<secret>\d+)$`},
+		Exempt: []string{" " + known + "\r\n", "TCK-000000"},
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -283,9 +288,11 @@ func BenchmarkFind(b *testing.B) {
 	}
 	for _, unit := range []string{
 		string(source), "key=", "token=a ", `token="`, `name: "token" `, "password: |\n", "a://b:", "curl ", "mysql -p",
-		"kind: Secret\ndata: a: ", "cookie: a=", "eyJ.", "sk-", "AKIA.", `\`, `\n`, "Xk29fjQ0zLmB71pa+/", "key ", "key.",
+		"kind: Secret\ndata: a: ", "cookie: a=", "eyJ.", "sk-", "AKIA.", `\`, `\n`,
+		"Xk29fjQ0zLmB71pa+/", "key ", "key.",
 		"Xk29fjQ0zLmB71paXk29fjQ0zLmB71paXk29fjQ0z-----END", "password=Xk29fjQ0 ", "@tcp(", "identified ",
-		"secrets: ", "password a ", "auth(", `"k":"Xk29fjQ0zLmB71paXk29fjQ0zLmB71paXk29fjQ0z",`, "pw=${", "curl -u a", "key>", "token=(",
+		"secrets: ", "password a ", "auth(", `"k":"Xk29fjQ0zLmB71paXk29fjQ0zLmB71paXk29fjQ0z",`,
+		"pw=${", "curl -u a", "key>", "token=(",
 	} {
 		text := bytes.Repeat([]byte(unit), 1<<20/len(unit))
 		b.Run(strings.ReplaceAll(fmt.Sprintf("%.20q", unit), "/", "|"), func(b *testing.B) {

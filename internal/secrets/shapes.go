@@ -12,7 +12,8 @@ func isMadeUp(value string) bool {
 		return digits.spanBack(strings.TrimRight(value, "!?#$*")) >= 2
 	}
 	if strings.ContainsAny(value, "!#$%&*@^+?=(") {
-		return found.includes(digits) || isNoise(value) || strings.ContainsAny(strings.TrimRight(value, "!?*"), "!#$%&*@^")
+		hasSignInside := strings.ContainsAny(strings.TrimRight(value, "!?*"), "!#$%&*@^")
+		return found.includes(digits) || hasSignInside || isNoise(value)
 	}
 	if !found.includes(digits) || !(wordBytes | dots).hasAll(value) {
 		return len(value) >= 8 && (isNoise(value) || hasRandomCase(value))
@@ -29,9 +30,12 @@ func isMadeUp(value string) bool {
 }
 
 var (
-	typeNames   = words{"uint", "int", "float", "utf", "base64", "sha", "md5", "x509", "ed25519", "oauth2", "u8", "h256"}
+	typeNames = words{
+		"uint", "int", "float", "utf", "base64", "sha", "md5", "x509", "ed25519", "oauth2", "u8", "h256",
+	}
 	fileEndings = words{
-		".pem", ".key", ".txt", ".json", ".yaml", ".yml", ".p12", ".p8", ".jks", ".js", ".ts", ".py", ".png", ".jpg", ".pdf", ".zip", ".gz", ".csv",
+		".pem", ".key", ".txt", ".json", ".yaml", ".yml", ".p12", ".p8", ".jks", ".js", ".ts", ".py", ".png", ".jpg",
+		".pdf", ".zip", ".gz", ".csv",
 	}
 	settings = words{
 		"true", "false", "none", "null", "undefined", "required", "optional", "enabled", "disabled", "default",
@@ -49,7 +53,8 @@ var (
 // isSecretsName matches a value that only names a secret again, as "new_password" does.
 func isSecretsName(value string) bool {
 	_, word := lastWord(value)
-	return (letters | underscore | hyphen | dots).hasAll(strings.ReplaceAll(strings.Trim(value, "#@]"), ":", "")) && len(word) <= len("authpassword") &&
+	bare := strings.ReplaceAll(strings.Trim(value, "#@]"), ":", "") // of a selector, or of a store's key
+	return (letters | underscore | hyphen | dots).hasAll(bare) && len(word) <= len("authpassword") &&
 		(secretWords.start(word) || passwordEndings.end(word))
 }
 
@@ -63,7 +68,8 @@ func isPhrase(value string) bool {
 	for rest := value; rest != ""; count++ {
 		size := lowers.span(rest)
 		word := rest[:size]
-		if size < 3 || proseWords.has(word) || secretWords.start(word) || size < len(rest) && !isOneOf(rest[size], " -") {
+		endsOddly := size < len(rest) && !isOneOf(rest[size], " -")
+		if size < 3 || endsOddly || proseWords.has(word) || secretWords.start(word) {
 			return false
 		}
 		rest = rest[min(size+1, len(rest)):]
@@ -73,20 +79,25 @@ func isPhrase(value string) bool {
 
 // isLabel matches a word that is a setting, or the name of another variable.
 func isLabel(value string) bool {
-	isConstant := (uppers | underscore).hasAll(value) || (uppers|underscore|digits).hasAll(value) && uppers.span(value) > 2 &&
-		strings.Contains(value, "_")
+	isConstant := (uppers | underscore).hasAll(value) ||
+		(uppers|underscore|digits).hasAll(value) && uppers.span(value) > 2 && strings.Contains(value, "_")
 	return isConstant && !isJumbled(value) || settings.has(value) ||
 		examplePasswords.has(value) || isSecretsName(value)
 }
 
 var (
 	// fillers do not turn up in a random value by chance. hints may.
-	fillers = words{"example", "placeholder", "redacted", "changeme", "xxxxxx", "000000000000", "***", "...", "…", "•", "&lt;", marker}
-	hints   = words{
+	fillers = words{
+		"example", "placeholder", "redacted", "changeme", "xxxxxx", "000000000000", "***", "...", "…", "•", "&lt;",
+		marker,
+	}
+	hints = words{
 		"your", "xxx", "dummy", "sample", "todo", "_here", "-here", "insert", "replace", "change", "hidden", "masked",
 		"filtered", "sensitive", "generate",
 	}
-	templates = [...][2]string{{"${", "}"}, {"{{", "}"}, {"$(", ")"}, {"#{", "}"}, {"%(", ")"}, {"%{", "}"}, {"<%", "%"}}
+	templates = [...][2]string{
+		{"${", "}"}, {"{{", "}"}, {"$(", ")"}, {"#{", "}"}, {"%(", ")"}, {"%{", "}"}, {"<%", "%"},
+	}
 )
 
 // isTemplate matches a text that opens with ${NAME} or ${NAME:default}.
@@ -107,7 +118,8 @@ func isPlaceholder(value string) bool {
 	}
 	for _, t := range templates {
 		if _, rest, found := strings.Cut(value, t[0]); found {
-			if inner, _, _ := strings.Cut(rest, t[1]); len(inner) == 0 || len(inner) >= 3 && !isNoise(inner) || !isNoise(value) {
+			inner, _, _ := strings.Cut(rest, t[1])
+			if len(inner) == 0 || len(inner) >= 3 && !isNoise(inner) || !isNoise(value) {
 				return true
 			}
 		}
@@ -150,6 +162,7 @@ func isReference(value string) bool {
 	if !strings.Contains(value, "/") && !strings.Contains(value, `:\`) && strings.Count(value, `\`) < 2 {
 		return false
 	}
-	isKey := (base64Bytes.hasAll(value) || !(runBytes | padding).hasAll(value) || longestPiece(value) >= 16) && isNoise(value)
+	hasOddSigns := !(runBytes | padding).hasAll(value)
+	isKey := (base64Bytes.hasAll(value) || hasOddSigns || longestPiece(value) >= 16) && isNoise(value)
 	return !isKey || strings.HasPrefix(value, "./") || strings.HasPrefix(value, "~/") || fileEndings.end(value)
 }

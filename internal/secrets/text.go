@@ -158,7 +158,8 @@ func (list words) start(text string) bool {
 //go:noinline
 func (list words) end(text string) bool {
 	for _, word := range list {
-		if start := len(text) - len(word); start >= 0 && toLower(text[start]) == word[0] && startsWith(text[start:], word) {
+		start := len(text) - len(word)
+		if start >= 0 && toLower(text[start]) == word[0] && startsWith(text[start:], word) {
 			return true
 		}
 	}

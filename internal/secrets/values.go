@@ -21,6 +21,8 @@ const (
 // shortValue is the longest bare value inside which further names are still read.
 const shortValue = 64
 
+var schemes = words{"bearer", "basic", "token", "apikey", "api-key", "key", "bot", "ssws", "negotiate", "oauth"}
+
 // wrappers end what turns a literal into another type.
 var wrappers = words{"[]byte(", "::from(", ".from(", "some(", "secretstr(", "default="}
 
@@ -34,8 +36,7 @@ func (s *scanner) value(i int, n name, f form) {
 	if i = s.afterScheme(i, n); i < s.bareEnd || s.ahead(i, 2) == "${" && isTemplate(s.restOfLine(i, maxJudged)) {
 		return
 	}
-	if start := s.ahead(i, shortestRun); f == beside &&
-		(s.startsParameter(i) || s.at(i) == '*' || s.at(i) == '-' && !(wordBytes.hasAll(start) && isJumbled(start))) {
+	if f == beside && (s.startsParameter(i) || s.startsOption(i) || s.at(i) == '*') {
 		return
 	}
 	end := s.endOfBare(i, n)
@@ -43,7 +44,8 @@ func (s *scanner) value(i int, n name, f form) {
 		s.bareEnd = end
 	}
 	if f != beside && s.at(end) == ' ' && lowers.hasAll(s.text[i:end]) {
-		if line := strings.TrimRight(s.restOfLine(i, maxJudged), " \t"); strings.Count(line, " ") >= 3 && n.isPassphrase(line) {
+		line := strings.TrimRight(s.restOfLine(i, maxJudged), " \t")
+		if strings.Count(line, " ") >= 3 && n.isPassphrase(line) {
 			s.add(i, i+len(line), n.kind)
 			return
 		}
@@ -154,7 +156,14 @@ func (s *scanner) endOfBare(start int, n name) int {
 func (s *scanner) startsParameter(i int) bool {
 	text := s.ahead(i, 32)
 	size := (letters | underscore | blanks).span(text)
-	return strings.HasPrefix(text, "id=") || size >= 3 && size < len(text) && isOneOf(text[size], "=:") && !blanks.has(text[0]) && isWordy(text[:size])
+	isAssigned := size >= 3 && size < len(text) && isOneOf(text[size], "=:")
+	return strings.HasPrefix(text, "id=") || isAssigned && !blanks.has(text[0]) && isWordy(text[:size])
+}
+
+// startsOption tells an option from a key that begins with a hyphen.
+func (s *scanner) startsOption(i int) bool {
+	start := s.ahead(i, shortestRun)
+	return s.at(i) == '-' && (!wordBytes.hasAll(start) || !isJumbled(start))
 }
 
 // startsCommand reports whether a shell's operator and the next command stand at i.

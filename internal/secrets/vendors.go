@@ -113,7 +113,8 @@ func (s *scanner) unprefixedKey(i int) (kind string, size int) {
 			return "telegram-token", size
 		}
 	case s.at(i-1) == '|' && digits.spanBack(s.behind(i-1, 20)) >= 15:
-		if size := wordBytes.span(text); size >= 27 && size <= 40 && isNoise(text[:size]) && !hexDigits.hasAll(text[:8]) {
+		size := wordBytes.span(text)
+		if size >= 27 && size <= 40 && isNoise(text[:size]) && !hexDigits.hasAll(text[:8]) {
 			return "facebook-token", size
 		}
 	case first == 6 && len(text) >= 40 && text[first] == '_' && text[36:40] == "_mmk":

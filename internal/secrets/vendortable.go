@@ -82,7 +82,8 @@ var vendors = [...]vendor{
 	{kind: "pinecone-key", prefixes: "pcsk_", least: 40},
 	{kind: "databricks-token", prefixes: "dapi", least: 32, exact: true, alphabet: hexDigits},
 	{kind: "supabase-key", prefixes: "sbp_ sb_secret_", least: 22},
-	{kind: "planetscale-token", prefixes: "pscale_tkn_ pscale_pw_ pscale_oauth_", least: 30, alphabet: dotted | padding},
+	{kind: "planetscale-token", least: 30, alphabet: dotted | padding, prefixes: "pscale_tkn_ pscale_pw_ " +
+		"pscale_oauth_"},
 	{kind: "prefect-token", prefixes: "pnu_ pnb_", least: 30},
 	{kind: "sendgrid-key", prefixes: "SG.", least: 40, alphabet: dotted | padding},
 	{kind: "brevo-key", prefixes: "xkeysib- xsmtpsib-", least: 60},

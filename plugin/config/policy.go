@@ -71,7 +71,7 @@ func (g *Guard) validateMonitorRules() error {
 			// These need no look-up: the policy defines the first two, and the gateway the last.
 			continue
 		case "call":
-			return fmt.Errorf("guard.monitor_rules: %q cannot only log: the rules of that family always stop a call", name)
+			return fmt.Errorf("guard.monitor_rules: %q cannot only log: that family always stops a call", name)
 		}
 		if !slices.ContainsFunc(rules(), func(r guard.Rule) bool { return policy.Names([]string{name}, r.ID) }) {
 			return fmt.Errorf("guard.monitor_rules: %q is neither a rule nor a family of rules", name)

@@ -19,7 +19,8 @@ const (
 	wordySource = "func (a *Auth) Refresh(key string, password []byte) (token Token, err error) {\n" +
 		"\tsecret := os.Getenv(\"CLIENT_SECRET\")\n\tapiKey, ok := a.keys[key]\n" +
 		"\tif !ok || len(password) == 0 {\n\t\treturn token, fmt.Errorf(\"no password for key %q\", key)\n\t}\n" +
-		"\ttoken.AccessToken = sign(apiKey, secret)\n\ta.header.Set(\"Authorization\", \"Bearer \"+token.AccessToken)\n" +
+		"\ttoken.AccessToken = sign(apiKey, secret)\n" +
+		"\ta.header.Set(\"Authorization\", \"Bearer \"+token.AccessToken)\n" +
 		"\treturn a.store(Credentials{Token: token, Password: hash(password), KeyID: apiKey.ID})\n}\n\n"
 )
 

@@ -51,8 +51,9 @@ func TestWhichRequestsAreMasked(t *testing.T) {
 		chatPath: true, "/v1/messages/count_tokens?beta=true": true, "/v1/responses/input_tokens": true,
 		"/v1/responses/compact": true, "/v1beta/models/m:countTokens": true, "/model/m/count-tokens": true,
 		"/v1/publishers/anthropic/models/count-tokens:rawPredict": true, "/v1/messages/batches": true,
-		"/v1beta/models/m:generateContent?alt=proto": true, "/v1/conversations": true, "/v1beta/models/m:batchGenerateContent": true,
-		"/v1/embeddings": false, "/api/v1/conversations": false,
+		"/v1beta/models/m:generateContent?alt=proto": true, "/v1/conversations": true,
+		"/v1beta/models/m:batchGenerateContent": true,
+		"/v1/embeddings":                        false, "/api/v1/conversations": false,
 	} {
 		h := fakeHeaders{":path": path, "content-length": "1"}
 		got, refusal := newGateway(t, maskingConfigs[2]).send(h, leaking)

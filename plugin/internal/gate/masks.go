@@ -44,7 +44,10 @@ func (g *Gate) holdsMask(call *wire.Call) bool {
 	}
 	for _, input := range call.Inputs {
 		// Only a \u escape can spell a character of a mask.
-		if secrets.HoldsMask(input) || bytes.Contains(input, []byte(`\u00`)) && secrets.HoldsMask(rawjson.Unescape(input)) {
+		if bytes.Contains(input, []byte(`\u00`)) {
+			input = rawjson.Unescape(input)
+		}
+		if secrets.HoldsMask(input) {
 			return true
 		}
 	}

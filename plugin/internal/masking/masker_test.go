@@ -55,7 +55,8 @@ var bodies = map[string]string{
 	"messages": `{"system":[{"type":"text","text":"KEEP"}],"tools":[{"name":"a","description":"KEEP"}],"messages":[
 		{"role":"user","content":"KEEP"},
 		{"role":"assistant","content":[{"type":"thinking","thinking":"KEEP","signature":"KEEP"},
-			{"type":"redacted_thinking","data":"KEEP"},{"type":"text","text":"KEEP"},{"type":"compaction","content":"KEEP"},
+			{"type":"redacted_thinking","data":"KEEP"},{"type":"text","text":"KEEP"},
+		{"type":"compaction","content":"KEEP"},
 			{"type":"web_search_tool_result","content":[{"title":"KEEP","encrypted_content":"KEEP"}]},
 			{"type":"mcp_tool_result","content":[{"type":"text","text":"KEEP"}]},
 			{"type":"tool_use","id":"t","name":"Bash","input":{"content":"KEEP","role":"tool"}}]},
@@ -86,20 +87,24 @@ var bodies = map[string]string{
 		{"role":"user","parts":[{"functionResponse":{"name":"a","response":{"output":"HIDE","n":1,
 			"deep":[[{"x":["HIDE",null]}]],"inlineData":{"data":"KEEP"}},"parts":[{"inlineData":{"data":"KEEP"}}]}},
 			{"text":"KEEP"}]}]}}`,
-	"gemini with no lists": `{"generateContentRequest":{"contents":{"parts":{"function_response":{"response":"HIDE"}}}}}`,
+	"gemini with no lists": `{"generateContentRequest":{"contents":
+		{"parts":{"function_response":{"response":"HIDE"}}}}}`,
 	"converse": `{"input":{"converse":{"messages":[{"role":"user","content":[{"text":"KEEP"},{"toolResult":{
 		"toolUseId":"t","content":[{"text":"HIDE"},{"json":{"a":"HIDE"}},{"image":{"source":{"bytes":"KEEP"}}},
 		{"document":{"source":{"text":"HIDE"}}}]}}]}]}}}`,
-	"other servers": `{"tool_results":[{"outputs":[{"a":"HIDE"}]}],"chat_history":[{"role":"TOOL","tool_results":["HIDE"]}],
+	"other servers": `{"tool_results":[{"outputs":[{"a":"HIDE"}]}],
+		"chat_history":[{"role":"TOOL","tool_results":["HIDE"]}],
 		"messages":[{"role":"Tool","content":"HIDE"},{"role":"ipython","content":{"stdout":"HIDE"}},
 		{"role":"user","content":{"text":"KEEP"}},{"role":"user","content":[{"type":"tool_result","content":[
 			{"type":"browser_state","tabs":[{"url":"https://a/?t=HIDE"}],"":"KEEP"}]}]}]}`,
 	"repeats by role": `{"messages":[{"role":"system","content":"Web page content:\n---\nKEEP"},
-		{"role":"user","content":"Web page content:\n---\nHIDE"},{"role":"assistant","content":"Web page content:\n---\nKEEP"},
+		{"role":"user","content":"Web page content:\n---\nHIDE"},
+		{"role":"assistant","content":"Web page content:\n---\nKEEP"},
 		{"role":"user","content":"Summarize the following tool output with KEEP"}]}`,
 	"gemini's batch": `{"batch":{"inputConfig":{"requests":{"requests":[{"request":{"contents":[{"parts":[
 		{"functionResponse":{"response":{"a":"HIDE"}}}]}]}}]}}}}`,
-	"a batch": `{"requests":[{"params":{"messages":[{"role":"user","content":[{"type":"tool_result","content":"HIDE"}]}]}},
+	"a batch": `{"requests":[
+		{"params":{"messages":[{"role":"user","content":[{"type":"tool_result","content":"HIDE"}]}]}},
 		{"params":{"messages":[{"role":"user","content":"KEEP"}]}}]}`,
 	"notes": `{"messages":[{"role":"system","content":"<task-notification> KEEP"},{"role":"user","content":[
 		{"type":"text","text":"<system-reminder>\nNote: a changed on disk since you last read it.\n1\tHIDE"},
@@ -235,7 +240,8 @@ func TestABodyThatCannotBeMasked(t *testing.T) {
 	if _, err := relay(New(finder), "", 1); err != nil {
 		t.Errorf("an empty body gave %v", err)
 	}
-	waiting := `{"messages":[{"content":"` + key + strings.Repeat(" ", 200<<10) + `","pad":"` + strings.Repeat(" ", MaxHeld)
+	waiting := `{"messages":[{"content":"` + key + strings.Repeat(" ", 200<<10) + `","pad":"` +
+		strings.Repeat(" ", MaxHeld)
 	if got, err := relay(New(finder), waiting, 1<<20); !errors.Is(err, ErrTooMuch) || strings.Contains(got, key) {
 		t.Errorf("a role that never comes gave %v", err)
 	}
@@ -295,7 +301,8 @@ func TestOnlyNewSecretsAreReported(t *testing.T) {
 			`{"role":"user","parts":[{"functionResponse":{"name":"TOOL","response":{"output":` + output + `}}}]}`,
 		"converse": `{"role":"assistant","content":[{"toolUse":{"toolUseId":"b","name":"TOOL"}}]},` +
 			`{"role":"user","content":[{"toolResult":{"toolUseId":"b","content":[{"text":` + output + `}]}}]}`,
-		"ollama": `{"role":"assistant","tool_calls":[{"function":{"name":"TOOL"}}]},{"role":"tool","content":` + output + `}`,
+		"ollama": `{"role":"assistant","tool_calls":[{"function":{"name":"TOOL"}}]},
+		{"role":"tool","content":` + output + `}`,
 	} {
 		history, _ := spell(strings.ReplaceAll(turn, "TOOL", "Old") + "," + strings.ReplaceAll(turn, "TOOL", "Bash"))
 		want := []Masked{{Tool: "Bash", Kind: "github-token", Count: 1}, {Tool: "Bash", Kind: "password", Count: 2}}
@@ -327,7 +334,8 @@ func FuzzFeed(f *testing.F) {
 	f.Fuzz(func(t *testing.T, body string, size uint8) {
 		whole, err := relay(New(finder), body, len(body)+1)
 		cut, cutErr := relay(New(finder), body, int(size)+1)
-		if !errors.Is(err, cutErr) || err == nil && (whole != cut || json.Valid([]byte(body)) && !json.Valid([]byte(whole))) {
+		if !errors.Is(err, cutErr) ||
+			err == nil && (whole != cut || json.Valid([]byte(body)) && !json.Valid([]byte(whole))) {
 			t.Errorf("whole: %q, %v; in chunks: %q, %v", whole, err, cut, cutErr)
 		}
 	})

@@ -193,6 +193,7 @@ func (m *Masker) maskEncoded() {
 		m.fault = err
 	} else if string(masked) != string(request) {
 		with := base64.StdEncoding.EncodeToString(masked)
-		m.body.splices = append(m.body.splices, splice{start: r.startRaw, end: r.receivedRaw, with: with, owner: certain})
+		whole := splice{start: r.startRaw, end: r.receivedRaw, with: with, owner: certain}
+		m.body.splices = append(m.body.splices, whole)
 	}
 }
