@@ -9,5 +9,5 @@ func Tables() string {
 		secretKeys, openKeys, openTokens, variants, attributes, nameLabels, valueLabels,
 		schemes, operators, declarations, wrappers, afterData, followers,
 		typeNames, fileEndings, settings, secretWords, proseWords, fillers, hints, templates, labelledHashes,
-		examplePasswords, privateMembers)
+		examplePasswords, privateMembers, publicKeys)
 }

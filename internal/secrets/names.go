@@ -40,10 +40,11 @@ var (
 		"api", "access", "secret", "private", "signing", "encryption", "master", "account", "license", "auth", "app",
 		"application", "client", "admin", "service", "role", "subscription", "shared", "hmac", "jwt", "priv",
 	}
+	publicKeys = words{"public", "pub", "publishable", "site", "cache", "idempotency", "gpg", "pgp"}
 	// The model may need the values of these keys and tokens, and they open nothing.
 	openKeys = words{
-		"public", "pub", "publishable", "site", "cache", "idempotency", "partition", "sort", "range", "hash", "row",
-		"object", "s3", "file", "foreign", "gpg", "pgp", "host", "routing", "lookup", "unique", "dedup", "websocket",
+		"partition", "sort", "range", "hash", "row",
+		"object", "s3", "file", "foreign", "host", "routing", "lookup", "unique", "dedup", "websocket",
 		"verify", "verification", "issue", "project", "lock", "job", "item", "query", "kms", "node", "message",
 		"socket",
 	}
@@ -85,7 +86,7 @@ func classify(text string) name {
 		var word string
 		rest, word = lastWord(rest)
 		_, before := lastWord(rest)
-		if n.evidence, n.kind = meaning(before, word); n.kind != "" {
+		if n.evidence, n.kind = meaning(before, word, n.isVariable); n.kind != "" {
 			if !isLast {
 				n.evidence = min(n.evidence, faint)
 			}
@@ -107,10 +108,10 @@ func classify(text string) name {
 }
 
 // meaning gives no kind for a word that says nothing, and no evidence for one that rules a secret out.
-func meaning(before, word string) (evidence, string) {
+func meaning(before, word string, isVariable bool) (evidence, string) {
 	switch {
 	case passwordEndings.end(word) || passwordWords.has(word):
-		if notPasswords.has(before) || equals(before, "hashed") {
+		if equals(word, "pass") && !isVariable && notPasswords.has(before) || equals(before, "hashed") {
 			return none, kindPassword
 		}
 		return password, kindPassword
@@ -123,14 +124,14 @@ func meaning(before, word string) (evidence, string) {
 		return strong, kindSecret
 	case endsWith(word, "token"):
 		if openTokens.has(before) || openTokens.has(word[:len(word)-len("token")]) {
-			return none, kindToken
+			return openUnless(isVariable), kindToken
 		}
 		return strong, kindToken
 	case endsWith(word, "key"):
 		if len(word) > len("key") {
 			before = word[:len(word)-len("key")]
 		}
-		return evidenceOfKey(before), kindKey
+		return evidenceOfKey(before, isVariable), kindKey
 	case equals(word, "authorization"), equals(word, "bearer"):
 		return strong, kindCredential
 	case equals(word, "cookie"):
@@ -145,12 +146,22 @@ func meaning(before, word string) (evidence, string) {
 	return none, ""
 }
 
-func evidenceOfKey(before string) evidence {
+// openUnless allows for the environment, where S3_KEY and PAGE_TOKEN are credentials, and no object or place in a list.
+func openUnless(isVariable bool) evidence {
+	if isVariable {
+		return weak
+	}
+	return none
+}
+
+func evidenceOfKey(before string, isVariable bool) evidence {
 	switch {
 	case before == "":
 		return faint
-	case openKeys.has(before):
+	case publicKeys.has(before):
 		return none
+	case openKeys.has(before):
+		return openUnless(isVariable)
 	case secretKeys.has(before):
 		return strong
 	}

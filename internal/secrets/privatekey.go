@@ -34,7 +34,7 @@ func (s *scanner) privateKey(start, end int) {
 		lineStart, lineEnd = s.nextKeyLine(lineEnd, maxGap)
 	}
 	gap, footer, found := strings.Cut(s.ahead(s.blockEnd, 2*maxGap), "-----")
-	label, _, _ := strings.Cut(footer, "-----")
+	label, _, _ := strings.Cut(strings.TrimLeft(footer, "-"), "-----") // grep and diff add a hyphen of their own.
 	isFooter := found && strings.HasPrefix(label, "END ") && strings.Count(gap, "\n") <= 4
 	switch {
 	case isFooter && (isPrivate || strings.Contains(label, "PRIVATE KEY")):

@@ -116,7 +116,7 @@ func TestTheFirstSetNeverChanges(t *testing.T) {
 		fmt.Fprintln(sum, builtIn.Find(damaged))
 	}
 	fmt.Fprintln(sum, secrets.Mask("kind"), secrets.Tables())
-	const want = "0081869358a7d10c4deaae6e9db0c65c673614ce8fb7047d022b1dc360811c64"
+	const want = "0b6a0f113ad5c20b56238cfbe4fc6fc631dc57dcf302d0a0250060d2be952826"
 	if got := fmt.Sprintf("%x", sum.Sum(nil)); got != want {
 		t.Errorf("the set's results have the hash %s, want %s", got, want)
 	}

@@ -124,10 +124,10 @@ func isPlaceholder(value string) bool {
 			}
 		}
 	}
-	if isNoise(value) && len(value) >= 10 {
+	first, last := value[0], value[len(value)-1]
+	if len(value) >= 10 && isNoise(value) && (first != '{' || last != '}') {
 		return false
 	}
-	first, last := value[0], value[len(value)-1]
 	isVariable := isOneOf(first, "$%") && (wordBytes | dots | others).hasAll(value) && !digits.has(last) &&
 		!classesOf(value).includes(letters|digits)
 	return isVariable || isOneOf(first, "<{[(") || isOneOf(first, "_@!") && last == first ||

@@ -45,7 +45,7 @@ func (s *scanner) unassigned(start, end int, n name) {
 		s.value(at, n, assigned)
 	case n.isVariable && (next == '|' || next == ','):
 		s.value(end+1, n, beside)
-	case at > end:
+	case at > end && (s.at(start-1) != '.' || s.at(at) != '|'): // In a template that is a filter.
 		s.nearby(at, n)
 	}
 }

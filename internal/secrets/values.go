@@ -91,9 +91,19 @@ func (s *scanner) quotedValue(i int, n name, f form) {
 }
 
 func (s *scanner) judge(start, end int, n name, f form) {
-	if start < end && n.isSecret(s.text[start:end], f) {
+	if start < end && n.isSecret(s.text[start:end], f) && !s.isUsersName(start, end) {
 		s.add(start, end, n.kind)
 	}
+}
+
+// isUsersName knows a local database's password that is its user's name again. That name shows anyway.
+func (s *scanner) isUsersName(start, end int) bool {
+	value := s.text[start:end]
+	if end-start > shortestRun || !lowers.hasAll(value) {
+		return false
+	}
+	around := s.ahead(max(0, start-maxPairGap), 2*maxPairGap)
+	return words{"user=" + value, "user: " + value, "username=" + value, "username: " + value}.occurIn(around)
 }
 
 // afterScheme passes the "Bearer" or "Basic" in a header's value.

@@ -91,7 +91,7 @@ func (v *vendor) bodySize(text string) int {
 	}
 	found, longest := classesOf(body), longestPiece(body)
 	if isNoise(body) && (longest >= 10 || found.includes(letters)) || longest >= 16 && found.includes(digits) ||
-		len(body) <= 24 && found.includes(letters|digits) {
+		len(body) <= 24 && found.includes(letters|digits) || !alphabet.includes(lowers) && found.includes(digits) {
 		return len(strings.TrimRight(text[:alphabet.span(text)], "."))
 	}
 	return 0

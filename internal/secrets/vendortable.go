@@ -34,7 +34,7 @@ var vendors = [...]vendor{
 	{kind: "webhook-secret", prefixes: "whsec_", least: 20, alphabet: encoded},
 	{kind: "github-token", prefixes: "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", least: 20},
 	{kind: "gitlab-token", least: 20, alphabet: dotted, prefixes: "glpat- glrt- gldt- glcbt- glffct- glft- glimt- " +
-		"glagent- gloas- glptt- glsoat- GR1348941 gitlab_session="},
+		"glagent- gloas- glptt- glsoat- GR1348941"},
 	{kind: "slack-token", prefixes: "xoxe.xox xoxb- xoxp- xoxa- xoxr- xoxs- xoxo- xoxe- xoxc- xapp-", least: 16},
 	{kind: "webhook-url", least: 30, alphabet: urlPath, prefixes: "hooks.slack.com/ discord.com/api/webhooks/ " +
 		"discordapp.com/api/webhooks/"},
