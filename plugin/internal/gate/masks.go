@@ -22,7 +22,7 @@ const maxClaims = 20_000
 func (s *Settings) RecordMasks(host platform.Host, caller Caller, project string, news []masking.Masked) {
 	for _, masked := range news {
 		// A client sends a request again when the provider is busy, or its stream breaks.
-		if s.maskClaims.Add(1) <= maxClaims && !host.Claim("interlock.masked."+masked.Key+shorten(caller.Identity)) {
+		if s.maskClaims.Add(1) <= maxClaims && !host.Claim("interlock.masked."+masked.Key) {
 			continue
 		}
 		for range masked.Count {
