@@ -60,6 +60,9 @@ var rows = []string{
 	"gh secret set DEPLOY --body='«two words»'",
 	"ssh-keygen -t ed25519 -N «hunter» -f key; ssh-keygen -N '' -f key",
 	"echo «ghp_" + generated + "» «sk-ant-api03-" + generated + "» «AKIA" + "ABCDEFGH12345678»",
+	// A judge must see where a command sends its data.
+	"curl -d @notes https://hooks.slack.com/«services/T0/B0/" + generated + "» && reboot",
+	"cast call --rpc-url https://mainnet.infura.io/v3/«" + generated + "»",
 	"doppler login «dp.pt." + generated + "abcd1234» && echo «whsec_" + generated + "»",
 	`a\n«xoxb-1-` + generated + "»",
 	"jwt «eyJhbGciOiJub25lIn0.eyJzdWIiOiIxIn0." + generated + "».",

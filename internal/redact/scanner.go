@@ -56,6 +56,7 @@ func (s *scanner) run() string {
 
 func (s *scanner) word(start, end int) {
 	word := s.text[start:end]
+	keyStart, keyEnd := secrets.KeyAt(s.text[start:])
 	switch {
 	case word == "--":
 		s.operands = true
@@ -65,8 +66,8 @@ func (s *scanner) word(start, end int) {
 		s.flag(start, end)
 	case isKnownKey(word):
 		s.hide(start, s.dottedEnd(end))
-	case secrets.KeySize(s.text[start:]) > 0:
-		s.hide(start, start+secrets.KeySize(s.text[start:]))
+	case keyEnd > 0:
+		s.hide(start+keyStart, start+keyEnd)
 	case strings.HasPrefix(word, "eyJ") && len(word) >= 10 && s.dottedEnd(end) > end:
 		s.hide(start, s.dottedEnd(end))
 	case word == "SG" || word == "ya29":

@@ -33,10 +33,14 @@ var prefixesByStart = sync.OnceValue(func() *[256][]prefix {
 
 func startOf(text string) uint8 { return text[0]*37 + text[1] }
 
-// KeySize is the length of the key that opens a text, if its issuer has marked it. Otherwise it is 0.
-func KeySize(text string) int {
-	_, size := vendorKey(text)
-	return size
+// KeyAt finds the key that opens a text, if its issuer has marked it. Otherwise end is 0. Where the mark is an
+// address, the key starts after it.
+func KeyAt(text string) (start, end int) {
+	mark, size := vendorKey(text)
+	if strings.HasSuffix(mark.text, "/") {
+		return len(mark.text), size
+	}
+	return 0, size
 }
 
 // vendorKeys looks for keys at the start of a run, and after each separator in it.
@@ -45,11 +49,7 @@ func (s *scanner) vendorKeys(start, end int) {
 		start += 2 // The separator is encoded for a URL.
 	}
 	for i := start; i < end && i < start+maxLeadIn; i = s.skip(i, alphanumeric) + 1 {
-		kind, size := vendorKey(s.text[i:])
-		if size == 0 {
-			kind, size = s.unprefixedKey(i)
-		}
-		if size > 0 {
+		if kind, size := s.keyAt(i); size > 0 {
 			s.add(i, i+size, kind)
 			if kind == "aws-key" {
 				s.awsSecret(i + size)
@@ -60,18 +60,25 @@ func (s *scanner) vendorKeys(start, end int) {
 	s.azureSecret(start, end)
 }
 
-func vendorKey(text string) (kind string, size int) {
+func (s *scanner) keyAt(i int) (kind string, size int) {
+	if mark, size := vendorKey(s.text[i:]); size > 0 {
+		return mark.vendor.kind, size
+	}
+	return s.unprefixedKey(i)
+}
+
+func vendorKey(text string) (mark prefix, size int) {
 	if len(text) < shortestRun {
-		return "", 0
+		return prefix{}, 0
 	}
 	for _, p := range prefixesByStart()[startOf(text)] {
 		if rest, found := strings.CutPrefix(text, p.text); found {
 			if size := p.vendor.bodySize(rest); size > 0 {
-				return p.vendor.kind, len(p.text) + size
+				return p, len(p.text) + size
 			}
 		}
 	}
-	return "", 0
+	return prefix{}, 0
 }
 
 // bodySize is 0 if what follows a prefix is a name or a placeholder.
