@@ -62,7 +62,8 @@ func (x *Exchange) RequestHeaders(h platform.Headers) *Refusal {
 	method, target := h.Get(":method"), h.Get(":path")
 	found := route(method, target, h.Get("upgrade"))
 	if found.api == nil && method == "POST" && f.settings.Masks() {
-		found, x.onlyMasks = maskedEndpoint(normalise(target)), true
+		found = maskedEndpoint(normalise(target))
+		x.onlyMasks, x.countsTokens = true, found.countsTokens
 	}
 	if x.api, x.transport = found.api, found.transport; x.api == nil {
 		if method == "POST" && (f.config.Guard != nil || f.settings.Masks()) {

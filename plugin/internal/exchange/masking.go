@@ -7,7 +7,6 @@ import (
 	"github.com/interlock-dev/interlock/internal/platform"
 	"github.com/interlock-dev/interlock/plugin/internal/gate"
 	"github.com/interlock-dev/interlock/plugin/internal/masking"
-	"github.com/interlock-dev/interlock/plugin/internal/wire"
 	"github.com/interlock-dev/interlock/plugin/internal/wire/anyshape"
 )
 
@@ -46,25 +45,23 @@ func (u *unreadable) asUnmaskable() *unmaskable {
 	return kind
 }
 
-// resultsOnlyAt gives the shape of an error for the paths that take a conversation, and return no call to run.
-func resultsOnlyAt(p string) wire.API {
-	stores := strings.HasSuffix(p, "/v1/conversations") || endsLike(p, "/conversations/*/items")
-	if countsTokens(p) || stores && !isApplication(p) ||
-		endsInAny(p, "/responses/compact", "/messages/batches", ":batchgeneratecontent", "/cachedcontents") {
-		return anyshape.New()
-	}
-	return nil
-}
-
-// maskedEndpoint is for a POST that needs no checking, and may need masking.
+// maskedEndpoint is for a POST that returns no call to run, and may take a conversation. Its api only gives an
+// error its shape.
 func maskedEndpoint(p string) endpoint {
 	isEvents := endsLike(p, "/v1/sessions/*/events") || endsLike(p, "/agents/sessions/*/events")
-	if isEvents && !isApplication(p) {
+	stores := strings.HasSuffix(p, "/v1/conversations") || endsLike(p, "/conversations/*/items")
+	switch {
+	case isEvents && !isApplication(p):
 		return endpoint{api: anyshape.New(), unreadable: &unreadable{
 			cause: endpointCause, description: "a hosted agent's session", status: 400, sendsResults: true,
 		}}
+	case countsTokens(p):
+		return endpoint{api: anyshape.New(), countsTokens: true}
+	case stores && !isApplication(p),
+		endsInAny(p, "/responses/compact", "/messages/batches", ":batchgeneratecontent", "/cachedcontents"):
+		return endpoint{api: anyshape.New()}
 	}
-	return endpoint{api: resultsOnlyAt(p)}
+	return endpoint{}
 }
 
 func countsTokens(p string) bool {
@@ -79,7 +76,6 @@ func (x *Exchange) startMasking(h platform.Headers) *Refusal {
 	// Headers leave before the body is seen.
 	h.Set("content-length")
 	x.masker = masking.New(x.filter.settings.Finder())
-	x.countsTokens = countsTokens(normalise(h.Get(":path")))
 	x.masker.CountsOutput = x.countsTokens && x.caller.Agent == gate.ClaudeCode
 	return nil
 }

@@ -22,6 +22,8 @@ type endpoint struct {
 	transport wire.Transport
 	// unreadable is set for model traffic that cannot be checked. api then only gives an error its shape.
 	unreadable *unreadable
+	// countsTokens says that no model reads the request. Only masking asks.
+	countsTokens bool
 }
 
 func route(method, target, upgrade string) endpoint {
