@@ -69,6 +69,12 @@ type Record struct {
 	RequestID string `json:"request_id,omitempty"`
 	// Identity is the value of the header that a gateway's log.identity_header names.
 	Identity string `json:"identity,omitempty"`
+	// Profile names the profile of a gateway's config under which the call was judged.
+	Profile string `json:"profile,omitempty"`
+	// Conversation is the agent's own id for the conversation, if it sends one.
+	Conversation string `json:"conversation,omitempty"`
+	// Model is the model that the agent asked for.
+	Model string `json:"model,omitempty"`
 	// Project is the root of the workspace.
 	Project string `json:"project,omitempty"`
 	// Dir is the directory in which the call would run.

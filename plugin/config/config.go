@@ -49,6 +49,13 @@ type Guard struct {
 	AllowDegraded bool       `json:"allow_degraded,omitempty" doc:"Start with what is left of a faulty policy, instead of refusing it."`
 	AllowOnce     *AllowOnce `json:"allow_once,omitempty" doc:"Puts a code in each denial, and honours grants. interlock serve fills this in."`
 	AllowInChat   bool       `json:"allow_in_chat,omitempty" doc:"The user can lift a block once by typing its phrase to the agent."`
+	Help          string     `json:"help,omitempty" doc:"One line for the user in each denial, such as where to ask. The request's id follows it."`
+
+	ProfileHeader string             `json:"profile_header,omitempty" doc:"The request header that names a profile. The operator's authentication must set it."`
+	Profiles      map[string]Profile `json:"profiles,omitempty" doc:"What differs for each team. A request with no such profile gets the settings above."`
+
+	// projectPath names Project in a problem, if it came from a profile.
+	projectPath string
 }
 
 // Documents is one scope of policy. Each document is an object, or a string

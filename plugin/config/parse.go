@@ -61,6 +61,8 @@ func decode(data json.RawMessage, target reflect.Value, path string) error {
 		return nil
 	case isSection(kind):
 		return decodeSection(data, target, path)
+	case kind.Kind() == reflect.Map && isSection(kind.Elem()):
+		return decodeNamedSections(data, target, path)
 	}
 	values := json.NewDecoder(bytes.NewReader(data))
 	values.DisallowUnknownFields()
@@ -76,7 +78,8 @@ func decode(data json.RawMessage, target reflect.Value, path string) error {
 
 func isSection(t reflect.Type) bool { return t.Kind() == reflect.Struct }
 
-func decodeSection(data json.RawMessage, section reflect.Value, path string) error {
+// eachMember calls visit with the members of an object, in their order.
+func eachMember(data json.RawMessage, path string, visit func(key, keyPath string, value json.RawMessage) error) error {
 	members := json.NewDecoder(bytes.NewReader(data))
 	if open, _ := members.Token(); open != json.Delim('{') {
 		if path == "secrets" {
@@ -84,9 +87,6 @@ func decodeSection(data json.RawMessage, section reflect.Value, path string) err
 		}
 		return fmt.Errorf("%s: expected keys and values", strings.TrimSpace("config "+path))
 	}
-	fields := slices.DeleteFunc(reflect.VisibleFields(section.Type()),
-		func(f reflect.StructField) bool { return f.Anonymous })
-	seen := make([]bool, len(fields))
 	for members.More() {
 		token, _ := members.Token() // Parse has checked the syntax
 		key, _ := token.(string)
@@ -94,6 +94,21 @@ func decodeSection(data json.RawMessage, section reflect.Value, path string) err
 		var value json.RawMessage
 		if err := members.Decode(&value); err != nil {
 			return fmt.Errorf("%s: %w", keyPath, err)
+		}
+		if err := visit(key, keyPath, value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func decodeSection(data json.RawMessage, section reflect.Value, path string) error {
+	fields := slices.DeleteFunc(reflect.VisibleFields(section.Type()),
+		func(f reflect.StructField) bool { return f.Anonymous || !f.IsExported() })
+	seen := make([]bool, len(fields))
+	return eachMember(data, path, func(key, keyPath string, value json.RawMessage) error {
+		if strings.EqualFold(keyPath, "$schema") { // It is for editors.
+			return nil
 		}
 		i := slices.IndexFunc(fields, func(f reflect.StructField) bool { return strings.EqualFold(keyOf(f), key) })
 		if i < 0 {
@@ -103,11 +118,21 @@ func decodeSection(data json.RawMessage, section reflect.Value, path string) err
 			return fmt.Errorf("key %q is given twice", keyPath)
 		}
 		seen[i] = true
-		if err := decodeField(value, section.FieldByIndex(fields[i].Index), fields[i].Tag, keyPath); err != nil {
-			return err
+		return decodeField(value, section.FieldByIndex(fields[i].Index), fields[i].Tag, keyPath)
+	})
+}
+
+func decodeNamedSections(data json.RawMessage, sections reflect.Value, path string) error {
+	sections.Set(reflect.MakeMap(sections.Type()))
+	return eachMember(data, path, func(key, keyPath string, value json.RawMessage) error {
+		name, section := reflect.ValueOf(key), reflect.New(sections.Type().Elem()).Elem()
+		if sections.MapIndex(name).IsValid() {
+			return fmt.Errorf("key %q is given twice", keyPath)
 		}
-	}
-	return nil
+		err := decode(value, section, keyPath)
+		sections.SetMapIndex(name, section)
+		return err
+	})
 }
 
 func decodeField(data json.RawMessage, field reflect.Value, tag reflect.StructTag, path string) error {

@@ -1,12 +1,11 @@
 package config
 
 import (
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"slices"
 	"strconv"
-	"strings"
-	"sync"
 
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/policy"
@@ -20,7 +19,7 @@ func (g *Guard) Snapshot() *policy.Snapshot {
 	if g != nil {
 		sources.User = g.scope("guard")
 		if g.Project != nil {
-			sources.Project = g.Project.scope("guard.project")
+			sources.Project = g.Project.scope(cmp.Or(g.projectPath, "guard.project"))
 		}
 	}
 	return guard.LoadPolicy(sources)
@@ -63,19 +62,12 @@ func (g *Guard) validatePolicySource() error {
 		"move the inline one into the policy files, or remove policy_files", key)
 }
 
-func (g *Guard) validateMonitorRules() error {
-	rules := sync.OnceValue(guard.Rules)
-	for _, name := range g.MonitorRules {
-		switch family, _, _ := strings.Cut(name, "."); family {
-		case "custom", "tools", "evaluator":
-			// These need no look-up: the policy defines the first two, and the gateway the last.
-			continue
-		case "call":
-			return fmt.Errorf("guard.monitor_rules: %q cannot only log: that family always stops a call", name)
-		}
-		if !slices.ContainsFunc(rules(), func(r guard.Rule) bool { return policy.Names([]string{name}, r.ID) }) {
-			return fmt.Errorf("guard.monitor_rules: %q is neither a rule nor a family of rules", name)
-		}
+func (g *Guard) validatePolicy() error {
+	if g.AllowDegraded {
+		return nil
+	}
+	if problems := g.Snapshot().Problems(); len(problems) > 0 {
+		return errors.New(problems[0].String())
 	}
 	return nil
 }

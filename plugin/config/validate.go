@@ -5,10 +5,13 @@ import (
 	"fmt"
 	"strings"
 	"time"
+	"unicode/utf8"
 )
 
 // maxTimeout is below the 300 s after which clients give up, since a paused reply has no keep-alives.
 const maxTimeout = 4 * time.Minute
+
+const maxHelp = 500
 
 const actionSafetyPath = "safeguards.action_safety"
 
@@ -23,9 +26,8 @@ func (c *Config) validate() error {
 			return err
 		}
 	}
-	switch strings.ToLower(c.Log.IdentityHeader) {
-	case "authorization", "proxy-authorization", "x-api-key", "api-key", "x-goog-api-key", "cookie":
-		return fmt.Errorf("log.identity_header: %q holds a credential, which must not be logged", c.Log.IdentityHeader)
+	if err := validateHeader("log.identity_header", c.Log.IdentityHeader); err != nil {
+		return err
 	}
 	safety := c.Safeguards.ActionSafety
 	if safety == nil {
@@ -43,12 +45,25 @@ func (g *Guard) validate() error {
 			return fmt.Errorf("guard.shell_tools: %q needs a tool name and the argument that holds its command", tool)
 		}
 	}
-	if !g.AllowDegraded {
-		if problems := g.Snapshot().Problems(); len(problems) > 0 {
-			return errors.New(problems[0].String())
-		}
+	if help := strings.TrimSpace(g.Help); utf8.RuneCountInString(help) > maxHelp {
+		return fmt.Errorf("guard.help is longer than %d characters", maxHelp)
 	}
-	return g.validateMonitorRules()
+	if err := g.validatePolicy(); err != nil {
+		return err
+	}
+	if err := g.validateMonitorRules("guard", g.MonitorRules); err != nil {
+		return err
+	}
+	return g.validateProfiles()
+}
+
+// validateHeader checks the name of a header that says who is asking.
+func validateHeader(path, name string) error {
+	switch strings.ToLower(name) {
+	case "authorization", "proxy-authorization", "x-api-key", "api-key", "x-goog-api-key", "cookie":
+		return fmt.Errorf("%s: %q holds a credential, which must not be logged", path, name)
+	}
+	return nil
 }
 
 func (a *ActionSafety) validate() error {
