@@ -56,12 +56,16 @@ func (in *inspection) matchCommand(c *facts.Command) *rules.Rule {
 	return matched
 }
 
+// workOfCustomRules is the price of trying some dozens of rules about one program.
+const workOfCustomRules = 2000
+
 // matchCustom knows a program by the name that it was called by, and by the one that the table gives it.
 func (in *inspection) matchCustom(c *facts.Command) *rules.Rule {
 	for _, name := range [...]string{c.Called, c.Program} {
 		if !in.snapshot.HasCustomRules(name) {
 			continue
 		}
+		in.paths.Work.Spend(workPerWord*len(c.Args) + workOfCustomRules)
 		if custom, ok := in.snapshot.MatchCustom(name, facts.Texts(c.Args)); ok {
 			return &rules.Rule{ID: custom.ID, Intent: custom.Intent, Reason: custom.Reason}
 		}

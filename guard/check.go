@@ -15,7 +15,7 @@ import (
 // Check decides what should happen to one call. A nil snapshot is the default policy. It may be
 // called from several goroutines at once.
 func Check(call Call, env Environment, snapshot *policy.Snapshot) Decision {
-	return (&inspection{env: env, snapshot: snapshot}).check(call)
+	return (&inspection{env: env, snapshot: snapshot, shared: new(shared)}).check(call)
 }
 
 // stage is one step of an inspection. The first stage that finds a rule ends it.
@@ -42,6 +42,9 @@ var stages = [...]stage{
 	{name: "blank command", reported: StageCommandValidation, run: (*inspection).rejectBlank},
 	{name: "command rules", reported: StageCommandAnalysis, run: (*inspection).applyRules},
 }
+
+// sizeStage is the place of "size budgets" in stages.
+const sizeStage = 3
 
 func (in *inspection) runStages() Decision {
 	for i := range stages {

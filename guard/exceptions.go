@@ -27,9 +27,9 @@ func Exceptions(call Call, env Environment, snapshot *policy.Snapshot) ([]string
 		return nil, nil
 	}
 	calls := []Call{call}
-	if source := toolcall.Read(call.Tool, call.Input, env.ShellTools).JavaScript; source != "" {
+	if source := toolcall.Read(call.Tool, call.Input, env.ShellTools, nil).JavaScript; source != "" {
 		calls = nil
-		for _, inner := range codemode.Read(source).Calls {
+		for _, inner := range codemode.Read(source, nil).Calls {
 			calls = append(calls, Call(inner))
 		}
 	}
@@ -72,7 +72,7 @@ func rulesAgainst(call Call, env Environment, snapshot *policy.Snapshot) (rules 
 }
 
 func exceptionTo(rule string, call Call, env Environment) (string, error) {
-	in := inspection{env: env, paths: env.paths(), request: toolcall.Read(call.Tool, call.Input, env.ShellTools)}
+	in := inspection{env: env, paths: env.paths(), request: toolcall.Read(call.Tool, call.Input, env.ShellTools, nil)}
 	if !in.paths.WorkspaceKnown {
 		return "", errors.New("its project is not known")
 	}

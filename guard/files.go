@@ -19,6 +19,7 @@ type files struct {
 	// disk and history may each be nil.
 	disk    FileDisk
 	history *History
+	shared  *shared
 
 	known map[string]facts.File
 	// bytes and reads count what has been spent.
@@ -35,8 +36,9 @@ func (f *files) Read(path string) facts.File {
 	}
 	file, ok := f.known[path]
 	if !ok {
+		f.shared.usedKnowledge = true
 		onDisk := f.readDisk(path)
-		file = f.history.overlay(onDisk)
+		file = f.history.overlay(onDisk, &f.shared.budget)
 		f.usedHistory = f.usedHistory || file != onDisk
 		if f.known == nil {
 			f.known = map[string]facts.File{}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/history"
+	"github.com/interlock-dev/interlock/guard/internal/work"
 )
 
 // MaxTranscriptValue is how much of an input or a result a Transcript needs. One of this length or more
@@ -98,35 +99,37 @@ func orWorkspace(dirs []string) []string {
 }
 
 // overlay returns what is known of a file once the conversation is taken into account. h may be nil.
-func (h *History) overlay(onDisk facts.File) facts.File {
+func (h *History) overlay(onDisk facts.File, budget *work.Budget) facts.File {
 	if h == nil || h.files == nil {
 		return onDisk
 	}
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
-	file, changed := h.files.Overlay(onDisk)
+	file, changed := h.files.Overlay(onDisk, budget)
 	if !changed {
 		return onDisk
 	}
+	const workPerTextByte = 2
+	budget.Spend(workPerTextByte * len(file.Text))
 	return decodeFile(file.Path, []byte(file.Text), file.Knowledge)
 }
 
 // pendingCommands are those of the earlier calls of this reply, which have not run yet. h may be nil.
-func (h *History) pendingCommands() []*facts.Command {
+func (h *History) pendingCommands(budget *work.Budget) []*facts.Command {
 	if h == nil || h.files == nil {
 		return nil
 	}
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
-	return h.files.PendingCommands()
+	return h.files.PendingCommands(budget)
 }
 
 // pending is all that the earlier calls of this reply do. h may be nil.
-func (h *History) pending() facts.Pending {
+func (h *History) pending(budget *work.Budget) facts.Pending {
 	if h == nil || h.files == nil {
 		return facts.Pending{}
 	}
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
-	return h.files.Pending()
+	return h.files.Pending(budget)
 }

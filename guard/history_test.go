@@ -76,7 +76,7 @@ func partial(text string) facts.File { return facts.File{Text: text, Knowledge: 
 func wantOverlay(t *testing.T, h *History, path string, onDisk, want facts.File) {
 	t.Helper()
 	onDisk.Path, want.Path = path, path
-	if got := h.overlay(onDisk); got != want {
+	if got := h.overlay(onDisk, nil); got != want {
 		t.Errorf("got %+.200v, want %+.200v", got, want)
 	}
 }
@@ -252,7 +252,7 @@ func TestPendingCommandsAreThoseOfTheReply(t *testing.T) {
 		inCodeMode("await tools.exec_command({cmd: %s});", "terraform workspace select live"),
 	})
 	var programs []string
-	for _, c := range h.pendingCommands() {
+	for _, c := range h.pendingCommands(nil) {
 		programs = append(programs, c.Program)
 	}
 	if got := strings.Join(programs, " "); got != "kubectl terraform" {

@@ -10,6 +10,7 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/protect"
 	"github.com/interlock-dev/interlock/guard/internal/rules"
 	"github.com/interlock-dev/interlock/guard/internal/toolcall"
+	"github.com/interlock-dev/interlock/guard/internal/work"
 	"github.com/interlock-dev/interlock/guard/policy"
 	"github.com/interlock-dev/interlock/internal/redact"
 	"github.com/interlock-dev/interlock/internal/refusal"
@@ -26,6 +27,7 @@ type inspection struct {
 	env      Environment
 	snapshot *policy.Snapshot
 	trace    *Trace
+	shared   *shared
 	request  toolcall.Request
 	paths    paths.Resolver
 	files    files
@@ -49,23 +51,42 @@ type inspection struct {
 }
 
 func (in *inspection) check(call Call) (d Decision) {
-	env := &in.env
 	in.stage = &stages[0]
 	defer func() {
-		if recover() != nil {
+		if cause := recover(); work.IsExhausted(cause) {
+			panic(cause)
+		} else if cause != nil {
+			in.paths.Work = nil
 			found := rules.Finding{Rule: &rules.InternalError}
 			in.trace.addStep(in.stage, found)
 			d = in.stop(found)
 		}
 	}()
-	in.paths = env.paths()
-	in.files.history = env.History
-	in.files.disk, _ = env.Disk.(FileDisk)
-	in.request = toolcall.Read(call.Tool, call.Input, env.ShellTools)
-	d = in.checkTool(call)
+	in.paths = in.env.paths()
+	in.paths.Work = &in.shared.budget
+	if in.nested {
+		return in.judge(call)
+	}
+	return in.checkWithinBudget(call)
+}
+
+// judge reads the call, and checks it with the files that are known.
+func (in *inspection) judge(call Call) Decision {
+	in.files, in.computed = files{shared: in.shared}, nil
+	if !in.shared.textOnly {
+		in.files.history = in.env.History
+		in.files.disk, _ = in.env.Disk.(FileDisk)
+	}
+	in.request = toolcall.Read(call.Tool, call.Input, in.env.ShellTools, in.paths.Work)
+	d := in.checkTool(call)
 	if in.files.usedHistory && d.Verdict != Deny {
 		// The conversation may be stale or planted, so it never lifts what holds without it.
-		in.files = files{disk: in.files.disk}
+		in.files = files{disk: in.files.disk, shared: in.shared}
+		if !in.nested {
+			// What the conversation took is not held against the call.
+			in.shared.usedKnowledge = false
+			in.shared.budget.Reset(budgetFor(call, &in.env))
+		}
 		d = worse(d, in.checkTool(call))
 	}
 	d.Cleared = d.Cleared && !in.startsAgent
@@ -76,15 +97,15 @@ func (in *inspection) check(call Call) (d Decision) {
 func (in *inspection) checkCodeMode(tool string) Decision {
 	program := codemode.Program{Strings: []string{in.request.JavaScript}}
 	if !in.nested {
-		program = codemode.Read(in.request.JavaScript)
+		program = codemode.Read(in.request.JavaScript, in.paths.Work)
 	}
 	var worst Decision
 	env := in.env
 	for i, call := range program.Calls {
-		if i > 0 {
+		if i > 0 && (!in.shared.textOnly || env.Disk != nil) {
 			env.History = historyAfter(Call(program.Calls[i-1]), env)
 		}
-		inner := inspection{env: env, snapshot: in.snapshot, trace: in.trace, nested: true}
+		inner := inspection{env: env, snapshot: in.snapshot, trace: in.trace, shared: in.shared, nested: true}
 		inner.sharesProgram = len(program.Calls) > 1
 		if worst = worse(worst, inner.check(Call(call))); isFinal(worst) {
 			return worst
@@ -108,6 +129,9 @@ func (in *inspection) inEachDir(tool string) Decision {
 	for _, dir := range in.startDirs() {
 		in.level, in.facts = "", facts.Call{Tool: tool, Kind: in.request.Kind, Dir: dir}
 		d := in.runStages()
+		if d.Verdict != Allow {
+			in.shared.stopped = worse(in.shared.stopped, d)
+		}
 		d.AtStake = in.stakes()
 		if worst = worse(worst, d); isFinal(worst) {
 			break

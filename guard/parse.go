@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/lang/shell"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/rules"
@@ -22,8 +23,12 @@ func (in *inspection) parse() rules.Finding {
 		call.Paths = append(call.Paths, p)
 	}
 	in.context = rules.Context{Call: call, Paths: &in.paths, Getenv: in.env.Getenv, Files: &in.files}
-	in.context.Pending = in.env.History.pendingCommands()
-	in.context.KnowsOnlyTheCall = in.env.Disk == nil && in.env.Getenv == nil && in.files.history == nil
+	in.context.PolicyPaths = &in.shared.policyPaths
+	if in.env.History != nil {
+		in.context.Pending = in.pendingCommands
+	}
+	in.context.KnowsNoMachine = in.env.Disk == nil && in.env.Getenv == nil
+	in.context.KnowsOnlyTheCall = in.context.KnowsNoMachine && in.files.history == nil && !in.shared.textOnly
 	if in.env.Getenv == nil {
 		in.context.Getenv = func(string) string { return "" }
 	}
@@ -38,6 +43,9 @@ func (in *inspection) parse() rules.Finding {
 	if len(request.Scripts) > 0 || in.computed != nil {
 		in.parseScripts()
 	}
+	if call.Exceeded == facts.WithinLimits {
+		in.payForStages()
+	}
 	in.traceSegments()
 	in.trustUnknownPlaces()
 	in.context.Loss = in.newLossFinder()
@@ -46,12 +54,14 @@ func (in *inspection) parse() rules.Finding {
 
 func (in *inspection) parseScripts() {
 	config := shell.Config{Paths: &in.paths, Disk: in.context.Disk, Policy: in.snapshot, Getenv: in.env.Getenv}
+	config.Cache = &in.shared.sources
 	if in.files.disk != nil || in.files.history != nil {
 		config.Files = &in.files
 	}
 	reader := shell.NewReader(&in.facts, config)
 	sources := make([]string, 0, 1)
 	for _, script := range in.request.Scripts {
+		in.paths.Work.Spend(workPerDataByte * len(script.Source))
 		sources = append(sources, script.Source)
 		script.Source, script.Argv = in.literal(script.Source), slices.Clone(script.Argv)
 		for i, word := range script.Argv {
@@ -64,6 +74,11 @@ func (in *inspection) parseScripts() {
 		in.facts.Source = in.request.JavaScript
 		reader.ReadComputed(in.computed)
 	}
+}
+
+func (in *inspection) pendingCommands() []*facts.Command {
+	in.shared.usedKnowledge = true
+	return in.env.History.pendingCommands(in.paths.Work)
 }
 
 // literal escapes the control bytes in the input that would read as the marks of package paths.

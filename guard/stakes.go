@@ -98,7 +98,7 @@ func (in *inspection) finderOn(disk GitDisk) *loss.Finder {
 		in.git = &git{disk: disk, answers: map[string]gitAnswer{}}
 	}
 	return &loss.Finder{Config: loss.Config{
-		Call: &in.facts, Pending: in.env.History.pending(), Paths: &in.paths, Disk: in.context.Disk,
+		Call: &in.facts, Pending: in.env.History.pending(in.paths.Work), Paths: &in.paths, Disk: in.context.Disk,
 		Getenv: in.context.Getenv, Git: in.git.ask, KeepsCopies: in.keepsCopies(),
 	}}
 }

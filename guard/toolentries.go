@@ -39,7 +39,7 @@ func (in *inspection) matchCommands(d *Decision, tool string, found *toolEntries
 			in.facts = facts.Call{Tool: tool, Kind: in.request.Kind, Dir: dir}
 			in.runStages()
 		}
-		found.FindStopped(&in.facts, in.request.MayBeText, in.paths.Home)
+		found.FindStopped(&in.facts, in.request.MayBeText, &in.paths)
 		found.isReserved = found.isReserved || clearing.IsReserved(&in.context, limits)
 		if mayList && !found.isReserved {
 			listed = clearing.Listed(&in.context, limits, found.ClearCommands)

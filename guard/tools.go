@@ -44,7 +44,7 @@ func (in *inspection) checkReadings(tool string, found *toolEntries) Decision {
 		}
 		return d
 	}
-	meaning, workdirs := toolcall.Restate(&in.request), in.request.Workdirs
+	meaning, workdirs := toolcall.Restate(&in.request, in.paths.Work), in.request.Workdirs
 	restated := func(scripts ...toolcall.Script) toolcall.Request {
 		return toolcall.Request{
 			Kind: facts.ShellTool, Scripts: scripts, Workdirs: workdirs,
@@ -95,10 +95,10 @@ func onAServer(tool string) string { return "mcp__" + strings.TrimPrefix(tool, "
 
 // wouldAllow asks about a command that the call does not run, so it leaves no trace.
 func (in *inspection) wouldAllow(request toolcall.Request) bool {
-	trace := in.trace
+	trace, stopped := in.trace, in.shared.stopped
 	in.trace, in.request = nil, request
 	d := in.inEachDir(atATerminal)
-	in.trace = trace
+	in.trace, in.shared.stopped = trace, stopped
 	return d.Verdict == Allow
 }
 

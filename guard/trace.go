@@ -55,7 +55,7 @@ type Segment struct {
 // Explain is Check, with a trace.
 func Explain(call Call, env Environment, snapshot *policy.Snapshot) (Decision, Trace) {
 	trace := Trace{Segments: []Segment{}}
-	d := (&inspection{env: env, snapshot: snapshot, trace: &trace}).check(call)
+	d := (&inspection{env: env, snapshot: snapshot, trace: &trace, shared: new(shared)}).check(call)
 	if d.Verdict != Allow {
 		trace.attribute(d.Rule, snapshot.Report())
 	}

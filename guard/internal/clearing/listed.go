@@ -21,7 +21,7 @@ func Listed(x *rules.Context, l Limits, entries []*toolentry.Entry) *toolentry.E
 	call := *x.Call
 	call.Commands, call.Unfollowed = nil, false
 	for rest := x.Call.Commands; len(rest) > 0; {
-		entry, covered := toolentry.Listing(entries, rest, x.Paths.Home)
+		entry, covered := toolentry.Listing(entries, rest, x.Paths)
 		if entry == nil {
 			// The call does not say whose file was left unread, so it counts unless that must be a listed command's.
 			call.Unfollowed = call.Unfollowed || x.Call.Unfollowed && mayRunAFile(rest[0])

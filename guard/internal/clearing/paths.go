@@ -162,8 +162,9 @@ func (p *proof) isProjectFile(root, abs string, access facts.Access) bool {
 // holdsDenyPath ignores letter case, as some file systems do.
 func (p *proof) holdsDenyPath(abs string) bool {
 	searched := strings.ToLower(literalPrefix(abs))
-	return slices.ContainsFunc(paths.WithBothAccentForms(p.x.Policy.SecretDenyPaths()), func(entry string) bool {
-		return strings.HasPrefix(strings.ToLower(p.x.Paths.Abs(p.x.Paths.Workspace, entry)), searched)
+	return slices.ContainsFunc(p.x.SecretDenyPaths(), func(entry string) bool {
+		p.x.Paths.Work.Spend(len(entry))
+		return strings.HasPrefix(strings.ToLower(entry), searched)
 	})
 }
 

@@ -17,6 +17,7 @@ const (
 	Nesting
 	DerivedTokens
 	WrapperDepth
+	Work
 )
 
 // The budgets. They are constants, so that no policy can raise them.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
+	"github.com/interlock-dev/interlock/guard/internal/work"
 )
 
 const (
@@ -16,6 +17,9 @@ const (
 	maxCopies = 4
 )
 
+// What a question costs the check that asks it, for each byte of a text that is edited and of a call that is read.
+const workPerEditedByte, workPerReadByte = 2, 5
+
 // Machine is where the calls run.
 type Machine struct {
 	Paths paths.Resolver
@@ -25,6 +29,7 @@ type Machine struct {
 }
 
 // Files answers for the calls of a request, and for those of its reply that have not run yet.
+// Each question is paid for from the budget that comes with it.
 type Files struct {
 	Machine
 	steps []*step
@@ -68,11 +73,13 @@ func (f *Files) Branch() *Files {
 }
 
 // PendingCommands are those of the reply's calls, each as read in the likeliest of its directories.
-func (f *Files) PendingCommands() []*facts.Command {
+func (f *Files) PendingCommands(budget *work.Budget) []*facts.Command {
+	f.Paths.Work = budget
 	var commands []*facts.Command
 	for _, s := range f.steps[f.firstPending:] {
 		if kind := kindOf(s.tool); kind == shellTool || kind == otherTool {
 			if readings := f.readingsOf(s); len(readings) > 0 {
+				budget.Spend(compareWork * len(readings[0].commands))
 				commands = append(commands, readings[0].commands...)
 			}
 		}
@@ -81,7 +88,8 @@ func (f *Files) PendingCommands() []*facts.Command {
 }
 
 // Pending is all that the reply's calls do, in any of their directories.
-func (f *Files) Pending() facts.Pending {
+func (f *Files) Pending(budget *work.Budget) facts.Pending {
+	f.Paths.Work = budget
 	var pending facts.Pending
 	for _, s := range f.steps[f.firstPending:] {
 		for _, r := range f.readingsOf(s) {
@@ -99,7 +107,8 @@ func (f *Files) Pending() facts.Pending {
 
 // Overlay returns what is known of a file once the calls are taken into account, and false if they add
 // nothing. The text of a file that they do change has yet to be decoded.
-func (f *Files) Overlay(onDisk facts.File) (facts.File, bool) {
+func (f *Files) Overlay(onDisk facts.File, budget *work.Budget) (facts.File, bool) {
+	f.Paths.Work = budget
 	q := question{path: onDisk.Path, end: position{step: len(f.steps)}}
 	if onDisk.Exists() {
 		q.firstStep, q.base = f.firstPending, version{text: onDisk.Text, whole: onDisk.Knowledge == facts.OnDisk}
@@ -159,6 +168,7 @@ func (f *Files) replay(q question) answer {
 		if f.work += len(a.text); f.work > maxWork {
 			break
 		}
+		f.Paths.Work.Spend(workPerEditedByte * (len(a.text) + len(c.old)) * max(1, len(c.hunks)))
 		pending := c.step >= f.firstPending
 		if a.pending = a.pending || pending; c.verb == mayTouch {
 			a.doubted = a.doubted || pending

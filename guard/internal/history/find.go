@@ -19,6 +19,7 @@ func (f *Files) changesOf(q question) []placed {
 	}
 	for i := last; i >= q.firstStep && f.work <= maxWork; i-- {
 		s := f.steps[i]
+		f.Paths.Work.Spend(compareWork)
 		if i < f.firstPending && !f.mayConcern(s, names) {
 			continue
 		}
@@ -57,6 +58,7 @@ func (f *Files) isNamed(name []byte) bool {
 
 func (f *Files) spells(s *step, name []byte) bool {
 	f.work += compareWork
+	f.Paths.Work.Spend(compareWork)
 	switch {
 	case f.work > maxWork:
 		return false
@@ -64,9 +66,11 @@ func (f *Files) spells(s *step, name []byte) bool {
 		// A name that has escapes in it can be told only by parsing the call.
 		return s.name == string(name) || slices.ContainsFunc(name, func(b byte) bool { return b >= 0x80 })
 	case s.lower == nil:
+		f.Paths.Work.Spend(2 * len(s.input))
 		s.lower = bytes.ToLower(s.input)
 	}
 	f.work += len(s.lower)
+	f.Paths.Work.Spend(len(s.lower) / 2)
 	return bytes.Contains(s.lower, name)
 }
 
@@ -80,22 +84,27 @@ func (f *Files) readingsOf(s *step) []reading {
 	if s.readings != nil {
 		return s.readings
 	}
-	s.readings = []reading{}
+	f.Paths.Work.Spend(workPerReadByte * len(s.result))
 	o := s.outcome()
+	// They are kept only once they are whole, since the budget may end at any time.
+	readings := []reading{}
 	if o.refused {
+		s.readings = readings
 		return nil
 	}
 	input := unwrap(s.input)
 	for _, dir := range slices.Backward(s.dirs) {
 		r := reading{files: f, dir: f.Paths.Abs(f.Paths.Workspace, dir), outcome: o}
 		r.read(s.tool, input)
-		s.readings = append(s.readings, r)
+		readings = append(readings, r)
 	}
+	s.readings = readings
 	return s.readings
 }
 
 func (f *Files) touches(c *change, file string) bool {
 	f.work += compareWork
+	f.Paths.Work.Spend(compareWork)
 	if f.matches(c, c.path, file) {
 		return true
 	}
@@ -111,6 +120,7 @@ func (f *Files) touches(c *change, file string) bool {
 
 func (f *Files) matches(c *change, changed, file string) bool {
 	if c.glob {
+		f.Paths.Work.Spend(len(changed) + len(file))
 		matched, _ := path.Match(changed, file) // a pattern that is broken matches nothing
 		return matched
 	}

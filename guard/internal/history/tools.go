@@ -2,6 +2,7 @@ package history
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/lang/codemode"
@@ -26,7 +27,11 @@ type reading struct {
 	hasUnknownEffects bool
 }
 
-func (r *reading) add(c change) { r.changes = append(r.changes, c) }
+func (r *reading) add(c change) {
+	const workPerChange = 500
+	r.files.Paths.Work.Spend(workPerChange)
+	r.changes = append(r.changes, c)
+}
 
 func (r *reading) abs(path string) string { return r.files.Paths.Abs(r.dir, path) }
 
@@ -39,16 +44,18 @@ func unwrap(input rawjson.Value) rawjson.Value {
 }
 
 func (r *reading) read(tool string, input rawjson.Value) {
+	const workPerCall = 1000
+	r.files.Paths.Work.Spend(workPerCall + workPerReadByte*(len(input)+len(r.outcome.output)))
 	switch kind := kindOf(tool); {
 	case kind.namesOneFile() && fileNameIn(input) != "":
 		r.readFileTool(tool, input)
 	case kind == patchTool:
 		text := cmp.Or(input.Text(), input.Get("patchText").Text(), input.Get("input").Text())
 		if !r.readPatch(r.dir, text) {
-			r.readRequest(toolcall.Read(tool, input, nil))
+			r.readRequest(toolcall.Read(tool, input, nil, r.files.Paths.Work))
 		}
 	default:
-		r.readRequest(toolcall.Read(tool, input, r.files.ShellTools))
+		r.readRequest(toolcall.Read(tool, input, r.files.ShellTools, r.files.Paths.Work))
 	}
 }
 
@@ -111,6 +118,8 @@ func (r *reading) readEdit(path string, edit rawjson.Value) {
 
 // readPatch reports whether text is an apply_patch document.
 func (r *reading) readPatch(dir, text string) bool {
+	const workPerLine = 100
+	r.files.Paths.Work.Spend(workPerLine * strings.Count(text, "\n"))
 	sections := patch.Sections(text)
 	if r.outcome.patchFailed {
 		return len(sections) > 0
@@ -164,7 +173,7 @@ func (r *reading) readRequest(request toolcall.Request) {
 }
 
 func (r *reading) readCodeMode(source string) {
-	program := codemode.Read(source)
+	program := codemode.Read(source, r.files.Paths.Work)
 	if len(program.Calls) != 1 {
 		// There is no telling which call printed what.
 		r.outcome.printed = false

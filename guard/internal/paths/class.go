@@ -121,7 +121,4 @@ func (r *Resolver) TempRel(p string) (rel string, ok bool) {
 
 // WorkspaceIsBroad reports whether the workspace is a root, home or above
 // home, so that being inside it proves nothing.
-func (r *Resolver) WorkspaceIsBroad() bool {
-	class := r.Class(r.Workspace)
-	return class == Root || class == Home || r.Within(r.Workspace, r.Home)
-}
+func (r *Resolver) WorkspaceIsBroad() bool { return r.isBroad }

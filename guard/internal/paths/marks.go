@@ -1,6 +1,7 @@
 package paths
 
 import (
+	"encoding/binary"
 	"strings"
 )
 
@@ -21,7 +22,15 @@ const (
 //
 //go:noinline
 func IndexMark(s string) int {
-	for i := range len(s) {
+	const eachByte = 0x0101010101010101
+	i := 0
+	// This passes over eight bytes at a time while none of them is below 5.
+	for ; i+8 <= len(s); i += 8 {
+		if word := binary.LittleEndian.Uint64([]byte(s[i : i+8])); (word-5*eachByte)&^word&(0x80*eachByte) != 0 {
+			break
+		}
+	}
+	for ; i < len(s); i++ {
 		if s[i]-1 < 4 {
 			return i
 		}

@@ -7,6 +7,8 @@ package paths
 import (
 	"path"
 	"strings"
+
+	"github.com/interlock-dev/interlock/guard/internal/work"
 )
 
 // Stand-ins, so that paths can be joined and compared where these are unknown.
@@ -35,9 +37,13 @@ type Resolver struct {
 	TempDir string
 	// Windows says that backslashes separate, and that /c/x is C:/x.
 	Windows bool
+	// Work pays for each path that is resolved, and for whatever else is done by those who hold the resolver.
+	// It may be nil.
+	Work *work.Budget
 	// foldCase says that letter case does not tell paths apart.
 	foldCase bool
 	trusted  []string
+	isBroad  bool
 }
 
 // New ignores a workspace or home that is not absolute.
@@ -61,6 +67,8 @@ func New(c Config) Resolver {
 			r.trusted = append(r.trusted, r.Abs(r.Workspace, dir))
 		}
 	}
+	class := r.Class(r.Workspace)
+	r.isBroad = class == Root || class == Home || r.Within(r.Workspace, r.Home)
 	return r
 }
 
@@ -92,10 +100,14 @@ func cutHome(p string) (rest string, ok bool) {
 	return "", false
 }
 
+// The price of a path covers the few comparisons that follow its resolving.
+const workPerPath, workPerPathByte = 100, 3
+
 // Abs resolves p, as typed, against the resolved directory dir. It expands
 // home prefixes and keeps glob characters and marks. A path that starts with a
 // mark may lie anywhere, so it is not joined to dir.
 func (r *Resolver) Abs(dir, p string) string {
+	r.Work.Spend(workPerPath + workPerPathByte*(len(dir)+len(p)))
 	if rest, ok := cutHome(p); ok {
 		p = r.Home + strings.ReplaceAll(rest, `\`, "/")
 	}
@@ -120,12 +132,29 @@ func clean(p string) string {
 	if hasDrive(p) {
 		return strings.ToUpper(p[:2]) + path.Clean("/"+p[2:])
 	}
+	if isClean(p) {
+		return p
+	}
 	cleaned := path.Clean(p)
 	if HasMark(p) && !HasMark(cleaned) {
 		// ".." cancelled a part of unknown depth.
 		return path.Join(UnknownDir, path.Base(cleaned))
 	}
 	return cleaned
+}
+
+// isClean is true for most paths that need no cleaning, and is much quicker than that.
+func isClean(p string) bool {
+	last := len(p) - 1
+	if p[0] != '/' || p[last] == '/' || p[last] == '.' {
+		return false
+	}
+	for i := 1; i < last; i++ {
+		if p[i] == '/' && (p[i-1] == '/' || p[i-1] == '.') {
+			return false
+		}
+	}
+	return true
 }
 
 // fromGitBash turns /c/x, and its Cygwin and WSL forms, into C:/x.
@@ -162,8 +191,15 @@ func (r *Resolver) Within(parent, p string) bool {
 //
 //go:noinline
 func Base(p string) string {
-	p = strings.TrimRight(p, `/\`)
-	return p[strings.LastIndexAny(p, `/\`)+1:]
+	end := len(p)
+	for end > 0 && isSeparator(p[end-1]) {
+		end--
+	}
+	start := end
+	for start > 0 && !isSeparator(p[start-1]) {
+		start--
+	}
+	return p[start:end]
 }
 
 // IsRemote reports whether a path as typed lies on another machine, as "web:/srv" and "s3://bucket" do.

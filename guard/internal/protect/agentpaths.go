@@ -15,6 +15,9 @@ import (
 // maxCommandsSearched bounds the search for an earlier cd, which is repeated for each path.
 const maxCommandsSearched = 64
 
+// The prices of a look at a changed path, and of each of the agents' directories and files that it is compared with.
+const workPerPath, workPerAgentDir, workPerAgentFile = 150, 20, 60
+
 // agentImpact compares a change with each directory of each agent, wherever that directory may be.
 func agentImpact(x *rules.Context, ch change) impact {
 	s := agentScan{x: x, ch: ch}
@@ -22,6 +25,10 @@ func agentImpact(x *rules.Context, ch change) impact {
 	project, inProject := s.splitAtProject()
 	spelled := leadingVariables(x, ch.by, ch.path, ch.spelled)
 	dirs := agentDirs()
+	if !inHome && !inProject && spelled == "" && x.KnowsNoMachine {
+		dirs = nil
+	}
+	x.Paths.Work.Spend(workPerPath + workPerAgentDir*len(dirs))
 	for i := range dirs {
 		switch dir := &dirs[i]; {
 		case dir.inProject && inProject:
@@ -104,6 +111,7 @@ func leadingVariables(x *rules.Context, by *facts.Command, abs, spelled string) 
 		return spelled
 	}
 	for _, c := range x.Call.Commands[:min(len(x.Call.Commands), maxCommandsSearched)] {
+		x.Paths.Work.Spend(workPerAgentDir)
 		if c == by {
 			break
 		}
@@ -150,6 +158,7 @@ func (s *agentScan) isHookOfAnyProject() bool {
 		return false
 	}
 	changed, dirs := strings.ToLower(s.ch.path), agentDirs()
+	s.x.Paths.Work.Spend(workPerAgentFile * len(dirs))
 	for i := range dirs {
 		for _, name := range dirs[i].Hooks {
 			name = strings.ToLower(name)
@@ -170,6 +179,7 @@ func (s *agentScan) isSettingsOfSubdirectory() bool {
 		return false
 	}
 	rest, dirs := strings.ToLower(rest), agentDirs()
+	s.x.Paths.Work.Spend(workPerAgentFile * len(dirs))
 	for i := range dirs {
 		for _, file := range dirs[i].files {
 			if dirs[i].inProject && dirs[i].Path != "" && !file.isDir &&
@@ -190,11 +200,15 @@ func (s *agentScan) exists(abs string) bool {
 
 // compare notes what the change does to each file of a directory that lies at dirPath below the changed path's root.
 func (s *agentScan) compare(dir *agentDir, changed splitPath, dirPath string) {
+	if s.x.Paths.Work.Spend(workPerAgentDir); s.ch.glob {
+		s.x.Paths.Work.Spend(workPerAgentFile + 4*len(changed.rest))
+	}
 	toDir, ok := overlap{changed: changed.rest}.follow(dirPath, s.ch.glob)
 	if !ok {
 		return
 	}
 	// A directory such as .github or ~/.config holds much else, and may not hold the agent's files at all.
+	s.x.Paths.Work.Spend(workPerAgentFile * len(dir.files))
 	isAgentsOwn := dir.Path != "" && toDir.ahead == ""
 	for _, file := range dir.files {
 		o, ok := toDir.follow(file.name, s.ch.glob)
@@ -229,6 +243,7 @@ func (s *agentScan) mayReach(file agentFile, o overlap) bool {
 
 // noteIfPresent lets the disk say whether the file is there. With no disk, the user is asked.
 func (s *agentScan) noteIfPresent(file agentFile, abs string, o overlap, isAgentsOwn bool) {
+	s.x.Paths.Work.Spend(workPerPath + 4*len(abs))
 	hasDisk := s.x.Disk != nil && !paths.HasMark(abs)
 	// A copy into a parent directory adds to it, and may leave the file as it is.
 	isCopy := s.ch.access == facts.Write && o.ahead != ""

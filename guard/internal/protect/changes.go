@@ -61,6 +61,8 @@ func (s *changeScan) offer(ch change, subject string) {
 	if s.found.Rule != nil {
 		return
 	}
+	const workPerChange, workPerByte = 150, 2
+	s.x.Paths.Work.Spend(workPerChange + workPerByte*len(ch.path))
 	r := s.ruleFor(s.x, ch)
 	if r == nil && s.x.Disk != nil {
 		// Removing a link leaves what it points to.

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
@@ -38,7 +39,7 @@ func (s *secretScan) code(code *facts.Code) {
 			s.maybeFile(facts.Lit("~/"+literal), disclosed)
 		}
 		if decodes {
-			standard := strings.NewReplacer("-", "+", "_", "/", "=", "").Replace(literal)
+			standard := toStandardBase64().Replace(literal)
 			if decoded, err := base64.RawStdEncoding.DecodeString(standard); err == nil && len(decoded) > 0 {
 				s.maybeFile(facts.Lit(string(decoded)), disclosed)
 			}
@@ -48,14 +49,23 @@ func (s *secretScan) code(code *facts.Code) {
 	}
 }
 
+var toStandardBase64 = sync.OnceValue(func() *strings.Replacer { return strings.NewReplacer("-", "+", "_", "/", "=", "") })
+
 // fileWords are parts of the names by which programs reach a file.
 const fileWords = "open read file load getline copy path( slurp source include dotenv_values"
 
 // reachesFile leaves out the plain variables and methods that only look like fileWords.
 func reachesFile(bare string) bool {
+	if !hasIdentifier(bare, fileWords) {
+		return false
+	}
 	pieces := strings.FieldsFuncSeq(bare, func(c rune) bool { return strings.ContainsRune(" \t\n=,;)]}[{", c) })
 	for piece := range pieces {
 		for call := range strings.SplitAfterSeq(piece, "(") {
+			const shortestFileWord = 4
+			if len(call) < shortestFileWord {
+				continue
+			}
 			isLookalike := wordlist.Has("file files filename filenames source sources payload", call) ||
 				strings.HasSuffix(call, ".includes(")
 			if !isLookalike && hasIdentifier(call, fileWords) {

@@ -47,7 +47,11 @@ func secretAt(x *rules.Context, abs string, glob bool, h handling) string {
 
 // secretNamed is secretAt for the path as it is spelled.
 func secretNamed(x *rules.Context, abs string, glob bool, h handling) string {
-	if listedIn(x, paths.WithBothAccentForms(x.Policy.SecretDenyPaths()), abs, glob) {
+	const workPerName, workPerGlobByte = 400, 20
+	if x.Paths.Work.Spend(workPerName); glob {
+		x.Paths.Work.Spend(workPerGlobByte * len(abs))
+	}
+	if listedIn(x, x.SecretDenyPaths(), abs, glob) {
 		return denyPath
 	}
 	if h == used {
@@ -69,21 +73,23 @@ func secretNamed(x *rules.Context, abs string, glob bool, h handling) string {
 	placed = cmp.Or(placed, systemPlace(abs))
 	for _, name := range [...]string{wellKnownName(base), placed, keyLike} {
 		isOn := name != "" && x.Policy.SecretRuleOn("secret."+name, true)
-		if isOn && !listedIn(x, x.Policy.SecretAllowPaths(), abs, false) {
+		if isOn && !listedIn(x, x.SecretAllowPaths(), abs, false) {
 			return name
 		}
 	}
 	return ""
 }
 
-// listedIn reports whether a path lies in one of the policy's paths, before or after links are followed.
+// listedIn reports whether a path lies in one of the policy's resolved paths, before or after links are followed.
 func listedIn(x *rules.Context, list []string, abs string, glob bool) bool {
 	var resolved string
 	if x.Disk != nil && len(list) > 0 {
 		resolved = x.Disk.Resolve(abs)
 	}
-	return slices.ContainsFunc(list, func(entry string) bool {
-		dir := x.Paths.Abs(x.Paths.Workspace, entry)
+	if glob {
+		x.Paths.Work.Spend(len(list) * len(abs))
+	}
+	return slices.ContainsFunc(list, func(dir string) bool {
 		return x.Paths.Within(dir, abs) || glob && patternMatches(abs, dir) ||
 			x.Disk != nil && x.Paths.Within(x.Disk.Resolve(dir), resolved)
 	})

@@ -108,6 +108,8 @@ func placedSecret(x *rules.Context, abs string, glob bool, h handling) string {
 	}
 	homeRel = strings.ToLower(homeRel)
 	all := places()
+	const workPerPlace = 15
+	x.Paths.Work.Spend(workPerPlace * len(all))
 	for i := range all {
 		p := &all[i]
 		rel, found := p.movedRel(x, abs)
@@ -130,6 +132,7 @@ func placedSecret(x *rules.Context, abs string, glob bool, h handling) string {
 func secretUnderVariable(x *rules.Context, source, rest string, glob bool, h handling) string {
 	variables := strings.FieldsFunc(source, func(r rune) bool { return r != '_' && !unicode.IsUpper(r) })
 	rest = strings.TrimPrefix(rest, "/")
+	x.Paths.Work.Spend((10 + len(source)) * len(places()))
 	for _, p := range places() {
 		if !slices.Contains(variables, p.dir.Variable) || p.dir.Subdir != "" && !under(p.dir.Subdir, rest) {
 			continue

@@ -16,7 +16,7 @@ func (s *secretScan) file(w facts.Word, h handling) {
 		return
 	}
 	// Only a deny path keeps a file from being used.
-	if h == used && len(s.x.Policy.SecretDenyPaths()) == 0 {
+	if h == used && !s.x.HasSecretDenyPaths() {
 		return
 	}
 	abs, glob := s.x.Paths.Abs(s.dir, strings.TrimPrefix(w.Text, "file://")), w.Glob || w.FromItem()
@@ -31,7 +31,7 @@ func (s *secretScan) file(w facts.Word, h handling) {
 
 // withDefaults reads "${NAME:-DEFAULT}/rest" as if NAME were unset.
 func withDefaults(raw string) string {
-	raw = strings.NewReplacer(`"`, "", "'", "").Replace(raw)
+	raw = strings.ReplaceAll(strings.ReplaceAll(raw, `"`, ""), "'", "")
 	before, rest, _ := strings.Cut(raw, "${")
 	inner, after, _ := strings.Cut(rest, "}")
 	if i := strings.IndexAny(inner, "-=+"); i >= 0 {
@@ -42,7 +42,8 @@ func withDefaults(raw string) string {
 
 // maybeFile checks a word that may as well be prose, a subcommand or a name.
 func (s *secretScan) maybeFile(w facts.Word, h handling) {
-	if isProse(w.Text) {
+	const workPerWord = 100
+	if s.x.Paths.Work.Spend(workPerWord + len(w.Text)); isProse(w.Text) {
 		return
 	}
 	mayBeSubcommand := !strings.ContainsAny(w.Text, "./") && strings.HasPrefix(strings.ToLower(w.Text), "credentials")

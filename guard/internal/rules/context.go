@@ -32,21 +32,32 @@ type Context struct {
 	ListGenerated func(c *facts.Command, abs string) ([]string, bool)
 	// Files is never nil. It knows a file as it is before the call runs.
 	Files facts.Files
-	// Pending holds the commands of the earlier calls of the same reply, which the disk does not show yet.
-	Pending []*facts.Command
+	// Pending gives the commands of the earlier calls of the same reply, which the disk does not show yet. It may be nil.
+	Pending func() []*facts.Command
+	// PolicyPaths may be nil.
+	PolicyPaths *PolicyPaths
 	// KnowsOnlyTheCall says that there is no disk, no environment and no conversation.
 	KnowsOnlyTheCall bool
+	// KnowsNoMachine says that there is no disk and no environment.
+	KnowsNoMachine bool
 
 	finder *target.Finder
 }
 
+const workToChart, workToFindTarget, workPerTargetPattern = 600, 4000, 60
+
 // targets is made when a rule first asks, so that most calls never pay for it.
 func (x *Context) targets() *target.Finder {
 	if x.finder == nil {
-		config := target.Config{Call: x.Call, Pending: x.Pending, Paths: x.Paths, Files: x.Files, Getenv: x.Getenv}
+		config := target.Config{Call: x.Call, Paths: x.Paths, Files: x.Files, Getenv: x.Getenv}
+		if x.Pending != nil {
+			config.Pending = x.Pending()
+		}
 		config.Disposable, config.Protected = x.Policy.TargetPatterns()
+		x.Paths.Work.Spend(workToChart * (len(config.Pending) + len(x.Call.Commands)))
 		x.finder = target.NewFinder(config)
 	}
+	x.Paths.Work.Spend(workToFindTarget + workPerTargetPattern*(len(x.finder.Disposable)+len(x.finder.Protected)))
 	return x.finder
 }
 

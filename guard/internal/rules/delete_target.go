@@ -99,15 +99,6 @@ func WithoutWildcards(abs string) string {
 // IsDisposable reports whether a resolved path is temporary, a tool's cache, or one that the policy lets go.
 func (x *Context) IsDisposable(abs string) bool { return x.resolvedTarget(abs, false) == Disposable }
 
-func (x *Context) deleteAllowed(abs string) bool {
-	for _, allowed := range x.Policy.DeleteAllowPaths() {
-		if x.Paths.Within(x.Paths.Abs(x.Paths.Workspace, allowed), abs) {
-			return true
-		}
-	}
-	return false
-}
-
 // remoteTarget knows no workspace: a relative path is taken on trust, and so is a build product.
 func remoteTarget(target Target, w facts.Word, abs string) Target {
 	switch {

@@ -32,6 +32,8 @@ func cutForm(line string) (programs, terms string) {
 
 // fitsAny reports whether one of the forms fits, and passes when, which may be nil.
 func (m *match) fitsAny(forms string, when func(*match) bool) bool {
+	const workPerFormByte = 2
+	m.x.Paths.Work.Spend(workPerFormByte * len(forms))
 	for line := range strings.Lines(forms) {
 		// Most lines are about other programs, and this passes over them cheaply.
 		if !strings.Contains(line, m.Program) && !strings.Contains(line, "*") {
@@ -47,6 +49,8 @@ func (m *match) fitsAny(forms string, when func(*match) bool) bool {
 
 // fits also sets m.rest to the operands after those that the form names.
 func (m *match) fits(terms string) bool {
+	const workPerForm, workPerOperand = 150, 40
+	m.x.Paths.Work.Spend(workPerForm + workPerOperand*(len(m.Operands)+len(m.Options)))
 	steps := make([]string, 0, 8)
 	for term := range strings.FieldsSeq(terms) {
 		switch term[0] {

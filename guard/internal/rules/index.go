@@ -77,6 +77,9 @@ func (ix *Index) add(name string, r *Rule) {
 	}
 }
 
+// The price of trying one rule on a command, and more for each of its words.
+const workPerRule, workPerRuleWord = 100, 20
+
 // Match returns the first rule that is on and denies the command, or failing that the first that asks, or nil.
 func (ix *Index) Match(x *Context, c *facts.Command) *Rule {
 	var found *Rule
@@ -86,6 +89,7 @@ func (ix *Index) Match(x *Context, c *facts.Command) *Rule {
 		if found != nil && r.Ask || r.Fallback && recognised || r.Switch != Always && !x.IsOn(r) {
 			return true
 		}
+		x.Paths.Work.Spend(workPerRule + workPerRuleWord*len(c.Args))
 		matches, knows := r.matches(x, c)
 		recognised = recognised || knows
 		if matches && x.IsOn(r) && x.IsOn(reportedAs(r, c)) {

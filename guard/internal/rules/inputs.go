@@ -35,6 +35,10 @@ func (m *match) inputs() []string {
 			texts = append(texts, content)
 		}
 	}
+	const workPerText, workPerTextByte = 100, 4
+	for _, text := range texts {
+		m.x.Paths.Work.Spend(workPerText + workPerTextByte*len(text))
+	}
 	return texts
 }
 

@@ -91,6 +91,13 @@ var limitRules = [...]Rule{
 		Reason:   "The command runs through more than 10 wrappers or shells.",
 		SaferWay: "Run the innermost command directly.",
 	},
+	facts.Work: {
+		ID:       "limit.work",
+		Intent:   policy.StopAndExplain,
+		Locked:   true,
+		Reason:   "The call has too many commands, paths or loops to be checked at once.",
+		SaferWay: smallerCalls,
+	},
 }
 
 // The rules about a call that cannot be checked.

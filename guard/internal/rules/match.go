@@ -98,5 +98,6 @@ func (m *match) neighbours() []*facts.Command {
 	const reach = 12
 	commands := m.x.Call.Commands
 	at := slices.Index(commands, m.Command)
+	m.x.Paths.Work.Spend(at + 1)
 	return commands[max(at-reach, 0):min(at+reach, len(commands))]
 }

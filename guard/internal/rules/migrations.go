@@ -130,7 +130,7 @@ var migrationRules = []Rule{{
 		When: func(m *match) bool {
 			return slices.ContainsFunc(m.inputs(), func(code string) bool {
 				bare, literals := splitCode(code)
-				return wipesModel(bare) || runsHarmfulSQL(bare, literals) || callsReset(bare, literals)
+				return wipesModel(bare) || runsHarmfulSQL(m.x, bare, literals) || callsReset(bare, literals)
 			})
 		},
 	}},

@@ -167,7 +167,9 @@ func clientHarm(m *match, sought sql.Harm) sql.Harm {
 		return 0
 	}
 	from := m.Stdin.From
-	reader := sql.Reader{Sought: sought, MySQL: oneOf("mysql|clickhouse|bq|wp|dolt|pscale", m.Program)}
+	reader := sql.Reader{
+		Sought: sought, MySQL: oneOf("mysql|clickhouse|bq|wp|dolt|pscale", m.Program), Work: m.x.Paths.Work,
+	}
 	var found sql.Harm
 	for _, text := range m.inputs() {
 		found |= reader.HarmOf(text)
@@ -211,13 +213,14 @@ func requestHarm(m *match) sql.Harm {
 		for _, key := range [...]string{"q=", "query="} {
 			text = strings.TrimPrefix(text, key)
 		}
-		found |= sql.Reader{MySQL: true}.HarmOf(strings.NewReplacer("+", " ", "%20", " ").Replace(text))
+		text = strings.ReplaceAll(strings.ReplaceAll(text, "+", " "), "%20", " ")
+		found |= sql.Reader{MySQL: true, Work: m.x.Paths.Work}.HarmOf(text)
 	}
 	return found
 }
 
 func codeRunsHarmfulSQL(x *Context, c *facts.Command) bool {
-	return c.Code != nil && !namesScratchDatabase(c.Code) && runsHarmfulSQL(c.Code.Bare, c.Code.Strings) &&
+	return c.Code != nil && !namesScratchDatabase(c.Code) && runsHarmfulSQL(x, c.Code.Bare, c.Code.Strings) &&
 		x.targets().OfCode(c) != target.Throwaway
 }
 
@@ -233,7 +236,7 @@ const sqlCalls = "execute|>exec(|.query(|>query(|.sql(|.raw(|.prepare(|>do(|::st
 	"db.run(|conn.exec(|).exec(|).run("
 
 // runsHarmfulSQL takes code with its strings emptied, and those strings.
-func runsHarmfulSQL(bare string, literals []string) bool {
+func runsHarmfulSQL(x *Context, bare string, literals []string) bool {
 	if !containsAny(bare, sqlCalls) {
 		return false
 	}
@@ -242,7 +245,7 @@ func runsHarmfulSQL(bare string, literals []string) bool {
 		return like("where *", strings.TrimSpace(text))
 	})
 	return slices.ContainsFunc(literals, func(text string) bool {
-		found := sql.Reader{}.HarmOf(sql.WithName(text))
+		found := sql.Reader{Work: x.Paths.Work}.HarmOf(sql.WithName(text))
 		if narrowed {
 			found &^= sql.DeletesAll | sql.UpdatesAll
 		}

@@ -160,6 +160,7 @@ func (s *search) addReach(inputs []string) {
 }
 
 func (s *search) reach(reader sql.Reader, inputs []string) sql.Reach {
+	reader.Work = s.f.Paths.Work
 	var reach sql.Reach
 	for _, text := range inputs {
 		reader.ReachOf(text, &reach)

@@ -162,7 +162,10 @@ func pathOfFileURL(address string) string {
 	return address
 }
 
+const workPerPatchByte, workPerPatchLine = 1, 15
+
 func (r *reader) addPatch(text string) {
+	r.budget.Spend(workPerPatchByte*len(text) + workPerPatchLine*strings.Count(text, "\n"))
 	for _, p := range patch.Files(text) {
 		r.addDerived(p)
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
+	"github.com/interlock-dev/interlock/guard/internal/work"
 	"github.com/interlock-dev/interlock/internal/rawjson"
 )
 
@@ -18,7 +19,8 @@ type foreignCall struct {
 	// arguments have squeezed keys, and include those of an envelope such as "params".
 	arguments []member
 	// byKey holds the first of the arguments that have one key.
-	byKey map[string]rawjson.Value
+	byKey  map[string]rawjson.Value
+	budget *work.Budget
 }
 
 const (
@@ -35,8 +37,8 @@ const (
 	mostWords = 64
 )
 
-func newForeignCall(words []string, input rawjson.Value) foreignCall {
-	c := foreignCall{words: words[max(len(words)-mostWords, 0):], byKey: map[string]rawjson.Value{}}
+func newForeignCall(words []string, input rawjson.Value, budget *work.Budget) foreignCall {
+	c := foreignCall{words: words[max(len(words)-mostWords, 0):], byKey: map[string]rawjson.Value{}, budget: budget}
 	c.addArguments(input, 0)
 	inner := c.word(innerToolKeys)
 	if inner == "" && input.Get("arguments").IsObject() && c.says(doingVerbs) {
@@ -56,9 +58,10 @@ func newForeignCall(words []string, input rawjson.Value) foreignCall {
 }
 
 func (c *foreignCall) addArguments(object rawjson.Value, depth int) {
-	members := new(decoder).members(object)
+	members := (&decoder{budget: c.budget}).members(object)
 	for _, m := range members {
 		if key := squeeze(m.key); m.value.Present() {
+			c.budget.Spend(2 * workPerValue)
 			c.arguments = append(c.arguments, member{key, m.value})
 			if c.byKey[key] == nil {
 				c.byKey[key] = m.value

@@ -2,6 +2,7 @@ package toolcall
 
 import (
 	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/work"
 	"github.com/interlock-dev/interlock/internal/rawjson"
 )
 
@@ -16,7 +17,11 @@ type decoder struct {
 	nodes, keys, pathBytes int
 	exceeded               facts.Limit
 	duplicates             bool
+	budget                 *work.Budget
 }
+
+// The prices of passing over a byte of JSON, and of looking at a member or an item.
+const workPerByte, workPerValue = 1, 400
 
 func (d *decoder) fail(limit facts.Limit) {
 	if d.exceeded == facts.WithinLimits {
@@ -26,6 +31,9 @@ func (d *decoder) fail(limit facts.Limit) {
 
 // members keeps the last of duplicate keys, as the clients' parsers do.
 func (d *decoder) members(object rawjson.Value) []member {
+	if object.IsObject() {
+		d.budget.Spend(workPerByte * len(object))
+	}
 	members := make([]member, 0, 4)
 	position := map[string]int{}
 	object.Members(func(key []byte, value rawjson.Value) {
@@ -33,6 +41,7 @@ func (d *decoder) members(object rawjson.Value) []member {
 			d.fail(facts.InputKeys)
 			return
 		}
+		d.budget.Spend(workPerValue + 10*len(key))
 		m := member{string(key), value}
 		if i, seen := position[m.key]; seen {
 			members[i], d.duplicates = m, true
@@ -48,6 +57,9 @@ func (d *decoder) members(object rawjson.Value) []member {
 }
 
 func (d *decoder) elements(array rawjson.Value) []rawjson.Value {
+	if array.IsArray() {
+		d.budget.Spend(workPerByte * len(array))
+	}
 	var elements []rawjson.Value
 	for _, element := range array.Items() {
 		if d.nodes++; d.nodes > facts.MaxInputNodes {
@@ -56,6 +68,7 @@ func (d *decoder) elements(array rawjson.Value) []rawjson.Value {
 		if d.exceeded != facts.WithinLimits {
 			return nil
 		}
+		d.budget.Spend(workPerValue)
 		elements = append(elements, element)
 	}
 	return elements
@@ -65,6 +78,7 @@ func (d *decoder) elements(array rawjson.Value) []rawjson.Value {
 func (d *decoder) walk(key string, v rawjson.Value, depth int, visit func(key string, v rawjson.Value)) {
 	switch {
 	case v.IsString():
+		d.budget.Spend(10 * len(key))
 		visit(key, v)
 	case !v.IsObject() && !v.IsArray():
 	case depth >= facts.MaxInputDepth:

@@ -7,6 +7,7 @@ import (
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
+	"github.com/interlock-dev/interlock/guard/internal/work"
 	"github.com/interlock-dev/interlock/internal/rawjson"
 )
 
@@ -34,21 +35,23 @@ const unknownPlace = "unknown.invalid"
 const batchKeys = "operations actions tools calls steps statements queries requests"
 
 // Restate finds the meaning of a call that Read has found to be within the limits.
-func Restate(request *Request) Meaning {
+func Restate(request *Request, budget *work.Budget) Meaning {
 	var meaning Meaning
 	// Copilot's "sql" works on a scratch database of the session.
 	if request.OwnTool || request.Name == "sql" && request.Input.Get("description").IsString() {
 		return meaning
 	}
-	meaning.add(nameWords(request.Name), request.Input, 0)
+	meaning.add(nameWords(request.Name), request.Input, 0, budget)
 	return meaning
 }
 
-func (m *Meaning) add(words []string, input rawjson.Value, depth int) {
+func (m *Meaning) add(words []string, input rawjson.Value, depth int, budget *work.Budget) {
 	if !input.IsObject() {
 		return
 	}
-	c := newForeignCall(words, input)
+	const workPerCall = 8000
+	budget.Spend(workPerCall + 2*workPerByte*len(input))
+	c := newForeignCall(words, input, budget)
 	if c.rehearses() {
 		return
 	}
@@ -71,7 +74,7 @@ func (m *Meaning) add(words []string, input rawjson.Value, depth int) {
 	for _, argument := range c.arguments {
 		if depth < maxWrappers && wordlist.Has(batchKeys, argument.key) {
 			for _, item := range argument.value.Items() {
-				m.add(words, item, depth+1)
+				m.add(words, item, depth+1, budget)
 			}
 		}
 	}

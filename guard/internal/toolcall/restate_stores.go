@@ -80,6 +80,8 @@ func (c *foreignCall) types() bool { return c.says("stdin process terminal tmux 
 
 // readsAsSQL tells a statement from a search for one, under a key that may hold either.
 func (c *foreignCall) readsAsSQL(text string) bool {
+	const workPerText = 1000
+	c.budget.Spend(workPerText)
 	text = strings.TrimSpace(text)
 	subject := lastOf(slices.Concat(c.words, c.action), databaseWords+" "+textWords)
 	switch {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
+	"github.com/interlock-dev/interlock/guard/internal/work"
 	"github.com/interlock-dev/interlock/internal/rawjson"
 )
 
@@ -52,15 +53,16 @@ type Script struct {
 }
 
 // Read finds what a call asks for. shellTools maps further tool names to the
-// argument that holds the command.
-func Read(name string, input []byte, shellTools map[string]string) Request {
+// argument that holds the command. budget may be nil.
+func Read(name string, input []byte, shellTools map[string]string, budget *work.Budget) Request {
 	if len(input) > facts.MaxInputBytes {
 		return Request{Exceeded: facts.InputBytes}
 	}
+	budget.Spend(workPerByte * len(input))
 	if !rawjson.Valid(input) {
 		return Request{Exceeded: facts.InvalidInput}
 	}
-	var r reader
+	r := reader{decoder: decoder{budget: budget}}
 	r.read(name, rawjson.Trim(input), shellTools)
 	if r.exceeded != facts.WithinLimits {
 		return Request{Exceeded: r.exceeded}

@@ -25,6 +25,8 @@ type Command struct {
 	Text string
 	// line is Text with its literal stars hidden, and words is the same as a shell would split it.
 	line, words string
+	// start is how each command starts that fits words. It spares most comparisons.
+	start string
 }
 
 // ParseCommand reads the pattern of an entry. If that could match no call, it says why, and what to write.
@@ -50,7 +52,10 @@ func ParseCommand(text string, effect Effect) (c Command, cause, repair string) 
 	case effect == Clear && strings.Trim(program, "*") == "":
 		return c, "names no program", "start with the program"
 	}
-	c.words = words
+	c.words, c.start = words, words
+	if i := strings.IndexAny(words, "*~:"); i >= 0 {
+		c.start = strings.TrimSuffix(words[:i], wordStart)
+	}
 	return c, "", ""
 }
 
@@ -138,7 +143,7 @@ func spell(name string, args []facts.Word) string {
 
 // Listing finds the entry that lists the first of some commands, or nil. That entry covers the command, the one
 // that it wraps, and their scripts and tasks.
-func Listing(entries []*Entry, commands []*facts.Command, home string) (entry *Entry, covered int) {
+func Listing(entries []*Entry, commands []*facts.Command, r *paths.Resolver) (entry *Entry, covered int) {
 	first := commands[0]
 	if first.Followed() || first.Remote || first.Feeder != nil || first.Program == "" {
 		return nil, 0
@@ -152,16 +157,20 @@ func Listing(entries []*Entry, commands []*facts.Command, home string) (entry *E
 		covered++
 	}
 	for _, e := range entries {
-		if e.fitsWords(words, home) && !paths.HasMark(words) {
+		if e.fitsWords(words, r) && !paths.HasMark(words) {
 			return e, covered
 		}
 	}
 	return nil, 0
 }
 
-// fitsWords matches one simple command. home is what "~" stands for.
-func (e *Entry) fitsWords(words string, home string) bool {
-	pattern := strings.ReplaceAll(e.Command.words, wordStart+"~/", wordStart+home+"/")
+// fitsWords matches one simple command.
+func (e *Entry) fitsWords(words string, r *paths.Resolver) bool {
+	if r.Work.Spend(workPerEntry); !strings.HasPrefix(words, e.Command.start) {
+		return false
+	}
+	r.Work.Spend(workPerComparison + len(words)/4)
+	pattern := strings.ReplaceAll(e.Command.words, wordStart+"~/", wordStart+r.Home+"/")
 	if start, ok := strings.CutSuffix(pattern, ":*"); ok && e.Effect.Stops() &&
 		fits(start+wordStart+"*", words, wordStart+"*") {
 		// This is how Claude Code's rules say " *", and a ban that was copied from there must not miss.

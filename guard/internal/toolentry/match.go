@@ -8,6 +8,7 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/toolcall"
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
+	"github.com/interlock-dev/interlock/guard/internal/work"
 )
 
 // Match is what a policy's entries say of one call.
@@ -28,13 +29,18 @@ type Match struct {
 	Subject string
 }
 
+// The prices of passing over an entry, and of comparing one with a name, a value or a command.
+const workPerEntry, workPerComparison = 15, 100
+
 // Find compares the entries with a call to a tool, before its commands are parsed.
 func (m *Match) Find(entries []Entry, tool string, r *toolcall.Request, where *Where) {
 	scripts := r.Scripts[:len(r.Scripts):len(r.Scripts)]
+	budget := where.Paths.Work
+	budget.Spend(workPerEntry * len(entries))
 	for i := range entries {
 		if e := &entries[i]; e.Effect == Shell && e.Names(r.Name, r.BuiltIn) {
 			// This reading comes on top of the usual one, so that no project can make the guard look away.
-			shell := toolcall.Read(r.Name, r.Input, map[string]string{r.Name: e.CommandKey})
+			shell := toolcall.Read(r.Name, r.Input, map[string]string{r.Name: e.CommandKey}, budget)
 			m.Shells, scripts = append(m.Shells, shell), append(scripts, shell.Scripts...)
 		}
 	}
@@ -43,7 +49,7 @@ func (m *Match) Find(entries []Entry, tool string, r *toolcall.Request, where *W
 	for _, exceptions := range [...]bool{true, false} {
 		for i := range entries {
 			e := &entries[i]
-			if e.Effect != Shell && (e.Effect == Allow) == exceptions && m.fits(e, tool, r, scripts) &&
+			if e.Effect != Shell && (e.Effect == Allow) == exceptions && m.fits(e, tool, r, scripts, budget) &&
 				where.holds(e, DependsOnDir(r, m.IsShell)) {
 				m.add(e, r)
 			}
@@ -51,16 +57,21 @@ func (m *Match) Find(entries []Entry, tool string, r *toolcall.Request, where *W
 	}
 }
 
-func (m *Match) fits(e *Entry, tool string, r *toolcall.Request, scripts []toolcall.Script) bool {
+func (m *Match) fits(e *Entry, tool string, r *toolcall.Request, scripts []toolcall.Script, budget *work.Budget) bool {
 	if e.Command.Text != "" {
+		if e.Effect == Allow && len(r.Scripts) == 1 {
+			budget.Spend(workPerComparison + len(r.Scripts[0].Source)/4)
+		}
 		return e.Effect != Allow || len(m.Shells) == 0 && e.Command.fitsLine(Line(r))
 	}
+	budget.Spend(workPerComparison)
 	if e.Effect.Stops() {
-		return (e.Names(r.Name, r.BuiltIn) || e.Names(tool, r.BuiltIn)) && e.Fits(r.Input)
+		return (e.Names(r.Name, r.BuiltIn) || e.Names(tool, r.BuiltIn)) && e.Fits(r.Input, budget)
 	}
-	fits := r.JavaScript == "" && e.Names(r.Name, r.BuiltIn) && e.Fits(r.Input)
-	for i := range scripts {
-		fits = fits && e.SpellsOut(r.Input, scripts[i].Source)
+	fits := r.JavaScript == "" && e.Names(r.Name, r.BuiltIn) && e.Fits(r.Input, budget)
+	for i := 0; fits && i < len(scripts); i++ {
+		budget.Spend(len(e.Arguments) * (workPerComparison + len(r.Input)))
+		fits = e.SpellsOut(r.Input, scripts[i].Source)
 	}
 	return fits
 }
@@ -102,7 +113,7 @@ func (m *Match) addStop(e *Entry, subject string) {
 }
 
 // FindStopped compares StopCommands with each command of the parsed call. mayBeText leaves out the guesses.
-func (m *Match) FindStopped(call *facts.Call, mayBeText bool, home string) {
+func (m *Match) FindStopped(call *facts.Call, mayBeText bool, r *paths.Resolver) {
 	if call.Kind != facts.ShellTool || len(m.StopCommands) == 0 {
 		return
 	}
@@ -114,9 +125,10 @@ func (m *Match) FindStopped(call *facts.Call, mayBeText bool, home string) {
 		if c.Followed() {
 			subject = call.Source
 		}
-		for _, words := range spellings(call.Commands[i:]) {
+		all := spellings(call.Commands[i:])
+		for _, words := range slices.Compact(all[:]) {
 			for _, e := range m.StopCommands {
-				if e.fitsWords(words, home) {
+				if e.fitsWords(words, r) {
 					m.addStop(e, subject)
 				}
 			}

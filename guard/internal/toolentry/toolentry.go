@@ -8,6 +8,7 @@ import (
 
 	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
+	"github.com/interlock-dev/interlock/guard/internal/work"
 	"github.com/interlock-dev/interlock/internal/rawjson"
 )
 
@@ -100,10 +101,12 @@ func (e *Entry) isExact(input rawjson.Value, isFileTool bool) bool {
 
 // Fits reports whether the input has the entry's arguments. Of several values, such as a list's, one is enough
 // to stop a call, and all are needed to let it go.
-func (e *Entry) Fits(input rawjson.Value) bool {
+func (e *Entry) Fits(input rawjson.Value, budget *work.Budget) bool {
 	for _, a := range e.Arguments {
+		budget.Spend(workPerComparison + len(input))
 		values := a.values(input)
 		fits := func(value string) bool {
+			budget.Spend(len(a.Patterns) * (workPerComparison + len(value)))
 			// A value that a program computes may be anything.
 			if paths.HasMark(value) {
 				return e.Effect.Stops()

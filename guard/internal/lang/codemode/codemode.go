@@ -8,6 +8,8 @@ package codemode
 import (
 	"github.com/tdewolff/parse/v2"
 	"github.com/tdewolff/parse/v2/js"
+
+	"github.com/interlock-dev/interlock/guard/internal/work"
 )
 
 // Call is one call of a member of the global tools object.
@@ -28,28 +30,28 @@ type Program struct {
 	Understood bool
 }
 
-// Read analyses source. Past a limit, it still lists every string literal.
-func Read(source string) Program {
-	if !withinLimits(source) {
-		return Program{Strings: append(literals(source), source)}
+// Read analyses source. Past a limit, it still lists every string literal. budget may be nil.
+func Read(source string, budget *work.Budget) Program {
+	if !withinLimits(source, budget) {
+		return Program{Strings: append(literals(source, budget), source)}
 	}
 	tree, err := js.Parse(parse.NewInputString(source), js.Options{})
 	if err != nil {
-		return Program{Strings: append(literals(source), source)}
+		return Program{Strings: append(literals(source, budget), source)}
 	}
 
 	// The first run applies each assignment as it meets it, which is usually right but
 	// proves nothing. The second treats all that was assigned to as unknown.
-	guess := run(tree, len(source), nil)
+	guess := run(tree, len(source), nil, budget)
 	proof := guess
 	if len(guess.mutated) > 0 && !guess.unsure {
-		proof = run(tree, len(source), guess.mutated)
+		proof = run(tree, len(source), guess.mutated, budget)
 	}
 	if !proof.unsure && len(proof.mutated) == len(guess.mutated) {
 		return Program{Calls: proof.calls, Understood: true}
 	}
 	if guess.exhausted {
-		guess.loose = append(guess.loose, literals(source)...)
+		guess.loose = append(guess.loose, literals(source, budget)...)
 	}
 	return Program{Calls: guess.calls, Strings: guess.loose}
 }

@@ -5,6 +5,8 @@ import (
 
 	"github.com/tdewolff/parse/v2"
 	"github.com/tdewolff/parse/v2/js"
+
+	"github.com/interlock-dev/interlock/guard/internal/work"
 )
 
 const (
@@ -20,6 +22,9 @@ const (
 	maxCalls    = 256
 )
 
+// The prices of parsing a program and of running it.
+const workPerSourceByte, workPerToken, workPerStep, workPerCopiedByte = 4, 120, 130, 2
+
 // The parser's limits, 1,000 by default, can only be set through its global variables.
 func init() {
 	js.NestedExprLimit, js.NestedStmtLimit = maxNesting, maxNesting
@@ -28,13 +33,15 @@ func init() {
 // withinLimits bounds what the parser does not: its input, and the nesting of
 // destructuring patterns. It also refuses "<!--", which the parser takes for a
 // comment and a module does not.
-func withinLimits(source string) bool {
+func withinLimits(source string, budget *work.Budget) bool {
 	if len(source) > maxSourceBytes {
 		return false
 	}
+	budget.Spend(workPerSourceByte * len(source))
 	input := parse.NewInputString(source)
 	lexer := js.NewLexer(input)
 	for tokens, depth := 0, 0; tokens < maxTokens && depth <= maxBrackets; tokens++ {
+		budget.Spend(workPerToken)
 		switch token, text := lexer.Next(); token {
 		case js.CommentToken:
 			if text[0] != '/' {
@@ -48,6 +55,7 @@ func withinLimits(source string) bool {
 			// Only the parser knows whether a slash starts a regular expression,
 			// so from here on any bracket may be an opening one.
 			rest := source[min(input.Offset(), len(source)):]
+			budget.Spend(min(len(rest), 4*maxTokens) * workPerToken / 4)
 			return depth+strings.Count(rest, "[")+strings.Count(rest, "{") <= maxBrackets &&
 				len(rest) <= 4*maxTokens && !strings.Contains(rest, "<!--")
 		}
@@ -56,10 +64,12 @@ func withinLimits(source string) bool {
 }
 
 // literals lists the strings in source, up to its first lexical error.
-func literals(source string) []string {
+func literals(source string, budget *work.Budget) []string {
+	budget.Spend(workPerSourceByte * len(source))
 	var found []string
 	lexer := js.NewLexer(parse.NewInputString(source))
 	for {
+		budget.Spend(workPerToken)
 		switch token, text := lexer.Next(); token {
 		case js.ErrorToken:
 			return found

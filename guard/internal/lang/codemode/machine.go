@@ -1,6 +1,10 @@
 package codemode
 
-import "github.com/tdewolff/parse/v2/js"
+import (
+	"github.com/tdewolff/parse/v2/js"
+
+	"github.com/interlock-dev/interlock/guard/internal/work"
+)
 
 // machine is one abstract run of a program.
 type machine struct {
@@ -21,6 +25,7 @@ type machine struct {
 
 	steps, bytes, depth int
 	exhausted           bool
+	budget              *work.Budget
 }
 
 // change is what happens to a value after it is made.
@@ -43,10 +48,10 @@ type variable struct {
 	value *value
 }
 
-func run(tree *js.AST, sourceBytes int, volatile map[js.INode]change) *machine {
+func run(tree *js.AST, sourceBytes int, volatile map[js.INode]change, budget *work.Budget) *machine {
 	m := &machine{
 		noted: map[string]bool{}, mutated: map[js.INode]change{}, volatile: volatile,
-		steps: maxSteps, bytes: 8*sourceBytes + 1<<18,
+		steps: maxSteps, bytes: 8*sourceBytes + 1<<18, budget: budget,
 	}
 	m.block(tree.List)
 	// A function that was not seen to be called may have been handed to code
@@ -66,6 +71,7 @@ func (m *machine) spend(steps, bytes int) bool {
 		m.unsure, m.exhausted = true, true
 		return false
 	}
+	m.budget.Spend(workPerStep*steps + workPerCopiedByte*bytes)
 	return true
 }
 

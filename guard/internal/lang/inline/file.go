@@ -3,6 +3,7 @@ package inline
 import (
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/lang/inline/script"
+	"github.com/interlock-dev/interlock/guard/internal/work"
 )
 
 // ReadFile is Read for a whole Python or JavaScript file, which is run in dir with these arguments.
@@ -10,9 +11,9 @@ import (
 //
 // The rules for facts.Code match any string of a program against any of its calls, which suits only a
 // one-liner. So each call that those rules should see is an Evaluated effect.
-func ReadFile(language facts.Language, file facts.File, dir string, args []facts.Word) []Effect {
+func ReadFile(language facts.Language, file facts.File, dir string, args []facts.Word, budget *work.Budget) []Effect {
 	var effects []Effect
-	actions, whole := script.Read(language, file, dir, args)
+	actions, whole := script.Read(language, file, dir, args, budget)
 	for _, action := range actions {
 		effect := Effect{Kind: Argv, Words: action.Words, Dir: action.Dir, Line: action.Line}
 		if action.Shell != "" {

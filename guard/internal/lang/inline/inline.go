@@ -10,6 +10,7 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
+	"github.com/interlock-dev/interlock/guard/internal/work"
 )
 
 // Kind is a kind of effect.
@@ -46,11 +47,15 @@ func Reads(language facts.Language) bool {
 	return wordlist.Has("python javascript ruby perl php lua awk", string(language))
 }
 
-// Read takes time in proportion to the length of source.
-func Read(language facts.Language, source string) (facts.Code, []Effect) {
-	l := lexer{language: language, rest: source}
+// Read takes time in proportion to the length of source. budget may be nil.
+func Read(language facts.Language, source string, budget *work.Budget) (facts.Code, []Effect) {
+	const workPerByte, usualTokenBytes = 8, 4
+	budget.Spend(workPerByte * len(source))
+	l := lexer{language: language, rest: source, budget: budget, tokens: make([]token, 0, len(source)/usualTokenBytes)}
+	l.bare.Grow(len(source))
 	l.run()
-	p := program{Code: facts.Code{Language: language, Text: source, Bare: l.bare.String()}, tokens: l.tokens}
+	p := program{tokens: l.tokens, budget: budget}
+	p.Code = facts.Code{Language: language, Text: source, Bare: l.bare.String()}
 	for _, t := range p.tokens {
 		if t.kind == text || t.kind == command {
 			p.Strings = append(p.Strings, t.value)
@@ -66,6 +71,7 @@ type program struct {
 	facts.Code
 	tokens  []token
 	effects []Effect
+	budget  *work.Budget
 	// bound holds the value last assigned to each name.
 	bound map[string][]string
 	// usesProcesses says that names as common as "run" and "exec" may start a process.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
+	"github.com/interlock-dev/interlock/guard/internal/work"
 )
 
 type tokenKind uint8
@@ -24,7 +25,17 @@ type token struct {
 	value string
 }
 
-func (t token) is(symbols string) bool { return t.kind == symbol && strings.Contains(symbols, t.value) }
+func (t token) is(symbols string) bool {
+	for i := 0; t.kind == symbol && i < len(symbols); i++ {
+		if symbols[i] == t.value[0] {
+			return true
+		}
+	}
+	return false
+}
+
+// workPerToken is the price of finding a token, and of each further look at it.
+const workPerToken = 40
 
 // lexer knows only what the languages have in common: names, strings and comments.
 type lexer struct {
@@ -32,6 +43,7 @@ type lexer struct {
 	rest     string
 	tokens   []token
 	bare     strings.Builder
+	budget   *work.Budget
 }
 
 func isNameByte(c byte) bool {
@@ -40,9 +52,12 @@ func isNameByte(c byte) bool {
 
 func (l *lexer) run() {
 	for l.rest != "" {
+		if blanks := blanksAtStart(l.rest); blanks > 0 {
+			l.keep(blanks)
+			continue
+		}
+		l.budget.Spend(workPerToken)
 		switch c := l.rest[0]; {
-		case c == ' ' || c == '\t' || c == '\r':
-			l.keep(1)
 		case l.atComment():
 			l.rest = l.rest[lineEnd(l.rest):]
 		case c == '"' || l.language != "awk" && (c == '\'' || c == '`'):
@@ -59,6 +74,14 @@ func (l *lexer) run() {
 			l.tokens = append(l.tokens, token{kind: symbol, value: l.keep(1)})
 		}
 	}
+}
+
+func blanksAtStart(s string) int {
+	n := 0
+	for n < len(s) && (s[n] == ' ' || s[n] == '\t' || s[n] == '\r') {
+		n++
+	}
+	return n
 }
 
 func lineEnd(s string) int {
@@ -116,7 +139,7 @@ func (l *lexer) quoted() {
 		// What a template computes is code.
 		for _, part := range strings.Split(value, "${")[1:] {
 			code, _, _ := strings.Cut(part, "}")
-			inner := lexer{language: l.language, rest: code}
+			inner := lexer{language: l.language, rest: code, budget: l.budget}
 			inner.run()
 			l.bare.WriteString("${" + inner.bare.String() + "}")
 			computed = append(computed, inner.tokens...)
@@ -173,6 +196,7 @@ func (l *lexer) pattern() bool {
 	}
 	line := l.rest[1:min(len(l.rest), longest)]
 	line = line[:lineEnd(line)]
+	l.budget.Spend(4 * len(line))
 	_, length := until(line, "/")
 	if substitutes {
 		_, replacement := until(line[length:], "/")

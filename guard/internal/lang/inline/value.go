@@ -24,7 +24,11 @@ func (p *program) arguments(i int) [][]token {
 
 func (p *program) split(from int, ends string) [][]token {
 	from = min(from, len(p.tokens))
-	return splitAtCommas(p.tokens[from:min(len(p.tokens), from+longestExpression)], ends)
+	parts := splitAtCommas(p.tokens[from:min(len(p.tokens), from+longestExpression)], ends)
+	for _, part := range parts {
+		p.budget.Spend(workPerToken * (1 + len(part)))
+	}
+	return parts
 }
 
 // splitAtCommas stops at one of ends, or at a bracket that it did not see open.
@@ -83,6 +87,7 @@ func (p *program) evaluate(expression []token) string {
 	for i, t := range expression {
 		switch {
 		case b.Len() > longestValue:
+			p.budget.Spend(b.Len())
 			return b.String() + paths.Output
 		case t.kind == symbol:
 			if t.is(",/") {
@@ -103,6 +108,7 @@ func (p *program) evaluate(expression []token) string {
 			b.WriteString(paths.Output)
 		}
 	}
+	p.budget.Spend(b.Len())
 	return b.String()
 }
 

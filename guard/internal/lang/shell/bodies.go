@@ -104,7 +104,7 @@ func (r *Reader) readBody(source string, at facts.Place) {
 			if !r.spendBytes(len(source)) {
 				return
 			}
-			if script = parseScript(source); r.parsed == nil {
+			if script = r.parseScript(source); r.parsed == nil {
 				r.parsed = map[string]parsedScript{}
 			}
 			r.parsed[source] = script

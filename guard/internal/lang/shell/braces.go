@@ -53,7 +53,7 @@ func (r *Reader) product(parts []syntax.WordPart) [][]syntax.WordPart {
 		var longer [][]syntax.WordPart
 		for _, word := range words {
 			for _, option := range options {
-				if !r.spendBytes(8 * (len(word) + len(option))) {
+				if !r.spendBytes(8*(len(word)+len(option))) || !r.pay(workPerWord) {
 					return nil
 				}
 				longer = append(longer, r.concat(word, option))

@@ -18,6 +18,34 @@ const (
 type bodyBudget struct {
 	bodyTokens, bodyBytes, plans int
 	gaveUp                       bool
+	// owed is about the work that the later stages will have with the commands so far.
+	owed int
+}
+
+// The prices of reading, in the units of package work.
+const (
+	workPerStatement = 300
+	workPerCommand   = 1200
+	workPerWord      = 200
+	workPerArgument  = 250
+	workPerByte      = 2
+	workPerVariable  = 300
+	// The later stages resolve and compare each path several times.
+	owedPerCommand, owedPerEffect, owedPerCall = 6000, 5000, 200_000
+)
+
+// pay counts work towards the budget of the whole check, and reports whether reading may go on. The following of
+// files ends while there is enough left to judge what they have shown.
+func (r *Reader) pay(units int) bool {
+	switch {
+	case r.stopped():
+		return false
+	case r.followed() && !r.Paths.Work.Affords(units+r.owed+owedPerCall):
+		r.exceed(facts.Work)
+		return false
+	}
+	r.Paths.Work.Spend(units)
+	return true
 }
 
 // Enter implements facts.Sink.
@@ -25,7 +53,7 @@ func (r *Reader) Enter() bool {
 	if r.depth > facts.MaxNesting {
 		r.exceed(facts.Nesting)
 	}
-	if r.stopped() {
+	if !r.pay(workPerStatement) {
 		return false
 	}
 	r.depth++
@@ -52,9 +80,12 @@ func (r *Reader) exceed(limit facts.Limit) {
 func (r *Reader) spend(words int) {
 	if r.derivedText || r.followed() {
 		r.derive(words)
-	} else if r.words += words; r.words > facts.MaxWords {
+		return
+	}
+	if r.words += words; r.words > facts.MaxWords {
 		r.exceed(facts.CommandWords)
 	}
+	r.pay(workPerWord * words)
 }
 
 // derive counts words that an expansion made, and reports whether reading may go on.
@@ -66,7 +97,7 @@ func (r *Reader) derive(tokens int) bool {
 	if *spent += tokens; *spent > most {
 		r.exceed(facts.DerivedTokens)
 	}
-	return !r.stopped()
+	return r.pay(workPerWord * tokens)
 }
 
 // spendBytes counts bytes that are about to be copied, and reports whether reading may go on.
@@ -78,5 +109,5 @@ func (r *Reader) spendBytes(n int) bool {
 	if *spent += n; *spent > most {
 		r.exceed(facts.DerivedTokens)
 	}
-	return !r.stopped()
+	return r.pay(workPerByte * n)
 }

@@ -15,7 +15,7 @@ func (r *Reader) readCodeFile(c *facts.Command, language facts.Language, source 
 	// Unlike a shell, these languages also end a line at a lone carriage return.
 	source = strings.ReplaceAll(source, "\r", "\n")
 	script := facts.File{Path: r.at.File, Text: source}
-	effects := inline.ReadFile(language, script, r.dir(), r.args[1:])
+	effects := inline.ReadFile(language, script, r.dir(), r.args[1:], r.Paths.Work)
 	r.stdin, r.stdout, r.derivedText = input{}, nil, true
 	firstLine := r.firstLine
 	lines := strings.Split(source, "\n")

@@ -97,7 +97,7 @@ func plainText(word *syntax.Word) (string, bool) {
 
 func (r *Reader) expandParts(e *expansion, parts []syntax.WordPart, quoted bool) {
 	for i, part := range parts {
-		if r.stopped() {
+		if !r.pay(workPerWord / 2) {
 			return
 		}
 		r.call.Expands = r.call.Expands || isComputed(part)

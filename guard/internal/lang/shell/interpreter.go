@@ -58,7 +58,7 @@ func (r *Reader) readCode(c *facts.Command, language facts.Language, source stri
 	if !r.spendBytes(len(source)) {
 		return
 	}
-	code, effects := inline.Read(language, source)
+	code, effects := r.readInline(language, source)
 	c.Code = &code
 	switch {
 	case strings.HasPrefix(source, paths.Fetched):

@@ -55,6 +55,9 @@ func (r *Reader) list(c *facts.Command) bool {
 	if !r.spendBytes(joinedPaths + len(r.exported) + len(r.stdin.text)/8 + 32*r.upstreamWords()) {
 		return false
 	}
+	if !r.pay(workPerCommand + workPerArgument*(len(c.Args)+len(c.Redirects))) {
+		return false
+	}
 	if c.Called == "" && c.Name.Text != "" {
 		c.Called = facts.ProgramName(c.Name.Text)
 	}
@@ -69,6 +72,7 @@ func (r *Reader) list(c *facts.Command) bool {
 		r.weighWords(c)
 	}
 	program.Describe(c)
+	r.owed += owedPerCommand + owedPerEffect*len(c.Effects) + workPerArgument*len(c.Args)
 	r.noteClone(c)
 	r.call.Commands = append(r.call.Commands, c)
 	return true

@@ -119,5 +119,11 @@ func (r *Reader) noteChange(c *facts.Command, write facts.Effect) {
 // openFiles is the facts.Files that a task runner sees.
 type openFiles struct{ *Reader }
 
-func (f openFiles) Read(abs string) facts.File { return f.open(abs) }
-func (f openFiles) List(dir string) []string   { return f.Files.List(dir) }
+func (f openFiles) Read(abs string) facts.File {
+	const workPerManifest, workPerManifestByte = 500, 20
+	manifest := f.open(abs)
+	f.Paths.Work.Spend(workPerManifest + workPerManifestByte*len(manifest.Text))
+	return manifest
+}
+
+func (f openFiles) List(dir string) []string { return f.Files.List(dir) }

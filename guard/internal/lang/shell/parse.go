@@ -18,11 +18,24 @@ const (
 	maxFrames = 1600
 	// A ration holds no more punctuation than could add this many frames.
 	framesPerRation = 800
+	// On a stack that is no deeper than usualFrames, a ration may fill all the room that is left.
+	usualFrames = 256
 	// An opening bracket may start an arithmetic expression, which descends through every precedence level.
 	framesPerBracket, framesPerPunctuation = 20, 6
 )
 
-var errTooDeep = errors.New("nested too deeply")
+// The prices of parsing. Whether a byte is code or only quoted text shows too late, so they lie between the two.
+const (
+	workPerParser                                         = 2500
+	workPerParsedByte, workPerParsedWord, workPerOperator = 8, 20, 120
+	// Measuring a stack takes time in proportion to its depth.
+	workPerFrame = 50
+)
+
+var (
+	errTooDeep = errors.New("nested too deeply")
+	errTooLong = errors.New("too much work")
+)
 
 func isTooDeep(err error) bool { return errors.Is(err, errTooDeep) }
 
@@ -30,41 +43,65 @@ type rationedReader struct {
 	rest    string
 	spent   int
 	tooDeep bool
+	// pay reports whether the parser may go on. tooLong says that it may not.
+	pay     func(units int) bool
+	tooLong bool
 }
 
 func (r *rationedReader) Read(p []byte) (int, error) {
 	if r.rest == "" {
 		return 0, io.EOF
 	}
+	units := 0
 	if r.spent >= framesPerRation {
-		var frame [1]uintptr
-		if r.tooDeep = runtime.Callers(maxFrames, frame[:]) > 0; r.tooDeep {
-			return 0, errTooDeep
+		r.spent = usualFrames - maxFrames
+		if isDeeperThan(usualFrames) {
+			if r.tooDeep = isDeeperThan(maxFrames); r.tooDeep {
+				return 0, errTooDeep
+			}
+			r.spent, units = 0, workPerFrame*maxFrames
 		}
-		r.spent = 0
 	}
 	// The parser peeks ahead, so a ration is never just a byte or two.
 	const shortest = 8
 	n := 0
 	for n < len(p) && n < len(r.rest) && (r.spent < framesPerRation || n < shortest) {
 		switch c := r.rest[n]; {
+		case facts.IsNameByte(c), c == ' ' && n > 0 && r.rest[n-1] == ' ':
 		case c == '(' || c == '[' || c == '?' || c == ':':
-			r.spent += framesPerBracket
-		case !facts.IsNameByte(c):
-			r.spent += framesPerPunctuation
+			r.spent, units = r.spent+framesPerBracket, units+workPerParsedWord
+		case c == ';' || c == '|' || c == '&' || c == '\n' || c == '$' || c == '`' || c == '<' || c == '>':
+			r.spent, units = r.spent+framesPerPunctuation, units+workPerOperator
+		default:
+			r.spent, units = r.spent+framesPerPunctuation, units+workPerParsedWord
 		}
 		n++
+	}
+	if r.tooLong = !r.pay(units + workPerParsedByte*n); r.tooLong {
+		return 0, errTooLong
 	}
 	copy(p, r.rest[:n])
 	r.rest = r.rest[n:]
 	return n, nil
 }
 
-// parseScript returns the statements before the first error.
-func parseScript(source string) parsedScript {
-	script := parsedScript{whole: true}
-	for statement, err := range syntax.NewParser().StmtsSeq(rationed(source)) {
-		if err != nil {
+func isDeeperThan(frames int) bool {
+	var frame [1]uintptr
+	return runtime.Callers(frames, frame[:]) > 0
+}
+
+// parseScript returns the statements before the first error. Of a long file it returns the first, and
+// leaves most of the budget for following them.
+func (r *Reader) parseScript(source string) parsedScript {
+	const toFollow = 3
+	spent := 0
+	input := rationed(source, func(units int) bool {
+		spent += units
+		return r.Paths.Work.Affords(toFollow*spent) && r.pay(units)
+	})
+	script := parsedScript{whole: r.pay(workPerParser)}
+	for statement, err := range syntax.NewParser().StmtsSeq(input) {
+		if err != nil || input.tooLong {
 			script.whole = false
 			break
 		}
@@ -73,20 +110,24 @@ func parseScript(source string) parsedScript {
 	return script
 }
 
-func rationed(source string) *rationedReader {
+func rationed(source string, pay func(units int) bool) *rationedReader {
 	// Both repairs keep the offsets true. To a shell, a "#" after a carriage return starts no comment.
-	input := &rationedReader{rest: strings.ReplaceAll(source, "\r#", "_#")}
+	input := &rationedReader{rest: strings.ReplaceAll(source, "\r#", "_#"), pay: pay}
 	if rest, ok := strings.CutPrefix(input.rest, "\ufeff"); ok {
 		input.rest = "   " + rest
 	}
 	return input
 }
 
-func parse(source string) (*syntax.File, error) {
-	input := rationed(source)
+func (r *Reader) parseAnew(source string) (*syntax.File, error) {
+	r.pay(workPerParser)
+	input := rationed(source, r.pay)
 	file, err := syntax.NewParser().Parse(input, "")
 	if input.tooDeep {
 		return nil, errTooDeep
+	}
+	if input.tooLong {
+		return nil, errTooLong
 	}
 	if err != nil {
 		return nil, err

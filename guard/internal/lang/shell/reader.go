@@ -3,6 +3,7 @@
 package shell
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -25,6 +26,8 @@ type Config struct {
 	// Files is nil if no file can be known, and Getenv away from the agent's machine.
 	Files  facts.Files
 	Getenv func(name string) string
+	// Cache may be nil.
+	Cache *Cache
 }
 
 // Reader fills in the facts of one call. It is the facts.Sink of the other dialects.
@@ -143,6 +146,10 @@ func (r *Reader) readForeign(dialect facts.Dialect, source string) {
 	if r.derivedText && !r.spendBytes(len(source)) {
 		return
 	}
+	const workPerForeignByte = 40
+	if !r.pay(workPerForeignByte * len(source)) {
+		return
+	}
 	if dir := powershell.Read(source, dialect, r.dir(), r.Paths, r); dir != "" {
 		r.dirs = []string{dir}
 	}
@@ -161,7 +168,7 @@ func (r *Reader) readEitherDialect(script toolcall.Script) {
 			r.call.NextDirs = union(r.call.NextDirs, r.dirs)
 		})
 		if script.Sniff {
-			if _, err := parse(script.Source); err != nil && !isTooDeep(err) {
+			if _, err := r.parse(script.Source); err != nil && !isTooDeep(err) {
 				r.Unsure()
 				r.scan(script.Source)
 				return
@@ -206,13 +213,14 @@ func (r *Reader) readSource(source string) {
 		// The parser joins these lines, and a shell does not.
 		r.scan(source)
 	}
-	file, err := parse(source)
+	file, err := r.parse(source)
 	switch {
 	case file != nil:
 		outerSource, closesAt := r.source, r.closesAt
 		r.source, r.closesAt = source, 0
 		r.statements(file.Stmts)
 		r.source, r.closesAt = outerSource, closesAt
+	case errors.Is(err, errTooLong):
 	case isTooDeep(err):
 		r.exceed(facts.Nesting)
 	default:

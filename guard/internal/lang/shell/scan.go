@@ -12,7 +12,8 @@ import (
 // on purpose: a shell runs the lines before a syntax error, and other programs
 // have other grammars.
 func (r *Reader) scan(text string) {
-	if !r.spendBytes(len(text)) || !r.Enter() {
+	const workPerScannedByte = 15
+	if !r.spendBytes(len(text)) || !r.pay(workPerScannedByte*len(text)) || !r.Enter() {
 		return
 	}
 	outer := r.frame
@@ -57,6 +58,7 @@ func (r *Reader) scanLine(line string) {
 				redirect, i = 0, i+1
 			}
 		case next == '#' || strings.IndexByte(commandEnds, next) >= 0:
+			r.pay(workPerWord * (1 + len(words)))
 			c.Raw = strings.TrimSpace(line[start:min(i, len(line))])
 			r.runScanned(c, words, next == '|' && !strings.HasPrefix(line[i:], "||"))
 			if next == '#' {

@@ -86,6 +86,7 @@ func (r *Reader) store(name string, v variable) {
 	if r.byName == nil {
 		r.byName = map[string]variable{}
 	}
+	r.pay(workPerVariable)
 	old, existed := r.byName[name]
 	r.trail = append(r.trail, change{name: name, old: old, existed: existed})
 	v.shell = r.shell
@@ -113,7 +114,9 @@ func (r *Reader) export(a facts.Assignment) {
 			func(old facts.Assignment) bool { return old.Name == a.Name },
 		)
 	}
-	if r.spendBytes(price * len(earlier)) {
+	// Each export copies the list so far.
+	const workPerCopy = 50
+	if r.spendBytes(price*len(earlier)) && r.pay(workPerCopy*len(earlier)) {
 		earlier = append(earlier, a)
 		r.exported = earlier
 	}
@@ -162,7 +165,7 @@ func (r *Reader) maybe(read func()) {
 func (r *Reader) keepOldValues(mark int) {
 	for _, c := range r.trail[mark:] {
 		v, ok := r.byName[c.name]
-		if !ok || !r.spendBytes(len(c.name)) {
+		if !ok || !r.spendBytes(len(c.name)) || !r.pay(workPerVariable) {
 			continue
 		}
 		v.values, v.conditional = withAlternatives(v.values, c.old.values), true

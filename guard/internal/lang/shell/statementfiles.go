@@ -47,7 +47,7 @@ func (r *Reader) followStatementFile(s *statementFiles, abs string) {
 		if !r.descend(abs) {
 			return
 		}
-		line, quote := sql.Reader{MySQL: s.client.Program == "mysql"}.Locate(script.Text)
+		line, quote := sql.Reader{MySQL: s.client.Program == "mysql", Work: r.Paths.Work}.Locate(script.Text)
 		r.inBody(facts.Place{File: abs, Line: line}, func() {
 			if !r.spendBytes(len(script.Text) + len(s.switches)) {
 				return
@@ -64,6 +64,8 @@ func (r *Reader) followStatementFile(s *statementFiles, abs string) {
 // followIncludes follows the files that the commands of a client's own shell read in. dir holds the text.
 func (r *Reader) followIncludes(s *statementFiles, text, dir string) {
 	for command := range sql.Commands(text) {
+		const workPerStatementOfFile = 200
+		r.Paths.Work.Spend(workPerStatementOfFile + workPerByte*len(command))
 		if sql.SwitchesDatabase(command) && len(s.switches) < mostSwitchBytes {
 			s.switches += command + "\n;\n"
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
+	"github.com/interlock-dev/interlock/guard/internal/work"
 )
 
 // Harm is a set of ways in which SQL loses data.
@@ -68,6 +69,8 @@ type Reader struct {
 	Sought Harm
 	// Generates says that the script's output is run too, so its strings are code.
 	Generates bool
+	// Work pays for the reading. It may be nil.
+	Work *work.Budget
 	// depth counts strings within strings.
 	depth int
 }
@@ -81,6 +84,8 @@ func (r Reader) read(script string, note func(statement, Harm)) Harm {
 	if r.depth > maxDepth || !strings.ContainsAny(script, " \t\n/\"`[") {
 		return 0
 	}
+	const workPerScript, workPerByte = 100, 2
+	r.Work.Spend(workPerScript + workPerByte*len(script))
 	if !wordlist.AnyWithin(r.Sought.keywords(), strings.ToLower(script)) {
 		return 0
 	}
@@ -88,7 +93,7 @@ func (r Reader) read(script string, note func(statement, Harm)) Harm {
 	var done, pending Harm
 	inTransaction, inRoutine := false, false
 	temporary := map[string]bool{}
-	for _, s := range split(script, r.MySQL) {
+	for _, s := range split(script, r.MySQL, r.Work) {
 		switch first := s[0]; {
 		case inRoutine:
 			inRoutine = !first.is("end") || s.at(1).is("if loop while case")
@@ -150,7 +155,7 @@ func (r Reader) statementHarm(s statement) Harm {
 	for i, t := range s {
 		switch {
 		case t.kind == stringToken && runsStrings:
-			found |= Reader{MySQL: r.MySQL, depth: r.depth + 1}.HarmOf(WithName(t.text))
+			found |= Reader{MySQL: r.MySQL, Work: r.Work, depth: r.depth + 1}.HarmOf(WithName(t.text))
 		case t.is("alter"):
 			altering = altering || s.at(i+1).is("table")
 		case t.is("drop"):

@@ -5,6 +5,7 @@ import (
 
 	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
+	"github.com/interlock-dev/interlock/guard/internal/work"
 )
 
 type tokenKind uint8
@@ -39,10 +40,11 @@ type lexer struct {
 	fromEnd    int
 	current    statement
 	statements []statement
+	budget     *work.Budget
 }
 
-func split(text string, mysql bool) []statement {
-	l := lexer{rest: text, mysql: mysql, lineStart: true}
+func split(text string, mysql bool, budget *work.Budget) []statement {
+	l := lexer{rest: text, mysql: mysql, lineStart: true, budget: budget}
 	for l.rest != "" {
 		l.step()
 	}
@@ -142,6 +144,8 @@ func (l *lexer) skipPast(end string) (skipped string) {
 }
 
 func (l *lexer) add(kind tokenKind, text string) {
+	const workPerToken = 150
+	l.budget.Spend(workPerToken)
 	l.current = append(l.current, token{kind: kind, text: text, fromEnd: l.fromEnd})
 }
 

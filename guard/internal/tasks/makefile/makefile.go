@@ -15,6 +15,8 @@ const (
 	// maxWork counts the bytes that all passes read and produce, and itemCost more for each word, line or reference.
 	maxWork  = 24 << 20
 	itemCost = 24
+	// workPerByte is what each of them costs the check.
+	workPerByte = 3
 	// maxDepth counts references, includes and prerequisites within each other.
 	maxDepth  = 256
 	maxPasses = 24
@@ -126,6 +128,7 @@ func (p *planner) runPass() (failed bool) {
 func (p *planner) spend(bytes int) bool {
 	if p.work <= maxWork {
 		p.work += min(bytes, maxWork) + itemCost
+		p.Paths.Work.Spend(workPerByte * (min(bytes, maxWork) + itemCost))
 	}
 	if p.work > maxWork {
 		p.result.Incomplete = true
@@ -139,7 +142,7 @@ func (p *planner) spendTimes(count, bytes int) bool {
 }
 
 // giveUp ends all work, at a bound.
-func (p *planner) giveUp() { p.spend(maxWork) }
+func (p *planner) giveUp() { p.work, p.result.Incomplete = maxWork+1, true }
 
 func (m *pass) stopped() bool { return m.failed || m.work > maxWork }
 

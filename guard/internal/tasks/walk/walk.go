@@ -24,6 +24,8 @@ const (
 	ItemCost = 64
 	// parseCost is the work for each byte of a manifest.
 	parseCost = 8
+	// workPerByte is what each of those bytes costs the check.
+	workPerByte = 3
 )
 
 // Walk is one way through a manifest.
@@ -69,7 +71,9 @@ func (w *Walk) keyOf(step plan.Step) stepKey {
 
 // Spend counts some bytes of work, and reports whether they are within the bound.
 func (w *Walk) Spend(bytes int) bool {
-	w.work = min(w.work+min(bytes, maxWork)+ItemCost, maxWork)
+	spent := min(min(bytes, maxWork)+ItemCost, maxWork-w.work)
+	w.Paths.Work.Spend(workPerByte * spent)
+	w.work += spent
 	w.Incomplete = w.Incomplete || w.work == maxWork
 	return w.work < maxWork
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
+	"github.com/interlock-dev/interlock/guard/internal/work"
 )
 
 // parser turns source into nodes. It never fails, and does not recurse.
@@ -17,6 +18,7 @@ type parser struct {
 	// newLine says that a line has ended since the last node, and indent how far the present one is indented.
 	newLine bool
 	indent  int
+	budget  *work.Budget
 }
 
 type openGroup struct {
@@ -28,8 +30,10 @@ type openGroup struct {
 	raw bool
 }
 
-func parse(source string, python bool) code {
+func parse(source string, python bool, budget *work.Budget) code {
+	budget.Spend(workPerByte * len(source))
 	p := parser{python: python, rest: source, line: 1, open: []openGroup{{node: node{kind: group, text: indented}}}}
+	p.budget = budget
 	if strings.HasPrefix(source, "#!") {
 		p.skipTo("\n")
 	}
@@ -51,10 +55,12 @@ func (p *parser) top() *openGroup { return &p.open[len(p.open)-1] }
 func (p *parser) last() node { return p.top().inner.at(len(p.top().inner) - 1) }
 
 func (p *parser) add(kind nodeKind, text string) {
+	p.budget.Spend(workPerNode)
 	p.top().inner = append(p.top().inner, node{kind: kind, text: text, line: p.line})
 }
 
 func (p *parser) push(kind nodeKind, text, closer string) {
+	p.budget.Spend(2 * workPerNode)
 	opened := node{kind: kind, text: text, line: p.line}
 	p.open = append(p.open, openGroup{node: opened, closer: closer, indent: p.indent})
 }

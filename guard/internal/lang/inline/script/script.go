@@ -12,6 +12,7 @@ import (
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
+	"github.com/interlock-dev/interlock/guard/internal/work"
 )
 
 // Action is one thing that the file does. It has Words, Shell or Code, whose unknown parts are marks.
@@ -42,6 +43,9 @@ const (
 	longestList    = 256
 )
 
+// The prices of parsing and of walking. The walk ends early enough for its actions to be judged.
+const workPerByte, workPerNode, workPerStep, workKeptBack = 6, 130, 40, 1_000_000
+
 // machine is the state of one walk.
 type machine struct {
 	python bool
@@ -68,13 +72,16 @@ type machine struct {
 	depth, steps, reserve, copies int
 	// cutShort says that a bound was reached.
 	cutShort bool
+	budget   *work.Budget
 
 	commandLine
 }
 
 // Read returns the actions of a file that is run in dir with these arguments, in their order.
 // It reports false if a bound kept it from some of the code.
-func Read(language facts.Language, file facts.File, dir string, args []facts.Word) ([]Action, bool) {
+func Read(
+	language facts.Language, file facts.File, dir string, args []facts.Word, budget *work.Budget,
+) ([]Action, bool) {
 	if language != "python" && language != "javascript" {
 		return nil, true
 	}
@@ -82,9 +89,9 @@ func Read(language facts.Language, file facts.File, dir string, args []facts.Wor
 	m := machine{
 		python: language == "python", file: cmp.Or(file.Path, paths.Output), start: cmp.Or(dir, "."),
 		args: facts.Texts(args), scope: &scope{}, frame: &frame{}, walks: map[*node]int{},
-		steps: stepsPerByte * size, reserve: stepsPerByte * size, copies: copiesPerByte * size,
+		steps: stepsPerByte * size, reserve: stepsPerByte * size, copies: copiesPerByte * size, budget: budget,
 	}
-	m.block(parse(file.Text, m.python))
+	m.block(parse(file.Text, m.python, budget))
 	m.runDecoratedCommands()
 	return withoutRepeats(m.actions), !m.cutShort && m.steps > 0
 }
@@ -102,10 +109,12 @@ func withoutRepeats(actions []Action) []Action {
 
 // enter reports whether the walk may go one level deeper, into so many nodes. If so, call leave afterwards.
 func (m *machine) enter(nodes int) bool {
-	if m.depth >= deepest || m.flow != onward || m.steps < -m.reserve {
+	price := workPerStep * (nodes + 1)
+	if m.depth >= deepest || m.flow != onward || m.steps < -m.reserve || !m.budget.Affords(price+workKeptBack) {
 		m.cutShort = m.cutShort || m.flow == onward
 		return false
 	}
+	m.budget.Spend(price)
 	m.depth, m.steps = m.depth+1, m.steps-nodes-1
 	return true
 }
@@ -118,6 +127,7 @@ func (m *machine) afford(bytes int) bool {
 		m.cutShort = true
 		return false
 	}
+	m.budget.Spend(bytes)
 	m.copies -= bytes
 	return true
 }

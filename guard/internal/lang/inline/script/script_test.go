@@ -15,7 +15,7 @@ func read(language facts.Language, source string, args ...string) ([]Action, boo
 	for i, arg := range args {
 		words[i] = facts.Lit(arg)
 	}
-	return Read(language, facts.File{Path: "/p/tools/script", Text: source}, "/p", words)
+	return Read(language, facts.File{Path: "/p/tools/script", Text: source}, "/p", words, nil)
 }
 
 func describe(actions []Action) string {
