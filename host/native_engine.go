@@ -26,7 +26,9 @@ func (e nativeEngine) startPool(h *Host, config Config) (_ pool, err error) {
 	for _, line := range startup.logs {
 		h.options.Log(line.level, line.text)
 	}
-	return &nativePool{host: h, config: config, filter: filter}, nil
+	p := &nativePool{host: h, config: config, filter: filter}
+	p.moveGauges(1)
+	return p, nil
 }
 
 // close waits for no stream. There is no memory to unmap, and a callback may be stuck on a disk.
@@ -65,8 +67,16 @@ func (p *nativePool) attach(s *stream) (bool, error) {
 	return in.attach(s), nil
 }
 
-// retire has nothing to do, since each instance is retired as soon as it has its stream.
-func (*nativePool) retire() {}
+// retire leaves the instances alone, since each is retired as soon as it has its stream.
+func (p *nativePool) retire() { p.moveGauges(-1) }
+
+// moveGauges counts up and down, because the next pool starts before this one retires, and may have the same gauges.
+func (p *nativePool) moveGauges(offset int64) {
+	metrics := &p.host.metrics
+	for _, name := range p.filter.Gauges() {
+		metrics.increment(uint64(metrics.define(Gauge, name)), offset, false)
+	}
+}
 
 // nativeInstance is an instance whose guest is a linked filter, for one stream.
 type nativeInstance struct {

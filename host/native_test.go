@@ -29,6 +29,8 @@ func (l linked) Start(configuration []byte, _ platform.Startup) (platform.Filter
 	return l, nil
 }
 
+func (linked) Gauges() []string { return nil }
+
 func (l linked) NewStream(s platform.Stream) platform.Callbacks { return linkedStream{l, s} }
 
 type linkedStream struct {

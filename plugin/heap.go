@@ -9,6 +9,8 @@ import (
 const (
 	checkEvery = 256 << 10
 	minGarbage = 8 << 20
+	// maxGarbage leaves space for a full room in the 1 GiB that a proxy gives.
+	maxGarbage = 96 << 20
 	// callbackCost is roughly what a callback allocates, whatever the size of its chunk.
 	callbackCost = 1 << 10
 )
@@ -34,7 +36,7 @@ func (c *collector) collectIfDue(handled int) {
 	c.unchecked = 0
 	metrics.Read(c.samples)
 	allocated, live := c.samples[0].Value.Uint64(), c.samples[1].Value.Uint64()
-	if allocated-c.collected >= max(minGarbage, live) {
+	if allocated-c.collected >= min(max(minGarbage, live), maxGarbage) {
 		runtime.GC()
 		c.collected = allocated
 	}

@@ -8,11 +8,15 @@ import (
 	"github.com/interlock-dev/interlock/internal/platform"
 	"github.com/interlock-dev/interlock/plugin/internal/exchange"
 	"github.com/interlock-dev/interlock/plugin/internal/gate"
+	"github.com/interlock-dev/interlock/plugin/internal/room"
 )
 
 // pollerPatched is set at link time by internal/build, which also patches the
 // runtime's poller. Without that patch the module loads, and then dies under load.
 var pollerPatched string
+
+// memory is shared by all the configurations that a proxy starts in this copy of the module.
+var memory = room.New(room.Size)
 
 // The module is a reactor: its host runs init, and never main.
 func main() {}
@@ -26,6 +30,7 @@ type plugin struct {
 	types.DefaultPluginContext
 	proxy  *proxy
 	filter platform.Filter
+	gauges []proxywasm.MetricGauge
 }
 
 func (p *plugin) OnPluginStart(size int) types.OnPluginStartStatus {
@@ -41,7 +46,7 @@ func (p *plugin) OnPluginStart(size int) types.OnPluginStartStatus {
 	}
 	start := &startup{proxy: p.proxy}
 	if err == nil {
-		p.filter, err = exchange.NewFilter(configuration, start, gate.Machine{})
+		p.filter, err = exchange.NewFilter(configuration, start, gate.Machine{}, memory)
 	}
 	heap.collectIfDue(checkEvery)
 	if err != nil {
@@ -49,6 +54,7 @@ func (p *plugin) OnPluginStart(size int) types.OnPluginStartStatus {
 		return types.OnPluginStartStatusFailed
 	}
 	start.logIfNew()
+	p.startGauges()
 	return types.OnPluginStartStatusOK
 }
 

@@ -21,6 +21,8 @@ const (
 	Plugin = importPath + "/plugin"
 	// CLI is the package of the interlock command.
 	CLI = importPath + "/host/cmd/interlock"
+
+	setVersion = " -X " + importPath + "/internal/version.Linked="
 )
 
 // Platform is a target of the Go compiler.
@@ -51,9 +53,9 @@ func (p Platform) Env() []string {
 var seldomRun = [...]string{"/guard/internal/tasks/...", "/guard/internal/lang/inline/script"}
 
 // Module compiles a main package, given by import path or relative to the
-// current directory, into a proxy-wasm module. The same source and Go release
+// current directory, into a proxy-wasm module. The same source, version and Go release
 // always give the same bytes.
-func Module(pkg string) ([]byte, error) {
+func Module(pkg, version string) ([]byte, error) {
 	scratch, err := os.MkdirTemp("", "interlock-build-")
 	if err != nil {
 		return nil, err
@@ -76,7 +78,7 @@ func Module(pkg string) ([]byte, error) {
 	out := filepath.Join(scratch, "module.wasm")
 	env := append(Wasm.Env(), "GOWASM=", "GOROOT="+goroot, "GOTOOLCHAIN=local")
 	goCommand := filepath.Join(goroot, "bin", "go")
-	args := buildArgs(overlay, out, markPatched, "-buildmode=c-shared")
+	args := buildArgs(overlay, out, markPatched+setVersion+version, "-buildmode=c-shared")
 	for _, dir := range seldomRun {
 		args = append(args, "-gcflags="+importPath+dir+"=-l")
 	}
@@ -112,8 +114,7 @@ func Binary(out string, module []byte, version string, target Platform) error {
 	if err != nil {
 		return err
 	}
-	setVersion := " -X " + CLI + "/internal/cli.version=" + version
-	_, err = Go(target.Env(), buildArgs(overlay, out, setVersion, CLI)...)
+	_, err = Go(target.Env(), buildArgs(overlay, out, setVersion+version, CLI)...)
 	return err
 }
 

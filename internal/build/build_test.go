@@ -97,7 +97,7 @@ func TestSameBytesFromAToolchainInTheModuleCache(t *testing.T) {
 	}
 	t.Setenv("GOMODCACHE", cache)
 	t.Setenv("GOROOT", downloaded)
-	got, err := build.Module(collector)
+	got, err := build.Module(collector, buildtest.Version)
 	if err != nil || !bytes.Equal(got, want) {
 		t.Errorf("the builds differ; error: %v", err)
 	}

@@ -2,6 +2,7 @@ package enforcement
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -20,19 +21,26 @@ func (s Status) String() string {
 			parts = append(parts, part)
 		}
 	}
+	add(s.Profile != "", "profile "+plain(s.Profile))
 	add(s.Guard == Monitor, "guard only monitors")
 	add(s.Guard != Monitor, "guard "+plain(string(s.Guard)))
 	add(s.Level != "", "level "+plain(string(s.Level)))
 	add(len(s.PolicyFrom) > 0, "policy: "+list(s.PolicyFrom))
 	add(len(s.TurnedOff) > 0, "the policy turns off "+list(s.TurnedOff))
 	add(len(s.MonitorRules) > 0, "only logged: "+list(s.MonitorRules))
+	enforced, monitored := s.profileNames(On), s.profileNames(Monitor)
+	add(len(enforced) > 0, "profiles enforced: "+list(enforced))
+	add(len(monitored) > 0, "profiles only monitored: "+list(monitored))
 	add(s.PassesUnreadable, "unreadable traffic passes")
 	add(s.AllowsInChat, "blocks can be lifted in the chat")
 	add(s.Masks != "", "secrets masked with the set "+plain(string(s.Masks)))
 	add(s.HasIdleSecrets, "secrets not masked, since secrets.mask is not true")
 	add(s.AnswersCheck, "safeguards check answered here")
 	add(!s.AnswersCheck, "safeguards check not answered here")
-	return strings.Join(append(parts, s.judgePart()), "; ")
+	add(true, s.judgePart())
+	add(s.Version != "", "version "+plain(s.Version))
+	add(s.Config != "", "config "+plain(s.Config))
+	return strings.Join(parts, "; ")
 }
 
 func (s Status) judgePart() string {
@@ -60,13 +68,29 @@ func (s Status) judgePart() string {
 	}
 }
 
-// Warning is empty unless the gateway lets destructive commands run.
+// Warning is empty unless the gateway lets destructive commands run, or has left out a part of its config.
 func (s Status) Warning() string {
+	warnings := append([]string{s.guardWarning()}, s.Faults...)
+	for _, profile := range s.Profiles {
+		own := profile.Faults
+		if profile.Guard == On && profile.StopsNoCommand() {
+			own = append([]string{CommandsRun}, own...)
+		}
+		for _, warning := range own {
+			warnings = append(warnings, "in the profile "+profile.Profile+", "+warning)
+		}
+	}
+	return strings.Join(slices.DeleteFunc(warnings, func(w string) bool { return w == "" }), "; ")
+}
+
+func (s Status) guardWarning() string {
 	switch {
 	case s.Guard == On && s.StopsNoCommand():
 		return CommandsRun
 	case s.Guard == On:
 		return ""
+	case len(s.profileNames(On)) > 0:
+		return "guard.mode is monitor, so calls are stopped only in the profiles that enforce"
 	case s.Guard == Monitor && s.Judge.Deciding != "":
 		return "guard.mode is monitor, so calls are logged and none is stopped here; " +
 			"in auto mode, Claude Code still acts on the judge's verdicts"

@@ -37,6 +37,15 @@ type Status struct {
 	Masks config.MaskSet `json:"masks,omitempty"`
 	// HasIdleSecrets says that the config has a secrets section that masks nothing.
 	HasIdleSecrets bool `json:"-"`
+	// Faults are what allow_degraded has let pass, beyond the problems of the config's own policy.
+	Faults []string `json:"-"`
+
+	// Profile is empty for the config's own settings. Only those list the Profiles.
+	Profile  string   `json:"profile,omitempty"`
+	Profiles []Status `json:"-"`
+	// Version is the module's, and Config the Hash of its config. Of leaves them to the caller.
+	Version string `json:"version,omitempty"`
+	Config  string `json:"config,omitempty"`
 }
 
 // Judge is the models that are asked about open calls. The zero value is none.
@@ -66,6 +75,10 @@ func Of(c *config.Config, snapshot *policy.Snapshot, getenv func(string) string)
 		s.Guard, s.MonitorRules, s.PassesUnreadable = On, c.Guard.MonitorRules, c.Guard.Unreadable == config.Pass
 		s.AllowsInChat = c.Guard.AllowInChat
 	}
+	for _, name := range c.Guard.UnknownRules() {
+		s.Faults = append(s.Faults, "monitor_rules names "+plain(name)+", which is no rule of this release")
+	}
+	s.Profiles = profilesOf(c, snapshot, getenv)
 	return s
 }
 
@@ -104,13 +117,10 @@ const DefaultPolicy = "the defaults"
 
 // ConfigPolicy is PolicyFrom for a config, called name, that takes in no policy files.
 func ConfigPolicy(section *config.Guard, name string) []string {
-	holdsAny := func(d *config.Documents) bool {
-		return d != nil && (d.Policy != nil || d.Rules != nil || len(d.Rulebooks) > 0)
-	}
 	switch {
 	case section == nil:
 		return nil
-	case holdsAny(&section.Documents) || holdsAny(section.Project):
+	case section.HasPolicy() || section.Project.HasPolicy():
 		return []string{name}
 	default:
 		return []string{DefaultPolicy}

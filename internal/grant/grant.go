@@ -39,6 +39,11 @@ func Fingerprint(call guard.Call, dir string) string {
 	return hashOf([]byte(call.Tool), []byte(dir), canonical(call.Input))
 }
 
+// ForIdentity narrows a fingerprint to one user of a shared gateway, where many have the same directory.
+func ForIdentity(fingerprint, identity string) string {
+	return hashOf([]byte(fingerprint), []byte(identity))
+}
+
 func hashOf(parts ...[]byte) string {
 	hash := sha256.New()
 	for _, part := range parts {

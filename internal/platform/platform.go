@@ -33,6 +33,8 @@ type Filter interface {
 	// NewStream starts on one request and its response. The callbacks of one stream never run side by
 	// side, but those of different streams may.
 	NewStream(Stream) Callbacks
+	// Gauges names the metrics that read 1 while this filter is loaded, and 0 afterwards.
+	Gauges() []string
 }
 
 // Host is what a filter may ask of the proxy during a callback.

@@ -23,3 +23,6 @@ func (c *Collector) Add(piece []byte, last bool) (value []byte, cut bool) {
 	c.kept, c.size = c.kept[:0], 0
 	return value, cut
 }
+
+// Held is the memory that the collector takes.
+func (c *Collector) Held() int { return cap(c.kept) }

@@ -67,6 +67,7 @@ func (r Release) Write(dir string, platforms []build.Platform) (string, error) {
 func (r Release) files(platforms []build.Platform) ([]file, error) {
 	root := configSchema()
 	root.Dialect, root.Title = "https://json-schema.org/draft/2020-12/schema", "Interlock configuration"
+	root.Properties["$schema"] = &schema{Type: "string", Description: "Where an editor finds this schema."}
 	schemaJSON, err := json.MarshalIndent(root, "", "  ")
 	if err != nil {
 		return nil, err

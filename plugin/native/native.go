@@ -9,6 +9,7 @@ import (
 	"github.com/interlock-dev/interlock/internal/platform"
 	"github.com/interlock-dev/interlock/plugin/internal/exchange"
 	"github.com/interlock-dev/interlock/plugin/internal/gate"
+	"github.com/interlock-dev/interlock/plugin/internal/room"
 )
 
 // Conversation is what a request says about where its agent works.
@@ -36,5 +37,6 @@ type Plugin struct {
 
 // Start is for package host to call.
 func (p Plugin) Start(configuration []byte, startup platform.Startup) (platform.Filter, error) {
-	return exchange.NewFilter(configuration, startup, gate.Machine{Locate: p.Locate, Keep: p.Keep})
+	machine := gate.Machine{Locate: p.Locate, Keep: p.Keep}
+	return exchange.NewFilter(configuration, startup, machine, room.New(room.Size))
 }

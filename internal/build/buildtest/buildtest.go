@@ -11,6 +11,9 @@ import (
 	"github.com/interlock-dev/interlock/internal/build"
 )
 
+// Version is that of what this package builds.
+const Version = "test"
+
 var (
 	mu      sync.Mutex
 	modules = map[string][]byte{}
@@ -23,7 +26,7 @@ func Module(tb testing.TB, pkg string) []byte {
 	mu.Lock()
 	defer mu.Unlock()
 	if modules[pkg] == nil {
-		module, err := build.Module(pkg)
+		module, err := build.Module(pkg, Version)
 		if err != nil {
 			tb.Fatal(err)
 		}
@@ -48,7 +51,7 @@ func ModuleFile(tb testing.TB, pkg string) string {
 func Binary(tb testing.TB) string {
 	tb.Helper()
 	path := filepath.Join(tb.TempDir(), build.Native.Executable())
-	if err := build.Binary(path, Module(tb, build.Plugin), "test", build.Native); err != nil {
+	if err := build.Binary(path, Module(tb, build.Plugin), Version, build.Native); err != nil {
 		tb.Fatal(err)
 	}
 	dependOnSources(tb, build.CLI, build.Native)

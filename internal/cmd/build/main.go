@@ -14,7 +14,7 @@ func main() {
 	log.SetFlags(0)
 	dir := flag.String("o", "bin", "the directory to write to")
 	pkg := flag.String("package", build.Plugin, "the module's main package")
-	version := flag.String("version", "dev", "what interlock --version prints")
+	version := flag.String("version", "dev", "what interlock --version prints, and the module reports")
 	moduleOnly := flag.Bool("module-only", false, "write only interlock.wasm")
 	flag.Parse()
 	if err := run(*dir, *pkg, *version, *moduleOnly); err != nil {
@@ -23,7 +23,7 @@ func main() {
 }
 
 func run(dir, pkg, version string, moduleOnly bool) error {
-	module, err := build.Module(pkg)
+	module, err := build.Module(pkg, version)
 	if err != nil {
 		return err
 	}

@@ -33,7 +33,7 @@ func run(dir, version, platforms, image string) (digest string, err error) {
 	if err != nil {
 		return "", err
 	}
-	module, err := build.Module(build.Plugin)
+	module, err := build.Module(build.Plugin, version)
 	if err != nil {
 		return "", err
 	}

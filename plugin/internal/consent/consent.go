@@ -55,6 +55,9 @@ func NewReader() *Reader {
 // Feed reads a chunk, which it does not keep.
 func (r *Reader) Feed(chunk []byte) { r.scanner.Feed(chunk) }
 
+// Held is roughly how many bytes the reader keeps.
+func (r *Reader) Held() int { return r.message.Held() + r.bytesSince }
+
 // Consent is empty unless the whole conversation was seen.
 func (r *Reader) Consent() Consent {
 	if !r.scanner.Done() || r.isPartial {

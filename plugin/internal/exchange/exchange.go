@@ -30,8 +30,12 @@ type Refusal struct {
 // Exchange follows one request and its reply.
 type Exchange struct {
 	filter *Filter
-	host   platform.Host
-	ready  func()
+	// settings are those of the request's profile.
+	settings *gate.Settings
+	// host passes its calls on to proxy, except while another exchange cuts this one back.
+	host  *streamHost
+	proxy platform.Host
+	ready func()
 
 	api       wire.API // nil for traffic that is not inspected
 	transport wire.Transport
@@ -46,7 +50,10 @@ type Exchange struct {
 	inspector   *request.Inspector
 	requestSize int
 	strips      bool
-	context     request.Context
+	// context goes to the gate when the reply begins.
+	context request.Context
+	// isShed says that the request was given up to make room, and that its client is yet to be told.
+	isShed bool
 
 	reply       *reply.Reply
 	edits       bool
@@ -56,17 +63,22 @@ type Exchange struct {
 // RequestHeaders decides whether the exchange is inspected.
 func (x *Exchange) RequestHeaders(h platform.Headers) *Refusal {
 	f := x.filter
+	method, target := h.Get(":method"), h.Get(":path")
+	found := route(method, target, h.Get("upgrade"))
+	x.settings = f.settingsFor(h)
+	if found.api != nil && found.unreadable == nil {
+		x.host.Count("interlock_requests_total.api=" + found.api.Name() +
+			".mode=" + x.settings.Mode() + x.settings.ProfileLabel())
+	}
 	if !f.readsReplies() && !f.config.Safeguards.StripEnvelope {
 		return nil
 	}
-	method, target := h.Get(":method"), h.Get(":path")
-	found := route(method, target, h.Get("upgrade"))
-	if found.api == nil && method == "POST" && f.settings.Masks() {
+	if found.api == nil && method == "POST" && x.settings.Masks() {
 		found = maskedEndpoint(normalise(target))
 		x.onlyMasks, x.countsTokens = true, found.countsTokens
 	}
 	if x.api, x.transport = found.api, found.transport; x.api == nil {
-		if method == "POST" && (f.config.Guard != nil || f.settings.Masks()) {
+		if method == "POST" && (f.config.Guard != nil || x.settings.Masks()) {
 			f.others.note(x.host, target)
 		}
 		return nil
@@ -79,8 +91,8 @@ func (x *Exchange) RequestHeaders(h platform.Headers) *Refusal {
 	if size, _ := strconv.ParseInt(h.Get("content-length"), 10, 64); size > MaxRequest && !x.onlyMasks {
 		return x.tooLarge()
 	}
-	x.identify(h)
-	if f.settings.Masks() {
+	x.identify(h, target)
+	if x.settings.Masks() {
 		if refusal := x.startMasking(h); refusal != nil || x.onlyMasks {
 			return refusal
 		}
@@ -92,19 +104,8 @@ func (x *Exchange) RequestHeaders(h platform.Headers) *Refusal {
 	return nil
 }
 
-func (x *Exchange) identify(h platform.Headers) {
-	x.caller = gate.Caller{API: x.api.Name(), Agent: agentOf(h.Get("user-agent")), RequestID: h.Get("x-request-id")}
-	if x.filter.settings.Locates() {
-		x.caller.Session, x.caller.IsSubagent = h.Get("x-claude-code-session-id"), isClaudeSubagent(h)
-	}
-	x.authority = h.Get(":authority")
-	if name := x.filter.config.Log.IdentityHeader; name != "" {
-		x.caller.Identity = h.Get(strings.ToLower(name))
-	}
-}
-
 func (x *Exchange) inspect(h platform.Headers) {
-	settings := x.filter.settings
+	settings := x.settings
 	options := request.Options{ForJudge: settings.UsesModel(), ForConsent: settings.AllowsInChat() && !isSubagent(h)}
 	if options.Responses = x.api.Name() == "responses"; options.Responses {
 		options.CodexMetadata = h.Get("x-codex-turn-metadata")
@@ -125,14 +126,6 @@ func (x *Exchange) inspect(h platform.Headers) {
 	}
 }
 
-// isSubagent knows the requests whose "user" is another agent, in Claude Code, Codex and opencode.
-func isSubagent(h platform.Headers) bool {
-	return isClaudeSubagent(h) || h.Get("x-openai-subagent") != "" ||
-		h.Get("x-codex-parent-thread-id") != "" || h.Get("x-parent-session-id") != ""
-}
-
-func isClaudeSubagent(h platform.Headers) bool { return h.Get("x-claude-code-agent-id") != "" }
-
 func isCompressed(h platform.Headers) bool {
 	encoding := h.Get("content-encoding")
 	return encoding != "" && !strings.EqualFold(encoding, "identity")
@@ -143,6 +136,9 @@ func (x *Exchange) ReadsRequest() bool { return x.api != nil }
 
 // RequestBody returns the bytes to forward in the place of a chunk, which it does not keep.
 func (x *Exchange) RequestBody(chunk []byte, last bool) ([]byte, *Refusal) {
+	if x.isShed {
+		return nil, x.refuseShed()
+	}
 	if x.requestSize += len(chunk); x.requestSize > MaxRequest && !x.onlyMasks {
 		return nil, x.tooLarge()
 	}
@@ -173,6 +169,9 @@ func (x *Exchange) ReplyHeaders(h platform.Headers, empty bool) *Refusal {
 	if x.api == nil || !f.readsReplies() {
 		return nil
 	}
+	if x.isShed {
+		return x.refuseShed()
+	}
 	status := h.Get(":status")
 	if leadsAway(status, h, x.authority) {
 		return x.unreadable(redirected)
@@ -184,7 +183,7 @@ func (x *Exchange) ReplyHeaders(h platform.Headers, empty bool) *Refusal {
 		x.context = x.inspector.Context()
 	}
 	if f.config.Guard == nil && !x.context.Envelope {
-		if f.settings.WarnOfNoEnvelope(x.host, x.caller.Agent); !f.settings.Masks() {
+		if x.settings.WarnOfNoEnvelope(x.host, x.caller.Agent); !x.settings.Masks() {
 			return nil
 		}
 	}
@@ -192,13 +191,14 @@ func (x *Exchange) ReplyHeaders(h platform.Headers, empty bool) *Refusal {
 		return x.unreadable(compressed)
 	}
 	x.caller.RequestID = cmp.Or(x.caller.RequestID, h.Get("request-id"), h.Get("x-request-id"))
-	g := gate.New(f.settings, x.host, x.caller, x.context)
-	source := reply.Source{API: x.api, Transport: x.transport, PassesUnknown: !f.refusesUnreadable()}
+	g := gate.New(x.settings, x.host, x.caller.With(x.context), x.context)
+	x.context = request.Context{}
+	source := reply.Source{API: x.api, Transport: x.transport, PassesUnknown: !x.refusesUnreadable()}
 	x.reply = reply.New(source, g, x.host, x.ready)
 	// A reply that is only monitored waits for its judge too, since no answer comes after a stream has ended.
 	if x.edits = g.Enforces() || g.Reports() || g.MayAskJudges(); x.edits {
 		h.Set("content-length")
-		x.hasTrailers = f.settings.UsesModel() && h.Get("trailer") != ""
+		x.hasTrailers = x.settings.UsesModel() && h.Get("trailer") != ""
 	}
 	return nil
 }
@@ -236,12 +236,12 @@ func (x *Exchange) tooLarge() *Refusal {
 
 // unreadable refuses traffic that cannot be checked, or else stops reading its reply.
 func (x *Exchange) unreadable(kind *unreadable) *Refusal {
-	masks := x.filter.settings.Masks()
+	masks := x.settings.Masks()
 	if masks && kind.sendsResults {
 		return x.unmaskable(kind.asUnmaskable())
 	}
 	x.countUnreadable(kind.cause)
-	if x.filter.refusesUnreadable() {
+	if x.refusesUnreadable() {
 		return x.refuse(kind.status, "Interlock cannot check the tool calls in "+kind.description+
 			". Its operator can set guard.unreadable to pass.")
 	}

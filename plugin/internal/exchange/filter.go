@@ -3,20 +3,28 @@ package exchange
 import (
 	"errors"
 
+	"github.com/interlock-dev/interlock/internal/enforcement"
 	"github.com/interlock-dev/interlock/internal/platform"
 	"github.com/interlock-dev/interlock/plugin/config"
 	"github.com/interlock-dev/interlock/plugin/internal/gate"
+	"github.com/interlock-dev/interlock/plugin/internal/room"
 )
 
 // Filter is a loaded config, from which exchanges are made.
 type Filter struct {
-	config   *config.Config
+	config *config.Config
+	// hash tells this config from others.
+	hash string
+	// settings are the config's own, and lead to those of its profiles.
 	settings *gate.Settings
+	room     *room.Room
 	others   otherPosts
 }
 
-// NewFilter parses and checks a config.
-func NewFilter(configuration []byte, startup platform.Startup, machine gate.Machine) (platform.Filter, error) {
+// NewFilter parses and checks a config. Filters that run in one memory must be given one room.
+func NewFilter(
+	configuration []byte, startup platform.Startup, machine gate.Machine, shared *room.Room,
+) (platform.Filter, error) {
 	c, err := config.Parse(configuration)
 	if err != nil {
 		return nil, err
@@ -24,20 +32,31 @@ func NewFilter(configuration []byte, startup platform.Startup, machine gate.Mach
 	if c.Guard != nil && c.Guard.PolicyFiles {
 		// The interlock command reads the files itself, and does not pass the key on.
 		return nil, errors.New("guard.policy_files works only with the interlock command, since the module reads " +
-			"no files: remove the key, and put the policy in guard.policy, guard.rules and guard.rulebooks")
+			"no files: remove the key, and put the policy in the config, as `interlock policy bundle` does")
 	}
 	settings, err := gate.NewSettings(c, startup, machine)
 	if err != nil {
 		return nil, err
 	}
-	announce(c, settings.Policy(), startup)
-	return &Filter{config: c, settings: settings}, nil
+	f := &Filter{config: c, hash: enforcement.Hash(c), settings: settings, room: shared}
+	f.announce(startup)
+	return f, nil
 }
 
 // newExchange starts on one request and its reply. ready is called when a
 // judge's verdicts end a wait.
-func (f *Filter) newExchange(host platform.Host, ready func()) *Exchange {
-	return &Exchange{filter: f, host: host, ready: ready}
+func (f *Filter) newExchange(proxy platform.Host, ready func()) *Exchange {
+	x := &Exchange{filter: f, settings: f.settings, proxy: proxy, ready: ready}
+	x.host = &streamHost{Host: proxy, share: f.room.Join(x)}
+	return x
+}
+
+// settingsFor gives the settings of a request's profile.
+func (f *Filter) settingsFor(h platform.Headers) *gate.Settings {
+	if f.config.Guard == nil || len(f.config.Guard.Profiles) == 0 {
+		return f.settings
+	}
+	return f.settings.For(vouchedFor(h, f.config.Guard.ProfileHeader))
 }
 
 func (f *Filter) readsReplies() bool {
@@ -45,7 +64,8 @@ func (f *Filter) readsReplies() bool {
 }
 
 // refusesUnreadable holds under masking too, because a call that is not read may write a mask.
-func (f *Filter) refusesUnreadable() bool {
-	passes := f.config.Guard != nil && f.config.Guard.Unreadable == config.Pass
-	return (f.settings.Enforces() || f.settings.Masks()) && !passes
+func (x *Exchange) refusesUnreadable() bool {
+	section := x.filter.config.Guard
+	passes := section != nil && section.Unreadable == config.Pass
+	return (x.settings.Enforces() || x.settings.Masks()) && !passes
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/interlock-dev/interlock/internal/platform"
 	"github.com/interlock-dev/interlock/plugin/internal/gate"
+	"github.com/interlock-dev/interlock/plugin/internal/room"
 )
 
 const (
@@ -61,7 +62,7 @@ type gateway struct {
 func newGateway(t testing.TB, config string) gateway {
 	t.Helper()
 	host := &fakeHost{now: time.Unix(1e9, 0), counts: map[string]int{}}
-	filter, err := NewFilter([]byte(config), host, gate.Machine{})
+	filter, err := NewFilter([]byte(config), host, gate.Machine{}, room.New(room.Size))
 	if err != nil {
 		t.Fatal(err)
 	}

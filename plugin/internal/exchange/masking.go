@@ -75,7 +75,7 @@ func (x *Exchange) startMasking(h platform.Headers) *Refusal {
 	}
 	// Headers leave before the body is seen.
 	h.Set("content-length")
-	x.masker = masking.New(x.filter.settings.Finder())
+	x.masker = masking.New(x.settings.Finder())
 	x.masker.CountsOutput = x.countsTokens && x.caller.Agent == gate.ClaudeCode
 	return nil
 }
@@ -100,7 +100,7 @@ func (x *Exchange) reportMasks() {
 	if x.inspector != nil {
 		x.context = x.inspector.Context()
 	}
-	x.filter.settings.RecordMasks(x.host, x.caller, x.context.Environment.Workspace, x.masker.News())
+	x.settings.RecordMasks(x.host, x.caller.With(x.context), x.context.Environment.Workspace, x.masker.News())
 }
 
 func (x *Exchange) unmaskable(kind *unmaskable) *Refusal {

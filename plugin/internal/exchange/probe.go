@@ -3,6 +3,7 @@ package exchange
 import (
 	"github.com/interlock-dev/interlock/internal/enforcement"
 	"github.com/interlock-dev/interlock/internal/platform"
+	"github.com/interlock-dev/interlock/internal/version"
 )
 
 // isProbe reports whether a request asks what is enforced here. Only a GET does, so the header changes
@@ -13,8 +14,11 @@ func isProbe(h platform.Headers) bool {
 
 func (s *stream) answerProbe() platform.Action {
 	f := s.exchange.filter
-	snapshot, getenv := f.settings.Unplaced()
+	settings := f.settingsFor(s.proxy.Request())
+	snapshot, getenv := settings.Unplaced()
+	status := enforcement.OfProfile(f.config, settings.Profile(), snapshot, getenv)
+	status.Version, status.Config = version.String(), f.hash
 	headers := [][2]string{{"content-type", "application/json"}, {"cache-control", "no-store"}}
-	s.proxy.Respond(200, headers, enforcement.Of(f.config, snapshot, getenv).Answer())
+	s.proxy.Respond(200, headers, status.Answer())
 	return platform.Pause
 }

@@ -5,7 +5,6 @@ import (
 	"path"
 	"strings"
 
-	"github.com/interlock-dev/interlock/plugin/internal/gate"
 	"github.com/interlock-dev/interlock/plugin/internal/wire"
 	"github.com/interlock-dev/interlock/plugin/internal/wire/anyshape"
 	"github.com/interlock-dev/interlock/plugin/internal/wire/chat"
@@ -97,18 +96,4 @@ func endsLike(p, pattern string) bool {
 	}
 	matches, _ := path.Match(pattern, p[start:]) // The patterns are constants.
 	return matches
-}
-
-func agentOf(userAgent string) string {
-	switch product := strings.ToLower(userAgent); {
-	case strings.HasPrefix(product, "claude-cli"):
-		return gate.ClaudeCode
-	case strings.HasPrefix(product, "codex"):
-		return gate.Codex
-	case strings.HasPrefix(product, "opencode"):
-		return gate.Opencode
-	case strings.HasPrefix(product, "geminicli"):
-		return gate.GeminiCLI
-	}
-	return ""
 }

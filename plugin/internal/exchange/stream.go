@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/interlock-dev/interlock/internal/platform"
+	"github.com/interlock-dev/interlock/plugin/internal/room"
 )
 
 // stream carries one exchange's bytes to and from the proxy. The module and the native engine both run it.
@@ -21,6 +22,9 @@ func (f *Filter) NewStream(proxy platform.Stream) platform.Callbacks {
 	return s
 }
 
+// share is locked in each callback in which the exchange may hold much.
+func (s *stream) share() *room.Share { return s.exchange.host.share }
+
 func (s *stream) OnRequestHeaders(bool) platform.Action {
 	if isProbe(s.proxy.Request()) {
 		return s.answerProbe()
@@ -29,6 +33,8 @@ func (s *stream) OnRequestHeaders(bool) platform.Action {
 }
 
 func (s *stream) OnRequestBody(size int, last bool) platform.Action {
+	s.share().Lock()
+	defer s.share().Unlock()
 	if !s.exchange.ReadsRequest() {
 		return platform.Continue
 	}
@@ -41,10 +47,14 @@ func (s *stream) OnRequestBody(size int, last bool) platform.Action {
 }
 
 func (s *stream) OnResponseHeaders(empty bool) platform.Action {
+	s.share().Lock()
+	defer s.share().Unlock()
 	return s.refuse(s.exchange.ReplyHeaders(s.proxy.Response(), empty))
 }
 
 func (s *stream) OnResponseBody(size int, last bool) platform.Action {
+	s.share().Lock()
+	defer s.share().Unlock()
 	if !s.exchange.ReadsReply() {
 		return platform.Continue
 	}
@@ -56,6 +66,8 @@ func (s *stream) OnResponseBody(size int, last bool) platform.Action {
 }
 
 func (s *stream) OnResponseTrailers() platform.Action {
+	s.share().Lock()
+	defer s.share().Unlock()
 	if !s.exchange.ReadsReply() {
 		return platform.Continue
 	}
@@ -63,11 +75,10 @@ func (s *stream) OnResponseTrailers() platform.Action {
 }
 
 func (s *stream) OnDone() {
-	if s.exchange.ReadsReply() {
-		s.exchange.reply.Close()
-	}
-	// A pending callout keeps this stream alive, but need not keep its reply.
-	s.exchange, s.pausedAtEnd = nil, false
+	s.share().Lock()
+	defer s.share().Unlock()
+	s.exchange.close()
+	s.pausedAtEnd = false
 }
 
 func (s *stream) pauseIf(wait, last bool) platform.Action {

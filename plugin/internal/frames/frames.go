@@ -60,6 +60,9 @@ func (r *Reader) Next(chunk []byte) (frame *Frame, rest []byte, err error) {
 	return frame, rest, err
 }
 
+// Held is the memory that the unfinished frame takes.
+func (r *Reader) Held() int { return cap(r.partial) }
+
 func (r *Reader) fill(chunk []byte, size int) (rest []byte) {
 	used := min(len(chunk), size-len(r.partial))
 	r.partial = append(r.partial, chunk[:used]...)

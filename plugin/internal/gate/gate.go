@@ -3,6 +3,7 @@
 package gate
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/interlock-dev/interlock/guard"
@@ -30,9 +31,17 @@ const maxDirs = 8
 // Caller is who made the request.
 type Caller struct {
 	API, Agent, RequestID, Identity string
+	// Conversation and Model are only for the records.
+	Conversation, Model string
 	// Session and IsSubagent are read only for a Locator.
 	Session    string
 	IsSubagent bool
+}
+
+// With adds what the request's body says. A model in the path comes first, since the provider goes by that.
+func (c Caller) With(context request.Context) Caller {
+	c.Model = cmp.Or(c.Model, context.Model)
+	return c
 }
 
 // entry is a call and what the gate has decided about it.
@@ -70,6 +79,7 @@ type Gate struct {
 	// reportsVerdicts says that the judges' verdicts go to the client.
 	reportsVerdicts bool
 	backendAnswered bool
+	hasOversized    bool
 }
 
 // New returns the gate for the reply to one request.
@@ -183,6 +193,10 @@ func (g *Gate) settle(e *entry) {
 	if g.reported && !g.idsAreDistinct() {
 		// The results have gone, so the client would run this call on another's verdict.
 		e.Fail(wire.Ambiguous)
+	}
+	if e.Fault == wire.Oversized {
+		e.Discard()
+		g.hasOversized = true
 	}
 	g.updateHistory()
 	e.dir, e.dirs = g.context.Dir(), g.context.Environment.Dirs

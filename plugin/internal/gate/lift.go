@@ -11,6 +11,9 @@ import (
 // blockOf says how the user can lift the denial of a call.
 func (g *Gate) blockOf(e *entry) replacement.Block {
 	block := replacement.Block{Decision: e.decision, Call: guard.Call{Tool: e.Name()}}
+	if section := g.settings.guard; section != nil && section.Help != "" {
+		block.Help, block.RequestID = section.Help, shorten(g.caller.RequestID)
+	}
 	if e.Fault != "" {
 		return block
 	}
@@ -20,7 +23,10 @@ func (g *Gate) blockOf(e *entry) replacement.Block {
 	}
 	block.AtTerminal, block.InChat = g.settings.guard.AllowOnce != nil, g.context.Consent.Possible
 	if block.AtTerminal || block.InChat {
-		block.Fingerprint = grant.Fingerprint(block.Call, e.dir)
+		block.FingerprintForAll = grant.Fingerprint(block.Call, e.dir)
+		if block.Fingerprint = block.FingerprintForAll; g.settings.log.IdentityHeader != "" {
+			block.Fingerprint = grant.ForIdentity(block.Fingerprint, g.caller.Identity)
+		}
 	}
 	return block
 }
@@ -34,8 +40,8 @@ func (g *Gate) lift(block replacement.Block) string {
 		return ""
 	}
 	for _, made := range g.settings.guard.AllowOnce.Grants {
-		if made.Fingerprint == block.Fingerprint && g.host.Now().Before(made.Expires) &&
-			g.host.Claim("interlock.grant."+made.ID) {
+		fits := made.Fingerprint == block.Fingerprint || made.Fingerprint == block.FingerprintForAll
+		if fits && g.host.Now().Before(made.Expires) && g.host.Claim("interlock.grant."+made.ID) {
 			return made.ID
 		}
 	}

@@ -35,7 +35,7 @@ func (g *Gate) locate() {
 			Session: g.caller.Session, IsSubagent: g.caller.IsSubagent,
 		}
 		var snapshot *policy.Snapshot
-		if *env, snapshot = s.machine.Locate(conversation); snapshot != nil {
+		if *env, snapshot = s.locate(conversation); snapshot != nil {
 			g.checker = s.newChecker(snapshot)
 		}
 		if g.context.DirUnknown {
@@ -48,4 +48,14 @@ func (g *Gate) locate() {
 	if s.guard != nil {
 		env.Level, env.ShellTools = policy.Level(s.guard.Level), s.guard.ShellTools
 	}
+}
+
+// locate asks the Locator, which knows nothing of profiles. A profile has a policy only in a config that takes
+// in no files, so the Locator's policy is then the config's own, which the profile's includes.
+func (s *Settings) locate(c Conversation) (guard.Environment, *policy.Snapshot) {
+	env, snapshot := s.machine.Locate(c)
+	if s.hasOwnPolicy {
+		return env, nil
+	}
+	return env, snapshot
 }

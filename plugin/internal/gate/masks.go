@@ -32,7 +32,7 @@ func (s *Settings) RecordMasks(host platform.Host, caller Caller, project string
 			Version: record.Version, Verdict: record.VerdictMask, Outcome: record.Masked, Project: shorten(project),
 			Tool: shorten(cmp.Or(masked.Tool, "unknown")), Kind: masked.Kind, Secrets: masked.Count,
 		}
-		caller.sign(&line, host)
+		s.sign(&line, caller, host)
 		host.Log(platform.Warn, line.LogLine())
 	}
 }

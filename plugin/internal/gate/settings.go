@@ -23,12 +23,19 @@ type Settings struct {
 	judges *judging.Judges
 	// finder is nil unless secrets are masked.
 	finder     *secrets.Finder
-	maskClaims atomic.Int64
+	maskClaims *atomic.Int64
+
+	// profiles has the settings of each profile, by its name in lower case.
+	profiles map[string]*Settings
+	profile  string
+	// hasOwnPolicy says that the profile adds to the config's policy.
+	hasOwnPolicy bool
 }
 
 // NewSettings loads the policy and the judges.
 func NewSettings(c *config.Config, startup platform.Startup, machine Machine) (*Settings, error) {
 	s := &Settings{guard: c.Guard, safety: c.Safeguards.ActionSafety, log: c.Log, machine: machine}
+	s.maskClaims = new(atomic.Int64)
 	s.checker = s.newChecker(c.Guard.Snapshot())
 	var err error
 	if c.Secrets != nil && c.Secrets.Mask != "" {
@@ -36,6 +43,9 @@ func NewSettings(c *config.Config, startup platform.Startup, machine Machine) (*
 	}
 	if err == nil && s.safety != nil && s.safety.UsesModel() {
 		s.judges, err = judging.New(s.safety, startup.Getenv)
+	}
+	if c.Guard != nil {
+		s.addProfiles(c.Guard)
 	}
 	return s, err
 }
@@ -48,7 +58,7 @@ func (s *Settings) Unplaced() (_ *policy.Snapshot, getenv func(string) string) {
 	if !s.Locates() {
 		return s.Policy(), nil
 	}
-	env, snapshot := s.machine.Locate(Conversation{})
+	env, snapshot := s.locate(Conversation{})
 	return cmp.Or(snapshot, s.Policy()), env.Getenv
 }
 

@@ -78,6 +78,9 @@ func (m *Masker) Feed(chunk []byte, last bool) ([]byte, error) {
 // Done reports whether the body's JSON has ended.
 func (m *Masker) Done() bool { return m.scanner.Done() }
 
+// Held is roughly how many bytes the masker keeps.
+func (m *Masker) Held() int { return cap(m.body.pending) + len(m.body.splices)*spliceSize }
+
 // Begin implements rawjson.Visitor.
 func (m *Masker) Begin(depth int, key []byte, first byte) rawjson.Action {
 	if m.dataDepth > 0 {

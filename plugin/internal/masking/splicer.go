@@ -2,6 +2,9 @@ package masking
 
 import "slices"
 
+// spliceSize is roughly the memory that a splice takes, with its mask.
+const spliceSize = 160
+
 // splice replaces a stretch of the body.
 type splice struct {
 	start, end int
@@ -71,8 +74,10 @@ func (b *splicer) take(until int) []byte {
 	} else {
 		out = append(out, b.between(copied, until)...)
 	}
-	if b.pending, b.start = b.between(until, b.end()), until; b.isBorrowed {
-		b.pending = slices.Clone(b.pending)
+	// What is left is copied if it is the lesser part, so that it does not keep all the rest in memory.
+	isLesser := b.end()-until < until-b.start
+	if b.pending, b.start = b.between(until, b.end()), until; b.isBorrowed || isLesser {
+		b.pending, b.splices = append([]byte(nil), b.pending...), append([]splice(nil), b.splices...)
 	}
 	return out
 }

@@ -25,7 +25,11 @@ func (b Block) Notice() string {
 	if isCut && d.Subject != "" {
 		parts = append(parts, "It was stopped for this part:", fenced(inert.Lines(d.Subject)))
 	}
-	return strings.Join(append(parts, plain(d.Reason), b.nextStep()), "\n\n") + "\n"
+	parts = append(parts, plain(d.Reason), b.nextStep())
+	if help := b.help(plain); help != "" {
+		parts = append(parts, help)
+	}
+	return strings.Join(parts, "\n\n") + "\n"
 }
 
 // shownCall is all of the call, and not only the part that a rule matched, since all of it may be let through.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/internal/grant"
+	"github.com/interlock-dev/interlock/internal/inert"
 	"github.com/interlock-dev/interlock/internal/phrase"
 	"github.com/interlock-dev/interlock/internal/rawjson"
 	"github.com/interlock-dev/interlock/internal/redact"
@@ -48,6 +49,11 @@ type Block struct {
 	// Fingerprint is set if either way is open.
 	Fingerprint        string
 	AtTerminal, InChat bool
+	// FingerprintForAll leaves out who made the call. Grants have it if they were made where that is not known:
+	// from a hook's denial, or by an earlier release.
+	FingerprintForAll string
+	// Help is the operator's text. RequestID is set with it, for the user to quote.
+	Help, RequestID string
 }
 
 // As makes the replacement in one of the forms.
@@ -67,7 +73,8 @@ func (b Block) As(form Form) wire.Replacement {
 	var input rawjson.Value
 	for _, member := range [][2]string{
 		{"reason", d.Explanation()}, {"safer_way", d.SaferWay}, {"rule", d.Rule}, {"tool", tool}, {"asked", d.Subject},
-		{"allow_once", b.howToLift()}, {"input", b.inputToRepeat()}, {fingerprintKey, b.fingerprintForChat()},
+		{"help", b.help(inert.Line)}, {"allow_once", b.howToLift()}, {"input", b.inputToRepeat()},
+		{fingerprintKey, b.fingerprintForChat()},
 	} {
 		if member[1] != "" {
 			input = input.WithText(member[0], member[1])
@@ -85,6 +92,9 @@ func (b Block) sentence() string {
 	if input := b.inputToRepeat(); input != "" {
 		text += "\nIts whole input was: " + input
 	}
+	if help := b.help(inert.Line); help != "" {
+		text += "\n" + help
+	}
 	switch {
 	case b.InChat:
 		return text + "\n" + b.howToLift() + fingerprintLabel + b.Fingerprint
@@ -92,6 +102,15 @@ func (b Block) sentence() string {
 		return text + "\n" + b.howToLift()
 	}
 	return text + "\nIt was not run."
+}
+
+// help is one line. A client may choose its request's id, so that goes through escape.
+func (b Block) help(escape func(string) string) string {
+	text := inert.Line(strings.Join(strings.Fields(b.Help), " "))
+	if text == "" || b.RequestID == "" {
+		return text
+	}
+	return text + " (request " + escape(b.RequestID) + ")"
 }
 
 func (b Block) howToLift() string {

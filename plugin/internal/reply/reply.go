@@ -54,6 +54,7 @@ type Reply struct {
 	out   []byte
 
 	phase        phase
+	hasEnded     bool
 	resultsEvent *held
 	results      rawjson.Value
 	// backendResults says that the backend wrote safeguard results itself.
@@ -86,6 +87,7 @@ func (r *Reply) Feed(chunk []byte, last bool) {
 	defer r.survivePanic()
 	r.frame(chunk)
 	if last {
+		r.hasEnded = true
 		r.flushFrame()
 		r.conclude()
 	}
@@ -193,6 +195,13 @@ func (r *Reply) cancelResults() {
 
 // admitUnreadable reports whether an event that we could not place may go on.
 func (r *Reply) admitUnreadable(kind wire.Kind) bool {
+	if kind == wire.Stray && r.gate.HasOversized() {
+		// The rest of such a call is thousands of events, and the call has been counted.
+		if !r.gate.Enforces() {
+			r.gate.VoidResults()
+		}
+		return !r.gate.Enforces()
+	}
 	what := "a piece of a tool call that is not open"
 	if kind == wire.Garbled {
 		what = "an event that cannot be read and may hold a tool call"
@@ -312,8 +321,7 @@ func (r *Reply) boundQueue() {
 	if r.queue.size <= MaxHeld {
 		return
 	}
-	r.gate.CloseArriving(wire.Oversized)
-	if r.release(); r.queue.size > MaxHeld {
+	if r.closeOversized(); r.queue.size > MaxHeld {
 		r.giveUp("size", "more than 64 MiB of the reply had to be held")
 	}
 }
@@ -328,16 +336,15 @@ func (r *Reply) giveUp(cause, why string) {
 	r.host.Log(platform.Warn, "a reply was not checked: "+why)
 	r.cancelResults()
 	r.gate.EndWaiting()
-	queued, unframed := r.queue.events, r.dropFrame()
-	r.queue = queue{}
 	if r.gate.Enforces() {
 		r.send(r.errorEvent("Interlock stopped this reply: " + why + "."))
-		return
+	} else {
+		for _, h := range r.queue.events {
+			r.send(h.raw)
+		}
+		r.send(r.dropFrame())
 	}
-	for _, h := range queued {
-		r.send(h.raw)
-	}
-	r.send(unframed)
+	r.discard()
 }
 
 // keepAlive measures how long events are held. If holding them has kept the client waiting for long,

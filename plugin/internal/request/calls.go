@@ -15,6 +15,8 @@ const (
 	maxAwaited = 1024
 	// startBytes is how much of an input is looked at before any more of it is copied.
 	startBytes = 512
+	// maxTranscript is the size beyond which a transcript forgets its oldest calls.
+	maxTranscript = 2 << 20
 )
 
 // field is what a member of an item holds.
@@ -53,8 +55,10 @@ type awaited struct {
 // It takes values out of the chunk by their offsets, so the Inspector may read the same ones its own way.
 type calls struct {
 	transcript guard.Transcript
-	awaited    []awaited
-	levels     [maxDepth]level
+	// size is roughly that of the transcript.
+	size    int
+	awaited []awaited
+	levels  [maxDepth]level
 	// entryDepth is that of a message, or of an item of a Responses input.
 	entryDepth int
 	// turn counts the model's turns with calls. made and answered count the calls of the latest, and their results.
@@ -263,6 +267,13 @@ func (c *calls) toolName() []byte {
 
 func (c *calls) add(input []byte) {
 	c.kept = c.transcript.Add(guard.Call{Tool: string(c.toolName()), Input: input})
+	if c.kept != nil {
+		c.count(input)
+	}
+}
+
+func (c *calls) count(kept []byte) {
+	c.size = min(c.size+len(kept), maxTranscript)
 }
 
 func (c *calls) awaitedAt() int {
@@ -295,6 +306,7 @@ func (c *calls) endItem() {
 		if i := c.awaitedAt(); i >= 0 {
 			if c.held == resultField {
 				c.awaited[i].call.SetResult(c.value, c.resultFailed())
+				c.count(c.value)
 			}
 			c.awaited = slices.Delete(c.awaited, i, i+1)
 		}

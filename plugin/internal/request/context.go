@@ -36,6 +36,23 @@ type Context struct {
 	SeveralChoices bool
 	// Conversation is what a judge is told of the request. The gate adds each call's tool and input.
 	Conversation evaluator.Action
+	// Model is the one that the body names.
+	Model string
+
+	// These are roughly the bytes that were kept of the envelope, and in the Transcript.
+	envelopeSize, filesSize int
+}
+
+// Size is roughly how many bytes the context keeps.
+func (c *Context) Size() int { return c.envelopeSize + c.filesSize }
+
+// ForgetFiles drops the Transcript, and what was made of it, if it has at least so many bytes.
+func (c *Context) ForgetFiles(atLeast int) bool {
+	if c.filesSize == 0 || c.filesSize < atLeast {
+		return false
+	}
+	c.Transcript, c.Environment.History, c.filesSize = nil, nil, 0
+	return true
 }
 
 // Dir is the likeliest working directory.

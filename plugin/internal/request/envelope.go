@@ -19,6 +19,7 @@ var changingModes = []string{"auto", "default", "acceptEdits", "bypassPermission
 // envelope is Claude Code's safeguards field.
 type envelope struct {
 	present     bool
+	size        int
 	environment guard.Environment
 	// primary is the directory that Claude Code names as its own. It follows the agent into a worktree.
 	primary string

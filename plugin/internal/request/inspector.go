@@ -48,6 +48,7 @@ type Inspector struct {
 	envelope     envelope
 	background   bool
 	choices      int
+	model        string
 }
 
 // NewInspector starts on a body.
@@ -95,6 +96,15 @@ func (in *Inspector) scan(chunk []byte) {
 // Done reports whether the body's JSON has ended.
 func (in *Inspector) Done() bool { return in.scanner.Done() }
 
+// Held is roughly how many bytes the inspector keeps.
+func (in *Inspector) Held() int {
+	held := in.envelope.size + in.value.Held() + in.calls.size + cap(in.calls.value) + cap(in.stripper.pending)
+	if in.consent != nil {
+		held += in.consent.Held()
+	}
+	return held
+}
+
 // Begin implements rawjson.Visitor.
 func (in *Inspector) Begin(depth int, key []byte, first byte) rawjson.Action {
 	isEntry := depth > 0 && in.places[depth-1] == inInput
@@ -135,7 +145,7 @@ func (in *Inspector) begin(depth int, key []byte, first byte) rawjson.Action {
 		return rawjson.Skip
 	case inEnvelope:
 		return in.read(here, MaxEnvelope)
-	case inRole, inBackground, inChoices:
+	case inRole, inBackground, inChoices, inModel:
 		return in.read(here, maxPath)
 	case inSystem, inInput, inContent, inResult:
 		if first == '"' {
@@ -176,9 +186,12 @@ func (in *Inspector) Piece(data []byte, last bool) {
 	case inEnvelope:
 		if in.envelope = (envelope{present: true}); !cut {
 			in.envelope = readEnvelope(value)
+			in.envelope.size = len(value)
 		}
 	case inBackground:
 		in.background = rawjson.Value(value).IsTrue()
+	case inModel:
+		in.model = rawjson.Value(value).Text()
 	case inChoices:
 		in.choices, _ = rawjson.Value(value).Index()
 	case inRole:
@@ -213,6 +226,7 @@ func (in *Inspector) End(depth int) {
 func (in *Inspector) Context() Context {
 	c := &in.conversation
 	context := Context{Envelope: in.envelope.present, Background: in.background, SeveralChoices: in.choices > 1}
+	context.Model, context.envelopeSize = in.model, in.envelope.size
 	switch {
 	case !in.scanner.Done():
 	case in.envelope.present:
@@ -235,7 +249,7 @@ func (in *Inspector) Context() Context {
 	// Of a body that is unfinished, the call that put a file right may be missing.
 	if in.scanner.Done() && !in.calls.transcript.Empty() {
 		transcript := in.calls.transcript
-		context.Transcript = &transcript
+		context.Transcript, context.filesSize = &transcript, in.calls.size
 	}
 	if in.consent != nil {
 		context.Consent = in.consent.Consent()

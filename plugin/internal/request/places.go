@@ -9,6 +9,7 @@ const (
 	inEnvelope
 	inBackground
 	inChoices
+	inModel
 	inInstruction // Gemini's object around the system prompt
 	inSystem      // a system prompt: a text, or a list of parts
 	inInput       // a list of entries, or the user's words alone
@@ -32,6 +33,8 @@ func (p place) child(key []byte) place {
 			return inEnvelope
 		case "background":
 			return inBackground
+		case "model":
+			return inModel
 		case "n":
 			return inChoices
 		case "system", "instructions":

@@ -109,3 +109,6 @@ func lineEnd(data []byte) int {
 	}
 	return -1
 }
+
+// Held is the memory that the unfinished event takes.
+func (r *Reader) Held() int { return r.partial.Cap() }

@@ -197,3 +197,17 @@ func (c *Call) JoinFragments() {
 	}
 	c.fragments = bytes.Buffer{}
 }
+
+// Size is how many bytes of input the call keeps.
+func (c *Call) Size() int {
+	size := c.fragments.Cap() + len(c.lastEscaped)
+	for _, input := range c.Inputs {
+		size += len(input)
+	}
+	return size
+}
+
+// Discard frees the input of a call that will not be checked, or not again.
+func (c *Call) Discard() {
+	c.Inputs, c.fragments, c.lastEscaped, c.lastUnescaped = nil, bytes.Buffer{}, nil, nil
+}

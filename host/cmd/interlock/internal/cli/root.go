@@ -10,10 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/term"
+	"github.com/interlock-dev/interlock/internal/version"
 )
-
-// version is set by the linker.
-var version string
 
 // recordedVersion is the version that the go command recorded, as it does for `go install`.
 func recordedVersion(info *debug.BuildInfo) string {
@@ -31,6 +29,10 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 // Main runs the command line and returns the exit status. Status 1 is kept
 // for a verdict or a failed check, so any other error is 2.
 func Main() int {
+	if version.Linked == "" {
+		info, _ := debug.ReadBuildInfo()
+		version.Linked = recordedVersion(info)
+	}
 	err := rootCommand().Execute()
 	if err == nil {
 		return 0
@@ -46,13 +48,9 @@ func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "interlock",
 		Short:         "Stop a coding agent's destructive tool calls",
-		Version:       version,
+		Version:       version.String(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
-	}
-	if version == "" {
-		info, _ := debug.ReadBuildInfo()
-		root.Version = recordedVersion(info)
 	}
 	root.SetFlagErrorFunc(pointToHelp)
 	section := func(title string, commands ...*cobra.Command) {

@@ -3,6 +3,8 @@ package cli
 import (
 	"runtime/debug"
 	"testing"
+
+	"github.com/interlock-dev/interlock/internal/version"
 )
 
 func TestRecordedVersion(t *testing.T) {
@@ -17,9 +19,9 @@ func TestRecordedVersion(t *testing.T) {
 }
 
 func TestALinkedVersionWins(t *testing.T) {
-	defer func(was string) { version = was }(version)
-	version = "v9.0.0"
-	if got := rootCommand().Version; got != version {
+	defer func(was string) { version.Linked = was }(version.Linked)
+	version.Linked = "v9.0.0"
+	if got := rootCommand().Version; got != version.Linked {
 		t.Errorf("got %q", got)
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"maps"
 	"os"
 	"strings"
 
@@ -21,8 +23,37 @@ func applyVariables(section *config.Guard, level policy.Level) error {
 	if defaults.Safety("", os.Getenv).Level == policy.Standard {
 		return nil
 	}
-	section.Level = string(defaults.Safety(level, levelVariablesOnly).Level)
+	section.Level = raised(string(level))
+	if err := addSwitches(section); err != nil {
+		return err
+	}
+	return raiseProfiles(section)
+}
 
+func raised(level string) string {
+	var defaults *policy.Snapshot
+	return string(defaults.Safety(policy.Level(level), levelVariablesOnly).Level)
+}
+
+// raiseProfiles is needed because a profile's level and policy take the place of those that the variables raised.
+func raiseProfiles(section *config.Guard) error {
+	section.Profiles = maps.Clone(section.Profiles)
+	for name, profile := range section.Profiles {
+		if profile.Level != "" {
+			profile.Level = raised(profile.Level)
+			section.Profiles[name] = profile
+		}
+		merged := section.WithProfile(name)
+		want := merged.Snapshot().Safety(policy.Level(merged.Level), os.Getenv)
+		if len(missingSwitches(merged, want)) > 0 || profile.HasPolicy() && section.Project != nil {
+			return fmt.Errorf("the CC_SAFETY_NET variables cannot be applied to the profile %s: "+
+				"unset them, and use safety.overrides in the policy", name)
+		}
+	}
+	return nil
+}
+
+func addSwitches(section *config.Guard) error {
 	before := section.Snapshot()
 	want := before.Safety(policy.Level(section.Level), os.Getenv)
 	if len(missingSwitches(section, want)) == 0 {

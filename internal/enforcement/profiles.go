@@ -1,0 +1,51 @@
+package enforcement
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/interlock-dev/interlock/guard/policy"
+	"github.com/interlock-dev/interlock/plugin/config"
+)
+
+// OfProfile describes what holds for the requests of one profile, whose policy is snapshot.
+func OfProfile(c *config.Config, name string, snapshot *policy.Snapshot, getenv func(string) string) Status {
+	merged := *c
+	if c.Guard != nil {
+		merged.Guard = c.Guard.WithProfile(name)
+	}
+	s := Of(&merged, snapshot, getenv)
+	s.Profile = name
+	return s
+}
+
+// profilesOf describes each profile of a config whose own policy is shared.
+func profilesOf(c *config.Config, shared *policy.Snapshot, getenv func(string) string) (all []Status) {
+	for _, name := range slices.Sorted(maps.Keys(c.Guard.Profiles)) {
+		profile, snapshot := c.Guard.Profiles[name], shared
+		if profile.HasPolicy() {
+			snapshot = c.Guard.WithProfile(name).Snapshot()
+		}
+		s := OfProfile(c, name, snapshot, getenv)
+		if profile.MonitorRules == nil {
+			s.Faults = nil // They are the guard's own.
+		}
+		for _, problem := range snapshot.Problems() {
+			if !slices.Contains(shared.Problems(), problem) {
+				s.Faults = append(s.Faults, "the policy is degraded: "+problem.String())
+			}
+		}
+		all = append(all, s)
+	}
+	return all
+}
+
+// profileNames lists the profiles under which the guard does that.
+func (s Status) profileNames(guard Guard) (names []string) {
+	for _, profile := range s.Profiles {
+		if profile.Guard == guard {
+			names = append(names, profile.Profile)
+		}
+	}
+	return names
+}

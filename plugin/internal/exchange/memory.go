@@ -1,0 +1,91 @@
+package exchange
+
+import (
+	"github.com/interlock-dev/interlock/internal/platform"
+	"github.com/interlock-dev/interlock/plugin/internal/request"
+	"github.com/interlock-dev/interlock/plugin/internal/room"
+)
+
+const (
+	memoryCause = "memory"
+	tooFull     = "the gateway held too much for all its streams together"
+)
+
+// streamHost is the proxy as one exchange sees it.
+type streamHost struct {
+	platform.Host
+	share *room.Share
+}
+
+// Call makes the answer a callback like any other, during which no other stream may cut this one back.
+func (h *streamHost) Call(callout platform.Callout, done func(platform.Answer)) error {
+	return h.Host.Call(callout, func(answer platform.Answer) {
+		h.share.Lock()
+		defer h.share.Unlock()
+		done(answer)
+	})
+}
+
+// Held implements room.Holder.
+func (x *Exchange) Held() int {
+	held := x.context.Size()
+	if x.masker != nil {
+		held += x.masker.Held()
+	}
+	if x.inspector != nil {
+		held += x.inspector.Held()
+	}
+	if x.reply != nil {
+		held += x.reply.Held()
+	}
+	return held
+}
+
+// Shed implements room.Holder. It gives up the least that helps. The client learns of it at this exchange's
+// next callback, since a proxy lets us write to a stream only then.
+func (x *Exchange) Shed(by room.Holder) bool {
+	if other, ok := by.(*Exchange); ok {
+		// The same goes for the proxy's log.
+		own := x.host.Host
+		x.host.Host = other.proxy
+		defer func() { x.host.Host = own }()
+	}
+	held := x.Held()
+	switch {
+	case x.api == nil:
+		return false
+	case x.forgetFiles(held / 2):
+		x.countUnreadable(memoryCause)
+		if x.host.Claim("interlock.forgot") {
+			x.host.Log(platform.Warn, "calls are judged without the files that their conversation shows when "+tooFull)
+		}
+	case x.reply != nil:
+		x.reply.Shed(memoryCause, tooFull)
+	default:
+		x.countUnreadable(memoryCause)
+		x.host.Log(platform.Warn, "a request was refused: "+tooFull)
+		x.inspector, x.masker, x.context, x.isShed = nil, nil, request.Context{}, true
+	}
+	return x.Held() < held
+}
+
+// forgetFiles drops the earlier calls that were kept from the request, if they come to at least so many bytes.
+func (x *Exchange) forgetFiles(atLeast int) bool {
+	if x.reply != nil {
+		return x.reply.Gate().ForgetFiles(atLeast)
+	}
+	return x.context.ForgetFiles(atLeast)
+}
+
+// refuseShed answers with a status on which clients try again.
+func (x *Exchange) refuseShed() *Refusal {
+	return x.refuse(503, "Interlock dropped this request, because "+tooFull+". Send it again.")
+}
+
+// close ends the exchange. A pending callout keeps it alive, but need not keep what it held.
+func (x *Exchange) close() {
+	if x.reply != nil {
+		x.reply.Close()
+	}
+	x.api, x.inspector, x.masker, x.context, x.reply = nil, nil, nil, request.Context{}, nil
+}

@@ -1,0 +1,36 @@
+package gate
+
+import (
+	"slices"
+
+	"github.com/interlock-dev/interlock/plugin/internal/request"
+	"github.com/interlock-dev/interlock/plugin/internal/wire"
+)
+
+// Held is roughly how many bytes the gate keeps, of the request and of the calls.
+func (g *Gate) Held() int {
+	held := g.context.Size()
+	for _, e := range g.entries {
+		held += e.Size()
+	}
+	return held
+}
+
+// HasArriving reports whether some call is incomplete.
+func (g *Gate) HasArriving() bool {
+	return slices.ContainsFunc(g.entries, func(e *entry) bool { return e.State == wire.Arriving })
+}
+
+// HasOversized reports whether some call was too large, and so may have been closed before its end.
+func (g *Gate) HasOversized() bool { return g.hasOversized }
+
+// ForgetFiles is request.Context's. Later calls are judged as if the conversation showed no file.
+func (g *Gate) ForgetFiles(atLeast int) bool { return g.context.ForgetFiles(atLeast) }
+
+// Discard frees all that the gate keeps, once no more of the reply will be read.
+func (g *Gate) Discard() {
+	for _, e := range g.entries {
+		e.Discard()
+	}
+	g.latest, g.context = nil, request.Context{}
+}
