@@ -163,13 +163,12 @@ func TestDeltaWithNoStartIsLoggedOnce(t *testing.T) {
 	}
 }
 
-func TestCallThatWaitsInAStoppedReplyIsLoggedAsStopped(t *testing.T) {
+func TestCallThatWaitsInAStoppedReplyIsCutOff(t *testing.T) {
 	g := newGateway(t, `{"guard":{},"safeguards":{"action_safety":{"evaluator":"chat","enforce_denials":true,`+
 		`"chat":{"cluster":"j","url":"http://127.0.0.1:9/v1","model":"m"}}}}`)
 	got := feed(g.open(invokeStreamPath), inChunks(block("0", unknown))+strings.Repeat("\x00", 16), false)
-	if log := strings.Join(g.host.logs, "\n"); strings.Contains(unframed(got), "Bash") ||
-		strings.Count(log, `"outcome":"stopped"`) != 1 {
-		t.Errorf("got %q, and logged\n%s", got, log)
+	if g.wantOneCutOff(t); strings.Contains(unframed(got), "Bash") {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -24,6 +24,7 @@ func TestACallThatMergesWithADeniedOneIsStoppedAndCountedOnce(t *testing.T) {
 	want := map[string]int{
 		"interlock_calls_total.api=chat.verdict=deny.family=git":  1,
 		"interlock_calls_total.api=chat.verdict=deny.family=call": 1,
+		"interlock_requests_total.api=chat.mode=enforce":          1,
 	}
 	for _, config := range []string{enforce, enforceJudge} {
 		for _, reply := range []string{atOneIndex(unknown, destructive), atOneIndex(destructive, unknown)} {

@@ -217,15 +217,41 @@ func TestACallIsRecordedOnceWhenItsVerdictNeverComes(t *testing.T) {
 		},
 		"the call comes after the end": func(_ gateway, x *Exchange) { feed(x, messageEnd+openCalls(1), true) },
 	} {
-		for safety, want := range map[string]string{enforced: "stopped call.cut-off -", "": "unjudged - skipped"} {
-			t.Run(name+" "+want, func(t *testing.T) {
-				g := newGateway(t, withJudge("", safety))
-				x := g.open(messagesPath)
-				end(g, x)
-				g.wantRecords(t, want)
+		t.Run(name, func(t *testing.T) {
+			held, passed := newGateway(t, withJudge("", enforced)), newGateway(t, withJudge("", ""))
+			x, y := held.open(messagesPath), passed.open(messagesPath)
+			end(held, x)
+			end(passed, y)
+			for range 2 {
+				held.wantOneCutOff(t)
+				passed.wantRecords(t, "unjudged - skipped")
 				leave(x)
-				g.wantRecords(t, want)
-			})
+				leave(y)
+			}
+		})
+	}
+}
+
+// wantOneCutOff checks that the one call was counted, and not as a denial.
+func (g gateway) wantOneCutOff(t *testing.T) {
+	t.Helper()
+	var counted []string
+	for name, n := range g.host.counts {
+		if _, labels, ok := strings.Cut(name, ".verdict="); ok {
+			counted = append(counted, fmt.Sprint(labels, " ", n))
+		}
+	}
+	if !slices.Equal(counted, []string{"cut-off.family=none 1"}) || len(g.records()) > 0 {
+		t.Errorf("counted %q, and recorded %+v", counted, g.records())
+	}
+}
+
+func TestACutStreamIsNoDenial(t *testing.T) {
+	for _, config := range []string{enforce, `{"guard":{"mode":"monitor"},"log":{"allowed":true}}`} {
+		for _, end := range []string{"", event("error", `,"error":{"type":"overloaded_error"}`)} {
+			g := newGateway(t, config)
+			g.relay(messagesPath, blockStart("0")+blockDelta("0", `{"command":"ls`)+end, 50)
+			g.wantOneCutOff(t)
 		}
 	}
 }
