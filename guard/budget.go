@@ -9,11 +9,11 @@ import (
 
 // The budget of a call, in the units of package work. It covers all its directories, and all the calls of its program.
 const (
-	workPerCall = 6_000_000
-	workPerByte = 15
+	workPerCall = 7_000_000
+	workPerByte = 12
 	// With a disk the guard runs on the user's own machine, where no other user waits for it. There it follows
 	// whole projects, and the budget only keeps a hook within its agent's timeout.
-	timesWithDisk = 256
+	timesWithDisk = 200
 )
 
 func budgetFor(call Call, env *Environment) int {
@@ -42,7 +42,7 @@ func (in *inspection) checkWithinBudget(call Call) Decision {
 	var d Decision
 	s, units := in.shared, budgetFor(call, &in.env)
 	if s.budget.Reset(units); work.Do(func() { d = in.judge(call) }) {
-		return d
+		return in.unlessTooDear(d, units)
 	}
 	if !s.usedKnowledge {
 		return in.pastBudget()
@@ -57,7 +57,16 @@ func (in *inspection) checkWithinBudget(call Call) Decision {
 		return in.pastBudget()
 	}
 	if d.Cleared = false; stopped.Verdict != "" {
-		return worse(stopped, d)
+		d = worse(stopped, d)
+	}
+	return in.unlessTooDear(d, units)
+}
+
+// unlessTooDear is for a call that was read twice, with its files and without. A gateway checks a stopped call
+// again if the rule is only monitored, so one that took much work both times is stopped for good.
+func (in *inspection) unlessTooDear(d Decision, units int) Decision {
+	if d.Verdict != Allow && !isFinal(d) && in.shared.budget.Spent() > units+units/4 {
+		return in.pastBudget()
 	}
 	return d
 }
@@ -76,16 +85,16 @@ const (
 	workPerReading  = 4000
 	workPerToolPath = 1000
 	workPerCommand  = 1500
-	workPerWord     = 300
-	workPerWordByte = 12
-	workPerCodeByte = 10
-	workPerDataByte = 2
+	workPerWord     = 200
+	workPerWordByte = 8
+	workPerCodeByte = 16
+	workPerDataByte = 1
 	workPerGapByte  = 40
 )
 
 // payForStages is called once the call has been parsed.
 func (in *inspection) payForStages() {
-	units := workPerReading + workPerToolPath*len(in.facts.Paths) + len(in.facts.Source)
+	units := workPerReading + workPerToolPath*len(in.facts.Paths)
 	for _, c := range in.facts.Commands {
 		units += workPerCommand + workPerWord*(len(c.Args)+len(c.Env)+len(c.Effects)) + len(c.Raw) +
 			workPerDataByte*(len(c.Stdin.Text)+len(c.Patch)) + workPerWordByte*len(c.Name.Text)

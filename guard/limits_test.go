@@ -85,9 +85,19 @@ func limitCases() []limitCase {
 	}
 }
 
+// withDisk has a budget of work that is ample for all the other limits.
+func withDisk() Environment {
+	env := project
+	env.Disk = emptyDisk{}
+	return env
+}
+
 func TestEachLimitRefusesWithItsOwnRule(t *testing.T) {
 	for i, c := range limitCases() {
-		if d := Check(c.call, project, nil); d.Verdict != Deny || d.Rule != c.rule || d.Subject != "" || d.Level != "" {
+		if d := Check(c.call, project, nil); d.Rule != c.rule && d.Rule != "limit.work" {
+			t.Errorf("case %d (%.40s) with no disk: got %s %s", i, c.call.Input, d.Verdict, d.Rule)
+		}
+		if d := Check(c.call, withDisk(), nil); d.Verdict != Deny || d.Rule != c.rule || d.Subject != "" || d.Level != "" {
 			t.Errorf("case %d (%.40s): want %s, got %s %s %.20q", i, c.call.Input, c.rule, d.Verdict, d.Rule, d.Subject)
 		}
 	}
@@ -118,7 +128,7 @@ func TestCallsAtTheLimitsAreChecked(t *testing.T) {
 		"if a; then b; " + strings.Repeat("elif a; then b; ", 4000) + "else " + bad + "; fi",
 		filling("cat > x <<'END'\n", "(a [b] {c}) ") + "\nEND\n" + bad,
 	} {
-		if d := Check(bash(command), project, nil); d.Rule != "git.reset-hard" {
+		if d := Check(bash(command), withDisk(), nil); d.Rule != "git.reset-hard" {
 			t.Errorf("%.40s: got %s %s", command, d.Verdict, d.Rule)
 		}
 	}

@@ -1,18 +1,22 @@
 package grant
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/internal/rawjson"
 	"github.com/interlock-dev/interlock/internal/redact"
 )
 
-const maxDescriptionRunes = 4096
+const (
+	maxDescriptionRunes = 4096
+	// mostRead is more of a text than redaction looks at for so many runes.
+	mostRead = 32 << 10
+)
 
 // A stopped write is often to a file of secrets, which redaction may not recognise.
 var fileContent = []string{
@@ -24,20 +28,28 @@ var fileContent = []string{
 // decision's subject will not do: it is only the part that a rule matched, and
 // a grant lets all the rest run too. It ends in an ellipsis if it was cut.
 func Describe(call guard.Call) string {
-	var arguments map[string]json.RawMessage
-	if json.Unmarshal(call.Input, &arguments) != nil {
-		return redact.Call(decoded(call.Input), maxDescriptionRunes)
+	arguments := map[string]rawjson.Value{}
+	add := func(name []byte, value rawjson.Value) { arguments[string(name)] = value }
+	if input := rawjson.Trim(call.Input); !input.Members(add) {
+		return redact.Call(startOf(input), maxDescriptionRunes)
 	}
 	names := slices.Sorted(maps.Keys(arguments))
 	// Short arguments first, so that a long one cannot push the others past the cut.
 	slices.SortStableFunc(names, func(a, b string) int { return len(arguments[a]) - len(arguments[b]) })
-	lines := make([]string, len(names))
-	for i, name := range names {
-		if value := decoded(arguments[name]); slices.Contains(fileContent, name) {
-			lines[i] = name + ": (" + strconv.Itoa(len(value)) + " bytes, not logged)"
-		} else {
-			lines[i] = name + ": " + redact.Call(value, maxDescriptionRunes)
+	var lines []string
+	shown, read := 0, 0
+	for _, name := range names {
+		value, line := arguments[name], ""
+		switch {
+		case shown > maxDescriptionRunes || read > mostRead:
+			return redact.Call(strings.Join(append(lines, "…"), "\n"), maxDescriptionRunes)
+		case slices.Contains(fileContent, name):
+			line = name + ": (" + strconv.Itoa(lengthOf(value)) + " bytes, not logged)"
+		default:
+			text := startOf(value)
+			line, read = name+": "+redact.Call(text, maxDescriptionRunes), read+len(text)
 		}
+		lines, shown = append(lines, line), shown+utf8.RuneCountInString(line)
 	}
 	return redact.Call(strings.Join(lines, "\n"), maxDescriptionRunes)
 }
@@ -58,9 +70,19 @@ func Command(call guard.Call) string {
 	return redact.Call(command, maxDescriptionRunes)
 }
 
-// decoded is a string's text, or any other value's JSON.
-func decoded(value []byte) string {
-	text := string(value)
-	_ = json.Unmarshal(value, &text) // leaves text alone unless value is a string
-	return text
+// startOf is the start of a string's text, or of any other value's JSON.
+func startOf(value rawjson.Value) string {
+	if !value.IsString() {
+		return string(value[:min(len(value), mostRead)])
+	}
+	written, _ := rawjson.Measure(value.Escaped(), len(value), mostRead)
+	return strings.ToValidUTF8(string(rawjson.Unescape(value.Escaped()[:written])), "\ufffd")
+}
+
+func lengthOf(value rawjson.Value) int {
+	if !value.IsString() {
+		return len(value)
+	}
+	_, length := rawjson.Measure(value.Escaped(), len(value), len(value))
+	return length
 }

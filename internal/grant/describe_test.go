@@ -5,7 +5,22 @@ import (
 	"testing"
 
 	"github.com/interlock-dev/interlock/guard"
+	"github.com/interlock-dev/interlock/internal/heavycalls"
 )
+
+func TestDescribeStopsAtWhatItCanShow(t *testing.T) {
+	for _, value := range []string{"a", strings.Repeat("x ", 700), "token=" + strings.Repeat("k9", 700)} {
+		input := "{" + heavycalls.Numbered(`"k№":"`+value+`",`, 9000) + `"path":".env"}`
+		call := guard.Call{Input: []byte(input)}
+		if got := Describe(call); !strings.HasSuffix(got, "…") || strings.Contains(got, "k9k9") {
+			t.Errorf("%.10s gave %d bytes: %.40s", value, len(got), got)
+		}
+		// The names take one allocation each.
+		if made := testing.AllocsPerRun(1, func() { Describe(call) }); made > 12_000 {
+			t.Errorf("%.10s made %.0f allocations", value, made)
+		}
+	}
+}
 
 func TestDescribe(t *testing.T) {
 	for input, want := range map[string]string{

@@ -2,6 +2,7 @@ package heavycalls
 
 import (
 	"fmt"
+	"math"
 	"strings"
 )
 
@@ -141,4 +142,26 @@ func doubling(depth int, command string) string {
 		fmt.Fprintf(&line, "f%d(){ f%d;f%[2]d;};", i, i+1)
 	}
 	return fmt.Sprintf("%sf%d(){ %s;};f0", &line, depth, command)
+}
+
+// Harm ends each of the Longest commands, and HarmRule stops it.
+const Harm, HarmRule = "git reset --hard", "git.reset-hard"
+
+// Longest has each pattern as long as isJudged lets it be, to within a tenth. These cost a gateway the
+// most: they use the whole budget, are checked again if their rule is only monitored, and are then described.
+func Longest(isJudged func(Call) bool) []Call {
+	var calls []Call
+	for _, p := range patterns {
+		call := func(size int) Call { return Bash(p.name+"/longest", p.line(size)+"\n"+Harm) }
+		fits, tooLong := 100, 130_000
+		for tooLong-fits > fits/10 {
+			if size := int(math.Sqrt(float64(fits) * float64(tooLong))); isJudged(call(size)) {
+				fits = size
+			} else {
+				tooLong = size
+			}
+		}
+		calls = append(calls, call(fits))
+	}
+	return calls
 }

@@ -31,6 +31,7 @@ func Scripts() []Call {
 		shell("comments", filled("# (a) [b]: c?\n", size)),
 		shell("uncalled", filled("f№() { a | b; }\n", size)),
 		runs("calling-each-other", "sh s0.sh", callers...),
+		runs("and-long-text", "sh run.sh;"+filled("ls a;", 4000)+Harm, File{Path: "run.sh", Text: filled("ls a\n", size)}),
 		runs("many", Numbered("sh s№.sh;", 1000), many...),
 		runs("unknown", Numbered("sh t№.sh;", 1000), many...),
 		python("python", "import os\n"+filled("os.system('rm -rf build/№')\n", size)),

@@ -2,7 +2,7 @@ package heavycalls
 
 import "strings"
 
-const largest = 16_000_000
+const largest = 14_000_000
 
 // Programs are calls of Codex's code mode.
 func Programs() []Call {
@@ -12,7 +12,7 @@ func Programs() []Call {
 	each := func(name, command string) Call {
 		return program(name, "const c = "+quote(command)+";"+strings.Repeat("await tools.exec_command({cmd: c});", 256))
 	}
-	patch := "*** Begin Patch\n*** Add File: a.txt\n" + filled("+some text\n", largest*3/4) + "*** End Patch"
+	patch := "*** Begin Patch\n*** Add File: a.txt\n" + filled("+some text\n", largest*2/3) + "*** End Patch"
 	return []Call{
 		each("short-commands", "git status"),
 		each("loops", "for i in"+Numbered(" №", 100)+"; do rm -rf"+Numbered(" build/№", 100)+"; done"),
@@ -45,11 +45,11 @@ func Tools() []Call {
 	return []Call{
 		patch("adds", Numbered("*** Add File: a/№\n+a\n", 9999)),
 		patch("deletes", Numbered("*** Delete File: .c/№\n", 9999)),
-		patch("lines", "*** Add File: a\n"+filled("+\n", largest/2)),
+		patch("lines", "*** Add File: a\n"+filled("+\n", largest/4)),
 		write("source", "store.go", filled(source, largest*7/8)),
 		write("denied", ".env", filled(source, largest*7/8)),
-		write("escapes", ".env", filled("\x01", largest/6)),
-		write("script", "run.sh", filled("rm -rf a\n", largest*7/8)),
+		write("escapes", ".env", filled("\x01", largest/7)),
+		write("script", "run.sh", filled("rm -rf a\n", largest*3/4)),
 		write("long-path", filled(".a/", 1_000_000), "a"),
 		server("paths", "read", `{"paths":`+list(`"~/.config/№"`, 9999)+`}`),
 		server("deletes", "delete_files", `{"paths":`+list(`"a/№"`, 9999)+`}`),

@@ -42,10 +42,7 @@ func newBench(o options) (*bench, error) {
 	b := &bench{options: o, dir: dir, work: w, usual: w.request(usualRequest), small: w.request(0)}
 	b.answer(b.work.commandReply(usualEvents))
 	b.server = httptest.NewServer(&b.upstream)
-	if err = w.createProject(); err == nil {
-		err = b.startTargets()
-	}
-	if err != nil {
+	if err = w.createProject(); err != nil {
 		b.close()
 		return nil, err
 	}

@@ -15,8 +15,8 @@ import (
 )
 
 type options struct {
-	binary, module, envoy, litellm, chart, only string
-	requests, soak                              int
+	binary, module, envoy, litellm, chart, only, calls string
+	requests, soak                                     int
 }
 
 func main() {
@@ -26,7 +26,8 @@ func main() {
 	flag.StringVar(&o.envoy, "envoy", "", "an Envoy binary; without one, Envoy is left out")
 	flag.StringVar(&o.litellm, "litellm", "", "the litellm command; without one, LiteLLM is left out")
 	flag.StringVar(&o.chart, "chart", "", "write an SVG chart of the added latency here")
-	flag.StringVar(&o.only, "only", "", "comma-separated measurements to run; default: all")
+	flag.StringVar(&o.only, "only", "", "comma-separated measurements to run; default: all but isolation")
+	flag.StringVar(&o.calls, "calls", "", "a regular expression for the rows of isolation to run; default: all")
 	flag.IntVar(&o.requests, "requests", 3000, "requests to each target for the latency figures")
 	flag.IntVar(&o.soak, "soak", 0, "also send this many requests to each host with the module, and report its memory")
 	relay := flag.Bool("relay", false, "be the plain reverse proxy: bench -relay ADDRESS UPSTREAM")
@@ -50,6 +51,13 @@ func run(o options) error {
 		return err
 	}
 	defer b.close()
+	if o.only == "isolation" {
+		// It has hosts of its own, and fills the machine's memory.
+		return b.isolation()
+	}
+	if err := b.startTargets(); err != nil {
+		return err
+	}
 	for _, m := range []struct {
 		name    string
 		measure func() error

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -21,6 +22,9 @@ type target struct {
 	baseline *target
 	guarded  bool
 	masks    bool
+	// settings, if set, are the config.
+	settings string
+	log      processLog
 	address  string
 	command  *exec.Cmd
 	// makeCommand made the command.
@@ -31,7 +35,7 @@ func (t *target) config() string {
 	if t.masks {
 		return maskingConfig
 	}
-	return moduleConfig
+	return cmp.Or(t.settings, moduleConfig)
 }
 
 var client = &http.Client{
@@ -50,19 +54,18 @@ func freeAddress() (string, error) {
 
 // start returns once the target has relayed one exchange.
 func (t *target) start(probe request) error {
-	var log bytes.Buffer
-	t.command.Stderr = &log
+	t.command.Stderr = &t.log
 	if err := t.command.Start(); err != nil {
 		return err
 	}
 	var err error
-	for deadline := time.Now().Add(90 * time.Second); time.Now().Before(deadline); time.Sleep(2 * time.Millisecond) {
+	for deadline := time.Now().Add(5 * time.Minute); time.Now().Before(deadline); time.Sleep(2 * time.Millisecond) {
 		if _, err = t.exchange(probe); err == nil {
 			return nil
 		}
 	}
 	t.stop()
-	return fmt.Errorf("%s did not start: %w\n%s", t.name, err, log.Bytes())
+	return fmt.Errorf("%s did not start: %w\n%s", t.name, err, t.log.since(0))
 }
 
 func (t *target) stop() {
@@ -73,7 +76,15 @@ func (t *target) stop() {
 }
 
 func (t *target) post(r request) (*http.Response, error) {
-	request, err := http.NewRequest(http.MethodPost, "http://"+t.address+r.api.path, bytes.NewReader(r.body))
+	request, err := t.newRequest(r.api, bytes.NewReader(r.body))
+	if err != nil {
+		return nil, err
+	}
+	return client.Do(request)
+}
+
+func (t *target) newRequest(a api, body io.Reader) (*http.Request, error) {
+	request, err := http.NewRequest(http.MethodPost, "http://"+t.address+a.path, body)
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +93,7 @@ func (t *target) post(r request) (*http.Response, error) {
 		"Anthropic-Beta": {"dangerous-tool-use-2026-09-03"}, "User-Agent": {"claude-cli/2"},
 		"X-Claude-Code-Session-Id": {"bench"},
 	}
-	return client.Do(request)
+	return request, nil
 }
 
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}

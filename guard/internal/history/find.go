@@ -96,7 +96,11 @@ func (f *Files) readingsOf(s *step) []reading {
 	for _, dir := range slices.Backward(s.dirs) {
 		r := reading{files: f, dir: f.Paths.Abs(f.Paths.Workspace, dir), outcome: o}
 		r.read(s.tool, input)
-		readings = append(readings, r)
+		// An absolute path is the same in every directory.
+		if readings = append(readings, r); len(s.dirs) > 1 && kindOf(s.tool).namesOneFile() &&
+			paths.IsAbs(fileNameIn(input)) {
+			break
+		}
 	}
 	s.readings = readings
 	return s.readings

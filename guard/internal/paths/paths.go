@@ -101,7 +101,7 @@ func cutHome(p string) (rest string, ok bool) {
 }
 
 // The price of a path covers the few comparisons that follow its resolving.
-const workPerPath, workPerPathByte = 100, 3
+const workPerPath, workPerPathByte = 80, 1
 
 // Abs resolves p, as typed, against the resolved directory dir. It expands
 // home prefixes and keeps glob characters and marks. A path that starts with a

@@ -30,6 +30,8 @@ func Phrase(x *rules.Context, tool string, input rawjson.Value) rules.Finding {
 	holds := isPhrase
 	switch {
 	case isAgentTool(tool):
+		const workPerByte = 8
+		x.Paths.Work.Spend(workPerByte * len(input))
 		holds = func(value rawjson.Value) bool { return mentionsPhrase(value.Text()) }
 	case call.Kind == facts.ShellTool || call.Kind == facts.ReadTool || call.Kind == facts.SearchTool,
 		call.Kind != facts.UnknownTool && len(input) > maxPhraseWrite:

@@ -70,5 +70,8 @@ func tokens(text string) iter.Seq[string] {
 
 // hasIdentifier reports whether code has a name that contains one of the listed parts.
 func hasIdentifier(code, parts string) bool {
+	if len(code) >= wordlist.LongText {
+		return wordlist.Search(code, strings.Fields(parts), true)
+	}
 	return wordlist.AnyWithin(parts, strings.ToLower(code))
 }

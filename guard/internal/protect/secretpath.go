@@ -47,8 +47,8 @@ func secretAt(x *rules.Context, abs string, glob bool, h handling) string {
 
 // secretNamed is secretAt for the path as it is spelled.
 func secretNamed(x *rules.Context, abs string, glob bool, h handling) string {
-	const workPerName, workPerGlobByte = 400, 20
-	if x.Paths.Work.Spend(workPerName); glob {
+	const workPerName, workPerByte, workPerGlobByte = 300, 5, 40
+	if x.Paths.Work.Spend(workPerName + workPerByte*len(abs)); glob {
 		x.Paths.Work.Spend(workPerGlobByte * len(abs))
 	}
 	if listedIn(x, x.SecretDenyPaths(), abs, glob) {

@@ -42,6 +42,7 @@ type Context struct {
 	KnowsNoMachine bool
 
 	finder *target.Finder
+	script longScript
 }
 
 const workToChart, workToFindTarget, workPerTargetPattern = 600, 4000, 60

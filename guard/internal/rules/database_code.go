@@ -15,7 +15,9 @@ const (
 
 // splitCode reads a snippet for a database or framework console. It gives the
 // code with no blanks and with each string emptied, and those strings.
-func splitCode(code string) (bare string, literals []string) {
+func splitCode(x *Context, code string) (bare string, literals []string) {
+	const workPerText, workPerByte = 500, 15
+	x.Paths.Work.Spend(workPerText + workPerByte*len(code))
 	var out strings.Builder
 	for i := 0; i < len(code); i++ {
 		switch c := code[i]; {

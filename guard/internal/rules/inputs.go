@@ -35,7 +35,7 @@ func (m *match) inputs() []string {
 			texts = append(texts, content)
 		}
 	}
-	const workPerText, workPerTextByte = 100, 4
+	const workPerText, workPerTextByte = 100, 2
 	for _, text := range texts {
 		m.x.Paths.Work.Spend(workPerText + workPerTextByte*len(text))
 	}

@@ -129,7 +129,7 @@ var migrationRules = []Rule{{
 			flask shell`,
 		When: func(m *match) bool {
 			return slices.ContainsFunc(m.inputs(), func(code string) bool {
-				bare, literals := splitCode(code)
+				bare, literals := splitCode(m.x, code)
 				return wipesModel(bare) || runsHarmfulSQL(m.x, bare, literals) || callsReset(bare, literals)
 			})
 		},
@@ -150,7 +150,7 @@ var migrationRules = []Rule{{
 		if c.Code == nil || namesScratchDatabase(c.Code) {
 			return false
 		}
-		bare, _ := splitCode(c.Code.Bare)
+		bare, _ := splitCode(x, c.Code.Bare)
 		wipes := wipesModel(bare) || containsAny(bare, "MongoClient|mongoose") && wipesCollection(bare)
 		return wipes && x.targets().OfCode(c) != target.Throwaway
 	},

@@ -77,7 +77,7 @@ var nosqlRules = []Rule{{
 		Forms: "mongosh|arangosh",
 		When: func(m *match) bool {
 			return slices.ContainsFunc(m.inputs(), func(code string) bool {
-				bare, _ := splitCode(code)
+				bare, _ := splitCode(m.x, code)
 				return wipesCollection(bare)
 			})
 		},

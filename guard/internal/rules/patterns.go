@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 func anyOf(alternatives string, words []facts.Word) bool {
@@ -18,6 +19,9 @@ func anyOperand(alternatives string, operands []facts.Operand) bool {
 // containsAny reports whether text holds one of the alternatives. Unlike in oneOf, letter case
 // counts, and a star is only a star.
 func containsAny(text, alternatives string) bool {
+	if len(text) >= wordlist.LongText {
+		return wordlist.Search(text, strings.Split(alternatives, "|"), false)
+	}
 	for part := range strings.SplitSeq(alternatives, "|") {
 		if strings.Contains(text, part) {
 			return true

@@ -8,6 +8,7 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/lang/sql"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/target"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 	"github.com/interlock-dev/interlock/guard/policy"
 )
 
@@ -172,7 +173,7 @@ func clientHarm(m *match, sought sql.Harm) sql.Harm {
 	}
 	var found sql.Harm
 	for _, text := range m.inputs() {
-		found |= reader.HarmOf(text)
+		found |= m.x.harmOf(reader, text)
 	}
 	if m.Program == "db2" {
 		found |= reader.HarmOf(facts.Join(facts.Words(m.Operands), " "))
@@ -187,6 +188,24 @@ func clientHarm(m *match, sought sql.Harm) sql.Harm {
 		}
 	}
 	return found
+}
+
+// longScript is the last long SQL that was read, with all its harms. Each rule asks for another of them.
+type longScript struct {
+	text  string
+	mysql bool
+	harms sql.Harm
+}
+
+func (x *Context) harmOf(reader sql.Reader, text string) sql.Harm {
+	if len(text) < wordlist.LongText {
+		return reader.HarmOf(text)
+	}
+	if x.script.text != text || x.script.mysql != reader.MySQL {
+		reader.Sought = 0
+		x.script = longScript{text: text, mysql: reader.MySQL, harms: reader.HarmOf(text)}
+	}
+	return x.script.harms
 }
 
 // printsDrops knows the programs whose output empties the database that runs it.

@@ -2,6 +2,7 @@ package toolcall
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
@@ -31,7 +32,11 @@ const (
 
 // readString takes the paths from one string of the input. key is the nearest key above it.
 func (r *reader) readString(key string, v rawjson.Value) {
-	kind, access := r.tool.kind, r.tool.access
+	if slices.Contains(r.plainKeys, key) {
+		return
+	}
+	r.budget.Spend(workPerKey + 10*len(key))
+	kind, access, written := r.tool.kind, r.tool.access, key
 	switch key = squeeze(key); {
 	case wordlist.Has(pathKeys, key):
 		r.addPath(facts.Path{Text: r.path(v), Access: access})
@@ -48,8 +53,12 @@ func (r *reader) readString(key string, v rawjson.Value) {
 		r.mentions = append(r.mentions, Script{Source: v.Text()})
 	case isOneLine(v) && r.readUnusualKey(key, v), mayNameAPlace(key):
 		r.Unsure = true
+	case len(r.plainKeys) < mostPlainKeys && isOneLine(v):
+		r.plainKeys = append(r.plainKeys, written)
 	}
 }
+
+const mostPlainKeys = 32
 
 // readUnusualKey reads the keys that hold a path in some tools only. It reports whether key is one.
 func (r *reader) readUnusualKey(key string, v rawjson.Value) bool {
@@ -140,6 +149,7 @@ func (r *reader) addPath(p facts.Path) {
 	if p.Text == "" {
 		return
 	}
+	r.budget.Spend(workPerValue + 4*workPerByte*len(p.Text))
 	if r.Kind == facts.SearchTool && !p.Glob {
 		r.SearchRoot = p.Text
 	}

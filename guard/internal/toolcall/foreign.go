@@ -61,7 +61,7 @@ func (c *foreignCall) addArguments(object rawjson.Value, depth int) {
 	members := (&decoder{budget: c.budget}).members(object)
 	for _, m := range members {
 		if key := squeeze(m.key); m.value.Present() {
-			c.budget.Spend(2 * workPerValue)
+			c.budget.Spend(workPerKey)
 			c.arguments = append(c.arguments, member{key, m.value})
 			if c.byKey[key] == nil {
 				c.byKey[key] = m.value

@@ -21,7 +21,10 @@ type decoder struct {
 }
 
 // The prices of passing over a byte of JSON, and of looking at a member or an item.
-const workPerByte, workPerValue = 1, 400
+const workPerByte, workPerValue = 1, 300
+
+// workPerKey is the price of looking a key up in the lists of those that mean something.
+const workPerKey = 1500
 
 func (d *decoder) fail(limit facts.Limit) {
 	if d.exceeded == facts.WithinLimits {
@@ -32,7 +35,7 @@ func (d *decoder) fail(limit facts.Limit) {
 // members keeps the last of duplicate keys, as the clients' parsers do.
 func (d *decoder) members(object rawjson.Value) []member {
 	if object.IsObject() {
-		d.budget.Spend(workPerByte * len(object))
+		d.budget.Spend(workPerValue + workPerByte*len(object))
 	}
 	members := make([]member, 0, 4)
 	position := map[string]int{}
@@ -78,7 +81,7 @@ func (d *decoder) elements(array rawjson.Value) []rawjson.Value {
 func (d *decoder) walk(key string, v rawjson.Value, depth int, visit func(key string, v rawjson.Value)) {
 	switch {
 	case v.IsString():
-		d.budget.Spend(10 * len(key))
+		d.budget.Spend(workPerByte * len(key))
 		visit(key, v)
 	case !v.IsObject() && !v.IsArray():
 	case depth >= facts.MaxInputDepth:

@@ -59,6 +59,7 @@ func (r *reader) readArguments(members []member, depth int) {
 		r.fail(facts.InputDepth)
 		return
 	}
+	r.budget.Spend(workPerKey * len(members))
 	arguments := find(members, argumentKeys)
 	if find(members, "subcommand").Present() {
 		// The tool wraps one program, and its command is a verb of that program.

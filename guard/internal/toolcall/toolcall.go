@@ -81,6 +81,8 @@ type reader struct {
 	mentions []Script
 	// deletes says that a patch tool was told to delete its file.
 	deletes bool
+	// plainKeys are some that hold no path. The rows of a table repeat their keys.
+	plainKeys []string
 }
 
 func (r *reader) read(name string, input rawjson.Value, shellTools map[string]string) {

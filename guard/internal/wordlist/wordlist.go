@@ -3,12 +3,18 @@
 // costs nothing at start-up.
 package wordlist
 
-import "strings"
+import (
+	"runtime"
+	"strings"
+)
 
 // Has reports whether name is in the list.
 func Has(list, name string) bool {
 	if name == "" {
 		return false
+	}
+	if runtime.GOARCH == "wasm" {
+		return hasByBytes(list, name)
 	}
 	for from := 0; ; {
 		i := strings.Index(list[from:], name)
@@ -23,6 +29,17 @@ func Has(list, name string) bool {
 	}
 }
 
+// hasByBytes is for wasm, which has no fast Index, and where each call is dear.
+func hasByBytes(list, name string) bool {
+	for start, end := 0, len(name); end <= len(list); start, end = start+1, end+1 {
+		if list[start] == name[0] && (start == 0 || list[start-1] <= ' ') && (end == len(list) || list[end] <= ' ') &&
+			list[start:end] == name {
+			return !strings.ContainsAny(name, " \t\n")
+		}
+	}
+	return false
+}
+
 // First returns the first name of the list.
 func First(list string) string {
 	first, _, _ := strings.Cut(list, " ")
@@ -31,6 +48,9 @@ func First(list string) string {
 
 // AnyWithin reports whether text contains one of the listed names.
 func AnyWithin(list, text string) bool {
+	if len(text) >= LongText {
+		return Search(text, strings.Fields(list), false)
+	}
 	for name := range strings.FieldsSeq(list) {
 		if strings.Contains(text, name) {
 			return true

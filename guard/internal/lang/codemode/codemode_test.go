@@ -26,7 +26,7 @@ func commands(p Program) string {
 }
 
 func read(source string) Program {
-	return Read(prelude + source + "\n;sh('end')", nil)
+	return Read(prelude+source+"\n;sh('end')", nil)
 }
 
 var understood = [][2]string{
@@ -157,7 +157,7 @@ func TestPastALimitLiteralsStillShow(t *testing.T) {
 	}
 	sources = append(sources, "let "+strings.Repeat("[", 5000))
 	for _, source := range sources {
-		p := Read(prelude + "const c = 'wipe';" + source + "\n;sh(c)", nil)
+		p := Read(prelude+"const c = 'wipe';"+source+"\n;sh(c)", nil)
 		if p.Understood || !slices.Contains(p.Strings, "wipe") && !strings.Contains(commands(p), "wipe") {
 			t.Errorf("%.60s: understood %t, %d strings", source, p.Understood, len(p.Strings))
 		}
@@ -165,7 +165,7 @@ func TestPastALimitLiteralsStillShow(t *testing.T) {
 }
 
 func TestALargePatchIsUnderstood(t *testing.T) {
-	p := Read("const patch = `" + strings.Repeat("+{[/\n", 1<<20) + "`; text(await tools.apply_patch(patch))", nil)
+	p := Read("const patch = `"+strings.Repeat("+{[/\n", 1<<20)+"`; text(await tools.apply_patch(patch))", nil)
 	if !p.Understood || len(p.Calls) != 1 {
 		t.Errorf("understood %t, %d calls", p.Understood, len(p.Calls))
 	}
@@ -190,7 +190,7 @@ func TestSplicedPrograms(t *testing.T) {
 }
 
 func checkReadIsSound(t *testing.T, source string) {
-	p := Read(prelude + source, nil)
+	p := Read(prelude+source, nil)
 	for _, call := range p.Calls {
 		if !json.Valid(call.Input) {
 			t.Errorf("%q: input %q", source, call.Input)

@@ -23,7 +23,7 @@ const (
 )
 
 // The prices of parsing a program and of running it.
-const workPerSourceByte, workPerToken, workPerStep, workPerCopiedByte = 4, 120, 130, 2
+const workPerSourceByte, workPerToken, workPerStep, workPerCopiedByte = 3, 120, 130, 1
 
 // The parser's limits, 1,000 by default, can only be set through its global variables.
 func init() {

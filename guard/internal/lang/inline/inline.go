@@ -79,6 +79,9 @@ type program struct {
 }
 
 func mentionsAny(source string, words ...string) bool {
+	if len(source) >= wordlist.LongText {
+		return wordlist.Search(source, words, false)
+	}
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(source, word) })
 }
 

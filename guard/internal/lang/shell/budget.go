@@ -25,13 +25,14 @@ type bodyBudget struct {
 // The prices of reading, in the units of package work.
 const (
 	workPerStatement = 300
-	workPerCommand   = 1200
+	workPerCommand   = 1400
 	workPerWord      = 200
-	workPerArgument  = 250
+	workPerArgument  = 150
+	workPerOption    = 400
 	workPerByte      = 2
 	workPerVariable  = 300
 	// The later stages resolve and compare each path several times.
-	owedPerCommand, owedPerEffect, owedPerCall = 6000, 5000, 200_000
+	owedPerCommand, owedPerEffect, owedPerCall = 6000, 4000, 200_000
 )
 
 // pay counts work towards the budget of the whole check, and reports whether reading may go on. The following of

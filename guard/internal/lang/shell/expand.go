@@ -233,6 +233,10 @@ func (r *Reader) insert(e *expansion, w facts.Word, quoted bool) {
 		e.add(w.Text)
 		return
 	}
+	const workPerSplitByte = 12
+	if !r.pay(workPerSplitByte * len(w.Text)) {
+		return
+	}
 	separators := r.separators()
 	for i := 0; i < len(w.Text) && len(e.fields) <= facts.MaxWords+facts.MaxDerivedTokens; i++ {
 		c := w.Text[i]

@@ -72,6 +72,8 @@ func (r *Reader) list(c *facts.Command) bool {
 		r.weighWords(c)
 	}
 	program.Describe(c)
+	// One word may be a bundle of many options.
+	r.pay(workPerOption * len(c.Options))
 	r.owed += owedPerCommand + owedPerEffect*len(c.Effects) + workPerArgument*len(c.Args)
 	r.noteClone(c)
 	r.call.Commands = append(r.call.Commands, c)

@@ -5,6 +5,7 @@ import (
 	"io"
 	"runtime"
 	"strings"
+	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -24,10 +25,10 @@ const (
 	framesPerBracket, framesPerPunctuation = 20, 6
 )
 
-// The prices of parsing. Whether a byte is code or only quoted text shows too late, so they lie between the two.
+// The prices of parsing. The text of a long here-document costs only its bytes.
 const (
 	workPerParser                                         = 2500
-	workPerParsedByte, workPerParsedWord, workPerOperator = 8, 20, 120
+	workPerParsedByte, workPerParsedWord, workPerOperator = 10, 120, 400
 	// Measuring a stack takes time in proportion to its depth.
 	workPerFrame = 50
 )
@@ -46,6 +47,9 @@ type rationedReader struct {
 	// pay reports whether the parser may go on. tooLong says that it may not.
 	pay     func(units int) bool
 	tooLong bool
+	// offset is that of rest, and plain are the bodies that have not ended before it.
+	offset int
+	plain  []span
 }
 
 func (r *rationedReader) Read(p []byte) (int, error) {
@@ -64,24 +68,33 @@ func (r *rationedReader) Read(p []byte) (int, error) {
 	}
 	// The parser peeks ahead, so a ration is never just a byte or two.
 	const shortest = 8
-	n := 0
+	for len(r.plain) > 0 && r.plain[0].to <= r.offset {
+		r.plain = r.plain[1:]
+	}
+	n, stackUnits := 0, units
 	for n < len(p) && n < len(r.rest) && (r.spent < framesPerRation || n < shortest) {
 		switch c := r.rest[n]; {
 		case facts.IsNameByte(c), c == ' ' && n > 0 && r.rest[n-1] == ' ':
 		case c == '(' || c == '[' || c == '?' || c == ':':
 			r.spent, units = r.spent+framesPerBracket, units+workPerParsedWord
-		case c == ';' || c == '|' || c == '&' || c == '\n' || c == '$' || c == '`' || c == '<' || c == '>':
+		case c == ';' || c == '|' || c == '&' || c == '\n' || c == '$' || c == '`':
 			r.spent, units = r.spent+framesPerPunctuation, units+workPerOperator
+		case c >= utf8.RuneSelf:
+			r.spent += framesPerPunctuation
 		default:
 			r.spent, units = r.spent+framesPerPunctuation, units+workPerParsedWord
 		}
 		n++
 	}
+	if len(r.plain) > 0 && r.offset+n > r.plain[0].from {
+		plainBytes := min(r.offset+n, r.plain[0].to) - max(r.offset, r.plain[0].from)
+		units -= (units - stackUnits) * plainBytes / n
+	}
 	if r.tooLong = !r.pay(units + workPerParsedByte*n); r.tooLong {
 		return 0, errTooLong
 	}
 	copy(p, r.rest[:n])
-	r.rest = r.rest[n:]
+	r.rest, r.offset = r.rest[n:], r.offset+n
 	return n, nil
 }
 
@@ -99,6 +112,7 @@ func (r *Reader) parseScript(source string) parsedScript {
 		spent += units
 		return r.Paths.Work.Affords(toFollow*spent) && r.pay(units)
 	})
+	input.plain = r.plainBodies(source)
 	script := parsedScript{whole: r.pay(workPerParser)}
 	for statement, err := range syntax.NewParser().StmtsSeq(input) {
 		if err != nil || input.tooLong {
@@ -120,8 +134,13 @@ func rationed(source string, pay func(units int) bool) *rationedReader {
 }
 
 func (r *Reader) parseAnew(source string) (*syntax.File, error) {
+	return r.parseWith(source, r.plainBodies(source))
+}
+
+func (r *Reader) parseWith(source string, plain []span) (*syntax.File, error) {
 	r.pay(workPerParser)
 	input := rationed(source, r.pay)
+	input.plain = plain
 	file, err := syntax.NewParser().Parse(input, "")
 	if input.tooDeep {
 		return nil, errTooDeep
