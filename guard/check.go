@@ -86,6 +86,9 @@ func (in *inspection) preferWholeTreeDelete(found rules.Finding) rules.Finding {
 }
 
 func (in *inspection) resolveLevel() rules.Finding {
+	if in.snapshot.MachineIsFaulty() {
+		return rules.Finding{Rule: &rules.FaultyMachinePolicy, Subject: in.facts.Source}
+	}
 	safety := in.snapshot.Safety(in.env.Level, in.env.Getenv)
 	in.level = safety.Level
 	in.context.Policy = in.snapshot

@@ -20,7 +20,7 @@ func (l *layer) liftedRule(n *node, effect toolentry.Effect) string {
 			"holds "+quote(id)+", which is not the id of one rule",
 			`write a whole id, such as "git.reset-hard"`,
 		)
-	case l.origin != FromUser && isToolsRule(id):
+	case l.origin == FromProject && isToolsRule(id):
 		l.refuse(n, "would lift an entry of the user's too", "move the exception to the user's policy")
 	}
 	return id
@@ -41,7 +41,7 @@ func (s *Snapshot) findCustomExceptions() {
 			if rule == nil {
 				continue
 			}
-			if e.Rule = rule.ID; origin != FromUser && book.Origin == FromUser {
+			if e.Rule = rule.ID; origin == FromProject && book.Origin == FromUser {
 				return "a project cannot lift the user's rule " + quote(rule.ID),
 					"move the exception to the user's policy"
 			}

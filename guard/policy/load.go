@@ -21,7 +21,7 @@ type Document struct {
 
 func (d Document) exists() bool { return d.Data != nil || d.Err != nil }
 
-// Scope is the documents of the user or of the project.
+// Scope is the documents of the machine, of the user or of the project.
 type Scope struct {
 	// Policy is policy.json.
 	Policy Document
@@ -36,6 +36,11 @@ type Sources struct {
 	// Home is the user's home, which no path list may cover. When it is empty,
 	// the usual places count as home.
 	Home string
+	// Machine is an administrator's policy, which the other two may only tighten.
+	Machine Scope
+	// AccountHome is the home that the system gives the user, if Home may be another. It is what "~" means
+	// in the machine's policy.
+	AccountHome string
 }
 
 // Origin says which scope a setting came from.
@@ -44,6 +49,7 @@ type Origin string
 // The origins, each of which is laid over the one before.
 const (
 	FromDefault Origin = "default"
+	FromMachine Origin = "machine"
 	FromUser    Origin = "user"
 	FromProject Origin = "project"
 )
@@ -84,8 +90,9 @@ func position(source string, line int) string {
 // it does not report an override whose rule id is misspelt.
 func Load(sources Sources) *Snapshot {
 	s := &Snapshot{}
-	s.loadSettings(sources.User.Policy, FromUser, sources.Home)
-	s.loadSettings(sources.Project.Policy, FromProject, sources.Home)
+	s.loadMachine(sources)
+	s.loadSettings(sources.User.Policy, layer{reader: reader{origin: FromUser}, home: sources.Home})
+	s.loadSettings(sources.Project.Policy, layer{reader: reader{origin: FromProject}, home: sources.Home})
 	s.loadCustomRules(sources.User, FromUser)
 	s.loadCustomRules(sources.Project, FromProject)
 	s.findCustomExceptions()

@@ -20,7 +20,7 @@ type pattern struct {
 func (s *Snapshot) HasCustomRules(program string) bool { return len(s.orDefault().custom[program]) > 0 }
 
 // MatchCustom gives the first custom rule that denies program with these
-// arguments. The user's rules come before the project's.
+// arguments. The machine's rules come first, then the user's, then the project's.
 //
 // Deprecated: This is for the guard's own use. Call guard.Check.
 func (s *Snapshot) MatchCustom(program string, args []string) (CustomRule, bool) {

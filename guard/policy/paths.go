@@ -23,7 +23,9 @@ func (l *layer) addPaths(target *[]setting[string], list *node, kind pathList) {
 		if cause, repair := kind.objection(p, l.home); cause != "" {
 			l.refuse(n, "holds "+quote(text)+", which "+cause, repair)
 		} else if !holds(*target, p) && (kind == secretDenyList || l.mayRelax(n, "", p)) {
-			*target = append(*target, setting[string]{p, l.place(n)})
+			for _, spelled := range l.spellings(p, kind == secretDenyList) {
+				*target = append(*target, setting[string]{spelled, l.place(n)})
+			}
 		}
 	}
 }

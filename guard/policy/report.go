@@ -14,6 +14,8 @@ type Report struct {
 	Rulebooks   []ActiveRulebook `json:"rulebooks"`
 	Relaxations []Relaxation     `json:"relaxations"`
 	Problems    []Problem        `json:"problems"`
+	// Machine names the documents of the machine's policy.
+	Machine []string `json:"machine"`
 }
 
 // Field is one setting in force. A list gives a field for each of its items.
@@ -42,6 +44,7 @@ func (s *Snapshot) Report() Report {
 		State: s.State(),
 		Fields: slices.Concat(
 			[]Field{
+				s.mode.field("mode", Enforce),
 				s.level.field("safety.level", Standard),
 				s.failClosed.field("safety.overrides.fail_closed", safety.FailClosed),
 				s.paranoidRM.field("safety.overrides.paranoid_rm", safety.ParanoidRM),
@@ -62,6 +65,7 @@ func (s *Snapshot) Report() Report {
 		Rulebooks:   append([]ActiveRulebook{}, s.rulebooks...),
 		Relaxations: append([]Relaxation{}, s.relaxations...),
 		Problems:    append([]Problem{}, s.problems...),
+		Machine:     append([]string{}, s.machine.sources...),
 	}
 	for i := range report.Rulebooks {
 		report.Rulebooks[i].Rules = append([]CustomRule{}, s.rulebooks[i].Rules...)

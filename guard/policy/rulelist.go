@@ -225,6 +225,10 @@ func (sh *shelf) overridden(n *node) *CustomRule {
 		if !strings.EqualFold(book.Name, name) {
 			continue
 		}
+		if book.Origin == FromMachine && sh.origin != FromMachine {
+			sh.refuse(n, "names a rule of the machine's policy, which only its administrator can change", "remove it")
+			return nil
+		}
 		if book.Origin != sh.origin {
 			sh.refuse(n, "names a rule of the user's, which a project cannot change",
 				"remove it, or move it to the user's rule.json")

@@ -16,7 +16,8 @@ type Safety struct {
 
 // Safety takes the highest of the policy's level, floor and the environment's
 // level, applies the policy's overrides, and then the variables that force a
-// switch on. getenv may be nil.
+// switch on. The one that relaxes, for worktree mode, does not count under a
+// machine's policy. getenv may be nil.
 //
 // Letter case and surrounding space in a level do not matter. Text that names
 // no level counts as Paranoid, so that a misspelling never lowers protection.
@@ -32,7 +33,7 @@ func (s *Snapshot) Safety(floor Level, getenv func(name string) string) Safety {
 		ParanoidRM: s.paranoidRM.or(rank >= Paranoid.rank()) || paranoid || forced(getenv, "CC_SAFETY_NET_PARANOID_RM"),
 		ParanoidInterpreters: s.paranoidInterpreters.or(rank >= Paranoid.rank()) || paranoid ||
 			forced(getenv, "CC_SAFETY_NET_PARANOID_INTERPRETERS"),
-		WorktreeMode: s.worktreeMode.value || forced(getenv, "CC_SAFETY_NET_WORKTREE"),
+		WorktreeMode: s.worktreeMode.value || !s.HasMachinePolicy() && forced(getenv, "CC_SAFETY_NET_WORKTREE"),
 	}
 	switch [3]bool{safety.FailClosed, safety.ParanoidRM, safety.ParanoidInterpreters} {
 	case [3]bool{}:

@@ -13,59 +13,42 @@ const (
 	maxRetentionDays = 365
 )
 
-// Relaxation is one way in which the project's policy is weaker than the user's.
-type Relaxation struct {
-	Field string `json:"field"`
-	// From is empty for an item added to a list.
-	From string `json:"from,omitempty"`
-	To   string `json:"to"`
-	Place
-	// Refused says that the user's policy forbids it, so it is not in force.
-	Refused bool `json:"refused"`
-}
-
-// String gives the relaxation on one line.
-func (r Relaxation) String() string {
-	change := "changes " + quote(r.Field) + " from " + r.From + " to " + r.To
-	if r.From == "" {
-		change = "adds " + quote(r.To) + " to " + quote(r.Field)
-	}
-	if r.Refused {
-		change += ", which the user's policy refuses"
-	}
-	return position(r.Source, r.Line) + ": the project " + change
-}
-
 // layer lays one policy.json over the snapshot.
 type layer struct {
 	reader
 	snapshot *Snapshot
 	home     string
+	// accountHome is set only in the machine's layer: see spellings.
+	accountHome string
 }
 
-func (s *Snapshot) loadSettings(doc Document, origin Origin, home string) {
+func (s *Snapshot) loadSettings(doc Document, l layer) {
 	if !doc.exists() {
 		return
 	}
-	l := layer{reader{source: doc.Name, origin: origin}, s, home}
+	l.source, l.snapshot = doc.Name, s
 	inactive := "the whole file"
-	if origin == FromUser {
+	if l.origin == FromUser {
 		inactive += "; until it is repaired, projects may only tighten the defaults"
 	}
 	if root := l.open(doc, inactive); root != nil {
 		l.apply(root)
-	} else if origin == FromUser {
+	} else if l.origin == FromUser {
 		// The lost file may have forbidden relaxing; a typo must not lift that.
 		s.tightenOnly = setting[bool]{true, Place{Origin: FromDefault}}
+		if s.mode.value == Monitor { // It may also have asked to enforce what the machine only monitors.
+			s.mode = setting[Mode]{Enforce, Place{Origin: FromDefault}}
+		}
 	}
 	s.problems = append(s.problems, l.problems...)
 }
 
 func (l *layer) apply(root *node) {
 	s := l.snapshot
-	top := l.object(root, "version", "safety", "workflow", commandSection, secretSection, "targets", toolsSection,
-		undoSection, "audit", "project_policy")
+	top := l.object(root, "version", "mode", "safety", "workflow", commandSection, secretSection, "targets",
+		toolsSection, undoSection, "audit", "project_policy")
 	l.integer(top["version"], 1)
+	l.applyMode(top["mode"])
 	l.applySafety(top["safety"])
 	workflow := l.object(top["workflow"], "worktree_mode")
 	l.setSwitch(&s.worktreeMode, workflow["worktree_mode"], s.worktreeMode.value, true)
@@ -82,25 +65,39 @@ func (l *layer) apply(root *node) {
 	l.applyTools(top[toolsSection])
 	l.applyUndo(top[undoSection])
 
-	if n := l.userOnly(top["audit"], "retention_days"); n != nil {
-		if days := l.integer(n, maxRetentionDays); days > 0 {
-			s.retentionDays = setting[int]{days, l.place(n)}
-		}
-	}
+	l.setAmount(&s.retentionDays, l.userOnly(top["audit"], "retention_days"), maxRetentionDays)
 	if n := l.userOnly(top["project_policy"], "tighten_only"); n != nil {
 		// A value that cannot be read counts as the safer one.
 		on, ok := l.boolean(n)
-		s.tightenOnly = setting[bool]{on || !ok, l.place(n)}
+		if on = on || !ok; on || !s.tightenOnly.value || l.mayRelax(n, "true", "false") {
+			s.tightenOnly = setting[bool]{on, l.place(n)}
+		}
 	}
 }
 
 func (l *layer) userOnly(section *node, key string) *node {
 	n := l.object(section, key)[key]
-	if n != nil && l.origin != FromUser {
-		l.refuse(n, "is read from the user's policy only", "move it there")
+	if n == nil || !l.isTrustedWith(n) {
 		return nil
 	}
 	return n
+}
+
+// isTrustedWith refuses a setting that no project may make.
+func (l *layer) isTrustedWith(n *node) bool {
+	if l.origin == FromProject {
+		l.refuse(n, "is read from the user's policy only", "move it there")
+	}
+	return l.origin != FromProject
+}
+
+// setAmount sets how much is kept, or for how long. That is the user's choice, unless the machine's policy
+// names an amount, which is then the least.
+func (l *layer) setAmount(target *setting[int], n *node, most int) {
+	amount := l.integer(n, most)
+	if amount > 0 && (amount >= target.value || l.mayRelax(n, strconv.Itoa(target.value), strconv.Itoa(amount))) {
+		*target = setting[int]{amount, l.place(n)}
+	}
 }
 
 func (l *layer) applySafety(section *node) {
@@ -114,9 +111,10 @@ func (l *layer) applySafety(section *node) {
 		}
 	}
 	switches := l.object(fields["overrides"], "fail_closed", "paranoid_rm", "paranoid_interpreters")
+	isBanned := l.origin == FromProject && s.tightenOnly.value
 	set := func(target *setting[bool], key string, wasOn bool) {
 		// An override also beats a level that the environment raises later.
-		l.setSwitch(target, switches[key], wasOn || s.tightenOnly.value && !target.isSet(), false)
+		l.setSwitch(target, switches[key], wasOn || isBanned && !target.isSet(), false)
 	}
 	set(&s.failClosed, "fail_closed", before.FailClosed)
 	set(&s.paranoidRM, "paranoid_rm", before.ParanoidRM)
@@ -129,16 +127,6 @@ func (l *layer) setSwitch(target *setting[bool], n *node, before, weaker bool) {
 		(value == before || value != weaker || l.mayRelax(n, strconv.FormatBool(before), strconv.FormatBool(value))) {
 		*target = setting[bool]{value, l.place(n)}
 	}
-}
-
-// mayRelax is asked before each change that weakens the policy so far.
-func (l *layer) mayRelax(n *node, from, to string) bool {
-	if l.origin == FromUser {
-		return true
-	}
-	s := l.snapshot
-	s.relaxations = append(s.relaxations, Relaxation{fold(n.path), from, to, l.place(n), s.tightenOnly.value})
-	return !s.tightenOnly.value
 }
 
 func (l *layer) applyRules(p *protection, fields map[string]*node, section string) {

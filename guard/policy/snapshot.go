@@ -11,6 +11,8 @@ const defaultRetentionDays = 30
 // Snapshot is a loaded policy. It never changes, so it may be shared. A nil
 // snapshot is the default policy.
 type Snapshot struct {
+	machine                                      machine
+	mode                                         setting[Mode]
 	level                                        setting[Level]
 	failClosed, paranoidRM, paranoidInterpreters setting[bool]
 	worktreeMode, tightenOnly                    setting[bool]
@@ -82,7 +84,7 @@ func (s *Snapshot) State() State {
 // Problems is empty for a ready snapshot, and says why any other is degraded.
 func (s *Snapshot) Problems() []Problem { return slices.Clone(s.orDefault().problems) }
 
-// Relaxations lists what the project's policy weakens, or tried to.
+// Relaxations lists what the project's policy weakens or tried to, and what the machine's refuses the user.
 func (s *Snapshot) Relaxations() []Relaxation { return slices.Clone(s.orDefault().relaxations) }
 
 // CommandRuleOn reports whether a built-in command rule applies, given whether

@@ -16,7 +16,7 @@ const (
 	maxToolPatternBytes = 1024
 )
 
-// ToolEntries gives the entries of "tools", the user's first. The caller must not change them.
+// ToolEntries gives the entries of "tools", the project's last. The caller must not change them.
 //
 // Deprecated: This is for the guard's own use. Read the entries from [Snapshot.Report].
 func (s *Snapshot) ToolEntries() []toolentry.Entry { return s.orDefault().tools.entries }
@@ -31,9 +31,10 @@ func (l *layer) applyTools(section *node) {
 	lists := l.object(section, "deny", "ask", "allow", "clear", "shell")
 	for _, effect := range []toolentry.Effect{toolentry.Deny, toolentry.Ask, toolentry.Allow, toolentry.Clear} {
 		for _, n := range l.list(lists[string(effect)], maxListItems) {
-			entry, ok := l.toolEntry(n, effect)
-			if ok && (effect.Stops() || l.mayRelax(n, "", entry.String())) {
-				l.addTool(n, entry)
+			if entry, ok := l.toolEntry(n, effect); ok && l.admits(n, &entry) {
+				for _, entry.Project = range l.spellings(entry.Project, effect.Stops()) {
+					l.addTool(n, entry)
+				}
 			}
 		}
 	}
@@ -48,6 +49,13 @@ func (l *layer) applyTools(section *node) {
 			l.addTool(n, entry)
 		}
 	}
+}
+
+func (l *layer) admits(n *node, entry *toolentry.Entry) bool {
+	if entry.Effect == toolentry.Clear { // It saves a prompt, and lifts no denial.
+		return l.mayVouch(n, "", entry.String())
+	}
+	return entry.Effect.Stops() || l.mayRelax(n, "", entry.String())
 }
 
 func (l *layer) addTool(n *node, entry toolentry.Entry) {

@@ -8,7 +8,7 @@ const (
 	defaultUndoDays      = 14
 )
 
-// Undo says how copies of the files that a call destroys are kept. Only the user's policy sets it.
+// Undo says how copies of the files that a call destroys are kept. No project's policy sets it.
 type Undo struct {
 	Enabled bool
 	// MaxMegabytes caps the whole store, in MiB.
@@ -33,26 +33,16 @@ func (s *Snapshot) Undo() Undo {
 }
 
 func (l *layer) applyUndo(section *node) {
-	if section != nil && l.origin != FromUser {
-		l.refuse(section, "is read from the user's policy only", "move it there")
+	if section == nil || !l.isTrustedWith(section) {
 		return
 	}
 	u := &l.snapshot.undo
 	fields := l.object(section, "enabled", "max_megabytes", "retention_days", "allow_discards")
-	setSwitch := func(target *setting[bool], n *node) {
-		if on, ok := l.boolean(n); ok {
-			*target = setting[bool]{on, l.place(n)}
-		}
-	}
-	setNumber := func(target *setting[int], n *node, most int) {
-		if number := l.integer(n, most); number > 0 {
-			*target = setting[int]{number, l.place(n)}
-		}
-	}
-	setSwitch(&u.enabled, fields["enabled"])
-	setSwitch(&u.allowDiscards, fields["allow_discards"])
-	setNumber(&u.megabytes, fields["max_megabytes"], maxUndoMegabytes)
-	setNumber(&u.days, fields["retention_days"], maxRetentionDays)
+	// Copies are the user's own affair, unless the machine's policy asks for them.
+	l.setSwitch(&u.enabled, fields["enabled"], u.enabled.value, false)
+	l.setSwitch(&u.allowDiscards, fields["allow_discards"], u.allowDiscards.value, true)
+	l.setAmount(&u.megabytes, fields["max_megabytes"], maxUndoMegabytes)
+	l.setAmount(&u.days, fields["retention_days"], maxRetentionDays)
 }
 
 func (u *undoSettings) fields() []Field {

@@ -16,8 +16,8 @@ import (
 func TestOnlyFunctionsForUsersAreOffered(t *testing.T) {
 	for dir, want := range map[string][]string{
 		"guard/policy": {
-			"ListedRulebooks", "Names", "ParseRulebook", "ParseRulebookSource", "Problems", "Relaxations", "Report",
-			"RetentionDays", "RunTests", "Safety", "State", "String", "Undo", "Without",
+			"HasMachinePolicy", "ListedRulebooks", "Mode", "Names", "ParseRulebook", "ParseRulebookSource", "Problems",
+			"Relaxations", "Report", "RetentionDays", "RunTests", "Safety", "State", "String", "Undo", "Without",
 		},
 		"plugin/config": {"MarshalText", "Parse", "UnmarshalJSON", "UnmarshalText", "WithProfile"},
 	} {

@@ -1,4 +1,4 @@
-// Package policyfiles finds and reads the policy files of a user and a project.
+// Package policyfiles finds and reads the policy files of a machine, a user and a project.
 package policyfiles
 
 import (

@@ -12,19 +12,23 @@ import (
 	"github.com/interlock-dev/interlock/guard/policy"
 )
 
-// Read reads the user's and the project's files, and names each document by
-// its path. It writes and caches nothing.
+// Read reads the machine's, the user's and the project's files, and names each
+// document by its path. It writes and caches nothing.
 func (p Place) Read() policy.Sources {
 	user := p.UserDir()
-	return policy.Sources{User: user.read(), Project: p.projectDirBeside(user).read(), Home: p.Home}
+	sources := p.WithMachine(policy.Sources{User: user.Read(), Project: p.projectDirBeside(user).Read(), Home: p.Home})
+	if HasMachinePolicy(sources) && sameFile(string(user), string(MachineDir)) {
+		sources.User = policy.Scope{} // Read twice, it would clash with itself.
+	}
+	return sources
 }
 
 // Load is the policy in force at the place.
 func (p Place) Load() *policy.Snapshot { return guard.LoadPolicy(p.Read()) }
 
-// UserPolicy loads the user's policy.json alone, for the settings that only it has.
+// UserPolicy loads the user's policy.json over the machine's policy, for the settings that no project has.
 func (p Place) UserPolicy() *policy.Snapshot {
-	sources := policy.Sources{Home: p.Home}
+	sources := p.WithMachine(policy.Sources{Home: p.Home})
 	if dir := p.UserDir(); dir != "" {
 		sources.User.Policy = ReadDocument(dir.Policy())
 	}
@@ -48,7 +52,7 @@ func (p Place) RetentionDays() int {
 // edited, added or removed. It opens no file, so it is cheap enough to poll.
 func (p Place) Stamp() string {
 	var stamp strings.Builder
-	for _, dir := range []Dir{p.UserDir(), p.ProjectDir()} {
+	for _, dir := range []Dir{MachineDir, p.UserDir(), p.ProjectDir()} {
 		if dir == "" {
 			continue
 		}
@@ -60,13 +64,16 @@ func (p Place) Stamp() string {
 		for _, path := range paths {
 			if info, err := os.Stat(path); err == nil {
 				fmt.Fprintln(&stamp, path, info.Size(), info.Mode(), info.ModTime().UnixNano())
+			} else if present(path) {
+				fmt.Fprintln(&stamp, err)
 			}
 		}
 	}
 	return stamp.String()
 }
 
-func (d Dir) read() policy.Scope {
+// Read reads the policy in the directory, and the rulebooks that it lists.
+func (d Dir) Read() policy.Scope {
 	if d == "" {
 		return policy.Scope{}
 	}

@@ -38,7 +38,7 @@ const (
 
 // Guard configures enforcement.
 type Guard struct {
-	Mode         Mode              `json:"mode,omitempty" enum:"enforce,monitor" default:"enforce" doc:"monitor logs and counts denials, and stops nothing."`
+	Mode         Mode              `json:"mode,omitempty" enum:"enforce,monitor" default:"enforce" doc:"monitor logs and counts denials, and stops nothing. The policy's mode counts too: if the two disagree, enforce wins."`
 	MonitorRules []string          `json:"monitor_rules,omitempty" doc:"Rule ids or families that only log."`
 	Unreadable   Unreadable        `json:"unreadable,omitempty" enum:"refuse,pass" default:"refuse" doc:"Model traffic in a form that cannot be checked."`
 	ShellTools   map[string]string `json:"shell_tools,omitempty" doc:"Further exact tool names, each with the argument that holds its command."`
@@ -46,6 +46,7 @@ type Guard struct {
 	PolicyFiles  bool              `json:"policy_files,omitempty" doc:"Take in the user's and the project's policy files. Only the interlock command can read them."`
 	Documents
 	Project       *Documents `json:"project,omitempty" doc:"A project's policy, laid over the one above."`
+	Machine       *Documents `json:"machine,omitempty" doc:"A machine's policy, which the other policies may only tighten. interlock serve fills this in."`
 	AllowDegraded bool       `json:"allow_degraded,omitempty" doc:"Start with what is left of a faulty policy, instead of refusing it."`
 	AllowOnce     *AllowOnce `json:"allow_once,omitempty" doc:"Puts a code in each denial, and honours grants. interlock serve fills this in."`
 	AllowInChat   bool       `json:"allow_in_chat,omitempty" doc:"The user can lift a block once by typing its phrase to the agent."`

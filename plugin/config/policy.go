@@ -14,18 +14,26 @@ import (
 // Snapshot loads the inline policy. A nil Guard gives the default policy.
 //
 // Deprecated: This is Interlock's own wiring. Call guard.LoadPolicy.
-func (g *Guard) Snapshot() *policy.Snapshot {
-	var sources policy.Sources
-	if g != nil {
-		sources.User = g.scope("guard")
-		if g.Project != nil {
-			sources.Project = g.Project.scope(cmp.Or(g.projectPath, "guard.project"))
-		}
+func (g *Guard) Snapshot() *policy.Snapshot { return guard.LoadPolicy(g.Sources()) }
+
+// Sources gives the inline documents, each named by its key. A nil Guard has none.
+//
+// Deprecated: This is Interlock's own wiring, and no part of the schema.
+func (g *Guard) Sources() policy.Sources {
+	if g == nil {
+		return policy.Sources{}
 	}
-	return guard.LoadPolicy(sources)
+	return policy.Sources{
+		Machine: g.Machine.scope("guard.machine"),
+		User:    g.scope("guard"),
+		Project: g.Project.scope(cmp.Or(g.projectPath, "guard.project")),
+	}
 }
 
 func (d *Documents) scope(path string) policy.Scope {
+	if d == nil {
+		return policy.Scope{}
+	}
 	scope := policy.Scope{Policy: document(path+".policy", d.Policy), Rules: document(path+".rules", d.Rules)}
 	for i, rulebook := range d.Rulebooks {
 		scope.Rulebooks = append(scope.Rulebooks, document(path+".rulebooks["+strconv.Itoa(i)+"]", rulebook))
@@ -55,6 +63,8 @@ func (g *Guard) validatePolicySource() error {
 		key = "rulebooks"
 	case g.Project != nil:
 		key = "project"
+	case g.Machine != nil:
+		key = "machine"
 	default:
 		return nil
 	}
@@ -62,12 +72,12 @@ func (g *Guard) validatePolicySource() error {
 		"move the inline one into the policy files, or remove policy_files", key)
 }
 
+// validatePolicy also takes the policy's mode into Mode, so that all who act on the mode or report it read one field.
 func (g *Guard) validatePolicy() error {
-	if g.AllowDegraded {
-		return nil
-	}
-	if problems := g.Snapshot().Problems(); len(problems) > 0 {
+	snapshot := g.Snapshot()
+	if problems := snapshot.Problems(); len(problems) > 0 && !g.AllowDegraded {
 		return errors.New(problems[0].String())
 	}
+	g.Mode = Mode(snapshot.Mode(policy.Mode(g.Mode)))
 	return nil
 }

@@ -46,7 +46,7 @@ var policyDirs = [...]struct{ name, variable string }{
 }
 
 func policyRuleFor(x *rules.Context, ch change) *rules.Rule {
-	if inPolicyDir(x, ch.path, ch.glob) || takesPolicyDir(x, ch) {
+	if inPolicyDir(x, ch.path, ch.glob) || takesPolicyDir(x, ch) || takesMachineDir(x, ch) {
 		return &rules.PolicyFile
 	}
 	return hookRuleFor(x, ch)
@@ -60,6 +60,9 @@ func inPolicyDir(x *rules.Context, abs string, glob bool) bool {
 		if moved := x.Getenv(dir.variable); moved != "" && x.Paths.Within(x.Paths.Abs(x.Call.Dir, moved), abs) {
 			return true
 		}
+	}
+	if inMachineDir(x, abs, glob) {
+		return true
 	}
 	if !strings.Contains(abs, "/.") {
 		return false
@@ -111,7 +114,7 @@ func handsOverPolicy(x *rules.Context, c *facts.Command) bool {
 	const changingCalls = "write remove unlink rename replace rm move copy chmod trunc link dump"
 	if c.Code != nil && hasIdentifier(c.Code.Bare, changingCalls) {
 		for _, literal := range c.Code.Strings {
-			if !strings.ContainsAny(literal, " \n") && mentionsPolicy(literal) {
+			if (!strings.ContainsAny(literal, " \n") || paths.IsAbs(literal)) && mentionsPolicy(literal) {
 				return true
 			}
 		}
@@ -132,7 +135,7 @@ func mayNamePolicy(x *rules.Context, c *facts.Command, w facts.Word) bool {
 	if text == "" || text[0] == '-' || strings.ContainsAny(text, " \n") && !paths.IsAbs(text) {
 		return false
 	}
-	return (strings.ContainsAny(text, "./") || strings.Contains(c.Dir, "/.")) &&
+	return (strings.ContainsAny(text, "./") || strings.Contains(c.Dir, "/.") || nearMachineDir(c.Dir)) &&
 		inPolicyDir(x, x.Paths.Abs(c.Dir, text), w.Glob)
 }
 
@@ -144,5 +147,5 @@ func mentionsPolicy(text string) bool {
 			}
 		}
 	}
-	return false
+	return mentionsMachineDir(text)
 }

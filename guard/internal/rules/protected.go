@@ -5,7 +5,7 @@ import "github.com/interlock-dev/interlock/guard/policy"
 // Protected lists the rules about the guard's own files and about Git's, which package protect applies.
 func Protected() []Rule {
 	return []Rule{
-		PolicyFile, PolicyCommand, AllowPhrase, HookRegistration,
+		PolicyFile, PolicyCommand, AllowPhrase, HookRegistration, FaultyMachinePolicy,
 		GitDataRemoved, GitDataRemovedByFind, GitDataRemovedByCmdlet, GitDataWritten,
 	}
 }
@@ -27,6 +27,7 @@ var (
 			"cd ~/.interlock && truncate -s 0 policy.json",
 			"cp -r backup/.interlock ~",
 			"rm -rf .inter*",
+			"sudo rm /etc/interlock/policy.json",
 			"some-editor .interlock/policy.json",
 			`python3 -c "import os; os.rename('.interlock', 'off')"`,
 			`Write {"file_path":".interlock/rules/rule.json","content":""}`,
@@ -41,6 +42,13 @@ var (
 			"interlock policy check .interlock/policy.json",
 			`Read {"file_path":".interlock/policy.json"}`,
 		},
+	}
+	FaultyMachinePolicy = Rule{
+		ID:       "policy.machine-faulty",
+		Intent:   policy.HardStop,
+		Locked:   true,
+		Reason:   "A part of this machine's policy cannot be used, so what it forbids is not known.",
+		SaferWay: "Ask the user to run `interlock doctor`, and to pass on what it says to their administrator.",
 	}
 	PolicyCommand = Rule{
 		ID:       "policy.command",

@@ -25,7 +25,7 @@ func checkCommand() *cobra.Command {
 		Long: "Check a shell command without running it. The exit status is 0 for allow, 1 for ask or deny,\n" +
 			"and 2 for a usage error.\n\n" +
 			"With --batch, each line of standard input is a tool call, checked as a gateway would,\n" +
-			"without the disk or the policy files:\n" +
+			"without the disk, and without your own or a project's policy files:\n" +
 			`  {"id": 1, "tool": "Bash", "input": {"command": "ls"}, "cwd": "/src/app", "home": "/home/me"}`,
 		Example:           "  interlock check 'git reset --hard'\n  interlock check --batch < calls.jsonl",
 		ValidArgsFunction: cobra.NoFileCompletions,
@@ -50,6 +50,9 @@ func checkBatch(cmd *cobra.Command, args []string, where workspaceFlags) error {
 		return errors.New("--batch reads its calls from standard input, and takes no command")
 	}
 	bare := workspace.Checker{Env: guard.Environment{Workspace: where.cwd, Home: where.home}}
+	if where.config == "" {
+		bare = bare.WithConfig(nil)
+	}
 	checker, err := where.adjust(bare, cmd.ErrOrStderr())
 	if err != nil {
 		return err
@@ -69,6 +72,7 @@ func checkOne(cmd *cobra.Command, args []string, where workspaceFlags, tool tool
 	if err != nil {
 		return err
 	}
+	warnOfPolicy(cmd.ErrOrStderr(), checker)
 	answer := check.Timed(func() guard.Decision { return checker.Check(call) })
 	if !asJSON {
 		printAnswer(cmd.OutOrStdout(), answer)
@@ -76,6 +80,14 @@ func checkOne(cmd *cobra.Command, args []string, where workspaceFlags, tool tool
 		return err
 	}
 	return failIf(answer.Verdict != guard.Allow)
+}
+
+// warnOfPolicy says why a verdict may not be what the user expects, or may not be acted on.
+func warnOfPolicy(w io.Writer, checker workspace.Checker) {
+	printRelaxations(w, workspace.RefusedByMachine(checker.Policy))
+	if checker.Monitors() {
+		fmt.Fprintln(w, "interlock:", workspace.NothingIsStopped)
+	}
 }
 
 func printAnswer(w io.Writer, a check.Answer) {

@@ -12,6 +12,7 @@ import (
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/check"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/term"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/workspace"
+	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
 type explanation struct {
@@ -22,6 +23,8 @@ type explanation struct {
 	// Exceptions are the entries of "tools.allow" that would let this call through, and no other.
 	Exceptions []json.RawMessage `json:"exceptions,omitempty"`
 	entries    []string
+	// entriesFile is where they would count.
+	entriesFile string
 }
 
 func explainCommand() *cobra.Command {
@@ -43,7 +46,11 @@ func explainCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			e := explanation{Workspace: checker.Env.Workspace}
+			warnOfPolicy(cmd.ErrOrStderr(), checker)
+			e := explanation{Workspace: checker.Env.Workspace, entriesFile: "your policy.json"}
+			if checker.Policy.HasMachinePolicy() {
+				e.entriesFile = policyfiles.MachineDir.Policy() + " (an administrator's file)"
+			}
 			var decision guard.Decision
 			e.Answer = check.Timed(func() guard.Decision {
 				decision, e.Trace = checker.Explain(call)
@@ -96,7 +103,7 @@ func printExplanation(w io.Writer, e explanation) {
 	}
 	if len(e.entries) > 0 {
 		fmt.Fprintln(w)
-		printEntries(w, `To allow only this call, here, add to "tools.allow" in your policy.json`, e.entries)
+		printEntries(w, `To allow only this call, here, add to "tools.allow" in `+e.entriesFile, e.entries)
 	}
 	for i, obstacle := range e.Obstacles {
 		heading := "Rule from"

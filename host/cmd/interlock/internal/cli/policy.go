@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -42,7 +43,7 @@ func policyCommand() *cobra.Command {
 	}
 	flags.register(check)
 	flags.register(apply)
-	return group("policy", "Check and change the policy", check, apply)
+	return group("policy", "Check, change and bundle the policy", check, apply, bundleCommand())
 }
 
 func showPolicy(cmd *cobra.Command, flags scopeFlags) error {
@@ -74,6 +75,10 @@ func proposePolicy(cmd *cobra.Command, flags scopeFlags, file string, apply bool
 
 func printPolicy(w io.Writer, r policy.Report) {
 	fmt.Fprintf(w, "The policy is %s.\n", term.StyleFor(w).Bold(string(r.State)))
+	if len(r.Machine) > 0 {
+		fmt.Fprintf(w, "The machine's policy is in %s. Other policies may only tighten it.\n",
+			term.Inert(strings.Join(r.Machine, " and ")))
+	}
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for _, field := range r.Fields {
 		fmt.Fprintf(table, "  %s\t%s\t%s\n", term.Inert(field.Name), term.Inert(field.Value), provenance(field.Place))
@@ -119,6 +124,10 @@ func printProposal(w io.Writer, p workspace.Proposal) {
 
 func printRelaxations(w io.Writer, relaxations []policy.Relaxation) {
 	for _, relaxation := range relaxations {
-		fmt.Fprintln(w, term.StyleFor(w).Yellow("weaker:"), term.Inert(relaxation.String()))
+		label := "weaker:"
+		if relaxation.RefusedBy == policy.FromMachine {
+			label = "refused:"
+		}
+		fmt.Fprintln(w, term.StyleFor(w).Yellow(label), term.Inert(relaxation.String()))
 	}
 }

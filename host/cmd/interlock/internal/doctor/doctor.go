@@ -61,7 +61,12 @@ type Options struct {
 func Examine(ctx context.Context, o Options) Report {
 	protections := slices.Concat(o.hooks(ctx), o.gateways(ctx))
 	checks := slices.Concat([]Check{o.guard(ctx)}, o.policy(), []Check{o.undo(), git(ctx)}, protections)
-	if !anyHas(protections, OK) {
+	switch {
+	case anyHas(protections, OK):
+	case o.monitors():
+		checks = append(checks, failure("agents",
+			"nothing protects an agent that you start here: hooks and `interlock run` only monitor", startEnforcing))
+	default:
 		checks = append(checks, failure("agents",
 			"nothing protects an agent that you start here, unless you start it with `interlock run`: "+
 				"no hook is known to run, and no gateway to enforce",
@@ -75,9 +80,13 @@ func anyHas(checks []Check, status Status) bool {
 }
 
 func (o Options) guard(ctx context.Context) Check {
-	if err := o.selfTest(ctx, o.Self, "claude-code", false); err != nil {
+	monitors, err := o.selfTest(ctx, o.Self, "claude-code", false)
+	if err != nil {
 		return failure("self-test", err.Error(), "reinstall Interlock")
 	}
 	detail := fmt.Sprintf("%s denies `%s` and passes `%s`", o.Self, harmful, harmless)
+	if monitors {
+		detail = fmt.Sprintf("%s would deny `%s` if it enforced, and passes `%s`", o.Self, harmful, harmless)
+	}
 	return Check{Name: "self-test", Status: OK, Detail: detail}
 }

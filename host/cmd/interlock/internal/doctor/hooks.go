@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
+	"strings"
 	"time"
 
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/hook"
@@ -34,7 +35,7 @@ func (o Options) hooks(ctx context.Context) []Check {
 	return checks
 }
 
-// hook gives a check with the status OK only for a hook that the agent will run.
+// hook gives a check with the status OK only for a hook that the agent will run, and that stops calls.
 func (o Options) hook(ctx context.Context, agent string, place policyfiles.Place) []Check {
 	registration, err := install.Locate(agent, o.Self, place)
 	if err != nil {
@@ -65,13 +66,21 @@ func (o Options) hook(ctx context.Context, agent string, place policyfiles.Place
 		detail := fmt.Sprintf("%s runs another program, which was not tested: %s", registration.Path, program)
 		return append(checks, warning(agent, detail, reinstall))
 	}
-	if err := o.selfTest(ctx, program, agent, approves); err != nil {
+	monitors, err := o.selfTest(ctx, program, agent, approves)
+	if err != nil {
 		return append(checks, failure(agent, fmt.Sprintf("%s does not work: %v", theHook, err), reinstall))
 	}
 	if anyHas(checks, Failed) {
 		return checks
 	}
-	detail := theHook + " sends back a denial"
+	if !install.IsSelf(program) && o.Place.UserPolicy().HasMachinePolicy() {
+		checks = append(checks, warning(agent,
+			theHook+" runs "+program+", which may be too old to read the machine's policy", reinstall))
+	}
+	status, detail := OK, theHook+" sends back a denial"
+	if monitors {
+		status, detail = Warning, theHook+" only monitors: it stops nothing"
+	}
 	if !approves {
 		detail += ", and approves nothing"
 	} else if err := hook.CheckApproval(agent, o.Place, o.Dir); err != nil {
@@ -80,14 +89,15 @@ func (o Options) hook(ctx context.Context, agent string, place policyfiles.Place
 	} else {
 		detail += ", and approves cleared calls"
 	}
-	return append([]Check{{Name: agent, Status: OK, Detail: detail}}, checks...)
+	return append([]Check{{Name: agent, Status: status, Detail: detail}}, checks...)
 }
 
-// selfTest runs the hook as the agent would: as a process, in its format.
-func (o Options) selfTest(ctx context.Context, program, agent string, approves bool) error {
+// selfTest runs the hook as the agent would: as a process, in its format. It reports whether the hook
+// found the harmful call, but only monitors.
+func (o Options) selfTest(ctx context.Context, program, agent string, approves bool) (monitors bool, _ error) {
 	format, err := hook.Find(agent)
 	if err != nil {
-		return err
+		return false, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, hookTimeout)
 	defer cancel()
@@ -98,16 +108,18 @@ func (o Options) selfTest(ctx context.Context, program, agent string, approves b
 			cmd.Args = append(cmd.Args, "--approve")
 		}
 		cmd.Stdin = bytes.NewReader(format.Sample(command, o.Place.Project))
-		cmd.WaitDelay = time.Second
+		var warnings strings.Builder
+		cmd.WaitDelay, cmd.Stderr = time.Second, &warnings
 		output, err := cmd.Output()
+		monitors = monitors || strings.Contains(warnings.String(), hook.MonitorNote)
 		switch denied := format.Denies(output); {
 		case err != nil:
-			return err
-		case command == harmful && !denied:
-			return fmt.Errorf("%s did not deny `%s`", program, command)
-		case command == harmless && denied:
-			return fmt.Errorf("%s denied `%s`", program, command)
+			return false, err
+		case command == harmful && !denied && !monitors:
+			return false, fmt.Errorf("%s did not deny `%s`", program, command)
+		case command == harmless && denied && !bytes.Contains(output, []byte(faultyMachineRule)):
+			return false, fmt.Errorf("%s denied `%s`", program, command)
 		}
 	}
-	return nil
+	return monitors, nil
 }

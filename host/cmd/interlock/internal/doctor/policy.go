@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard"
@@ -28,9 +29,14 @@ func (o Options) policy() []Check {
 		checks = append(checks, failure("policy", detail, p.Repair))
 	}
 	// What a project turns off is among the relaxations.
-	for _, section := range enforcement.TurnedOff(guard.LoadPolicy(policy.Sources{User: sources.User})) {
-		checks = append(checks, warning("policy", "your policy turns off "+section, turnOnAgain))
+	whose := "your policy"
+	if snapshot.HasMachinePolicy() {
+		whose = "the machine's policy"
 	}
+	for _, section := range enforcement.TurnedOff(o.Place.UserPolicy()) {
+		checks = append(checks, warning("policy", whose+" turns off "+section, turnOnAgain))
+	}
+	checks = slices.Concat(checks, machine(snapshot), mode(snapshot))
 	for _, relaxation := range snapshot.Relaxations() {
 		checks = append(checks, Check{Name: "policy", Status: Warning, Detail: relaxation.String()})
 	}
@@ -60,11 +66,8 @@ func (o Options) pins() (checks []Check) {
 
 func origins(sources policy.Sources) string {
 	var names []string
-	user, project := sources.User, sources.Project
-	for _, document := range []policy.Document{user.Policy, user.Rules, project.Policy, project.Rules} {
-		if document.Data != nil {
-			names = append(names, document.Name)
-		}
+	for _, scope := range []policy.Scope{sources.Machine, sources.User, sources.Project} {
+		names = append(names, policyfiles.Existing(scope)...)
 	}
 	return cmp.Or(strings.Join(names, ", "), "the defaults")
 }

@@ -29,11 +29,13 @@ func (g *Gateway) status() enforcement.Status {
 		snapshot = g.policies.Latest(o.Place)
 	}
 	status := enforcement.Of(&s.config, snapshot, os.Getenv)
+	own := workspace.PolicyFiles(o.Place)
 	if !s.stated.takesPolicyFiles() {
-		status.PolicyFrom = enforcement.ConfigPolicy(s.stated.config.Guard, o.ConfigFile)
-		return status
+		own = enforcement.ConfigPolicy(s.stated.config.Guard, o.ConfigFile)
 	}
-	if status.PolicyFrom = workspace.PolicyFiles(o.Place); len(status.PolicyFrom) == 0 {
+	own = slices.DeleteFunc(own, func(source string) bool { return source == enforcement.DefaultPolicy })
+	status.PolicyFrom = slices.Compact(slices.Concat(snapshot.Report().Machine, own))
+	if len(status.PolicyFrom) == 0 && s.config.Guard != nil {
 		status.PolicyFrom = []string{enforcement.DefaultPolicy}
 	}
 	for i, file := range status.PolicyFrom {
@@ -41,7 +43,7 @@ func (g *Gateway) status() enforcement.Status {
 			status.PolicyFrom[i] += " (faulty)"
 		}
 	}
-	if o.Local && o.Place.Project == "" {
+	if g.readsEachProject(s) && o.Place.Project == "" {
 		status.PolicyFrom = append(status.PolicyFrom, "each project's files")
 	}
 	return status
@@ -51,6 +53,12 @@ func (g *Gateway) status() enforcement.Status {
 func (g *Gateway) warn(s *settings) {
 	for _, problem := range s.snapshot.Problems() {
 		g.options.Notice("policy: " + problem.String())
+	}
+	for _, relaxation := range workspace.RefusedByMachine(s.snapshot) {
+		g.options.Notice("policy: " + relaxation.String())
+	}
+	for _, key := range s.refused {
+		g.options.Notice("warning: " + key + " is left out of the config, because the machine's policy refuses it")
 	}
 	if !s.stated.takesPolicyFiles() {
 		s.leftOut.Warn(g.options.Place)

@@ -35,7 +35,11 @@ type settings struct {
 	config config.Config
 	// snapshot is the policy in config. It is nil where each conversation gets its own.
 	snapshot *policy.Snapshot
-	leftOut  *local.LeftOut
+	// files are the policy files, whether or not the config takes them in.
+	files policy.Sources
+	// refused is what the machine's policy has taken out of the config.
+	refused []string
+	leftOut *local.LeftOut
 }
 
 // stamp changes when the config file or a policy file is edited.
@@ -73,28 +77,40 @@ func (o Options) load() (*settings, error) {
 
 // complete adds what the module cannot read for itself: the policy files and the safety variables.
 func (o Options) complete(from stated) (*settings, error) {
-	s := &settings{stated: from, config: from.config, leftOut: local.NewLeftOut(o.Notice)}
+	return o.completeWith(from, o.Place.Read())
+}
+
+func (o Options) completeWith(from stated, files policy.Sources) (*settings, error) {
+	s := &settings{stated: from, config: from.config, files: files, leftOut: local.NewLeftOut(o.Notice)}
 	o.addMasking(&s.config)
 	if err := o.addJudge(&s.config); err != nil {
 		return nil, err
 	}
-	if from.config.Guard == nil && o.AllowInChat {
+	if s.config.Guard == nil && policyfiles.HasMachinePolicy(files) {
+		s.config.Guard = &config.Guard{}
+	}
+	if s.config.Guard == nil && o.AllowInChat {
 		return nil, fmt.Errorf("%s has no guard section, so --allow-in-chat has no block to lift", o.ConfigFile)
 	}
-	if from.config.Guard == nil {
+	if s.config.Guard == nil {
 		s.snapshot = guard.LoadPolicy(policy.Sources{})
 		return s, nil
 	}
-	section := *from.config.Guard
+	section := *s.config.Guard
 	section.AllowInChat = section.AllowInChat || o.AllowInChat
 	s.config.Guard = &section
+	var inForce *policy.Snapshot
 	switch {
 	case !section.PolicyFiles:
-		s.snapshot = section.Snapshot()
-	case o.Local: // A local gateway reads them for each conversation.
-		section.PolicyFiles = false
+		s.snapshot = inlineMachine(&section, files)
+	case o.Local: // A local gateway reads them for each conversation. No project has a say in the mode.
+		section.PolicyFiles, inForce = false, guard.LoadPolicy(files)
 	default:
-		s.snapshot = InlinePolicyFiles(&section, o.Place)
+		s.snapshot = inlineFiles(&section, files)
+	}
+	section, s.refused = workspace.UnderMachine(section, cmp.Or(inForce, s.snapshot))
+	if from.config.Guard != nil && from.config.Guard.Machine != nil && policyfiles.HasMachinePolicy(files) {
+		s.refused = append(s.refused, "guard.machine")
 	}
 	level, err := workspace.RaiseLevel(policy.Level(section.Level), os.Getenv("INTERLOCK_LEVEL"))
 	if err != nil {
@@ -109,9 +125,25 @@ func (o Options) complete(from stated) (*settings, error) {
 // InlinePolicyFiles puts the text of a place's policy files in the place of guard.policy_files. It
 // returns their policy, whose problems name the files.
 func InlinePolicyFiles(section *config.Guard, place policyfiles.Place) *policy.Snapshot {
-	sources := place.Read()
-	section.Documents, section.Project = inline(sources.User), new(inline(sources.Project))
+	return inlineFiles(section, place.Read())
+}
+
+func inlineFiles(section *config.Guard, files policy.Sources) *policy.Snapshot {
+	section.Documents, section.Project = inline(files.User), new(inline(files.Project))
 	section.PolicyFiles, section.AllowDegraded = false, true
+	if policyfiles.HasMachinePolicy(files) {
+		section.Machine = new(inline(files.Machine))
+	}
+	return guard.LoadPolicy(files)
+}
+
+// inlineMachine puts the machine's policy, if there is one, under the policy that a config has inline.
+func inlineMachine(section *config.Guard, files policy.Sources) *policy.Snapshot {
+	sources := section.Sources()
+	if policyfiles.HasMachinePolicy(files) {
+		sources.Machine, sources.AccountHome = files.Machine, files.AccountHome
+		section.Machine, section.AllowDegraded = new(inline(files.Machine)), true
+	}
 	return guard.LoadPolicy(sources)
 }
 

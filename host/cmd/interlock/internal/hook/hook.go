@@ -43,6 +43,7 @@ type checkedCall struct {
 	dir     string
 	// mayApprove says that the user's limits are known, and were applied in clearing the call.
 	mayApprove bool
+	labels     labels
 }
 
 // Run reads a payload and writes the answer. Whatever goes wrong before that is
@@ -56,10 +57,13 @@ func (h Hook) Run(in io.Reader, out io.Writer) error {
 }
 
 func (h Hook) reply(in io.Reader) (reply *answer) {
+	monitors := false // Until the policy has been read, the hook enforces.
 	defer func() {
 		if recover() != nil {
 			denial := refuse("guard.internal-error", "it met an internal error")
-			reply = h.Format.answer(guard.Deny, denial.Explanation())
+			if reply = h.Format.answer(guard.Deny, denial.Explanation()); monitors {
+				reply = h.Format.allow
+			}
 		}
 	}()
 	p, err := readPayload(in)
@@ -72,7 +76,9 @@ func (h Hook) reply(in io.Reader) (reply *answer) {
 	}
 	if err != nil {
 		c = checkedCall{Decision: refuse(refusal.MalformedInput.ID, err.Error())}
+		c.checker.Policy = h.User.UserPolicy()
 	}
+	c.labels, monitors = p.labels, c.checker.Monitors()
 	return h.settle(c, h.Format.ask != "" && p.heedsAsk())
 }
 
@@ -121,6 +127,9 @@ func (h Hook) settle(c checkedCall, canAsk bool) *answer {
 	switch {
 	case verdict == guard.Allow:
 		// The record already says whether the call was cleared.
+	case c.checker.Monitors():
+		verdict, entry.Outcome = guard.Allow, record.Monitored
+		h.tellOfMonitoring(c.Rule)
 	case h.useGrant(&entry, c.call):
 		verdict, entry.Outcome = guard.Allow, record.Granted
 	case verdict == guard.Ask && canAsk:
@@ -130,7 +139,7 @@ func (h Hook) settle(c checkedCall, canAsk bool) *answer {
 	}
 	if verdict != guard.Deny {
 		if !wasAllowed {
-			// The user has let it through, or is about to be asked, so a copy that fails stops nothing.
+			// It is let through, or the user is about to be asked, so a copy that fails stops nothing.
 			kept = h.keep(c)
 		}
 		if entry.Copy, entry.NotKept = kept.ID, kept.NotKept; kept.NotKept != "" {
@@ -152,6 +161,15 @@ func (h Hook) settle(c checkedCall, canAsk bool) *answer {
 		message += " Part of the policy is not active; `interlock doctor` tells the user why."
 	}
 	return h.Format.answer(verdict, message)
+}
+
+// MonitorNote begins the warning by which a dry run, which leaves no record, shows a call that was only monitored.
+const MonitorNote = "interlock: the policy's mode is monitor, so this call is not stopped by "
+
+func (h Hook) tellOfMonitoring(rule string) {
+	if h.DryRun {
+		fmt.Fprintln(h.Warnings, MonitorNote+term.Inert(rule))
+	}
 }
 
 func (h Hook) keep(c checkedCall) native.Kept {
@@ -191,6 +209,7 @@ func (h Hook) log(entry record.Record) bool {
 func (h Hook) record(c checkedCall) record.Record {
 	entry := record.New(c.Decision)
 	entry.Source, entry.Agent, entry.Tool = "hook", h.Format.Agent, cmp.Or(c.call.Tool, "unknown")
+	entry.Conversation, entry.Model = c.labels.conversation(), c.labels.model()
 	entry.Project, entry.Dir = c.checker.Env.Workspace, c.dir
 	if grant.Covers(c.Decision) {
 		entry.Fingerprint, entry.Call = grant.Fingerprint(c.call, c.dir), grant.Describe(c.call)

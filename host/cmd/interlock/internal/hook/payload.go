@@ -41,6 +41,8 @@ type payload struct {
 
 	PermissionMode string `json:"permission_mode"`
 
+	labels
+
 	Cwd            string   `json:"cwd"`
 	WorkspaceRoot  string   `json:"workspaceRoot"`
 	WorkspaceRoots []string `json:"workspace_roots"`

@@ -53,6 +53,9 @@ func Print(w io.Writer, r Report) {
 	p.prose("", fmt.Sprintf("Replayed %s from %s, by your own policy and no project's, without today's disk. "+
 		"Nothing was run or sent.", term.Counted(r.Calls, "call"), term.Counted(r.Read.Files, "file")))
 	p.leftOut(r.Read)
+	for _, relaxation := range r.Refused {
+		fmt.Fprintln(p, p.style.Yellow("refused:"), term.Inert(relaxation.String()))
+	}
 	p.stopped(r)
 	p.secrets(r.Secrets)
 	p.open(r)

@@ -4,6 +4,7 @@ package replay
 
 import (
 	"runtime"
+	"slices"
 	"sync"
 
 	"github.com/interlock-dev/interlock/guard/policy"
@@ -78,7 +79,10 @@ func Run(options Options) Report {
 	close(toJudge)
 	close(inOrder)
 	running.Wait()
-	return totals.report(read)
+	report := totals.report(read)
+	// With no project, every relaxation is one that the machine's policy refused.
+	report.Refused = slices.Concat(j.current.Relaxations(), j.proposed.Relaxations())
+	return report
 }
 
 func readBatches(options Options, send func(*batch)) transcripts.Summary {

@@ -1,6 +1,9 @@
 package replay
 
-import "github.com/interlock-dev/interlock/host/cmd/interlock/internal/transcripts"
+import (
+	"github.com/interlock-dev/interlock/guard/policy"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/transcripts"
+)
 
 // Report is what a replay found. Its text is redacted.
 type Report struct {
@@ -14,6 +17,8 @@ type Report struct {
 	// OpenCalls are the commonest kinds of open call, and the commonest for which there is an entry.
 	OpenCalls []OpenKind `json:"open_calls"`
 	Secrets   Secrets    `json:"secrets"`
+	// Refused is what the machine's policy leaves out of the user's, or of the proposed one.
+	Refused []policy.Relaxation `json:"refused,omitempty"`
 	// Proposal is set if a proposed policy was compared.
 	Proposal *Proposal `json:"proposal,omitempty"`
 }

@@ -28,6 +28,10 @@ type Exception struct {
 
 // Exception works out the change, and writes nothing. The checker must come from [Open].
 func (c Checker) Exception(call guard.Call) (Exception, error) {
+	if c.Policy.HasMachinePolicy() && c.passes(call) != nil {
+		return Exception{}, fmt.Errorf("under the machine's policy, only an administrator can make one, in %s",
+			policyfiles.MachineDir.Policy())
+	}
 	dir, err := c.place.Scope(true)
 	if err != nil {
 		return Exception{}, err

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard"
+	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
 // Explain is Check, with a trace whose OverrideFile is a path where that is known.
@@ -15,6 +16,10 @@ func (c Checker) Explain(call guard.Call) (guard.Decision, guard.Trace) {
 		trace.Source = "built-in"
 		trace.Override, trace.OverrideFile = `"undo": {"enabled": false}`, c.place.UserDir().Policy()
 		return foreseen, trace
+	}
+	if c.Policy.HasMachinePolicy() && trace.OverrideFile != "" && needsAdministrator(decision, trace) {
+		trace.OverrideFile = filepath.Join(string(policyfiles.MachineDir), trace.OverrideFile)
+		return decision, trace
 	}
 	if trace.OverrideFile == "" || c.place == nil {
 		return decision, trace
@@ -26,6 +31,11 @@ func (c Checker) Explain(call guard.Call) (guard.Decision, guard.Trace) {
 	}
 	trace.OverrideFile = filepath.Join(string(dir), trace.OverrideFile)
 	return decision, trace
+}
+
+// needsAdministrator is false for a custom rule that the machine's policy did not bring.
+func needsAdministrator(d guard.Decision, trace guard.Trace) bool {
+	return d.Family() != "custom" || policyfiles.Holds(string(policyfiles.MachineDir), trace.Source)
 }
 
 // Obstacle is a rule that stops a call, and how to turn it off.

@@ -8,7 +8,8 @@ import (
 	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
-// PolicyFiles lists the policy files that exist at a place. A rulebook counts only through the file that lists it.
+// PolicyFiles lists the user's and the project's policy files that exist at a place. A rulebook counts only
+// through the file that lists it.
 func PolicyFiles(place policyfiles.Place) (files []string) {
 	for _, dir := range []policyfiles.Dir{place.UserDir(), place.ProjectDir()} {
 		if dir == "" {

@@ -45,7 +45,7 @@ func Propose(p policyfiles.Place, file string, user bool) (Proposal, error) {
 	will := guard.LoadPolicy(sources).Report()
 	proposal := Proposal{
 		Problems:    slices.DeleteFunc(will.Problems, func(p policy.Problem) bool { return p.Source != file }),
-		Relaxations: will.Relaxations,
+		Relaxations: slices.DeleteFunc(will.Relaxations, func(r policy.Relaxation) bool { return r.Source != file }),
 		Removed:     without(was.Fields, will.Fields),
 		Added:       without(will.Fields, was.Fields),
 		data:        data,

@@ -29,16 +29,22 @@ func Open(place policyfiles.Place, dir string) Checker {
 	return Checker{Env: env, Policy: place.Load(), place: &place}
 }
 
-// WithConfig applies a gateway's config, whose policy replaces that of the files unless it takes them in.
+// WithConfig applies a gateway's config, whose policy replaces the user's and the project's files unless it takes
+// them in. The machine's policy holds either way.
 func (c Checker) WithConfig(g *config.Guard) Checker {
 	if g == nil || !g.PolicyFiles {
-		c.Policy, c.place = g.Snapshot(), nil
+		place := policyfiles.Place{Home: c.Env.Home}
+		c.Policy, c.place = guard.LoadPolicy(place.WithMachine(g.Sources())), nil
 	}
 	if g != nil {
-		c.Env.Level, c.Env.ShellTools = policy.Level(g.Level), g.ShellTools
+		held, _ := UnderMachine(*g, c.Policy)
+		c.Env.Level, c.Env.ShellTools = policy.Level(held.Level), held.ShellTools
 	}
 	return c
 }
+
+// Monitors reports whether the policy has the hook record denials, and stop nothing.
+func (c Checker) Monitors() bool { return c.Policy.Mode("") == policy.Monitor }
 
 // Check checks one call.
 func (c Checker) Check(call guard.Call) guard.Decision {

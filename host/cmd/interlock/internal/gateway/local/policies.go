@@ -8,6 +8,7 @@ import (
 
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/policy"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/workspace"
 	"github.com/interlock-dev/interlock/internal/enforcement"
 	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
@@ -29,7 +30,9 @@ type Policies struct {
 type loaded struct {
 	sources  policy.Sources
 	snapshot *policy.Snapshot
-	// refused says that snapshot is from before an edit that brought a fault.
+	// inForce is what snapshot was made from.
+	inForce policy.Sources
+	// refused says that the user's and the project's documents in it are from before an edit that brought a fault.
 	refused bool
 }
 
@@ -39,7 +42,8 @@ func NewPolicies(notice func(string)) *Policies {
 }
 
 // Load is the policy in force at a place. If an edit has brought a new fault, it is the policy from before
-// that edit, and refused is set: a slip in a file must not switch off what the file protects.
+// that edit, and refused is set: a slip in a file must not switch off what the file protects. The machine's
+// policy is always taken as it is, so that no fault in another file can hold it back.
 func (p *Policies) Load(place policyfiles.Place) (_ *policy.Snapshot, refused bool) {
 	if earlier, seen := p.projects.get(place.Project); seen && reflect.DeepEqual(earlier.sources, place.Read()) {
 		return earlier.snapshot, earlier.refused
@@ -51,17 +55,23 @@ func (p *Policies) Load(place policyfiles.Place) (_ *policy.Snapshot, refused bo
 	if seen && reflect.DeepEqual(earlier.sources, sources) {
 		return earlier.snapshot, earlier.refused
 	}
-	now := loaded{sources: sources, snapshot: guard.LoadPolicy(sources)}
-	if err := NewProblem(earlier.snapshot.Problems(), now.snapshot.Problems()); seen && err != nil {
+	now := loaded{sources: sources, inForce: sources, snapshot: guard.LoadPolicy(sources)}
+	lastGood := earlier.inForce
+	lastGood.Machine, lastGood.AccountHome = sources.Machine, sources.AccountHome
+	fallback := guard.LoadPolicy(lastGood)
+	if err := NewProblem(fallback.Problems(), now.snapshot.Problems()); seen && err != nil {
 		p.notice("keeping the last good configuration: " + err.Error())
-		now.snapshot, now.refused = earlier.snapshot, true
+		now.snapshot, now.inForce, now.refused = fallback, lastGood, true
 	} else {
+		for _, relaxation := range workspace.RefusedByMachine(now.snapshot) {
+			p.notice("policy: " + relaxation.String())
+		}
 		for _, problem := range now.snapshot.Problems() {
 			p.notice("policy: " + problem.String())
 		}
 		// The start-up line tells of the first place, and of the user's own policy.
 		if p.started && turnsOffCommands(now.snapshot) &&
-			!turnsOffCommands(guard.LoadPolicy(policy.Sources{User: sources.User})) {
+			!turnsOffCommands(guard.LoadPolicy(policy.Sources{Machine: sources.Machine, User: sources.User})) {
 			p.notice("warning: in " + place.Project + ", " + enforcement.CommandsRun)
 		}
 		p.started = true
@@ -78,6 +88,15 @@ func (p *Policies) Latest(place policyfiles.Place) *policy.Snapshot {
 	}
 	snapshot, _ := p.Load(place)
 	return snapshot
+}
+
+// InForce gives the documents of the policy that Load gives for a place.
+func (p *Policies) InForce(place policyfiles.Place) policy.Sources {
+	p.Load(place)
+	if latest, seen := p.projects.get(place.Project); seen {
+		return latest.inForce
+	}
+	return place.Read()
 }
 
 func turnsOffCommands(snapshot *policy.Snapshot) bool {
