@@ -44,7 +44,6 @@ func (s *Snapshot) Report() Report {
 		State: s.State(),
 		Fields: slices.Concat(
 			[]Field{
-				s.mode.field("mode", Enforce),
 				s.level.field("safety.level", Standard),
 				s.failClosed.field("safety.overrides.fail_closed", safety.FailClosed),
 				s.paranoidRM.field("safety.overrides.paranoid_rm", safety.ParanoidRM),
@@ -57,6 +56,7 @@ func (s *Snapshot) Report() Report {
 			s.tools.fields,
 			s.undo.fields(),
 			[]Field{
+				s.mode.field("mode", Enforce),
 				s.retentionDays.field("audit.retention_days", defaultRetentionDays),
 				s.tightenOnly.field("project_policy.tighten_only", false),
 			},
