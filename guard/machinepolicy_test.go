@@ -81,7 +81,8 @@ func TestUsersTightenAndClearUnderTheMachinesPolicy(t *testing.T) {
 			t.Errorf("%+v: got %q", c, d.Rule)
 		}
 	}
-	const bansProjects, undoesBan = `{"project_policy": {"tighten_only": true}}`, `{"project_policy": {"tighten_only": false}}`
+	const bansProjects = `{"project_policy": {"tighten_only": true}}`
+	const undoesBan = `{"project_policy": {"tighten_only": false}}`
 	for _, c := range []struct {
 		machine, user, project string
 		cleared                bool
@@ -100,11 +101,13 @@ func TestUsersTightenAndClearUnderTheMachinesPolicy(t *testing.T) {
 func TestUndoIsTheUsersUnlessTheMachineNamesIt(t *testing.T) {
 	const user = `{"undo": {"enabled": false, "max_megabytes": 5, "retention_days": 90, "allow_discards": true},
 		"audit": {"retention_days": 2}}`
-	const floors = `{"undo": {"enabled": true, "max_megabytes": 50, "retention_days": 7}, "audit": {"retention_days": 60}}`
-	if s := layered(`{}`, user, ""); s.Undo() != (policy.Undo{MaxMegabytes: 5, RetentionDays: 90}) || s.RetentionDays() != 2 {
+	const floors = `{"undo": {"enabled": true, "max_megabytes": 50, "retention_days": 7},
+		"audit": {"retention_days": 60}}`
+	want := policy.Undo{MaxMegabytes: 5, RetentionDays: 90}
+	if s := layered(`{}`, user, ""); s.Undo() != want || s.RetentionDays() != 2 {
 		t.Errorf("got %+v and %d days", s.Undo(), s.RetentionDays())
 	}
-	want := policy.Undo{Enabled: true, MaxMegabytes: 50, RetentionDays: 90}
+	want = policy.Undo{Enabled: true, MaxMegabytes: 50, RetentionDays: 90}
 	if s := layered(floors, user, ""); s.Undo() != want || s.RetentionDays() != 60 || len(s.Relaxations()) != 4 {
 		t.Errorf("got %+v, %d days and %v", s.Undo(), s.RetentionDays(), s.Relaxations())
 	}
@@ -164,8 +167,8 @@ func TestAFaultInTheMachinesPolicyDeniesEveryCall(t *testing.T) {
 		user := policyScope("user.json", `{"mode": "monitor", "tools": {"allow": [{"command": "ls"}]}}`)
 		s := guard.LoadPolicy(policy.Sources{Machine: machine, User: user})
 		read := guard.Check(guard.Call{Tool: "Read", Input: []byte(`{"file_path": "a"}`)}, guard.Environment{}, s)
-		if inShop("ls", s).Rule != "policy.machine-faulty" || read.Verdict != guard.Deny || s.Mode("") != policy.Enforce ||
-			!strings.Contains(s.Problems()[0].Inactive, "every call is denied") {
+		if inShop("ls", s).Rule != "policy.machine-faulty" || read.Verdict != guard.Deny ||
+			s.Mode("") != policy.Enforce || !strings.Contains(s.Problems()[0].Inactive, "every call is denied") {
 			t.Errorf("%v: got %+v", s.Problems(), inShop("ls", s))
 		}
 	}

@@ -11,7 +11,7 @@ import (
 var rulesWithoutExample = map[string]string{
 	"rm.recursive-force-home-cwd":                     "the workspace must be the home directory",
 	"powershell.remove-item-recursive-force-home-cwd": "the workspace must be the home directory",
-	"policy.machine-faulty":                           "the machine's policy must have a fault; machinepolicy_test.go covers it",
+	"policy.machine-faulty":                           "it needs a faulty policy; machinepolicy_test.go covers it",
 	"secret.deny-path":                                "a policy must name the path",
 	"git.branch-reset":                                "it needs a repository; the tests of package loss cover it",
 	"input.invalid":                                   "it refuses a call's form; limits_test.go covers it",

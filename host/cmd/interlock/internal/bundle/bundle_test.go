@@ -35,7 +35,8 @@ func bundled(t *testing.T, document, base string) []byte {
 func TestTheSamePolicyGivesTheSameBytes(t *testing.T) {
 	const document = "{\n\"mode\": \"monitor\",\n\"safety\": {\"level\": \"strict\"}}\n"
 	plain := bundled(t, document, "")
-	for _, saved := range []string{"\uFEFF" + strings.ReplaceAll(document, "\n", "\r\n"), strings.ReplaceAll(document, " ", "\t")} {
+	fromWindows := "\uFEFF" + strings.ReplaceAll(document, "\n", "\r\n")
+	for _, saved := range []string{fromWindows, strings.ReplaceAll(document, " ", "\t")} {
 		if got := bundled(t, saved, ""); !bytes.Equal(got, plain) {
 			t.Errorf("got %s, want %s", got, plain)
 		}
@@ -46,9 +47,11 @@ func TestTheSamePolicyGivesTheSameBytes(t *testing.T) {
 }
 
 func TestABundleMeansTheSameInYAML(t *testing.T) {
-	const reason = `it's {{ .Values.x }} ${HOME} $(id) {% raw %} %{if} #: a\/b \ud83d\ude00 \u0085\u2028\ufeff\u007f é <&>`
+	const reason = `it's {{ .Values.x }} ${HOME} $(id) {% raw %} %{if} #: a\/b ` +
+		`\ud83d\ude00 \u0085\u2028\ufeff\u007f é <&>`
 	for _, number := range []string{"7", "1.0", "1e3", "15000000"} {
-		text := bundled(t, `{"$comment": "`+reason+`", "tools": {"deny": [{"name": "a_b", "arguments": {"n": `+number+`}}]}}`, "")
+		text := bundled(t, `{"$comment": "`+reason+`",
+			"tools": {"deny": [{"name": "a_b", "arguments": {"n": `+number+`}}]}}`, "")
 		for _, mark := range []string{"{{", "}}", "$", "{%", "%{", "'", "\t"} {
 			if bytes.Contains(text, []byte(mark)) {
 				t.Errorf("%q is in %s", mark, text)
@@ -61,10 +64,12 @@ func TestABundleMeansTheSameInYAML(t *testing.T) {
 		converted, _ := json.Marshal(asYAML)
 		_, _ = json.Unmarshal(converted, &asYAML), json.Unmarshal(text, &asJSON)
 		parsed, err := config.Parse(converted)
-		if err != nil || !reflect.DeepEqual(asYAML, asJSON) || !bytes.Contains(converted, []byte("{{ .Values.x }} ${HOME}")) {
+		if err != nil || !reflect.DeepEqual(asYAML, asJSON) ||
+			!bytes.Contains(converted, []byte("{{ .Values.x }} ${HOME}")) {
 			t.Fatalf("%s became %s: %v", text, converted, err)
 		}
-		if report, _ := json.Marshal(parsed.Guard.Snapshot().Report()); !bytes.Contains(report, []byte(`a_b n=`+number+`"`)) {
+		report, _ := json.Marshal(parsed.Guard.Snapshot().Report())
+		if !bytes.Contains(report, []byte(`a_b n=`+number+`"`)) {
 			t.Errorf("%s did not survive: %s", number, report)
 		}
 	}

@@ -85,6 +85,9 @@ func checkOne(cmd *cobra.Command, args []string, where workspaceFlags, tool tool
 // warnOfPolicy says why a verdict may not be what the user expects, or may not be acted on.
 func warnOfPolicy(w io.Writer, checker workspace.Checker) {
 	printRelaxations(w, workspace.RefusedByMachine(checker.Policy))
+	for _, key := range checker.RefusedKeys {
+		fmt.Fprintln(w, "interlock:", workspace.RefusedKeyWarning(key))
+	}
 	if checker.Monitors() {
 		fmt.Fprintln(w, "interlock:", workspace.NothingIsStopped)
 	}

@@ -19,7 +19,7 @@ func bundleCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "bundle [DIR]",
 		Short: "Write the module's config for the policy in DIR",
-		Long: "Write the module's config, as JSON, with the policy.json, rule.json and active rulebooks of DIR inline.\n" +
+		Long: "Write the module's JSON config, with the policy.json, rule.json and active rulebooks of DIR inline.\n" +
 			"DIR is by default the machine's policy if there is one, and otherwise yours. The exit status is 1 for\n" +
 			"a faulty policy, and nothing is written then.",
 		Example: "  interlock policy bundle ./policy > config.json\n" +

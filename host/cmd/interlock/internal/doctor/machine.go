@@ -25,7 +25,8 @@ func machine(snapshot *policy.Snapshot) []Check {
 		return []Check{note("machine", dir+" holds no policy.json and no rules/rule.json, so it is no policy", "")}
 	}
 	checks := []Check{{
-		Name: "machine", Status: OK, Detail: "the machine's policy is in " + dir + "; other policies may only tighten it",
+		Name: "machine", Status: OK,
+		Detail: "the machine's policy is in " + dir + "; other policies may only tighten it",
 	}}
 	paths := slices.Concat([]string{dir}, snapshot.Report().Machine)
 	for _, book := range snapshot.Report().Rulebooks {

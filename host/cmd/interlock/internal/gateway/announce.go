@@ -58,7 +58,7 @@ func (g *Gateway) warn(s *settings) {
 		g.options.Notice("policy: " + relaxation.String())
 	}
 	for _, key := range s.refused {
-		g.options.Notice("warning: " + key + " is left out of the config, because the machine's policy refuses it")
+		g.options.Notice(workspace.RefusedKeyWarning(key))
 	}
 	if !s.stated.takesPolicyFiles() {
 		s.leftOut.Warn(g.options.Place)

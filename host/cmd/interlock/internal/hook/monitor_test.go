@@ -51,7 +51,8 @@ func TestMonitorModeAnswersAsForAnOpenCall(t *testing.T) {
 		}
 	}
 	claude := formats[0]
-	if got, _ := answerAndRecord(t, claude, monitor, claude.Sample("ls", "/src/app")); !strings.Contains(got, `"allow"`) {
+	got, _ := answerAndRecord(t, claude, monitor, claude.Sample("ls", "/src/app"))
+	if !strings.Contains(got, `"allow"`) {
 		t.Errorf("a routine call got %q", got)
 	}
 }

@@ -18,6 +18,11 @@ func RefusedByMachine(snapshot *policy.Snapshot) []policy.Relaxation {
 	})
 }
 
+// RefusedKeyWarning is for a key that UnderMachine has listed.
+func RefusedKeyWarning(key string) string {
+	return "warning: " + key + " is left out of the config, because the machine's policy refuses it"
+}
+
 // UnderMachine gives a config's guard section with the policy's mode, and without the keys that would let a
 // call past the machine's policy, which it lists.
 func UnderMachine(g config.Guard, snapshot *policy.Snapshot) (_ config.Guard, refused []string) {

@@ -18,6 +18,10 @@ import (
 type Checker struct {
 	Env    guard.Environment
 	Policy *policy.Snapshot
+	// RefusedKeys are those of a gateway's config that the machine's policy keeps out of force.
+	RefusedKeys []string
+	// enforces says that a gateway's config does so, whatever the policy's mode is.
+	enforces bool
 	// place is nil when the policy did not come from files.
 	place *policyfiles.Place
 }
@@ -37,14 +41,15 @@ func (c Checker) WithConfig(g *config.Guard) Checker {
 		c.Policy, c.place = guard.LoadPolicy(place.WithMachine(g.Sources())), nil
 	}
 	if g != nil {
-		held, _ := UnderMachine(*g, c.Policy)
+		held, refused := UnderMachine(*g, c.Policy)
+		c.RefusedKeys, c.enforces = refused, held.Mode == config.Enforce
 		c.Env.Level, c.Env.ShellTools = policy.Level(held.Level), held.ShellTools
 	}
 	return c
 }
 
-// Monitors reports whether the policy has the hook record denials, and stop nothing.
-func (c Checker) Monitors() bool { return c.Policy.Mode("") == policy.Monitor }
+// Monitors reports whether the policy has denials recorded, and nothing stopped.
+func (c Checker) Monitors() bool { return !c.enforces && c.Policy.Mode("") == policy.Monitor }
 
 // Check checks one call.
 func (c Checker) Check(call guard.Call) guard.Decision {

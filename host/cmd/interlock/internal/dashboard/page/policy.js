@@ -20,7 +20,8 @@ export async function loadPolicy() {
   /** @type {Policy} */
   const policy = await api("policy");
   byId("state").replaceChildren("Policy", el("span.badge." + (policy.problems.length ? "stopped" : "allowed"), policy.state),
-    el("span.badge.other", policy.level), ...(monitors(policy) ? [el("span.badge.stopped", "only monitors: nothing is stopped")] : []));
+    el("span.badge.other", policy.level),
+    ...(monitors(policy) ? [el("span.badge.stopped", "only monitors: nothing is stopped")] : []));
   drawPolicy(policy);
   catalogue = policy.rules;
   drawCatalogue();
@@ -30,7 +31,8 @@ export async function loadPolicy() {
 const monitors = (policy) => policy.fields.some((f) => f.name === "mode" && f.value === "monitor");
 
 /** @type {(r: {refused: boolean, refused_by?: string}) => string} */
-const refusal = (r) => (r.refused_by === "machine" ? " (refused by the machine's policy)" : r.refused ? " (refused)" : "");
+const refusal = (r) =>
+  (r.refused_by === "machine" ? " (refused by the machine's policy)" : r.refused ? " (refused)" : "");
 
 /** @type {(at: {source?: string, line?: number}) => HTMLElement} */
 const position = (at) => el("code.muted", [at.source, at.line].filter(Boolean).join(":"));
@@ -46,8 +48,10 @@ function drawPolicy(policy) {
   byId("view-policy").replaceChildren(
     ...card("Dropped", ["Where", "Cause", "Not active", "Repair"],
       policy.problems.map((p) => [position(p), p.cause, p.inactive, p.repair])),
-    ...card("The machine's policy, which others may only tighten", ["File"], policy.machine.map((source) => [position({ source })])),
-    ...card(policy.machine.length ? "What would weaken the policy" : "Where the project weakens your policy", ["Setting", "Change", "From"],
+    ...card("The machine's policy, which others may only tighten", ["File"],
+      policy.machine.map((source) => [position({ source })])),
+    ...card(policy.machine.length ? "What would weaken the policy" : "Where the project weakens your policy",
+      ["Setting", "Change", "From"],
       policy.relaxations.map((r) => [el("code", r.field), `${r.from ? r.from + " to" : "adds"} ${r.to}${refusal(r)}`, provenance(r)])),
     ...card("In force in " + policy.workspace, ["Setting", "Value", "From"],
       policy.fields.map((f) => [el("code", f.name), el("code", f.value), provenance(f)])),
