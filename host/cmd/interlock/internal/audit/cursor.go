@@ -3,6 +3,7 @@ package audit
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -15,17 +16,34 @@ import (
 type Cursor struct {
 	paths  func() ([]string, error)
 	filter Filter
-	read   map[string]position
+	// files is nil for the user's own log, whose files follow one another in time.
+	files *Files
+	// repeats is nil as long as no record can be met twice.
+	repeats  *repeats
+	read     map[string]*reading
+	readings uint32
 }
 
-type position struct {
+// reading is one pass through a file from its start.
+type reading struct {
+	scanner
+	number uint32
+	// file is as it was at the last look.
 	file   fs.FileInfo
 	offset int64
+	// isCaughtUp says that nothing, such as a closed browser tab, broke off the last look.
+	isCaughtUp bool
+	// isEncoded says that the file can only be read from its start.
+	isEncoded bool
+}
+
+func newCursor(filter Filter, paths func() ([]string, error)) *Cursor {
+	return &Cursor{filter: filter, paths: paths, read: map[string]*reading{}}
 }
 
 // Read starts at the beginning of the log.
 func (l Log) Read(filter Filter) *Cursor {
-	return &Cursor{filter: filter, read: map[string]position{}, paths: func() ([]string, error) {
+	return newCursor(filter, func() ([]string, error) {
 		segments, err := l.segments()
 		var paths []string
 		for _, s := range segments {
@@ -34,16 +52,11 @@ func (l Log) Read(filter Filter) *Cursor {
 			}
 		}
 		return paths, err
-	}}
+	})
 }
 
-// ReadFile starts at the beginning of one file, which may be rotated later.
-func ReadFile(path string, filter Filter) *Cursor {
-	paths := func() ([]string, error) { return []string{path}, nil }
-	return &Cursor{filter: filter, read: map[string]position{}, paths: paths}
-}
-
-// Next visits, oldest first, the records that the cursor has not yet passed.
+// Next visits the records that the cursor has not yet passed, one file after another. For the user's own
+// log, that is oldest first.
 func (c *Cursor) Next(ctx context.Context, visit func(record.Record) error) error {
 	paths, err := c.paths()
 	if err != nil {
@@ -57,9 +70,14 @@ func (c *Cursor) Next(ctx context.Context, visit func(record.Record) error) erro
 	return nil
 }
 
-// Last moves the cursor to the end and returns the n records before it, oldest
-// first. It opens no more files than it needs.
+// Last moves the cursor to the end and returns the latest n records, oldest first. Of the user's own log,
+// it opens no more files than it needs.
 func (c *Cursor) Last(ctx context.Context, n int) ([]record.Record, error) {
+	if c.files != nil {
+		latest := tail{most: n, byTime: true}
+		err := c.Next(ctx, latest.add)
+		return latest.trim(), err
+	}
 	paths, err := c.paths()
 	if err != nil {
 		return nil, err
@@ -70,24 +88,35 @@ func (c *Cursor) Last(ctx context.Context, n int) ([]record.Record, error) {
 			c.skip(path)
 			continue
 		}
-		tail := Tail{Max: n - len(found)}
-		if err := c.advance(ctx, path, tail.Add); err != nil {
+		last := tail{most: n - len(found)}
+		if err := c.advance(ctx, path, last.add); err != nil {
 			return nil, err
 		}
-		found = append(tail.Records, found...)
+		found = append(last.trim(), found...)
 	}
 	return found, nil
 }
 
 func (c *Cursor) skip(path string) {
 	if info, err := os.Stat(path); err == nil {
-		c.read[path] = position{info, info.Size()}
+		c.read[path] = &reading{file: info, offset: info.Size()}
 	}
 }
 
+func (c *Cursor) newReading() *reading {
+	c.readings++
+	return &reading{number: c.readings}
+}
+
 func (c *Cursor) advance(ctx context.Context, path string, visit func(record.Record) error) error {
+	if path == Stdin {
+		return c.readStdin(ctx, visit)
+	}
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) { // The file was pruned or rotated since it was listed.
+		if c.files != nil && c.read[path] == nil {
+			c.files.OnGap(Gap{File: path, Cause: "it was removed before it could be read"})
+		}
 		return nil
 	}
 	if err != nil {
@@ -98,28 +127,46 @@ func (c *Cursor) advance(ctx context.Context, path string, visit func(record.Rec
 	if err != nil {
 		return err
 	}
-	var offset int64
-	if before := c.read[path]; os.SameFile(before.file, info) && before.offset <= info.Size() {
-		offset = before.offset
+	at := c.read[path]
+	isSame := at != nil && os.SameFile(at.file, info)
+	if isSame && at.isCaughtUp && at.file.Size() == info.Size() && at.file.ModTime().Equal(info.ModTime()) {
+		return nil
 	}
-	if offset < info.Size() {
-		var done int64
-		done, err = Scan(ctx, io.NewSectionReader(file, offset, info.Size()-offset), c.filter, visit)
-		offset += done
+	if !isSame || at.isEncoded || at.offset > info.Size() {
+		at = c.newReading()
+		c.read[path] = at
 	}
-	c.read[path] = position{info, offset}
+	at.file, at.isCaughtUp = info, false
+	text, err := c.unreadText(at, io.NewSectionReader(file, at.offset, info.Size()-at.offset))
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	err = c.scan(ctx, path, text, at, visit)
+	at.isCaughtUp = err == nil
 	return err
 }
 
-// Tail keeps the last Max records that it is given.
-type Tail struct {
-	Max     int
-	Records []record.Record
+// unreadText decodes what is left of a gateway's file.
+func (c *Cursor) unreadText(at *reading, rest io.Reader) (io.Reader, error) {
+	if c.files == nil || at.offset > 0 {
+		return rest, nil
+	}
+	text, isPlain, err := decode(rest)
+	if at.isEncoded = !isPlain; at.isEncoded && c.repeats == nil {
+		c.repeats = newRepeats() // If the file grows, its start is read again.
+	}
+	return text, err
 }
 
-// Add is a visitor that never fails.
-func (t *Tail) Add(r record.Record) error {
-	t.Records = append(t.Records, r)
-	t.Records = t.Records[max(0, len(t.Records)-t.Max):]
-	return nil
+func (c *Cursor) scan(
+	ctx context.Context, name string, text io.Reader, at *reading, visit func(record.Record) error,
+) error {
+	if c.repeats != nil {
+		visit = c.repeats.skip(at.number, visit)
+	}
+	done, err := at.scan(ctx, text, c.filter, visit)
+	if at.offset += done; c.files == nil {
+		return err
+	}
+	return c.files.reportGaps(name, &at.scanner, err)
 }

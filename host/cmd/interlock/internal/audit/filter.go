@@ -21,6 +21,9 @@ type Filter struct {
 	Project  string
 	Verdicts []string
 	Outcomes []record.Outcome
+	// Profiles are names in any letter case. The empty one selects the records that have no profile.
+	Profiles     []string
+	Conversation string
 	// Code is the start of a fingerprint.
 	Code string
 	// Text is looked for in what a listing shows, whatever its case.
@@ -29,6 +32,7 @@ type Filter struct {
 
 // Match reports whether the record passes every part of the filter.
 func (f Filter) Match(r record.Record) bool {
+	isProfile := func(name string) bool { return strings.EqualFold(name, r.Profile) }
 	return !r.Time.Before(f.Since) &&
 		(f.Until.IsZero() || r.Time.Before(f.Until)) &&
 		(f.Agent == "" || within(strings.ToLower(r.Agent), strings.ToLower(f.Agent), "-")) &&
@@ -36,6 +40,8 @@ func (f Filter) Match(r record.Record) bool {
 		(f.Project == "" || within(cmp.Or(r.Project, r.Dir), f.Project, `/\`) || within(r.Dir, f.Project, `/\`)) &&
 		(f.Verdicts == nil || slices.Contains(f.Verdicts, r.Verdict)) &&
 		(f.Outcomes == nil || slices.Contains(f.Outcomes, r.Outcome)) &&
+		(f.Profiles == nil || slices.ContainsFunc(f.Profiles, isProfile)) &&
+		(f.Conversation == "" || r.Conversation == f.Conversation) &&
 		strings.HasPrefix(r.Fingerprint, f.Code) &&
 		(f.Text == "" || mentions(r, strings.ToLower(f.Text)))
 }
@@ -49,7 +55,7 @@ func within(name, parent, separators string) bool {
 func mentions(r record.Record, lower string) bool {
 	texts := []string{
 		r.Subject, r.Call, r.Rule, r.Reason, r.JudgeReason, r.Tool, r.Agent, r.Project, r.Dir, r.Identity, r.RequestID,
-		r.Kind,
+		r.Kind, r.Profile, r.Conversation, r.Model,
 	}
 	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(strings.ToLower(text), lower) })
 }

@@ -82,7 +82,10 @@ func storable(r record.Record) record.Record {
 	for _, text := range []*string{&r.Reason, &r.SaferWay, &r.Project, &r.Dir} {
 		*text = redact.Excerpt(*text, maxTextRunes)
 	}
-	for _, name := range []*string{&r.Agent, &r.API, &r.RequestID, &r.Identity, &r.Tool, &r.Rule, &r.Kind} {
+	names := []*string{
+		&r.Agent, &r.API, &r.RequestID, &r.Identity, &r.Profile, &r.Conversation, &r.Model, &r.Tool, &r.Rule, &r.Kind,
+	}
+	for _, name := range names {
 		*name = redact.Excerpt(*name, maxNameRunes)
 	}
 	return r

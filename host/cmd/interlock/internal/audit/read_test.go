@@ -22,6 +22,41 @@ func inJSON(key, text string) string {
 	return string(data)
 }
 
+func criLines(stream, text string, size int) string {
+	start := "2026-03-01T10:00:00.123456789+01:00 " + stream
+	var lines string
+	for ; len(text) > size; text = text[size:] {
+		lines += start + " P " + text[:size] + "\n"
+	}
+	return lines + start + " F " + text
+}
+
+func dockerLine(stream, piece string) string {
+	quoted, _ := json.Marshal(piece)
+	return `{"log":` + string(quoted) + `,"stream":"` + stream + `","time":"2026-03-01T10:00:00.1Z"}`
+}
+
+func dockerLines(stream, text string) string {
+	var lines string
+	for ; len(text) > dockerPieceBytes; text = text[dockerPieceBytes:] {
+		lines += dockerLine(stream, text[:dockerPieceBytes]) + "\n"
+	}
+	return lines + dockerLine(stream, text+"\n")
+}
+
+func TestFollowALineInPieces(t *testing.T) {
+	first, rest, _ := strings.Cut(criLines("stderr", gatewayLine("split"), 60), "\n")
+	text := first + "\n" + criLines("stdout", gatewayLine("between"), 1000) + "\n" + rest + "\n"
+	path := filepath.Join(t.TempDir(), "0.log")
+	cursor := strictFiles(t, path).Read(Filter{})
+	var got []string
+	for i := range len(text) {
+		appendRaw(t, path, text[i:i+1])
+		got = append(got, next(t, cursor)...)
+	}
+	expect(t, got, "between", "split")
+}
+
 func TestLastThenFollowAcrossSegments(t *testing.T) {
 	l := In(t.TempDir())
 	l.segmentBytes = 200
@@ -39,7 +74,7 @@ func TestLastThenFollowAcrossSegments(t *testing.T) {
 
 func TestFollowAGatewayLog(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "envoy.log")
-	cursor := ReadFile(path, Filter{})
+	cursor := filesOf(path).Read(Filter{})
 	line := gatewayLine("slow")
 	appendRaw(t, path, "starting\n"+line[:40])
 	expect(t, next(t, cursor))
@@ -66,6 +101,7 @@ func TestLogFormats(t *testing.T) {
 	subject := "echo é '" + gatewayLine("forged") + "'"
 	message := "wasm log interlock: " + gatewayLine(subject)
 	stored := strings.TrimPrefix(gatewayLine(subject), record.Marker)
+	const kubectl = "[pod/gateway-7d9c-x2k/envoy] 2026-03-01T10:00:00.123456789Z "
 	for name, line := range map[string]string{
 		"stored":            stored,
 		"stored, BOM, CRLF": "\ufeff" + stored + "\r",
@@ -76,12 +112,25 @@ func TestLogFormats(t *testing.T) {
 		"Envoy JSON":          inJSON("message", message),
 		"JSON, timestamped":   "2026-03-01T10:00:00Z stderr F " + inJSON("msg", message),
 		"JSON in Docker JSON": inJSON("log", inJSON("msg", message)+"\n"),
+		"kubectl":             kubectl + "[warning][wasm] " + message,
+		"kubectl, Envoy JSON": kubectl + inJSON("message", message),
+		"kubectl, stored":     kubectl + stored,
+		"CRI":                 criLines("stderr", message, 1<<14),
+		"CRI, in pieces":      criLines("stderr", message, 7),
+		"CRI, Envoy JSON":     criLines("stderr", inJSON("message", message), 100),
+		"CRI, stored":         criLines("stdout", stored, 100),
+		"Docker":              dockerLines("stderr", message),
+		"Docker, stored":      dockerLines("stdout", stored),
+		"Docker, in pieces":   dockerLines("stderr", strings.Repeat(" ", 2*dockerPieceBytes-100)+message),
+		"Docker Compose":      "envoy-1  | " + message,
+		"Fluent Bit":          dockerLine("stderr", "other") + "\n" + dockerLine("stderr", message),
+		"Fluent Bit, long":    dockerLine("stderr", strings.Repeat(" ", dockerPieceBytes)+message),
 		"after a long line":   strings.Repeat("x", 2*maxLineBytes) + gatewayLine("tail") + "\n\n" + message,
 	} {
 		t.Run(name, func(t *testing.T) {
 			path := filepath.Join(t.TempDir(), "log")
 			appendRaw(t, path, line+"\n"+`{"message":"other"}`+"\n"+record.Marker+"{\n")
-			expect(t, next(t, ReadFile(path, Filter{})), subject)
+			expect(t, next(t, filesOf(path).Read(Filter{})), subject)
 		})
 	}
 }
@@ -90,6 +139,7 @@ func TestFilter(t *testing.T) {
 	at := time.Date(2026, 3, 1, 10, 0, 0, 0, time.UTC)
 	r := denial("git RESET --hard")
 	r.Time, r.Agent, r.Project, r.Fingerprint = at, "claude-code", "/src/app", "abcdef0123"
+	r.Profile, r.Conversation, r.Model = "Payments", "c-12", "opus"
 	for _, row := range []struct{ in, out Filter }{
 		{Filter{Since: at}, Filter{Since: at.Add(1)}},
 		{Filter{Until: at.Add(1)}, Filter{Until: at}},
@@ -101,6 +151,9 @@ func TestFilter(t *testing.T) {
 		{Filter{Project: "/"}, Filter{Project: "/src/app/sub"}},
 		{Filter{Verdicts: []string{"ask", "deny"}}, Filter{Verdicts: []string{"allow"}}},
 		{Filter{Outcomes: []record.Outcome{record.Stopped}}, Filter{Outcomes: []record.Outcome{record.Monitored}}},
+		{Filter{Profiles: []string{"web", "payments"}}, Filter{Profiles: []string{"", "pay"}}},
+		{Filter{Conversation: "c-12"}, Filter{Conversation: "c-1"}},
+		{Filter{Text: "OPUS"}, Filter{Text: "haiku"}},
 		{Filter{Code: "abcd"}, Filter{Code: "bcde"}},
 		{Filter{Text: "Reset --"}, Filter{Text: "push"}},
 	} {

@@ -4,11 +4,8 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
-	"strconv"
-	"strings"
 
 	"github.com/interlock-dev/interlock/guard/record"
 )
@@ -16,26 +13,40 @@ import (
 // maxLineBytes is well above the longest record. Longer lines are skipped.
 const maxLineBytes = 256 << 10
 
-// recordStart cannot occur inside a JSON string, where quotes are escaped.
-var recordStart = []byte(`{"v":`)
-
 // Scan visits the records that pass the filter, in stored lines or among the
 // other lines of a gateway's log. It returns how many bytes it is done with:
 // a last line that is still being written is not counted.
 func Scan(ctx context.Context, r io.Reader, filter Filter, visit func(record.Record) error) (int64, error) {
-	var done int64
+	return new(scanner).scan(ctx, r, filter, visit)
+}
+
+// scanner holds what must outlast one look at a file that is still growing.
+type scanner struct {
+	// unfinished holds, for each output stream of a container, the pieces of a line that goes on.
+	unfinished map[string][]byte
+	// broken counts the lines in which a record begins, and cannot be read.
+	broken int
+	// metGzip says that a gzip file begins amid the text, as after `cat envoy.log*`.
+	metGzip bool
+}
+
+func (s *scanner) scan(
+	ctx context.Context, r io.Reader, filter Filter, visit func(record.Record) error,
+) (done int64, _ error) {
 	lines := bufio.NewReaderSize(r, maxLineBytes)
 	for overlong := false; ctx.Err() == nil; {
-		line, err := lines.ReadSlice('\n')
-		full, last := errors.Is(err, bufio.ErrBufferFull), errors.Is(err, io.EOF)
-		if err != nil && !full && !last {
-			return done, err
-		}
+		line, readErr := lines.ReadSlice('\n')
+		full := errors.Is(readErr, bufio.ErrBufferFull)
+		last := readErr != nil && !full
 		var rec record.Record
 		var found bool
-		if !full && !overlong {
-			rec, found = parse(line)
+		switch {
+		case !full && !overlong:
+			rec, found = s.read(bytes.TrimPrefix(line, []byte("\ufeff")), !last)
+		case beginsRecord(line):
+			s.broken++
 		}
+		s.metGzip = s.metGzip || !overlong && bytes.HasPrefix(line, []byte(gzipMagic))
 		overlong = full
 		if found || !last {
 			done += int64(len(line))
@@ -45,54 +56,48 @@ func Scan(ctx context.Context, r io.Reader, filter Filter, visit func(record.Rec
 				return done, err
 			}
 		}
-		if last {
+		if errors.Is(readErr, io.EOF) {
 			return done, nil
+		}
+		if last {
+			return done, readErr
 		}
 	}
 	return done, ctx.Err()
 }
 
-func parse(line []byte) (record.Record, bool) {
-	line = bytes.TrimPrefix(line, []byte("\ufeff"))
-	// A stored record can follow a torn one, torn even within its first bytes.
-	if first := bytes.Index(line, recordStart); first < 0 || !bytes.HasPrefix(recordStart, line[:first]) {
-		return fromGatewayLog(line)
+// read gives the record that a line holds or completes. A line that has not ended may be read again
+// when it is longer, so it changes nothing unless it gives a record.
+func (s *scanner) read(line []byte, hasEnded bool) (record.Record, bool) {
+	p := unwrap(line)
+	if before := s.unfinished[p.stream]; len(before) > 0 {
+		p.text = append(before, p.text...)
 	}
-	var r record.Record
-	err := json.Unmarshal(line[bytes.LastIndex(line, recordStart):], &r)
-	return r, err == nil && r.Version > 0
-}
-
-// fromGatewayLog reads a line of text, or one that a JSON log format or a
-// container runtime has wrapped in an object, under whatever key.
-func fromGatewayLog(line []byte) (record.Record, bool) {
-	before, _, marked := bytes.Cut(line, []byte(record.Marker))
-	if r, ok := record.FromLogLine(line); ok || !marked {
-		return r, ok
-	}
-	start := bytes.IndexByte(before, '{')
-	if start < 0 {
-		return fromEscaped(line[len(before):])
-	}
-	var fields map[string]json.RawMessage
-	if json.Unmarshal(line[start:], &fields) != nil {
-		return record.Record{}, false
-	}
-	for _, field := range fields {
-		var message string
-		if json.Unmarshal(field, &message) != nil {
-			continue
-		}
-		if r, ok := fromGatewayLog([]byte(message)); ok {
+	if !p.goesOn {
+		if r, found := parse(p.text); found {
+			delete(s.unfinished, p.stream)
 			return r, true
+		}
+	}
+	switch {
+	case !hasEnded:
+	case (p.goesOn || p.mayGoOn) && len(p.text) < maxLineBytes:
+		s.keep(p)
+	default:
+		delete(s.unfinished, p.stream)
+		if beginsRecord(p.text) {
+			s.broken++
 		}
 	}
 	return record.Record{}, false
 }
 
-// fromEscaped undoes Envoy's --log-format-escaped, which uses C's escapes.
-func fromEscaped(message []byte) (record.Record, bool) {
-	goSyntax := strings.NewReplacer(`\\`, `\\`, `\'`, `'`).Replace(string(bytes.TrimSpace(message)))
-	text, _ := strconv.Unquote(`"` + goSyntax + `"`) // Other text gives "", which holds no record.
-	return record.FromLogLine([]byte(text))
+func (s *scanner) keep(p piece) {
+	if s.unfinished == nil {
+		s.unfinished = map[string][]byte{}
+	}
+	if len(s.unfinished[p.stream]) == 0 {
+		p.text = bytes.Clone(p.text) // It still lies in the reader's buffer.
+	}
+	s.unfinished[p.stream] = p.text
 }

@@ -29,6 +29,7 @@ func allowCommand() *cobra.Command {
 		Use:   "allow [CODE]",
 		Short: "Let a stopped call through, once or always",
 		Long: "Let one stopped call through, once: the same call, in the same directory, before the grant expires.\n" +
+			"If the denial names an identity, the grant holds for that one alone.\n" +
 			"The code is in the denial and in interlock log. With no code, the last block is offered.\n" +
 			"This works only at a terminal, and asks first.",
 		Example:           "  interlock allow\n  interlock allow 3fa94c1e --always",
@@ -74,6 +75,10 @@ func (o allowOptions) run(cmd *cobra.Command, args []string) error {
 	fmt.Fprintln(out, describeRecord(style, denial))
 	fmt.Fprintln(out, describeWholeCall(style, denial.Call))
 	if o.always {
+		if denial.Identity != "" {
+			fmt.Fprintln(out, style.Yellow("An exception holds for everyone under this policy, not only"+
+				forIdentity(denial)+"."))
+		}
 		return allowAlways(cmd, denial)
 	}
 	return allowOnce(cmd, denial, o.lifetime)
@@ -125,7 +130,7 @@ func age(r record.Record, now time.Time) string {
 }
 
 func allowOnce(cmd *cobra.Command, denial record.Record, lifetime time.Duration) error {
-	if !confirm(cmd, "Let this call run once?") {
+	if !confirm(cmd, "Let this call run once"+forIdentity(denial)+"?") {
 		return declined(cmd)
 	}
 	made, err := grantstore.In(policyfiles.User().StateDir()).Add(denial.Fingerprint, lifetime)
@@ -133,7 +138,8 @@ func allowOnce(cmd *cobra.Command, denial record.Record, lifetime time.Duration)
 		return err
 	}
 	until := made.Expires.Local().Format(time.DateTime)
-	fmt.Fprintf(cmd.OutOrStdout(), "Allowed once, until %s. Tell the agent to try the same call again.\n", until)
+	fmt.Fprintf(cmd.OutOrStdout(), "Allowed once%s, until %s. Tell the agent to try the same call again.\n",
+		forIdentity(denial), until)
 	if err := logLifted(denial, made.ID, "Allowed once, until "+made.Expires.Format(time.RFC3339)+"."); err != nil {
 		return fmt.Errorf("the grant stands, but it was not logged: %w", err)
 	}
@@ -151,6 +157,7 @@ func logLifted(denial record.Record, grantID, reason string) error {
 		Source: audit.SourceUser, Verdict: string(guard.Allow), Outcome: record.Granted, Grant: grantID, Reason: reason,
 		Agent: denial.Agent, Project: denial.Project, Dir: denial.Dir, Tool: denial.Tool, Subject: denial.Subject,
 		Call: denial.Call, Rule: denial.Rule, Fingerprint: denial.Fingerprint,
+		Identity: denial.Identity, Profile: denial.Profile, Conversation: denial.Conversation,
 	}, place.RetentionDays)
 }
 

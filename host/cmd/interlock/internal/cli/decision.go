@@ -45,6 +45,9 @@ func describeRecord(style term.Style, r record.Record) string {
 	if r.SaferWay != "" {
 		text += "  Safer: " + term.Inert(r.SaferWay) + "\n"
 	}
+	if setting := describeSetting(r); setting != "" {
+		text += "  " + style.Dim(term.Inert(setting)) + "\n"
+	}
 	if r.Copy != "" {
 		text += "  " + style.Dim("If it destroyed a file: interlock undo "+term.Inert(r.Copy)) + "\n"
 	}
@@ -52,6 +55,28 @@ func describeRecord(style term.Style, r record.Record) string {
 		text += "  Not kept: " + term.Inert(r.NotKept) + "\n"
 	}
 	return text
+}
+
+// describeSetting names the profile, the model and the conversation, where the record has them.
+func describeSetting(r record.Record) string {
+	var parts []string
+	add := func(label, value string) {
+		if value != "" {
+			parts = append(parts, label+": "+value)
+		}
+	}
+	add("Profile", r.Profile)
+	add("Model", r.Model)
+	add("Conversation", r.Conversation)
+	return strings.Join(parts, "  ")
+}
+
+// forIdentity is the end of a phrase about a call, and empty if nobody is named.
+func forIdentity(r record.Record) string {
+	if r.Identity == "" {
+		return ""
+	}
+	return " for " + term.Inert(r.Identity)
 }
 
 // maskedSecrets stands in for the subject, which a record of masking does not have.
@@ -72,6 +97,7 @@ func decisionLine(style term.Style, r record.Record) string {
 		paint = style.Red
 	}
 	line := fmt.Sprintf("%s %s `%s`", paint(term.Inert(string(r.Outcome))), term.Inert(r.Tool), term.Inert(r.Subject))
+	line += forIdentity(r)
 	if why := cmp.Or(r.Rule, r.Stage); why != "" {
 		line += " (" + term.Inert(why) + ")"
 	}

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -16,20 +16,20 @@ import (
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/jsonout"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/term"
 	"github.com/interlock-dev/interlock/internal/grant"
-	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
 const (
 	followInterval = 250 * time.Millisecond
-	// maxLogLimit bounds what is held in memory. --limit 0 streams.
+	// maxLogLimit bounds the records that are held unpacked.
 	maxLogLimit = 10_000
+	noDecisions = "No decisions found."
 )
 
 type logOptions struct {
 	filterFlags
-	file           string
-	limit          int
-	follow, asJSON bool
+	files                   fileFlag
+	limit                   int
+	follow, summary, asJSON bool
 }
 
 func logCommand() *cobra.Command {
@@ -38,29 +38,50 @@ func logCommand() *cobra.Command {
 		Use:   "log",
 		Short: "Show what was stopped, and why",
 		Long: "Show the latest decisions of the hook and of interlock serve, oldest first. With --file, show\n" +
-			"those in an Envoy log, in text or JSON format.",
+			"those in Envoy's logs, in text or JSON format, gzipped or not. With --summary, count what\n" +
+			"enforcing would stop, by rule.",
 		Example: "  interlock log --since 2h --verdict deny\n  interlock log --follow --project .\n" +
+			"  interlock log --summary --profile payments --file envoy.log*\n" +
 			"  kubectl logs deploy/gateway | interlock log --file - --outcome monitored",
-		Args: takes(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error { return o.run(cmd) },
+		RunE: func(cmd *cobra.Command, args []string) error { return o.run(cmd, args) },
 	}
 	o.register(cmd)
+	o.files.register(cmd, "read the Envoy logs in `FILE...`; - is standard input")
 	flags := cmd.Flags()
-	flags.StringVar(&o.file, "file", "", "read the Envoy log in `FILE`; - is standard input")
 	flags.IntVarP(&o.limit, "limit", "n", 50, "show the last `N` decisions; 0 shows all")
 	flags.BoolVarP(&o.follow, "follow", "f", false, "keep showing decisions as they are made")
+	flags.BoolVar(&o.summary, "summary", false, "count the calls and people that enforcing would stop, by rule")
 	jsonFlag(cmd, &o.asJSON)
 	return cmd
 }
 
-func (o logOptions) run(cmd *cobra.Command) error {
+func (o logOptions) run(cmd *cobra.Command, args []string) error {
 	filter, err := o.filter(time.Now())
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
-	}
-	if o.limit < 0 || o.limit > maxLogLimit {
+	case o.limit < 0 || o.limit > maxLogLimit:
 		return fmt.Errorf("--limit takes 1 to %d, or 0 for all", maxLogLimit)
+	case o.summary && o.follow:
+		return errors.New("--summary counts to the end of the log, so it takes no --follow")
+	case o.summary && o.limit != 0 && cmd.Flags().Changed("limit"):
+		return errors.New("--summary counts all that match, so it takes no --limit; narrow it with --since")
 	}
+	source, err := o.files.open(args, cmd.InOrStdin(), cmd.ErrOrStderr())
+	switch {
+	case err != nil:
+		return err
+	case o.follow && len(source.paths) > 1 && slices.Contains(source.paths, audit.Stdin):
+		return errors.New("--follow reads either files or standard input, not both")
+	case o.summary:
+		err = o.summarise(cmd, source, filter)
+	default:
+		err = o.list(cmd, source, filter)
+	}
+	return cmp.Or(err, source.gaps.damage())
+}
+
+func (o logOptions) list(cmd *cobra.Command, source decisions, filter audit.Filter) error {
 	out, shown := cmd.OutOrStdout(), 0
 	style := term.StyleFor(out)
 	show := func(r record.Record) error {
@@ -68,40 +89,33 @@ func (o logOptions) run(cmd *cobra.Command) error {
 		if o.asJSON {
 			return jsonout.Line(out, r)
 		}
-		_, err := io.WriteString(out, describeRecord(style, r)+allowHint(style, r, o.file == "")+"\n")
+		_, err := io.WriteString(out, describeRecord(style, r)+allowHint(style, r, len(source.paths) == 0)+"\n")
 		return err
 	}
-	if o.file == "-" {
-		err = o.readStream(cmd.Context(), cmd.InOrStdin(), filter, show)
-	} else {
-		err = o.readFiles(cmd.Context(), filter, show)
-	}
+	err := o.showRecords(cmd.Context(), source, filter, show)
 	if err == nil && shown == 0 && !o.asJSON {
-		fmt.Fprintln(cmd.ErrOrStderr(), "No decisions found.")
+		fmt.Fprintln(cmd.ErrOrStderr(), noDecisions)
 	}
 	return err
 }
 
-func (o logOptions) readStream(
-	ctx context.Context, in io.Reader, filter audit.Filter, show func(record.Record) error,
-) error {
-	if o.follow || o.limit == 0 {
-		_, err := audit.Scan(ctx, in, filter, show)
-		return err
+func (o logOptions) showRecords(
+	ctx context.Context, source decisions, filter audit.Filter, show func(record.Record) error,
+) (err error) {
+	cursor := source.read(filter)
+	if slices.Equal(source.paths, []string{audit.Stdin}) && (o.follow || o.limit == 0) {
+		return cursor.Next(ctx, show) // A pipe may never end, so its records cannot wait to be sorted.
 	}
-	tail := audit.Tail{Max: o.limit}
-	_, err := audit.Scan(ctx, in, filter, tail.Add)
-	return errors.Join(showAll(tail.Records, show), err)
-}
-
-func (o logOptions) readFiles(ctx context.Context, filter audit.Filter, show func(record.Record) error) error {
-	read, err := readDecisions(o.file)
-	if err != nil {
-		return err
+	showNew := func() error {
+		if len(source.paths) == 0 {
+			return cursor.Next(ctx, show) // The user's own log is in order as it is.
+		}
+		var inOrder audit.Timeline
+		readErr := cursor.Next(ctx, inOrder.Add)
+		return errors.Join(inOrder.Each(show), readErr)
 	}
-	cursor := read(filter)
 	if o.limit == 0 {
-		err = cursor.Next(ctx, show)
+		err = showNew()
 	} else {
 		var last []record.Record
 		last, err = cursor.Last(ctx, o.limit)
@@ -109,24 +123,9 @@ func (o logOptions) readFiles(ctx context.Context, filter audit.Filter, show fun
 	}
 	for o.follow && err == nil {
 		time.Sleep(followInterval)
-		err = cmp.Or(ctx.Err(), cursor.Next(ctx, show))
+		err = cmp.Or(ctx.Err(), showNew())
 	}
 	return err
-}
-
-// readDecisions opens a gateway's log file or, with no name, the user's audit log.
-func readDecisions(file string) (func(audit.Filter) *audit.Cursor, error) {
-	if file == "" {
-		return audit.In(policyfiles.User().StateDir()).Read, nil
-	}
-	info, err := os.Stat(file)
-	switch {
-	case file == "-" || err == nil && !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is not a regular file; only `interlock log --file -` reads a pipe", file)
-	case err != nil:
-		return nil, err
-	}
-	return func(filter audit.Filter) *audit.Cursor { return audit.ReadFile(file, filter) }, nil
 }
 
 func showAll(records []record.Record, show func(record.Record) error) error {

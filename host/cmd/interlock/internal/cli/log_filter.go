@@ -27,8 +27,8 @@ var (
 
 // filterFlags choose among decisions.
 type filterFlags struct {
-	since, until, agent, rule, project, search string
-	verdicts, outcomes                         []string
+	since, until, agent, rule, project, conversation, search string
+	verdicts, outcomes, profiles                             []string
 }
 
 func (f *filterFlags) register(cmd *cobra.Command) {
@@ -38,6 +38,8 @@ func (f *filterFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.agent, "agent", "", "only this `AGENT`, such as claude-code")
 	flags.StringVar(&f.rule, "rule", "", "only this `RULE`, or this family of rules")
 	flags.StringVar(&f.project, "project", "", "only in `DIR` and below it")
+	flags.StringArrayVar(&f.profiles, "profile", nil, "only under these `PROFILES` of a gateway; '' is for none")
+	flags.StringVar(&f.conversation, "conversation", "", "only in the conversation with this `ID`")
 	flags.StringVar(&f.search, "search", "", "only where the command, reason, origin or secret's kind holds `TEXT`")
 	flags.StringSliceVar(&f.verdicts, "verdict", nil, fmt.Sprintf("only these `VERDICTS`: %v", logVerdicts))
 	flags.StringSliceVar(&f.outcomes, "outcome", nil, fmt.Sprintf("only these `OUTCOMES`: %v", logOutcomes))
@@ -49,6 +51,12 @@ func (f *filterFlags) register(cmd *cobra.Command) {
 
 func (f *filterFlags) filter(now time.Time) (audit.Filter, error) {
 	filter := audit.Filter{Agent: f.agent, Rule: f.rule, Project: f.project, Text: f.search}
+	filter.Conversation = strings.TrimSpace(f.conversation)
+	for _, list := range f.profiles { // A flag of the list type would drop the empty name.
+		for name := range strings.SplitSeq(list, ",") {
+			filter.Profiles = append(filter.Profiles, strings.TrimSpace(name))
+		}
+	}
 	var errs [5]error
 	filter.Since, errs[0] = parseMoment("--since", f.since, now)
 	filter.Until, errs[1] = parseMoment("--until", f.until, now)

@@ -12,17 +12,17 @@ import (
 )
 
 func uiCommand() *cobra.Command {
-	var address, file, cwd string
+	var address, cwd string
+	var files fileFlag
 	cmd := &cobra.Command{
 		Use:   "ui",
 		Short: "Show decisions, policy and rules on a local page",
 		Long: "Serve a read-only page with the decisions, the policy in force, " +
 			"the rules and a box to try a command.\n" +
 			"It listens on loopback only, and the address that it prints holds the token that opens it.",
-		Example: "  interlock ui\n  interlock ui --file envoy.log",
-		Args:    takes(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			read, err := readDecisions(file)
+		Example: "  interlock ui\n  interlock ui --file envoy.log*",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			source, err := files.open(args, nil, cmd.ErrOrStderr())
 			if err != nil {
 				return err
 			}
@@ -31,8 +31,8 @@ func uiCommand() *cobra.Command {
 				return err
 			}
 			page, err := dashboard.Listen(address, dashboard.Sources{
-				Decisions: read,
-				CanAllow:  file == "",
+				Decisions: source.read,
+				CanAllow:  len(source.paths) == 0,
 				Checker:   func() workspace.Checker { return workspace.Open(policyfiles.User().In(dir), dir) },
 			})
 			if err != nil {
@@ -46,7 +46,7 @@ func uiCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&address, "listen", "127.0.0.1:0", "listen on this loopback `ADDRESS`; port 0 picks a free one")
-	flags.StringVar(&file, "file", "", "show the decisions in the Envoy log in `FILE`")
+	files.register(cmd, "show the decisions in the Envoy logs in `FILE...`")
 	flags.StringVar(&cwd, "cwd", "", "show the policy, and check commands, as in `DIR`")
 	_ = cmd.MarkFlagDirname("cwd")
 	return cmd
