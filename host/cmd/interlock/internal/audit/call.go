@@ -37,7 +37,7 @@ func CallOf(r record.Record) (guard.Call, error) {
 		}
 	}
 	for _, input := range readings {
-		if call := (guard.Call{Tool: r.Tool, Input: input}); grant.Fingerprint(call, r.Dir) == r.Fingerprint {
+		if call := (guard.Call{Tool: r.Tool, Input: input}); IsOfCall(r, call) {
 			return call, nil
 		}
 	}
@@ -49,6 +49,13 @@ func CallOf(r record.Record) (guard.Call, error) {
 		return guard.Call{Tool: r.Tool, Input: input}, nil
 	}
 	return guard.Call{}, errors.New("the log does not hold all of it")
+}
+
+// IsOfCall reports whether the record's fingerprint is that of the call. Under log.identity_header it takes
+// in the identity, even an empty one.
+func IsOfCall(r record.Record, call guard.Call) bool {
+	forAll := grant.Fingerprint(call, r.Dir)
+	return r.Fingerprint == forAll || r.Fingerprint == grant.ForIdentity(forAll, r.Identity)
 }
 
 // readArguments gives a tool's input. typed takes a value that looks like JSON for that, and not for a string.

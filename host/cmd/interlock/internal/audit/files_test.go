@@ -117,6 +117,7 @@ func TestGaps(t *testing.T) {
 		{string(badSum), "corrupt (gzip: invalid checksum)"},
 		{gzipped(logAt(1)) + logAt(2), "corrupt (gzip: invalid header)"},
 		{logAt(1) + gzipped(logAt(2)), "gzip data follows its text"},
+		{strings.ReplaceAll(logAt(1, 2), "\n", "\r"), "skipped 1 line"},
 		{cut + logAt(1) + cut, "skipped 2 lines"},
 		{logAt(1) + strings.Repeat(strings.TrimSpace(logAt(2)), 2000)[:maxLineBytes] + "\n", "skipped 1 line"},
 		{criLines("stderr", logAt(2)[:80], 30) + "\n" + logAt(1), "skipped 1 line"},
@@ -201,4 +202,33 @@ func TestTimelineSortsAcrossRuns(t *testing.T) {
 			t.Errorf("%d records came back as %d, or out of order: %v", count, len(got), err)
 		}
 	}
+}
+
+func BenchmarkGzippedFiles(b *testing.B) {
+	const replicas, each = 4, 10_000
+	var contents []string
+	for replica := range replicas {
+		var seconds []int
+		for i := range each {
+			seconds = append(seconds, i*replicas+replica)
+		}
+		contents = append(contents, gzipped(logAt(seconds...)))
+	}
+	files := strictFiles(b, saved(b, contents...)...)
+	b.Run("summary", func(b *testing.B) {
+		for b.Loop() {
+			if err := files.Read(Filter{}).Next(b.Context(), NewSummariser().Add); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
+	b.Run("in order", func(b *testing.B) {
+		for b.Loop() {
+			var timeline Timeline
+			err := files.Read(Filter{}).Next(b.Context(), timeline.Add)
+			if err := errors.Join(err, timeline.Each(func(record.Record) error { return nil })); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
 }

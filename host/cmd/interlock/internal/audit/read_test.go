@@ -8,7 +8,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/record"
+	"github.com/interlock-dev/interlock/internal/grant"
 )
 
 func gatewayLine(subject string) string {
@@ -159,6 +161,20 @@ func TestFilter(t *testing.T) {
 	} {
 		if !row.in.Match(r) || row.out.Match(r) {
 			t.Errorf("%+v should match, and %+v should not", row.in, row.out)
+		}
+	}
+}
+
+func TestCallOfADenialForOneIdentity(t *testing.T) {
+	call := guard.ShellCall("git reset --hard")
+	for _, identity := range []string{"ana", ""} {
+		r := record.Record{Tool: call.Tool, Dir: "/src/app", Call: grant.Describe(call), Identity: identity}
+		r.Fingerprint = grant.ForIdentity(grant.Fingerprint(call, r.Dir), identity)
+		if got, err := CallOf(r); err != nil || string(got.Input) != string(call.Input) {
+			t.Errorf("for %q, got %s, %v", identity, got.Input, err)
+		}
+		if r.Identity = "bo"; IsOfCall(r, call) {
+			t.Errorf("the fingerprint for %q fits another identity", identity)
 		}
 	}
 }

@@ -46,6 +46,10 @@ func (s *scanner) scan(
 		case beginsRecord(line):
 			s.broken++
 		}
+		// Where a bare carriage return ends the lines, the records after the first are out of reach.
+		if _, rest, _ := bytes.Cut(line, []byte("\r")); !full && beginsRecord(rest) {
+			s.broken++
+		}
 		s.metGzip = s.metGzip || !overlong && bytes.HasPrefix(line, []byte(gzipMagic))
 		overlong = full
 		if found || !last {
