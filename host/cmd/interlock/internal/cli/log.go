@@ -43,7 +43,7 @@ func logCommand() *cobra.Command {
 		Example: "  interlock log --since 2h --verdict deny\n  interlock log --follow --project .\n" +
 			"  interlock log --summary --profile payments --file envoy.log*\n" +
 			"  kubectl logs deploy/gateway | interlock log --file - --outcome monitored",
-		RunE: func(cmd *cobra.Command, args []string) error { return o.run(cmd, args) },
+		RunE: o.run,
 	}
 	o.register(cmd)
 	o.files.register(cmd, "read the Envoy logs in `FILE...`; - is standard input")
@@ -55,7 +55,7 @@ func logCommand() *cobra.Command {
 	return cmd
 }
 
-func (o logOptions) run(cmd *cobra.Command, args []string) error {
+func (o *logOptions) run(cmd *cobra.Command, args []string) error {
 	filter, err := o.filter(time.Now())
 	switch {
 	case err != nil:
@@ -81,7 +81,7 @@ func (o logOptions) run(cmd *cobra.Command, args []string) error {
 	return cmp.Or(err, source.gaps.damage())
 }
 
-func (o logOptions) list(cmd *cobra.Command, source decisions, filter audit.Filter) error {
+func (o *logOptions) list(cmd *cobra.Command, source decisions, filter audit.Filter) error {
 	out, shown := cmd.OutOrStdout(), 0
 	style := term.StyleFor(out)
 	show := func(r record.Record) error {
@@ -99,7 +99,7 @@ func (o logOptions) list(cmd *cobra.Command, source decisions, filter audit.Filt
 	return err
 }
 
-func (o logOptions) showRecords(
+func (o *logOptions) showRecords(
 	ctx context.Context, source decisions, filter audit.Filter, show func(record.Record) error,
 ) (err error) {
 	cursor := source.read(filter)

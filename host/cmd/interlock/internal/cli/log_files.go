@@ -21,7 +21,7 @@ type fileFlag struct{ names []string }
 func (f *fileFlag) register(cmd *cobra.Command, usage string) {
 	cmd.Flags().StringArrayVar(&f.names, "file", nil, usage)
 	// A shell turns `--file envoy.log*` into the flag with one name, and the other names as arguments.
-	cmd.Args = func(cmd *cobra.Command, args []string) error {
+	cmd.Args = func(_ *cobra.Command, args []string) error {
 		if len(f.names) > 0 || len(args) == 0 {
 			return nil
 		}

@@ -20,7 +20,7 @@ const (
 	maxSubjectRunes = 60
 )
 
-func (o logOptions) summarise(cmd *cobra.Command, source decisions, filter audit.Filter) error {
+func (o *logOptions) summarise(cmd *cobra.Command, source decisions, filter audit.Filter) error {
 	sums := audit.NewSummariser()
 	if err := source.read(filter).Next(cmd.Context(), sums.Add); err != nil {
 		return err
@@ -100,7 +100,8 @@ func callsAndPeople(c audit.Count) string {
 	case c.People == 0:
 		return calls + " of an unknown number of people"
 	case c.Unidentified > 0:
-		return fmt.Sprintf("%s of at least %s (%s with no identity)", calls, people, term.Counted(c.Unidentified, "call"))
+		return fmt.Sprintf("%s of at least %s (%s with no identity)", calls, people,
+			term.Counted(c.Unidentified, "call"))
 	}
 	return calls + " of " + people
 }

@@ -52,7 +52,8 @@ func TestLogSummaryIsInert(t *testing.T) {
 	r := stoppedReset
 	r.Rule, r.Subject = "a\x1b[2J\tb", "c\u202e\nd"+strings.Repeat("é", 100)
 	got := transcriptOf(logCommand(), r.LogLine(), "--summary", "--file", "-")
-	if strings.ContainsAny(got, "\x1b\t\u202e") || !strings.Contains(got, `c\u202e\ndé`) || !strings.Contains(got, "é…") {
+	if strings.ContainsAny(got, "\x1b\t\u202e") || !strings.Contains(got, `c\u202e\ndé`) ||
+		!strings.Contains(got, "é…") {
 		t.Errorf("got %q", got)
 	}
 }
