@@ -10,7 +10,6 @@ import (
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/record"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/audit"
-	"github.com/interlock-dev/interlock/internal/grant"
 	"github.com/interlock-dev/interlock/internal/rawjson"
 	"github.com/interlock-dev/interlock/internal/redact"
 )
@@ -70,7 +69,7 @@ func loggedInput(r record.Record) []byte {
 		// The text is for people, so only the fingerprint can show which reading is right, and that none of it
 		// was cut or masked.
 		for _, input := range [...][]byte{arguments(r.Call), rawjson.Quote(r.Call)} {
-			if grant.Fingerprint(guard.Call{Tool: r.Tool, Input: input}, r.Dir) == r.Fingerprint {
+			if audit.IsOfCall(r, guard.Call{Tool: r.Tool, Input: input}) {
 				return input
 			}
 		}

@@ -8,7 +8,7 @@ import { api, byId, counted, el, report, valueOf } from "./dom.js";
  * @typedef {{hours: Record<string, Counts>, rules: Record<string, Counts>}} Summary
  * @typedef {{ts: string, source: string, outcome: string, tool: string, secrets?: number} & Partial<Record<
  *   "agent" | "identity" | "project" | "dir" | "subject" | "call" | "rule" | "reason" | "safer_way" | "code" |
- *   "judge" | "judge_reason" | "kind", string>>} Decision
+ *   "judge" | "judge_reason" | "kind" | "profile" | "model" | "conversation", string>>} Decision
  */
 
 /** @type {Series[]} */
@@ -141,7 +141,8 @@ function entry(d) {
       d.call && el("details", el("summary", "Whole call"), el("code", d.call))),
     el("div.where",
       d.rule && el("code", d.rule),
-      el("span", [d.tool, d.agent, d.identity, d.source].filter(Boolean).join(" · ")),
+      el("span", [d.tool, d.agent, d.model, d.identity, d.profile, d.source].filter(Boolean).join(" · ")),
       el("span", d.dir || d.project),
+      d.conversation && el("span", "conversation " + d.conversation),
       d.code && el("code.allow", "interlock allow " + d.code)));
 }
