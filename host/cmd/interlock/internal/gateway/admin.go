@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"cmp"
 	"io"
 	"net/http"
 	"strings"
@@ -50,18 +51,23 @@ func (read collector) Collect(out chan<- prometheus.Metric) {
 	}
 }
 
-// describe lifts labels out of NAME.key=value.key=value: the ABI has none.
+// describe lifts labels out of NAME.key=value.key=value: the ABI has none. A part with no = goes on with the
+// name or the value before it, so that a value such as a version may hold dots.
 func describe(encoded string) *prometheus.Desc {
 	parts := strings.Split(encoded, ".")
 	name, labels := parts[0], prometheus.Labels{}
+	var lastKey string
 	for _, part := range parts[1:] {
-		if key, value, isLabel := strings.Cut(part, "="); isLabel {
-			labels[key] = value
-		} else {
+		switch key, value, isLabel := strings.Cut(part, "="); {
+		case isLabel:
+			labels[key], lastKey = value, key
+		case len(labels) > 0:
+			labels[lastKey] += "." + part
+		default:
 			name += "_" + part
 		}
 	}
-	return prometheus.NewDesc(name, "Defined by the module.", nil, labels)
+	return prometheus.NewDesc(name, cmp.Or(helpTexts[name], "Defined by the module."), nil, labels)
 }
 
 func convert(m host.Metric, desc *prometheus.Desc) (prometheus.Metric, error) {

@@ -21,6 +21,9 @@ func TestLiftsLabelsFromNames(t *testing.T) {
 		return []host.Metric{
 			{Name: "calls_total.api=messages.verdict=deny", Value: 2},
 			{Name: `calls_total.api=a"b.verdict=allow`, Value: 1},
+			{Name: "calls_total.api=messages.verdict=deny.profile=pilot", Value: 4},
+			{Name: "info.mode=enforce.config=ab12.version=v1.2.0-3-gabc", Kind: host.Gauge, Value: 1},
+			{Name: "info.mode=monitor.config=ab12.profile=pilot.version=v1.2.0", Kind: host.Gauge, Value: 1},
 			{Name: "spoilt.api=\xff", Value: 1},
 			{Name: "open.streams", Kind: host.Gauge, Value: 3},
 			{
@@ -33,6 +36,9 @@ func TestLiftsLabelsFromNames(t *testing.T) {
 	for _, want := range []string{
 		"# TYPE calls_total counter", `calls_total{api="messages",verdict="deny"} 2`,
 		`calls_total{api="a\"b",verdict="allow"} 1`,
+		`calls_total{api="messages",profile="pilot",verdict="deny"} 4`,
+		`info{config="ab12",mode="enforce",version="v1.2.0-3-gabc"} 1`,
+		`info{config="ab12",mode="monitor",profile="pilot",version="v1.2.0"} 1`,
 		"open_streams 3", `held_bucket{api="chat",le="5"} 1`, `held_bucket{api="chat",le="+Inf"} 2`,
 		`held_sum{api="chat"} 12`,
 	} {

@@ -62,6 +62,8 @@ type Options struct {
 	Notice  func(string)
 	// Enforcing is told what is enforced, at the start and whenever that changes.
 	Enforcing func(enforcement.Status)
+	// LinesLost, if set, says how much of that news has not reached its reader.
+	LinesLost func() int64
 }
 
 // Gateway is an http.Handler.
@@ -79,6 +81,7 @@ type Gateway struct {
 	settings    atomic.Pointer[settings]
 	grantStamp  atomic.Pointer[string]
 
+	counted      counters
 	notKept      atomic.Pointer[string]
 	logFailing   atomic.Bool
 	stopWatching context.CancelFunc
@@ -88,10 +91,8 @@ type Gateway struct {
 // New starts the module, and follows its files until Close.
 func New(options Options) (*Gateway, error) {
 	state := options.Place.StateDir()
-	g := &Gateway{
-		options: options, log: audit.In(state), grants: grantstore.In(state),
-		policies: local.NewPolicies(options.Notice),
-	}
+	g := &Gateway{options: options, log: audit.In(state), grants: grantstore.In(state)}
+	g.policies = local.NewPolicies(g.reloadNotice)
 	stamp := options.stamp()
 	loaded, err := options.load()
 	if err != nil {
@@ -121,7 +122,7 @@ func (g *Gateway) startHost(c host.Config) (err error) {
 		BufferLimit: bufferLimit,
 		Transport:   o.Callouts,
 		Log:         g.moduleLogged,
-		Fault:       func(err error) { o.Notice(err.Error()) },
+		Fault:       g.trapped,
 	}
 	if o.Local {
 		machine := local.NewMachine(o.Place, g.policyAt, o.Notice)
@@ -183,9 +184,6 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	g.host.ServeHTTP(w, r)
 }
 
-// Metrics returns the module's metrics.
-func (g *Gateway) Metrics() []host.Metric { return g.host.Metrics() }
-
 // Close fails the streams that are still open.
 func (g *Gateway) Close() error {
 	g.stopWatching()
@@ -222,6 +220,9 @@ func (g *Gateway) decided(decision record.Record) {
 		}
 	}
 	err := g.log.Append(decision, g.options.Place.RetentionDays)
+	if err != nil {
+		g.counted.lostToAudit.Add(1)
+	}
 	if wasFailing := g.logFailing.Swap(err != nil); err != nil && !wasFailing {
 		g.options.Notice("decisions are not reaching the audit log: " + err.Error())
 	}

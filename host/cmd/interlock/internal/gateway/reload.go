@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"reflect"
+	"strings"
 	"time"
 
 	"github.com/interlock-dev/interlock/host"
@@ -15,7 +16,20 @@ import (
 // Files are polled, which also follows symlinks and mounted ConfigMaps.
 const pollInterval = 200 * time.Millisecond
 
-const reloaded = "reloaded the configuration"
+const (
+	reloaded = "reloaded the configuration"
+	// notReloaded begins the notice of each refused edit, here and in local.Policies.
+	notReloaded = "keeping the last good configuration: "
+)
+
+// reloadNotice counts a refusal as it is told. A project's edit is found by a reply and not by watch, and
+// only its notice comes once for each edit.
+func (g *Gateway) reloadNotice(text string) {
+	if strings.HasPrefix(text, notReloaded) {
+		g.counted.reloadFailures.Add(1)
+	}
+	g.options.Notice(text)
+}
 
 // watch reloads once the files have changed and then stood still, so that a
 // file is not read while it is half written.
@@ -32,7 +46,7 @@ func (g *Gateway) watch(ctx context.Context, loaded string) {
 		if stamp == previous && stamp != loaded {
 			loaded = stamp
 			if err := g.reload(); err != nil {
-				g.options.Notice("keeping the last good configuration: " + err.Error())
+				g.reloadNotice(notReloaded + err.Error())
 			}
 			g.announce()
 		}
@@ -108,6 +122,7 @@ func (g *Gateway) refreshGrants() {
 	}
 	if err := g.apply(g.settings.Load(), g.host.Reconfigure); err != nil {
 		g.grantStamp.Store(&stamp) // Otherwise every request would try again.
+		g.counted.reloadFailures.Add(1)
 		g.options.Notice("the grants could not be loaded: " + err.Error())
 	}
 }
