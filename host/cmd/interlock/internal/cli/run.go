@@ -7,7 +7,9 @@ import (
 	"io"
 	"net"
 	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -67,6 +69,9 @@ func runCommand() *cobra.Command {
 func isModelName(value string) bool { return value != "" && !strings.HasPrefix(value, "-") }
 
 func (f *runFlags) run(ctx context.Context, command []string, stderr io.Writer) (int, error) {
+	// A reader that has gone must not cost the agent's exit status. If the signal were ignored, not
+	// caught, the agent would inherit that.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return 0, err
@@ -85,6 +90,7 @@ func (f *runFlags) run(ctx context.Context, command []string, stderr io.Writer) 
 		return 0, err
 	}
 	news := &runSummary{out: &console{w: stderr}, masks: maskTally{gaps: maskingGaps(plan)}}
+	divertLog(news.notice)
 	for _, why := range plan.Unguarded {
 		news.notice("not guarded: " + why)
 	}

@@ -1,22 +1,20 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net"
 	"net/http"
 	"net/url"
 	"os/signal"
-	"sync"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
-	"github.com/interlock-dev/interlock/guard/record"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/gateway"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/gateway/local"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/gateway/relay"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/jsonout"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/loopback"
 	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
@@ -34,7 +32,8 @@ func serveCommand() *cobra.Command {
 		Short: "Run the gateway between agents and a model API",
 		Long: "Run the gateway between agents and a model API. Without --config it enforces your policy files.\n" +
 			"For your own agents use --local: it starts at once, and judges as the hook does.\n" +
-			"Edits take effect without a restart. SIGTERM or Ctrl-C lets open replies finish; a second one does not.",
+			"Edits take effect without a restart, and at once on SIGHUP.\n" +
+			"SIGTERM or Ctrl-C lets open replies finish; a second one does not.",
 		Example: "  interlock serve --local\n  interlock serve --upstream http://127.0.0.1:4000 --admin 127.0.0.1:9090",
 		Args:    takes(0, 0),
 		RunE:    func(cmd *cobra.Command, _ []string) error { return f.serve(cmd) },
@@ -54,37 +53,67 @@ func serveCommand() *cobra.Command {
 
 func (f *serveFlags) serve(cmd *cobra.Command) error {
 	signal.Ignore(syscall.SIGPIPE) // Losing the reader of our output must not end the agents' streams.
-	out := &console{w: cmd.ErrOrStderr()}
+	out := newServeOutput(cmd.OutOrStdout(), cmd.ErrOrStderr())
+	defer out.flush()
+	divertLog(out.notice)
+	if err := f.serveUntilStopped(cmd.Context(), out); err != nil {
+		out.notice(err.Error()) // Main would print it, but would wait for a stalled reader for ever.
+		return exitStatus(2)
+	}
+	return nil
+}
+
+func (f *serveFlags) serveUntilStopped(ctx context.Context, out *serveOutput) error {
+	hangups := catchHangups(ctx, &out.console)
 	upstream, err := relay.ParseUpstream(f.upstream)
 	if err != nil {
 		return err
 	}
-	g, err := f.start(cmd, upstream, out)
+	g, err := f.start(upstream, hangups.reloads, out)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = g.Close() }()
-	stopped, drain, release := awaitSignals(cmd.Context(), out)
+	stopped, drain, release := awaitSignals(ctx, hangups.terminalClosed, &out.console)
 	defer release()
+	// This port opens first, so that /healthz is never 200 without it.
+	listener, err := f.open("--listen", f.listen)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = listener.Close() }()
+	if relay.LoopsBack(upstream, listener.Addr()) {
+		return errors.New("--upstream is the gateway's own address")
+	}
+	warnBeyondLoopback(&out.console, "--listen", listener, listenRisks)
 	if f.admin != "" {
 		listener, err := f.open("--admin", f.admin)
 		if err != nil {
 			return err
 		}
-		server := gateway.NewServer(f.admit(gateway.AdminHandler(g.Metrics, drain)))
+		warnBeyondLoopback(&out.console, "--admin", listener, adminRisks)
+		server := gateway.NewServer(f.admit(gateway.AdminHandler(g.Metrics, g.Health, drain)))
 		defer func() { _ = server.Close() }()
 		go func() { _ = server.Serve(listener) }()
 		out.notice("metrics and health on http://" + listener.Addr().String())
 	}
-	listener, err := f.open("--listen", f.listen)
-	if err != nil {
-		return err
-	}
-	if relay.LoopsBack(upstream, listener.Addr()) {
-		return errors.Join(errors.New("--upstream is the gateway's own address"), listener.Close())
-	}
 	out.notice(fmt.Sprintf("listening on http://%s, relaying to %s", listener.Addr(), relay.Describe(upstream)))
 	return gateway.Serve(stopped, listener, f.admit(g), drain)
+}
+
+const (
+	listenRisks = "API keys and prompts cross the network in the clear, anyone who reaches the port can use it, " +
+		"and a client can forge the identity and profile headers. Put a proxy in front that adds TLS, " +
+		"authenticates and sets those headers"
+	adminRisks = "anyone who reaches the port can read the metrics, which say what is enforced and for which profiles"
+)
+
+// warnBeyondLoopback asks the listener, since a host name may stand for any address.
+func warnBeyondLoopback(out *console, flag string, listener net.Listener, risks string) {
+	if address, ok := listener.Addr().(*net.TCPAddr); ok && !address.IP.IsLoopback() {
+		out.notice(fmt.Sprintf("warning: %s %s is beyond loopback, with no TLS and no authentication: %s",
+			flag, address, risks))
+	}
 }
 
 func (f *serveFlags) admit(handler http.Handler) http.Handler {
@@ -110,15 +139,10 @@ func (f *serveFlags) open(flag, address string) (listener net.Listener, err erro
 	return listener, nil
 }
 
-func (f *serveFlags) start(cmd *cobra.Command, upstream *url.URL, out *console) (*gateway.Gateway, error) {
+func (f *serveFlags) start(upstream *url.URL, reloads <-chan struct{}, out *serveOutput) (*gateway.Gateway, error) {
 	decided := out.decided
 	if f.asJSON {
-		var writing sync.Mutex
-		decided = func(r record.Record) {
-			writing.Lock()
-			defer writing.Unlock()
-			_ = jsonout.Line(cmd.OutOrStdout(), r) // A closed pipe must not change a verdict.
-		}
+		decided = out.decidedAsJSON
 	}
 	options := gateway.Options{
 		Upstream:             relay.New(upstream, relay.NewTransport(), out.notice),
@@ -126,6 +150,8 @@ func (f *serveFlags) start(cmd *cobra.Command, upstream *url.URL, out *console) 
 		ConfigFile:           f.config,
 		MaskSecrets:          f.maskSecrets,
 		Place:                policyfiles.User(),
+		Reloads:              reloads,
+		LinesLost:            out.linesLost,
 		Decided:              decided,
 		Notice:               out.notice,
 		Enforcing:            out.enforcing,

@@ -11,9 +11,11 @@ import (
 // drainLimit is as long as the agents themselves wait for a reply.
 const drainLimit = 10 * time.Minute
 
-// awaitSignals closes drain at the first signal, and ends stopped at the second
-// or after drainLimit.
-func awaitSignals(parent context.Context, out *console) (stopped context.Context, drain chan struct{}, release func()) {
+// awaitSignals closes drain at the first signal or when the terminal closes, and
+// ends stopped at the next signal or after drainLimit.
+func awaitSignals(
+	parent context.Context, terminalClosed <-chan struct{}, out *console,
+) (stopped context.Context, drain chan struct{}, release func()) {
 	stopped, stop := context.WithCancel(context.WithoutCancel(parent))
 	drain = make(chan struct{})
 	signals := make(chan os.Signal, 2)
@@ -22,6 +24,7 @@ func awaitSignals(parent context.Context, out *console) (stopped context.Context
 		defer stop()
 		select {
 		case <-signals:
+		case <-terminalClosed:
 		case <-parent.Done():
 		case <-stopped.Done():
 			return

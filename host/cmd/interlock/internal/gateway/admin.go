@@ -13,8 +13,8 @@ import (
 	"github.com/interlock-dev/interlock/host"
 )
 
-// AdminHandler serves /metrics and /healthz. Health turns to 503 when draining is closed.
-func AdminHandler(metrics func() []host.Metric, draining <-chan struct{}) http.Handler {
+// AdminHandler serves /metrics and /healthz. Health is 503 once draining is closed, and while health fails.
+func AdminHandler(metrics func() []host.Metric, health func() error, draining <-chan struct{}) http.Handler {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(
 		collector(metrics),
@@ -28,9 +28,14 @@ func AdminHandler(metrics func() []host.Metric, draining <-chan struct{}) http.H
 		select {
 		case <-draining:
 			http.Error(w, "draining", http.StatusServiceUnavailable)
+			return
 		default:
-			_, _ = io.WriteString(w, "ok\n")
 		}
+		if err := health(); err != nil {
+			http.Error(w, err.Error(), http.StatusServiceUnavailable)
+			return
+		}
+		_, _ = io.WriteString(w, "ok\n")
 	})
 	return mux
 }

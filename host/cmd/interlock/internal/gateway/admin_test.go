@@ -31,7 +31,7 @@ func TestLiftsLabelsFromNames(t *testing.T) {
 				Buckets: []host.Bucket{{UpperBound: 5, Count: 1}},
 			},
 		}
-	}, nil)
+	}, nil, nil)
 	page := get(handler, "/metrics").Body.String()
 	for _, want := range []string{
 		"# TYPE calls_total counter", `calls_total{api="messages",verdict="deny"} 2`,
@@ -50,7 +50,7 @@ func TestLiftsLabelsFromNames(t *testing.T) {
 
 func TestHealthEndsWithTheDrain(t *testing.T) {
 	draining := make(chan struct{})
-	handler := gateway.AdminHandler(func() []host.Metric { return nil }, draining)
+	handler := gateway.AdminHandler(func() []host.Metric { return nil }, func() error { return nil }, draining)
 	before := get(handler, "/healthz").Code
 	close(draining)
 	if after := get(handler, "/healthz").Code; before != 200 || after != 503 {

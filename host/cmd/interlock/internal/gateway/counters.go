@@ -22,7 +22,7 @@ var helpTexts = map[string]string{
 }
 
 type counters struct {
-	reloadFailures, traps, lostToAudit atomic.Int64
+	reloadFailures, traps atomic.Int64
 }
 
 // Metrics returns the module's metrics and the gateway's own. Its own are there from the start, since
@@ -35,7 +35,7 @@ func (g *Gateway) Metrics() []host.Metric {
 	return append(g.host.Metrics(),
 		host.Metric{Name: reloadFailuresTotal, Value: g.counted.reloadFailures.Load()},
 		host.Metric{Name: trapsTotal, Value: g.counted.traps.Load()},
-		host.Metric{Name: recordsLostTotal + ".to=audit", Value: g.counted.lostToAudit.Load()},
+		host.Metric{Name: recordsLostTotal + ".to=audit", Value: g.logWork.Lost()},
 		host.Metric{Name: recordsLostTotal + ".to=output", Value: lostToOutput},
 	)
 }

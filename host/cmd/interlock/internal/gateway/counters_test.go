@@ -11,7 +11,8 @@ import (
 func (b *bench) wantMetrics(lines ...string) {
 	b.Helper()
 	page := httptest.NewRecorder()
-	AdminHandler(b.gateway.Metrics, nil).ServeHTTP(page, httptest.NewRequest(http.MethodGet, "/metrics", nil))
+	admin := AdminHandler(b.gateway.Metrics, b.gateway.Health, nil)
+	admin.ServeHTTP(page, httptest.NewRequest(http.MethodGet, "/metrics", nil))
 	for _, line := range lines {
 		if !strings.Contains("\n"+page.Body.String(), "\n"+line+"\n") {
 			b.Errorf("no %s in\n%s", line, page.Body)

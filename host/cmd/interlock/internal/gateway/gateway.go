@@ -11,17 +11,18 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/policy"
 	"github.com/interlock-dev/interlock/guard/record"
 	"github.com/interlock-dev/interlock/host"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/audit"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/backlog"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/gateway/local"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/grantstore"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/keeping"
 	"github.com/interlock-dev/interlock/internal/enforcement"
-	"github.com/interlock-dev/interlock/internal/grant"
 	"github.com/interlock-dev/interlock/internal/policyfiles"
 	"github.com/interlock-dev/interlock/plugin/config"
 	"github.com/interlock-dev/interlock/plugin/native"
@@ -57,7 +58,9 @@ type Options struct {
 	Instances int
 	// CacheDir keeps the compiled module.
 	CacheDir string
-	// Decided and Notice are called from many goroutines. Their text is untrusted.
+	// Reloads asks for the config and the policy to be read at once, whether or not they seem to have changed.
+	Reloads <-chan struct{}
+	// Decided and Notice are called from many goroutines, and must not block. Their text is untrusted.
 	Decided func(record.Record)
 	Notice  func(string)
 	// Enforcing is told what is enforced, at the start and whenever that changes.
@@ -79,11 +82,14 @@ type Gateway struct {
 	configuring sync.Mutex
 	applied     []byte // the module's config
 	settings    atomic.Pointer[settings]
-	grantStamp  atomic.Pointer[string]
+	// The two differ while the module has yet to be given what was read.
+	grantsRead, grantsApplied atomic.Pointer[storedGrants]
+
+	// Whatever a disk could hold up goes through a queue.
+	logWork, grantWork, healthWork backlog.Queue
 
 	counted      counters
 	notKept      atomic.Pointer[string]
-	logFailing   atomic.Bool
 	stopWatching context.CancelFunc
 	watching     sync.WaitGroup
 }
@@ -93,6 +99,9 @@ func New(options Options) (*Gateway, error) {
 	state := options.Place.StateDir()
 	g := &Gateway{options: options, log: audit.In(state), grants: grantstore.In(state)}
 	g.policies = local.NewPolicies(g.reloadNotice)
+	g.tellOfDiskTrouble()
+	g.grantsRead.Store(&storedGrants{})
+	g.readGrants()
 	stamp := options.stamp()
 	loaded, err := options.load()
 	if err != nil {
@@ -135,9 +144,9 @@ func (g *Gateway) startHost(c host.Config) (err error) {
 			},
 			Keep: g.keep,
 		}
-		g.host, err = host.NewNative(plugin, o.Upstream, c, options)
+		g.host, err = host.NewNative(plugin, sparedHealthChecks(o.Upstream), c, options)
 	} else {
-		g.host, err = host.New(o.Module, o.Upstream, c, options)
+		g.host, err = host.New(o.Module, sparedHealthChecks(o.Upstream), c, options)
 	}
 	return err
 }
@@ -184,10 +193,17 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	g.host.ServeHTTP(w, r)
 }
 
-// Close fails the streams that are still open.
+// Close fails the streams that are still open, and waits a few seconds at most for the disk.
 func (g *Gateway) Close() error {
+	deadline := time.Now().Add(backlog.FlushTime)
 	g.stopWatching()
-	g.watching.Wait()
+	stopped := make(chan struct{})
+	go func() { g.watching.Wait(); close(stopped) }()
+	select {
+	case <-stopped:
+	case <-time.After(time.Until(deadline)): // It is stuck on a file.
+	}
+	defer g.flushRecords(deadline)
 	return g.host.Close()
 }
 
@@ -195,7 +211,7 @@ func (g *Gateway) moduleLogged(level host.Level, line string) {
 	// The marker counts only at the start of a line, since other lines may quote what a model wrote.
 	if strings.HasPrefix(line, record.Marker) {
 		if decision, ok := record.FromLogLine([]byte(line)); ok {
-			g.decided(decision)
+			g.decided(decision, len(line))
 			return
 		}
 	}
@@ -203,28 +219,4 @@ func (g *Gateway) moduleLogged(level host.Level, line string) {
 	if level >= host.Warn && !strings.HasPrefix(line, enforcement.Marker) {
 		g.options.Notice(line)
 	}
-}
-
-// decided runs before the call is sent on, so a grant is marked by the time
-// that a hook looks for it.
-func (g *Gateway) decided(decision record.Record) {
-	switch {
-	case decision.Grant == "":
-	case decision.Grant != grant.InChat:
-		if err := g.grants.MarkUsed(decision.Grant, grant.HandOver(decision)); err != nil {
-			g.options.Notice("a used grant could not be marked, so a restart would honour it again: " + err.Error())
-		}
-	case g.options.Local: // What a client on another machine types must not open this machine's hook.
-		if err := g.grants.HandOver(decision.Fingerprint, grant.HandOver(decision)); err != nil {
-			g.options.Notice("an installed hook will not know of a block that you lifted: " + err.Error())
-		}
-	}
-	err := g.log.Append(decision, g.options.Place.RetentionDays)
-	if err != nil {
-		g.counted.lostToAudit.Add(1)
-	}
-	if wasFailing := g.logFailing.Swap(err != nil); err != nil && !wasFailing {
-		g.options.Notice("decisions are not reaching the audit log: " + err.Error())
-	}
-	g.options.Decided(decision)
 }

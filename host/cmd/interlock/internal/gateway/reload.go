@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"reflect"
@@ -40,20 +41,54 @@ func (g *Gateway) watch(ctx context.Context, loaded string) {
 		select {
 		case <-ctx.Done():
 			return
+		case <-g.options.Reloads:
+			loaded = g.options.stamp()
+			g.announced = "" // Whoever asked wants to know what is enforced now, news or not.
+			g.tellOutcome(g.reloadEverything())
+			continue
 		case <-ticker.C:
 		}
 		stamp := g.options.stamp()
 		if stamp == previous && stamp != loaded {
 			loaded = stamp
-			if err := g.reload(); err != nil {
-				g.reloadNotice(notReloaded + err.Error())
-			}
-			g.announce()
+			g.tellOutcome(g.reload())
 		}
 		previous = stamp
 	}
 }
 
+func (g *Gateway) tellOutcome(err error) {
+	if err != nil {
+		g.reloadNotice(notReloaded + err.Error())
+	}
+	g.announce()
+}
+
+// reloadEverything trusts no stamp: a tool may replace a file and keep its size and time.
+func (g *Gateway) reloadEverything() error {
+	o, current := g.options, g.settings.Load()
+	var fresh *settings
+	var err error
+	if o.configStamp() == "" { // There is no file, or it is a pipe, which can be read only once.
+		fresh, err = o.complete(current.stated)
+	} else {
+		fresh, err = o.load()
+	}
+	if err != nil {
+		return err
+	}
+	// local.Policies tells of a refused edit only once, but whoever asks must hear that it is still refused.
+	var refused error
+	if g.readsEachProject(current) && g.readsEachProject(fresh) {
+		refused = local.NewProblem(g.policies.Latest(o.Place).Problems(), o.Place.Load().Problems())
+	}
+	if refused != nil && reflect.DeepEqual(fresh.stated, current.stated) {
+		return refused
+	}
+	return cmp.Or(g.replace(current, fresh), refused)
+}
+
+// reload reads what the stamps say has changed.
 func (g *Gateway) reload() error {
 	o, current := g.options, g.settings.Load()
 	var fresh *settings
@@ -82,7 +117,8 @@ func (g *Gateway) reload() error {
 func (g *Gateway) replace(current, fresh *settings) error {
 	if isEmpty(fresh) && !isEmpty(current) {
 		// An editor whose save fails can leave an empty file, which would switch the guard off.
-		return errors.New(g.options.ConfigFile + " is empty; restart to run with no configuration")
+		return errors.New(g.options.ConfigFile + " is empty or sets nothing, which would switch the guard off; " +
+			"restart to run with no configuration")
 	}
 	// Files that are newly taken in may have faults, as at a start. Refusing would leave all of them out.
 	newlyTakenIn := fresh.stated.takesPolicyFiles() && !current.stated.takesPolicyFiles()
@@ -105,35 +141,16 @@ func (g *Gateway) replace(current, fresh *settings) error {
 	return nil
 }
 
-// isEmpty asks about the file, since flags add to the module's config.
+// isEmpty asks about the file, since flags add to the module's config. Comments and $schema set nothing.
 func isEmpty(s *settings) bool { return reflect.ValueOf(s.stated.config).IsZero() }
 
-// refreshGrants runs before each request, because the agent tries again as
-// soon as the user has allowed the call.
-func (g *Gateway) refreshGrants() {
-	if g.grants.Stamp() == *g.grantStamp.Load() {
-		return
-	}
-	g.configuring.Lock()
-	defer g.configuring.Unlock()
-	stamp := g.grants.Stamp()
-	if stamp == *g.grantStamp.Load() {
-		return
-	}
-	if err := g.apply(g.settings.Load(), g.host.Reconfigure); err != nil {
-		g.grantStamp.Store(&stamp) // Otherwise every request would try again.
-		g.counted.reloadFailures.Add(1)
-		g.options.Notice("the grants could not be loaded: " + err.Error())
-	}
-}
-
-// apply hands the settings, with the live grants, to configure if they differ
-// from what the module has.
+// apply hands the settings, with the grants as last read, to configure if they
+// differ from what the module has.
 func (g *Gateway) apply(s *settings, configure func(host.Config) error) error {
-	stamp := g.grants.Stamp()
+	grants := g.grantsRead.Load()
 	var allowOnce *config.AllowOnce
 	if g.options.Place.StateDir() != "" {
-		allowOnce = &config.AllowOnce{Grants: g.grants.Live()}
+		allowOnce = &config.AllowOnce{Grants: grants.live}
 	}
 	c, err := s.forHost(allowOnce)
 	if err != nil {
@@ -146,6 +163,6 @@ func (g *Gateway) apply(s *settings, configure func(host.Config) error) error {
 	}
 	g.applied = c.Plugin
 	g.settings.Store(s)
-	g.grantStamp.Store(&stamp)
+	g.grantsApplied.Store(grants)
 	return nil
 }

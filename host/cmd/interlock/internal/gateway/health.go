@@ -1,0 +1,56 @@
+package gateway
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+
+	"github.com/interlock-dev/interlock/internal/enforcement"
+)
+
+// healthCheck is the key that marks the context of a request that Health made.
+type healthCheck struct{}
+
+// Health says why replies cannot be served, as far as that can be known without a request to the upstream.
+// Output and the audit log are no part of it, since no reply depends on them.
+func (g *Gateway) Health() error {
+	err := g.healthWork.Try(func() error {
+		if g.readsEachProject(g.settings.Load()) {
+			g.options.Place.Read() // Each reply begins with this, and would hang where it does.
+		}
+		return g.probe()
+	})
+	if err != nil {
+		return fmt.Errorf("a trial request failed: %w", err)
+	}
+	return nil
+}
+
+// probe takes a request through the filter.
+func (g *Gateway) probe() (err error) {
+	defer func() {
+		if recover() != nil { // That is how a stream is reset.
+			err = errors.New("the filter reset it")
+		}
+	}()
+	ctx := context.WithValue(context.Background(), healthCheck{}, true)
+	request, reply := httptest.NewRequestWithContext(ctx, http.MethodGet, "/", nil), httptest.NewRecorder()
+	request.Header.Set(enforcement.ProbeHeader, "1")
+	if g.host.ServeHTTP(reply, request); reply.Code >= http.StatusInternalServerError {
+		return fmt.Errorf("the filter answered %d", reply.Code)
+	}
+	return nil
+}
+
+// sparedHealthChecks keeps them from the upstream. A module from --plugin may not answer a probe itself.
+func sparedHealthChecks(upstream http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Context().Value(healthCheck{}) != nil {
+			w.WriteHeader(http.StatusNoContent)
+			return
+		}
+		upstream.ServeHTTP(w, r)
+	})
+}
