@@ -160,7 +160,8 @@ func (f *serveFlags) start(upstream *url.URL, reloads <-chan struct{}, out *serv
 		return nil, err
 	}
 	if f.local && !options.Local {
-		out.notice("a module has no disk: with --plugin, calls are judged by their text, and no project's policy is read")
+		out.notice("a module has no disk: with --plugin, calls are judged by their text, " +
+			"and no project's policy is read")
 	}
 	return gateway.New(options)
 }

@@ -23,7 +23,9 @@ func (b *bench) wantHealth(status int, text string) {
 }
 
 func (b *bench) forbidUpstream() {
-	b.options.Upstream = http.HandlerFunc(func(http.ResponseWriter, *http.Request) { b.Error("the upstream was asked") })
+	b.options.Upstream = http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+		b.Error("the upstream was asked")
+	})
 }
 
 func TestHealthNeedsAFilterThatTakesRequests(t *testing.T) {
