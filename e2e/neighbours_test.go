@@ -1,13 +1,13 @@
 package e2e
 
 import (
-	"context"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 
 	"github.com/interlock-dev/interlock/e2e/internal/gateway"
+	"github.com/interlock-dev/interlock/e2e/internal/wire"
 )
 
 // Each of these is within the limits on one stream. Together they are more than two workers may hold.
@@ -16,46 +16,41 @@ func TestEachLimitHoldsForAllStreamsTogether(t *testing.T) {
 	// One Envoy is enough, since nothing here differs between them.
 	hosts := enforcing.hosts()
 	onEach(t, hosts[:min(3, len(hosts))], enforcing, func(c client) {
-		wantRise := c.counts()
+		shed := func() float64 { return c.metrics().Sum("interlock_unreadable_total", "cause=memory") }
+		before := shed()
 		content := slices.Repeat([]string{strings.Repeat("x", mebibyte/16)}, 9*16)
 		input := slices.Concat([]string{`{"file_path":"notes.txt","content":"`}, content, []string{`"}`})
 		events := messages.Around(messages.ToolBlock(1, write(0), input...)...)
 		last := opening(events) + firstWith(events[opening(events):], "content_block_stop")
-		large := c.stream(strings.Join(events[:last], ""), strings.Join(events[last:], ""))
 		release := make(chan struct{})
-		var sent, ended sync.WaitGroup
-		wait := large.HeldAt(1, release).Before
-		large.Before = func(ctx context.Context, piece int) {
-			if piece == 1 {
-				sent.Done()
-			}
-			wait(ctx, piece)
-		}
+		large := c.stream(strings.Join(events[:last], ""), strings.Join(events[last:], "")).HeldAt(1, release)
 		ordinary := c.reply(c.shell(routine)...)
 		neighbour := c.begin(c.exchange(ordinary.HeldAt(len(ordinary.Pieces)-1, release)))
 		results := make([]gateway.Result, streams)
+		var ended sync.WaitGroup
 		for i := range results {
-			sent.Add(1)
 			pending := c.begin(c.exchange(large))
 			ended.Go(func() { results[i] = pending.Finish() })
 		}
-		sent.Wait()
+		c.eventually("a call gives way", func() bool { return shed() > before })
 		c.wantCalls(c.propose(destructive), replaced("a"))
 		close(release)
 		ended.Wait()
 
 		c.wantText("the neighbour's reply", neighbour.Finish().Body, ordinary.Body())
-		whole, gaveWay := large.Body(), 0
+		gaveWay := 0
 		for _, result := range results {
-			if result.Body != whole {
+			if strings.Contains(result.Body, "call_oversized") {
 				gaveWay++
 				c.wantCalls(result, replaced("a"))
-				c.wantIn("the reply", result.Body, "call_oversized")
+			} else {
+				// A call that is held for long gets pings of our own.
+				ping := wire.Event("ping", "")
+				c.wantText("a call", strings.ReplaceAll(result.Body, ping, ""), strings.ReplaceAll(large.Body(), ping, ""))
 			}
 		}
-		if gaveWay == 0 || gaveWay == streams {
-			c.Errorf("%d of %d calls gave way", gaveWay, streams)
+		if counted := int(shed() - before); gaveWay != counted || gaveWay == streams {
+			c.Errorf("%d of %d calls gave way, and %d were counted", gaveWay, streams, counted)
 		}
-		wantRise(float64(gaveWay), "interlock_unreadable_total", "cause=memory")
 	})
 }
