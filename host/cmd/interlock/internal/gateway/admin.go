@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"cmp"
 	"io"
 	"net/http"
 	"strings"
@@ -12,8 +13,8 @@ import (
 	"github.com/interlock-dev/interlock/host"
 )
 
-// AdminHandler serves /metrics and /healthz. Health turns to 503 when draining is closed.
-func AdminHandler(metrics func() []host.Metric, draining <-chan struct{}) http.Handler {
+// AdminHandler serves /metrics and /healthz. Health is 503 once draining is closed, and while health fails.
+func AdminHandler(metrics func() []host.Metric, health func() error, draining <-chan struct{}) http.Handler {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(
 		collector(metrics),
@@ -27,9 +28,14 @@ func AdminHandler(metrics func() []host.Metric, draining <-chan struct{}) http.H
 		select {
 		case <-draining:
 			http.Error(w, "draining", http.StatusServiceUnavailable)
+			return
 		default:
-			_, _ = io.WriteString(w, "ok\n")
 		}
+		if err := health(); err != nil {
+			http.Error(w, err.Error(), http.StatusServiceUnavailable)
+			return
+		}
+		_, _ = io.WriteString(w, "ok\n")
 	})
 	return mux
 }
@@ -50,18 +56,23 @@ func (read collector) Collect(out chan<- prometheus.Metric) {
 	}
 }
 
-// describe lifts labels out of NAME.key=value.key=value: the ABI has none.
+// describe lifts labels out of NAME.key=value.key=value: the ABI has none. A part with no = goes on with the
+// name or the value before it, so that a value such as a version may hold dots.
 func describe(encoded string) *prometheus.Desc {
 	parts := strings.Split(encoded, ".")
 	name, labels := parts[0], prometheus.Labels{}
+	var lastKey string
 	for _, part := range parts[1:] {
-		if key, value, isLabel := strings.Cut(part, "="); isLabel {
-			labels[key] = value
-		} else {
+		switch key, value, isLabel := strings.Cut(part, "="); {
+		case isLabel:
+			labels[key], lastKey = value, key
+		case len(labels) > 0:
+			labels[lastKey] += "." + part
+		default:
 			name += "_" + part
 		}
 	}
-	return prometheus.NewDesc(name, "Defined by the module.", nil, labels)
+	return prometheus.NewDesc(name, cmp.Or(helpTexts[name], "Defined by the module."), nil, labels)
 }
 
 func convert(m host.Metric, desc *prometheus.Desc) (prometheus.Metric, error) {
