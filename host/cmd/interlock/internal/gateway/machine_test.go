@@ -78,3 +78,36 @@ func TestAFaultyMachinePolicyStopsEveryCallInAGateway(t *testing.T) {
 		b.wantStopped("ls", true)
 	})
 }
+
+// A gateway may run for weeks, and a file that its user has broken must not keep the old policy in force.
+func TestAGatewayFollowsTheMachinesPolicyPastOtherFaults(t *testing.T) {
+	for _, broken := range []string{userPolicy, "config.yaml"} {
+		onBothEngines(t, func(b *bench) {
+			b.administer(monitors)
+			b.write(userPolicy, notesAreKept)
+			b.configure(takesFiles)
+			b.start()
+			b.wantLine("guard only monitors")
+			b.wantNotice("none is stopped")
+			b.write(broken, "{")
+			b.wantNotice("keeping the last good configuration")
+
+			b.write(machinePolicy, `{"tools":{"deny":[{"command":"shipit *"}]}}`)
+			b.wantLine("guard on")
+			b.wantStopped("shipit now", true)
+			b.wantStopped(readNotes, true)
+			b.wantStopped("ls", false)
+		})
+	}
+}
+
+func TestAGatewayFollowsTheUsersMode(t *testing.T) {
+	onBothEngines(t, func(b *bench) {
+		b.write(userPolicy, monitors)
+		b.start()
+		b.wantLine("guard only monitors")
+		b.write(userPolicy, `{"version":1}`)
+		b.wantLine("guard on")
+		b.wantStopped(reset, true)
+	})
+}

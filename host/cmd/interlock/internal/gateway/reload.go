@@ -44,14 +44,14 @@ func (g *Gateway) watch(ctx context.Context, loaded string) {
 		case <-g.options.Reloads:
 			loaded = g.options.stamp()
 			g.announced = "" // Whoever asked wants to know what is enforced now, news or not.
-			g.tellOutcome(g.reloadEverything())
+			g.tellOutcome(cmp.Or(g.followMachine(), g.reloadEverything()))
 			continue
 		case <-ticker.C:
 		}
 		stamp := g.options.stamp()
 		if stamp == previous && stamp != loaded {
 			loaded = stamp
-			g.tellOutcome(g.reload())
+			g.tellOutcome(cmp.Or(g.followMachine(), g.reload()))
 		}
 		previous = stamp
 	}

@@ -28,7 +28,8 @@ function check(payload: string): Promise<Answer> {
 
 export const Interlock = async ({ directory }: PluginInput): Promise<Hooks> => ({
   "tool.execute.before": async (input, output): Promise<void> => {
-    const answer = await check(JSON.stringify({ tool_name: input.tool, tool_input: output.args, cwd: directory }))
+    const call = { session_id: input.sessionID, tool_name: input.tool, tool_input: output.args, cwd: directory }
+    const answer = await check(JSON.stringify(call))
     if (answer.decision !== "allow") throw new Error(answer.reason ?? "Interlock gave no verdict.")
   },
 })
