@@ -9,11 +9,11 @@ import (
 
 // The budget of a call, in the units of package work. It covers all its directories, and all the calls of its program.
 const (
-	workPerCall = 7_000_000
-	workPerByte = 12
+	workPerCall = 6_000_000
+	workPerByte = 14
 	// With a disk the guard runs on the user's own machine, where no other user waits for it. There it follows
 	// whole projects, and the budget only keeps a hook within its agent's timeout.
-	timesWithDisk = 200
+	timesWithDisk = 256
 )
 
 func budgetFor(call Call, env *Environment) int {

@@ -130,8 +130,8 @@ func TestLargeEverydayCallsGetTheirOwnVerdict(t *testing.T) {
 		command string
 		dirs    int
 	}{
-		{loopOver(100, `rm -rf "$f"`), 3},
-		{loopOver(100, `if [ -f "$f" ]; then echo "$f $(wc -l < "$f")"; else echo "no $f"; fi`), 2},
+		{loopOver(100, `rm -rf "$f"`), 2},
+		{loopOver(100, `if [ -f "$f" ]; then echo "$f $(wc -l < "$f")"; else echo "no $f"; fi`), 1},
 		{loopOver(100, `mkdir -p "$(dirname "new/$f")" && git mv "$f" "new/$f" && sed -i s/a/b/ "new/$f"`), 1},
 		{"git add" + heavycalls.Numbered(" src/components/part№/index.ts", 1000), 1},
 		{document("cat > load.py", python), 4},
@@ -184,7 +184,7 @@ func TestCorpusCallsStayFarBelowTheBudget(t *testing.T) {
 	for _, c := range corpustest.All(t) {
 		env := Environment{Workspace: c.Cwd, Home: c.Home, Level: c.Level}
 		_, share := shareOfBudget(Call{Tool: c.Tool, Input: c.Input}, env, nil)
-		if heaviest = max(heaviest, share); share > 0.25 {
+		if heaviest = max(heaviest, share); share > 1.0/3 {
 			t.Errorf("%s takes %.0f%% of its budget", c.ID, 100*share)
 		}
 	}

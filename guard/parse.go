@@ -12,6 +12,7 @@ import (
 
 func (in *inspection) parse() rules.Finding {
 	call, request := &in.facts, &in.request
+	call.Work = in.paths.Work
 	for _, p := range request.Paths {
 		p.Text = in.literal(p.Text)
 		dir := call.Dir

@@ -88,6 +88,7 @@ var patterns = []pattern{
 	{name: "node", start: "node -e '", unit: `fs.rmSync("a№",{recursive:true});`, end: "'"},
 	{name: "perl", start: "perl -e '", unit: "`a`;", end: "'"},
 	{name: "sql", start: "psql -c '", unit: "delete from a where b=1;", end: "'"},
+	{name: "sql-rows", start: "psql -c '", unit: "insert into a values (1,2,3);", end: "delete from a where b=1'"},
 	{name: "sql-nested", start: "psql -c '", unit: "with a as (", end: "'"},
 	{name: "sql-clients", unit: "psql -h localhost -c 'drop table a';"},
 	{name: "mongo", start: "mongosh --eval '", unit: "db.a.deleteMany({a:1});", end: "'"},

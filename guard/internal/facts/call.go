@@ -4,6 +4,8 @@
 // The helpers that are called all over the guard are not inlined, which keeps the module small.
 package facts
 
+import "github.com/interlock-dev/interlock/guard/internal/work"
+
 // Kind is what a tool does.
 type Kind uint8
 
@@ -83,6 +85,8 @@ type Call struct {
 	Written map[string]Written
 	// Exceeded is the budget at which reading stopped, if any.
 	Exceeded Limit
+	// Work pays for searches through Commands. It may be nil.
+	Work *work.Budget
 }
 
 // Pending is what the earlier calls of the same reply do, which the disk does not show yet.

@@ -26,10 +26,19 @@ type Step struct {
 
 // At finds a command of the call.
 func At(call *facts.Call, c *facts.Command) Step {
-	return Step{Command: c, call: call, at: slices.Index(call.Commands, c)}
+	at := slices.Index(call.Commands, c)
+	// A trace may look back over all the commands before it.
+	call.Work.Spend(workPerStep + workPerGlance*at)
+	return Step{Command: c, call: call, at: at}
 }
 
-func (s Step) step(at int) Step { return Step{Command: s.call.Commands[at], call: s.call, at: at} }
+// The prices of going on to a command, of testing one, and of passing over one.
+const workPerStep, workPerTest, workPerGlance = 200, 15, 4
+
+func (s Step) step(at int) Step {
+	s.call.Work.Spend(workPerStep + len(s.call.Commands[at].Raw))
+	return Step{Command: s.call.Commands[at], call: s.call, at: at}
+}
 
 // source is the text in which the command stands.
 func (s Step) source() string {
@@ -43,6 +52,7 @@ func (s Step) source() string {
 func (s Step) following(reach int, wanted func(*facts.Command) bool) []Step {
 	var steps []Step
 	for at := s.at + 1; at < min(s.at+1+reach, len(s.call.Commands)); at++ {
+		s.call.Work.Spend(workPerTest + len(s.call.Commands[at].Raw)/2)
 		if wanted(s.call.Commands[at]) {
 			steps = append(steps, s.step(at))
 		}

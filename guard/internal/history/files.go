@@ -17,8 +17,9 @@ const (
 	maxCopies = 4
 )
 
-// What a question costs the check that asks it, for each byte of a text that is edited and of a call that is read.
-const workPerEditedByte, workPerReadByte = 2, 5
+// What a question costs the check that asks it: for each look at a call or a change, and for each byte of a text
+// that is edited and of a call that is read.
+const workPerStep, workPerEditedByte, workPerReadByte = 80, 2, 5
 
 // Machine is where the calls run.
 type Machine struct {

@@ -19,7 +19,7 @@ func (f *Files) changesOf(q question) []placed {
 	}
 	for i := last; i >= q.firstStep && f.work <= maxWork; i-- {
 		s := f.steps[i]
-		f.Paths.Work.Spend(compareWork)
+		f.Paths.Work.Spend(workPerStep)
 		if i < f.firstPending && !f.mayConcern(s, names) {
 			continue
 		}
@@ -58,7 +58,7 @@ func (f *Files) isNamed(name []byte) bool {
 
 func (f *Files) spells(s *step, name []byte) bool {
 	f.work += compareWork
-	f.Paths.Work.Spend(compareWork)
+	f.Paths.Work.Spend(workPerStep)
 	switch {
 	case f.work > maxWork:
 		return false
@@ -108,7 +108,7 @@ func (f *Files) readingsOf(s *step) []reading {
 
 func (f *Files) touches(c *change, file string) bool {
 	f.work += compareWork
-	f.Paths.Work.Spend(compareWork)
+	f.Paths.Work.Spend(workPerStep)
 	if f.matches(c, c.path, file) {
 		return true
 	}

@@ -61,7 +61,7 @@ func (s *changeScan) offer(ch change, subject string) {
 	if s.found.Rule != nil {
 		return
 	}
-	const workPerChange, workPerByte = 150, 3
+	const workPerChange, workPerByte = 250, 3
 	s.x.Paths.Work.Spend(workPerChange + workPerByte*len(ch.path))
 	r := s.ruleFor(s.x, ch)
 	if r == nil && s.x.Disk != nil {

@@ -10,6 +10,16 @@ import (
 // inputs gives each text that a client may take as a program: its arguments
 // less any option name, its standard input, and files that the call just wrote.
 func (m *match) inputs() []string {
+	const workPerByte = 2
+	texts := m.unpaidInputs()
+	for _, text := range texts {
+		m.x.Paths.Work.Spend(workPerByte * len(text))
+	}
+	return texts
+}
+
+// unpaidInputs is inputs for a reader that pays for their bytes itself.
+func (m *match) unpaidInputs() []string {
 	texts := []string{m.Stdin.Text}
 	for _, w := range m.Args {
 		texts = append(texts, withoutOptionName(w.Text))
@@ -35,10 +45,8 @@ func (m *match) inputs() []string {
 			texts = append(texts, content)
 		}
 	}
-	const workPerText, workPerTextByte = 100, 2
-	for _, text := range texts {
-		m.x.Paths.Work.Spend(workPerText + workPerTextByte*len(text))
-	}
+	const workPerText = 100
+	m.x.Paths.Work.Spend(workPerText * len(texts))
 	return texts
 }
 

@@ -172,7 +172,7 @@ func clientHarm(m *match, sought sql.Harm) sql.Harm {
 		Sought: sought, MySQL: oneOf("mysql|clickhouse|bq|wp|dolt|pscale", m.Program), Work: m.x.Paths.Work,
 	}
 	var found sql.Harm
-	for _, text := range m.inputs() {
+	for _, text := range m.unpaidInputs() {
 		found |= m.x.harmOf(reader, text)
 	}
 	if m.Program == "db2" {

@@ -162,7 +162,8 @@ func (s *search) addReach(inputs []string) {
 func (s *search) reach(reader sql.Reader, inputs []string) sql.Reach {
 	reader.Work = s.f.Paths.Work
 	var reach sql.Reach
-	for _, text := range inputs {
+	// An option's value comes twice, as an argument too.
+	for _, text := range slices.Compact(slices.Clone(inputs)) {
 		reader.ReachOf(text, &reach)
 	}
 	if from := s.c.Stdin.From; from != nil && !s.c.Stdin.Known {

@@ -55,7 +55,7 @@ func (r *Reader) list(c *facts.Command) bool {
 	if !r.spendBytes(joinedPaths + len(r.exported) + len(r.stdin.text)/8 + 32*r.upstreamWords()) {
 		return false
 	}
-	if !r.pay(workPerCommand + workPerArgument*(len(c.Args)+len(c.Redirects))) {
+	if !r.pay(workPerCommand + workPerArgument*(len(c.Args)+len(c.Redirects)+r.upstreamWords())) {
 		return false
 	}
 	if c.Called == "" && c.Name.Text != "" {

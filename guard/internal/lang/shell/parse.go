@@ -28,7 +28,7 @@ const (
 // The prices of parsing. The text of a long here-document costs only its bytes.
 const (
 	workPerParser                                         = 2500
-	workPerParsedByte, workPerParsedWord, workPerOperator = 10, 120, 400
+	workPerParsedByte, workPerParsedWord, workPerOperator = 10, 120, 500
 	// Measuring a stack takes time in proportion to its depth.
 	workPerFrame = 50
 )

@@ -146,7 +146,7 @@ func (r *Reader) readForeign(dialect facts.Dialect, source string) {
 	if r.derivedText && !r.spendBytes(len(source)) {
 		return
 	}
-	const workPerForeignByte = 70
+	const workPerForeignByte = 150
 	if !r.pay(workPerForeignByte * len(source)) {
 		return
 	}

@@ -93,7 +93,7 @@ func (r Reader) read(script string, note func(statement, Harm)) Harm {
 	var done, pending Harm
 	inTransaction, inRoutine := false, false
 	temporary := map[string]bool{}
-	for _, s := range split(script, r.MySQL, r.Work) {
+	for _, s := range r.split(script) {
 		switch first := s[0]; {
 		case inRoutine:
 			inRoutine = !first.is("end") || s.at(1).is("if loop while case")

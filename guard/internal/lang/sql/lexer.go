@@ -41,10 +41,15 @@ type lexer struct {
 	current    statement
 	statements []statement
 	budget     *work.Budget
+	// keepsRows says that strings may be code, so that no statement is plain data.
+	keepsRows bool
 }
 
-func split(text string, mysql bool, budget *work.Budget) []statement {
-	l := lexer{rest: text, mysql: mysql, lineStart: true, budget: budget}
+// The prices of finding a token, and of judging it.
+const workPerToken, workPerKeptToken = 20, 160
+
+func (r Reader) split(text string) []statement {
+	l := lexer{rest: text, mysql: r.MySQL, lineStart: true, budget: r.Work, keepsRows: r.Generates}
 	for l.rest != "" {
 		l.step()
 	}
@@ -144,16 +149,35 @@ func (l *lexer) skipPast(end string) (skipped string) {
 }
 
 func (l *lexer) add(kind tokenKind, text string) {
-	const workPerToken = 150
 	l.budget.Spend(workPerToken)
 	l.current = append(l.current, token{kind: kind, text: text, fromEnd: l.fromEnd})
 }
 
 func (l *lexer) endStatement() {
+	// Most of a long script is rows. They do no harm, and two are enough to show that there are several statements.
+	if len(l.statements) > 1 && !l.keepsRows && l.current.onlyInserts() {
+		l.current = l.current[:0]
+		return
+	}
 	if len(l.current) > 0 {
+		l.budget.Spend(workPerKeptToken * len(l.current))
 		l.statements = append(l.statements, l.current)
 	}
 	l.current = nil
+}
+
+// onlyInserts reports whether this is an INSERT with no word in it that could do harm.
+func (s statement) onlyInserts() bool {
+	if len(s) == 0 || s[0].kind != wordToken || s[0].text != "insert" {
+		return false
+	}
+	for i := range s {
+		switch s[i].text {
+		case "drop", "truncate", "delete", "update", "overwrite":
+			return false
+		}
+	}
+	return true
 }
 
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }

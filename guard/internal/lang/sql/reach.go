@@ -23,7 +23,7 @@ func (r Reader) ReachOf(script string, reach *Reach) {
 	r.Generates = r.Generates || strings.Contains(script, `\gexec`)
 	reach.addClientCommands(script)
 	switched := false
-	statements := split(script, r.MySQL, r.Work)
+	statements := r.split(script)
 	for _, s := range statements {
 		s = slices.DeleteFunc(s, func(t token) bool { return t.is("[ ]") })
 		switch harm := r.harmIfAny(s); {
