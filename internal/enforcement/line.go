@@ -70,9 +70,9 @@ func (s Status) judgePart() string {
 
 // Warning is empty unless the gateway lets destructive commands run, or has left out a part of its config.
 func (s Status) Warning() string {
-	warnings := append([]string{s.guardWarning()}, s.Faults...)
+	warnings := append([]string{s.guardWarning()}, s.Gaps...)
 	for _, profile := range s.Profiles {
-		own := profile.Faults
+		own := profile.Gaps
 		if profile.Guard == On && profile.StopsNoCommand() {
 			own = append([]string{CommandsRun}, own...)
 		}

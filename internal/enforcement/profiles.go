@@ -3,6 +3,7 @@ package enforcement
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/interlock-dev/interlock/guard/policy"
 	"github.com/interlock-dev/interlock/plugin/config"
@@ -15,7 +16,11 @@ func OfProfile(c *config.Config, name string, snapshot *policy.Snapshot, getenv 
 		merged.Guard = c.Guard.WithProfile(name)
 	}
 	s := Of(&merged, snapshot, getenv)
-	s.Profile = name
+	if s.Profile = name; name == "" && c.Guard != nil {
+		for _, profile := range c.Guard.Profiles {
+			s.ModeVaries = s.ModeVaries || profile.Mode != "" && (profile.Mode == config.Monitor) != (s.Guard == Monitor)
+		}
+	}
 	return s
 }
 
@@ -28,11 +33,16 @@ func profilesOf(c *config.Config, shared *policy.Snapshot, getenv func(string) s
 		}
 		s := OfProfile(c, name, snapshot, getenv)
 		if profile.MonitorRules == nil {
-			s.Faults = nil // They are the guard's own.
+			s.Gaps = nil // They are the guard's own.
 		}
 		for _, problem := range snapshot.Problems() {
 			if !slices.Contains(shared.Problems(), problem) {
-				s.Faults = append(s.Faults, "the policy is degraded: "+problem.String())
+				s.Gaps = append(s.Gaps, "the policy is degraded: "+problem.String())
+			}
+		}
+		for _, relaxation := range snapshot.Relaxations() {
+			if !slices.Contains(shared.Relaxations(), relaxation) {
+				s.Gaps = append(s.Gaps, strings.Replace(relaxation.String(), ": the project ", ": it ", 1))
 			}
 		}
 		all = append(all, s)
@@ -43,7 +53,11 @@ func profilesOf(c *config.Config, shared *policy.Snapshot, getenv func(string) s
 // profileNames lists the profiles under which the guard does that.
 func (s Status) profileNames(guard Guard) (names []string) {
 	for _, profile := range s.Profiles {
-		if profile.Guard == guard {
+		switch {
+		case profile.Guard != guard:
+		case len(profile.MonitorRules) > 0:
+			names = append(names, profile.Profile+" (only logged: "+list(profile.MonitorRules)+")")
+		default:
 			names = append(names, profile.Profile)
 		}
 	}

@@ -37,12 +37,14 @@ type Status struct {
 	Masks config.MaskSet `json:"masks,omitempty"`
 	// HasIdleSecrets says that the config has a secrets section that masks nothing.
 	HasIdleSecrets bool `json:"-"`
-	// Faults are what allow_degraded has let pass, beyond the problems of the config's own policy.
-	Faults []string `json:"-"`
+	// Gaps are the rules that allow_degraded has let pass, and for a profile what its policy lacks or relaxes.
+	Gaps []string `json:"-"`
 
 	// Profile is empty for the config's own settings. Only those list the Profiles.
 	Profile  string   `json:"profile,omitempty"`
 	Profiles []Status `json:"-"`
+	// ModeVaries tells a probe with no profile that some profile has the other mode.
+	ModeVaries bool `json:"mode_varies,omitempty"`
 	// Version is the module's, and Config the Hash of its config. Of leaves them to the caller.
 	Version string `json:"version,omitempty"`
 	Config  string `json:"config,omitempty"`
@@ -76,7 +78,7 @@ func Of(c *config.Config, snapshot *policy.Snapshot, getenv func(string) string)
 		s.AllowsInChat = c.Guard.AllowInChat
 	}
 	for _, name := range c.Guard.UnknownRules() {
-		s.Faults = append(s.Faults, "monitor_rules names "+plain(name)+", which is no rule of this release")
+		s.Gaps = append(s.Gaps, "monitor_rules names "+plain(name)+", which is no rule of this release")
 	}
 	s.Profiles = profilesOf(c, snapshot, getenv)
 	return s

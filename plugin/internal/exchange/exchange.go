@@ -11,6 +11,7 @@ import (
 	"github.com/interlock-dev/interlock/plugin/internal/masking"
 	"github.com/interlock-dev/interlock/plugin/internal/reply"
 	"github.com/interlock-dev/interlock/plugin/internal/request"
+	"github.com/interlock-dev/interlock/plugin/internal/room"
 	"github.com/interlock-dev/interlock/plugin/internal/wire"
 )
 
@@ -36,6 +37,11 @@ type Exchange struct {
 	host  *streamHost
 	proxy platform.Host
 	ready func()
+
+	share *room.Share
+	// depth counts the callbacks that are running, and isOver says that the proxy has ended the stream.
+	depth  int
+	isOver bool
 
 	api       wire.API // nil for traffic that is not inspected
 	transport wire.Transport

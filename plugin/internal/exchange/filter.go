@@ -2,6 +2,7 @@ package exchange
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/interlock-dev/interlock/internal/enforcement"
 	"github.com/interlock-dev/interlock/internal/platform"
@@ -47,7 +48,7 @@ func NewFilter(
 // judge's verdicts end a wait.
 func (f *Filter) newExchange(proxy platform.Host, ready func()) *Exchange {
 	x := &Exchange{filter: f, settings: f.settings, proxy: proxy, ready: ready}
-	x.host = &streamHost{Host: proxy, share: f.room.Join(x)}
+	x.host, x.share = &streamHost{Host: proxy, exchange: x}, f.room.Join(x)
 	return x
 }
 
@@ -56,7 +57,9 @@ func (f *Filter) settingsFor(h platform.Headers) *gate.Settings {
 	if f.config.Guard == nil || len(f.config.Guard.Profiles) == 0 {
 		return f.settings
 	}
-	return f.settings.For(vouchedFor(h, f.config.Guard.ProfileHeader))
+	// A proxy may have joined several values with commas, which no profile's name has.
+	names := vouchedFor(h, f.config.Guard.ProfileHeader)
+	return f.settings.For(strings.TrimSpace(names[strings.LastIndexByte(names, ',')+1:]))
 }
 
 func (f *Filter) readsReplies() bool {

@@ -14,16 +14,34 @@ const (
 // streamHost is the proxy as one exchange sees it.
 type streamHost struct {
 	platform.Host
-	share *room.Share
+	exchange *Exchange
 }
 
-// Call makes the answer a callback like any other, during which no other stream may cut this one back.
+// Call makes the answer a callback like any other.
 func (h *streamHost) Call(callout platform.Callout, done func(platform.Answer)) error {
 	return h.Host.Call(callout, func(answer platform.Answer) {
-		h.share.Lock()
-		defer h.share.Unlock()
+		h.exchange.enter()
+		defer h.exchange.leave()
 		done(answer)
 	})
+}
+
+// enter and leave surround a callback, during which no other stream may cut this one back. Callbacks can
+// nest: when what we write is more than its buffer takes, Envoy ends the stream inside that very call.
+func (x *Exchange) enter() {
+	if x.depth++; x.depth == 1 {
+		x.share.Lock()
+	}
+}
+
+func (x *Exchange) leave() {
+	if x.depth--; x.depth > 0 {
+		return
+	}
+	defer x.share.Unlock()
+	if x.isOver {
+		x.close()
+	}
 }
 
 // Held implements room.Holder.
@@ -60,13 +78,25 @@ func (x *Exchange) Shed(by room.Holder) bool {
 			x.host.Log(platform.Warn, "calls are judged without the files that their conversation shows when "+tooFull)
 		}
 	case x.reply != nil:
-		x.reply.Shed(memoryCause, tooFull)
+		if x.reply.Shed(memoryCause, tooFull); !x.edits {
+			x.reply.Take() // The client has had these bytes.
+		}
 	default:
-		x.countUnreadable(memoryCause)
-		x.host.Log(platform.Warn, "a request was refused: "+tooFull)
-		x.inspector, x.masker, x.context, x.isShed = nil, nil, request.Context{}, true
+		x.shedRequest()
 	}
 	return x.Held() < held
+}
+
+// shedRequest lets a request go on unread if nothing depends on reading it, and otherwise refuses it.
+func (x *Exchange) shedRequest() {
+	x.countUnreadable(memoryCause)
+	x.isShed = x.settings.Enforces() || x.settings.Masks() || x.strips
+	x.inspector, x.masker, x.context = nil, nil, request.Context{}
+	if x.isShed {
+		x.host.Log(platform.Warn, "a request was refused: "+tooFull)
+	} else {
+		x.host.Log(platform.Warn, "a request was passed on unread: "+tooFull)
+	}
 }
 
 // forgetFiles drops the earlier calls that were kept from the request, if they come to at least so many bytes.
@@ -74,7 +104,7 @@ func (x *Exchange) forgetFiles(atLeast int) bool {
 	if x.reply != nil {
 		return x.reply.Gate().ForgetFiles(atLeast)
 	}
-	return x.context.ForgetFiles(atLeast)
+	return x.inspector != nil && x.inspector.ForgetFiles(atLeast) || x.context.ForgetFiles(atLeast)
 }
 
 // refuseShed answers with a status on which clients try again.

@@ -21,8 +21,8 @@ func crowded(t *testing.T, config string, size int) gateway {
 
 // locked runs a callback as a stream does.
 func locked(x *Exchange, callback func()) {
-	x.host.share.Lock()
-	defer x.host.share.Unlock()
+	x.enter()
+	defer x.leave()
 	callback()
 }
 
@@ -138,6 +138,7 @@ func TestWhatIsReallyHeldStaysNearTheRoomsSize(t *testing.T) {
 	starts := map[string]func(gateway) *Exchange{}
 	replies := append(unfinishedCalls(mebibyte),
 		unfinished{name: "a reply that is not streamed", path: messagesPath, start: `{"content":[{"text":"` + filler},
+		unfinished{name: "a streamed patch", path: responsesPath, start: streamedPatch(mebibyte)},
 		unfinished{name: "one event", path: messagesPath, start: `data: {"text":"` + filler},
 		unfinished{name: "one frame", path: conversePath, start: frame("a", filler+filler)[:mebibyte]},
 	)
@@ -162,16 +163,77 @@ func TestWhatIsReallyHeldStaysNearTheRoomsSize(t *testing.T) {
 		}
 	}
 	for name, start := range starts {
-		g := crowded(t, `{"guard":{},"secrets":{"mask":true}}`, size)
-		before := liveBytes()
-		var open []*Exchange
-		for range streams {
-			open = append(open, start(g))
+		for _, config := range []string{`{"guard":{},"secrets":{"mask":true}}`, `{"guard":{"mode":"monitor"}}`} {
+			g := crowded(t, config, size)
+			before := liveBytes()
+			var open []*Exchange
+			for range streams {
+				open = append(open, start(g))
+			}
+			if held := liveBytes() - before; held > size*3/2 {
+				t.Errorf("%s, under %s: %d MiB are held", name, config, held/mebibyte)
+			}
+			runtime.KeepAlive(open)
 		}
-		if held := liveBytes() - before; held > size*3/2 {
-			t.Errorf("%s: %d MiB are held", name, held/mebibyte)
+	}
+}
+
+func streamedPatch(size int) string {
+	const piece = 2 << 10
+	delta := event("response.apply_patch_call_operation_diff.delta", `,"output_index":0,"item_id":"f","delta":%s`,
+		quote(strings.Repeat("x", piece)))
+	return event("response.output_item.added", `,"output_index":0,"item":{"type":"apply_patch_call","id":"f",`+
+		`"call_id":"t0","operation":{"type":"create_file","path":"a","diff":""}}`) + strings.Repeat(delta, size/piece)
+}
+
+// crowd fills the room with streams of that size, so that every larger one gives way.
+func (g gateway) crowd(size int) {
+	for range 20 {
+		g.upload(`{"safeguards":"` + strings.Repeat("x", size))
+	}
+}
+
+func TestAReplyThatWasSentWholeIsNotSpoilt(t *testing.T) {
+	stream := unfinishedCalls(mebibyte)[0]
+	document := `{"content":[` + toolUse("Write", `{"file_path":"a","content":"`+strings.Repeat("x", mebibyte)+`"}`) + `]}`
+	for _, reply := range []string{document, stream.start + stream.end} {
+		for late, want := range map[string]string{"": "", "\n\n" + block("1", routine): "stopped this reply"} {
+			g := crowded(t, enforce, 5*mebibyte)
+			x := g.open(messagesPath)
+			got := push(x, reply, false)
+			g.crowd(300 << 10)
+			rest := push(x, late, true)
+			if got != reply || (rest == "") != (want == "") || !strings.Contains(rest, want) || strings.Contains(rest, routine) {
+				t.Errorf("got %d bytes of %d, and then %q", len(got), len(reply), rest)
+			}
 		}
-		runtime.KeepAlive(open)
+	}
+}
+
+func TestAMonitoredRequestIsNeverRefusedForRoom(t *testing.T) {
+	for _, body := range []string{withFiles(), `{"safeguards":"` + strings.Repeat("x", mebibyte) + `"}`} {
+		g := crowded(t, `{"guard":{"mode":"monitor"}}`, mebibyte/2)
+		x, refusal := g.upload(body)
+		if refusal != nil || x.ReplyHeaders(fakeHeaders{":status": "200"}, false) != nil {
+			t.Fatal("it was refused")
+		}
+		push(x, wholeCall(destructive), true)
+		g.wantRecords(t, "monitored git.reset-hard -")
+	}
+}
+
+func TestWhatAReplyWroteIsNotForgottenAndNothingMoreIsCleared(t *testing.T) {
+	g := crowded(t, report, 2*mebibyte)
+	x, _ := g.upload(withFiles())
+	locked(x, func() { x.ReplyHeaders(fakeHeaders{":status": "200"}, false) })
+	write := strings.Replace(blockStart("0"), "Bash", "Write", 1) +
+		blockDelta("0", `{"file_path":"/w/Makefile","content":"test:\n\tgit reset --hard\n"}`) +
+		event("content_block_stop", `,"index":0`)
+	push(x, write+block("1", routine), false)
+	g.crowd(200 << 10)
+	got := push(x, block("2", "make test")+block("3", routine)+messageEnd, true)
+	if !strings.Contains(got, blocked+"git_reset_hard") || !strings.Contains(got, `"t1":{`) || strings.Contains(got, `"t3":{`) {
+		t.Errorf("got %s", got)
 	}
 }
 

@@ -41,6 +41,7 @@ func TestEachRequestIsJudgedUnderItsProfile(t *testing.T) {
 			{"", "make release", "", record.Monitored},
 			{"nobody", "make release", "", record.Monitored},
 			{" pilot ", "make release", "Pilot", record.Stopped},
+			{"own, pilot", "make release", "Pilot", record.Stopped},
 			{"pilot", destructive, "Pilot", record.Monitored},
 			{"payments", destructive, "payments", record.Stopped},
 			{"payments", "rm -rf build", "payments", record.Stopped},
@@ -58,7 +59,7 @@ func TestEachRequestIsJudgedUnderItsProfile(t *testing.T) {
 		}
 		for name, want := range map[string]int{
 			"interlock_requests_total.api=messages.mode=monitor":                          2,
-			"interlock_requests_total.api=messages.mode=enforce.profile=Pilot":            3,
+			"interlock_requests_total.api=messages.mode=enforce.profile=Pilot":            4,
 			"interlock_calls_total.api=messages.verdict=monitored.family=tools":           2,
 			"interlock_calls_total.api=messages.verdict=deny.family=git.profile=payments": 1,
 		} {
@@ -97,8 +98,10 @@ func TestTheGaugesTellConfigsApart(t *testing.T) {
 		got[3] != "interlock_info.mode=monitor.config="+hash+".version=dev" {
 		t.Errorf("got %q", got)
 	}
-	if got := gauges(""); len(got) != 1 || !strings.Contains(got[0], ".mode=off.") {
-		t.Errorf("got %q", got)
+	for _, config := range []string{"", `{"guard":{"policy":{"destructive_command_protection":{"enabled":false}}}}`} {
+		if got := gauges(config); len(got) != 1 || !strings.Contains(got[0], ".mode=off.") {
+			t.Errorf("got %q", got)
+		}
 	}
 	const withGrant = `{ "$schema":"s", "guard": {"allow_once":{"grants":[{"id":"g","fingerprint":"f",` +
 		`"expires":"2030-01-01T00:00:00Z"}]}}}`
@@ -131,6 +134,19 @@ func TestARuleOfANewerReleaseIsOnlyAWarningUnderAllowDegraded(t *testing.T) {
 	}
 	if got := g.turn(nil, "", wholeCall(destructive)); !strings.Contains(got, blocked) {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestAStartNamesWhatAProfileRelaxes(t *testing.T) {
+	g := newGateway(t, `{"guard":{"profile_header":"x","policy":{"safety":{"level":"strict"}},
+		"profiles":{"a":{"monitor_rules":["sql"],"policy":{"safety":{"level":"standard"}}},"b":{"mode":"monitor"}}}}`)
+	for _, want := range []string{
+		"profiles enforced: a (only logged: sql); profiles only monitored: b",
+		`in the profile a, guard.profiles.a.policy:1: it changes "safety.level" from strict to standard`,
+	} {
+		if log := strings.Join(g.host.logs, "\n"); !strings.Contains(log, want) {
+			t.Errorf("want %q in\n%s", want, log)
+		}
 	}
 }
 

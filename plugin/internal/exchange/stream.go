@@ -4,7 +4,6 @@ import (
 	"bytes"
 
 	"github.com/interlock-dev/interlock/internal/platform"
-	"github.com/interlock-dev/interlock/plugin/internal/room"
 )
 
 // stream carries one exchange's bytes to and from the proxy. The module and the native engine both run it.
@@ -22,9 +21,6 @@ func (f *Filter) NewStream(proxy platform.Stream) platform.Callbacks {
 	return s
 }
 
-// share is locked in each callback in which the exchange may hold much.
-func (s *stream) share() *room.Share { return s.exchange.host.share }
-
 func (s *stream) OnRequestHeaders(bool) platform.Action {
 	if isProbe(s.proxy.Request()) {
 		return s.answerProbe()
@@ -33,8 +29,8 @@ func (s *stream) OnRequestHeaders(bool) platform.Action {
 }
 
 func (s *stream) OnRequestBody(size int, last bool) platform.Action {
-	s.share().Lock()
-	defer s.share().Unlock()
+	s.exchange.enter()
+	defer s.exchange.leave()
 	if !s.exchange.ReadsRequest() {
 		return platform.Continue
 	}
@@ -47,14 +43,14 @@ func (s *stream) OnRequestBody(size int, last bool) platform.Action {
 }
 
 func (s *stream) OnResponseHeaders(empty bool) platform.Action {
-	s.share().Lock()
-	defer s.share().Unlock()
+	s.exchange.enter()
+	defer s.exchange.leave()
 	return s.refuse(s.exchange.ReplyHeaders(s.proxy.Response(), empty))
 }
 
 func (s *stream) OnResponseBody(size int, last bool) platform.Action {
-	s.share().Lock()
-	defer s.share().Unlock()
+	s.exchange.enter()
+	defer s.exchange.leave()
 	if !s.exchange.ReadsReply() {
 		return platform.Continue
 	}
@@ -66,8 +62,8 @@ func (s *stream) OnResponseBody(size int, last bool) platform.Action {
 }
 
 func (s *stream) OnResponseTrailers() platform.Action {
-	s.share().Lock()
-	defer s.share().Unlock()
+	s.exchange.enter()
+	defer s.exchange.leave()
 	if !s.exchange.ReadsReply() {
 		return platform.Continue
 	}
@@ -75,10 +71,9 @@ func (s *stream) OnResponseTrailers() platform.Action {
 }
 
 func (s *stream) OnDone() {
-	s.share().Lock()
-	defer s.share().Unlock()
-	s.exchange.close()
-	s.pausedAtEnd = false
+	s.exchange.enter()
+	defer s.exchange.leave()
+	s.exchange.isOver, s.pausedAtEnd = true, false
 }
 
 func (s *stream) pauseIf(wait, last bool) platform.Action {
@@ -90,7 +85,8 @@ func (s *stream) pauseIf(wait, last bool) platform.Action {
 
 // resume sends the end of a paused reply, once the judges have answered.
 func (s *stream) resume() {
-	if s.pausedAtEnd && !s.finish() {
+	// finish may have made Envoy reset the stream, and to resume it then would crash Envoy.
+	if s.pausedAtEnd && !s.finish() && !s.exchange.isOver {
 		s.pausedAtEnd = false
 		if err := s.proxy.Response().Resume(); err != nil {
 			s.proxy.Log(platform.Warn, "a reply could not be resumed: "+err.Error())

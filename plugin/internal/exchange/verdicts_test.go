@@ -253,6 +253,12 @@ func TestACutStreamIsNoDenial(t *testing.T) {
 			g.relay(messagesPath, blockStart("0")+blockDelta("0", `{"command":"ls`)+end, 50)
 			g.wantOneCutOff(t)
 		}
+		// A connection that breaks has no last chunk.
+		g := newGateway(t, config)
+		x := g.open(messagesPath)
+		feed(x, blockStart("0")+blockDelta("0", `{"command":"ls`), false)
+		(&stream{exchange: x}).OnDone()
+		g.wantOneCutOff(t)
 	}
 }
 

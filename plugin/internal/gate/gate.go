@@ -70,8 +70,9 @@ type Gate struct {
 	context  request.Context
 	checker  *checker
 	entries  []*entry
-	// latest is the call that was last let through, until the history has it.
-	latest *entry
+	// passed are the calls that were let through, of which the history has the first inHistory.
+	passed    []*entry
+	inHistory int
 	// reply names it among the copies that are kept. It is empty until the first.
 	reply       string
 	resultsVoid bool
@@ -216,7 +217,7 @@ func (g *Gate) settle(e *entry) {
 		g.followDirs(e.decision.NextDirs)
 	}
 	if e.Fault == "" && e.State != wire.Replaced {
-		g.latest = e
+		g.passed = append(g.passed, e)
 	}
 }
 

@@ -6,11 +6,11 @@ import "github.com/interlock-dev/interlock/guard"
 // call and no script in its request, has none at all.
 func (g *Gate) updateHistory() {
 	env := &g.context.Environment
-	if env.History == nil && (g.context.Transcript != nil || g.latest != nil) {
-		env.History = guard.NewHistory(g.context.Transcript, *env)
+	if env.History == nil && (g.context.Transcript != nil || len(g.passed) > 0) {
+		env.History, g.inHistory = guard.NewHistory(g.context.Transcript, *env), 0
 	}
-	if e := g.latest; e != nil {
+	for _, e := range g.passed[g.inHistory:] {
 		env.History.AddPending(guard.Call{Tool: e.Name(), Input: e.Inputs[len(e.Inputs)-1]}, e.dirs)
-		g.latest = nil
 	}
+	g.inHistory = len(g.passed)
 }

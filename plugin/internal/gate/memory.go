@@ -24,13 +24,13 @@ func (g *Gate) HasArriving() bool {
 // HasOversized reports whether some call was too large, and so may have been closed before its end.
 func (g *Gate) HasOversized() bool { return g.hasOversized }
 
-// ForgetFiles is request.Context's. Later calls are judged as if the conversation showed no file.
+// ForgetFiles is request.Context's. The files that this reply has written stay known.
 func (g *Gate) ForgetFiles(atLeast int) bool { return g.context.ForgetFiles(atLeast) }
 
-// Discard frees all that the gate keeps, once no more of the reply will be read.
+// Discard frees all that the gate keeps, once no more calls of the reply will be let through.
 func (g *Gate) Discard() {
 	for _, e := range g.entries {
 		e.Discard()
 	}
-	g.latest, g.context = nil, request.Context{}
+	g.passed, g.inHistory, g.context = nil, 0, request.Context{}
 }

@@ -1,8 +1,10 @@
 package gate
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/interlock-dev/interlock/internal/enforcement"
 	"github.com/interlock-dev/interlock/plugin/config"
 )
 
@@ -16,6 +18,7 @@ func (s *Settings) addProfiles(section *config.Guard) {
 			snapshot = own.guard.Snapshot()
 		}
 		own.checker = own.newChecker(snapshot)
+		own.mode = own.modeLabel()
 		s.profiles[strings.ToLower(name)] = &own
 	}
 }
@@ -40,10 +43,13 @@ func (s *Settings) ProfileLabel() string {
 	return ".profile=" + s.profile
 }
 
-// Mode is enforce, monitor or off.
-func (s *Settings) Mode() string {
+// Mode labels metrics: enforce, monitor or off.
+func (s *Settings) Mode() string { return s.mode }
+
+// modeLabel counts it as off if the policy lets destructive commands run, so that the same alert fires.
+func (s *Settings) modeLabel() string {
 	switch {
-	case s.guard == nil:
+	case s.guard == nil || slices.Contains(enforcement.TurnedOff(s.Policy()), enforcement.CommandProtection):
 		return "off"
 	case s.Enforces():
 		return string(config.Enforce)

@@ -18,6 +18,7 @@ type Settings struct {
 	safety  *config.ActionSafety
 	log     config.Log
 	checker *checker
+	mode    string
 	machine Machine
 	// judges is nil unless a judge is configured.
 	judges *judging.Judges
@@ -37,6 +38,7 @@ func NewSettings(c *config.Config, startup platform.Startup, machine Machine) (*
 	s := &Settings{guard: c.Guard, safety: c.Safeguards.ActionSafety, log: c.Log, machine: machine}
 	s.maskClaims = new(atomic.Int64)
 	s.checker = s.newChecker(c.Guard.Snapshot())
+	s.mode = s.modeLabel()
 	var err error
 	if c.Secrets != nil && c.Secrets.Mask != "" {
 		s.finder, err = secrets.New(secrets.Options{Patterns: c.Secrets.Patterns, Exempt: c.Secrets.Exempt})

@@ -54,7 +54,6 @@ type Reply struct {
 	out   []byte
 
 	phase        phase
-	hasEnded     bool
 	resultsEvent *held
 	results      rawjson.Value
 	// backendResults says that the backend wrote safeguard results itself.
@@ -62,6 +61,8 @@ type Reply struct {
 	// Once a reply is given up, the rest is dropped under enforcement, and
 	// otherwise passes unread.
 	givenUp bool
+	// forgotCalls says that the reply seemed complete, and that what a further call is judged by was freed.
+	forgotCalls bool
 	// warned says that the log has been told of an event that could not be checked.
 	warned    bool
 	callBytes int
@@ -87,7 +88,6 @@ func (r *Reply) Feed(chunk []byte, last bool) {
 	defer r.survivePanic()
 	r.frame(chunk)
 	if last {
-		r.hasEnded = true
 		r.flushFrame()
 		r.conclude()
 	}
@@ -107,7 +107,7 @@ func (r *Reply) Ready() int { return len(r.out) }
 // AwaitsJudge reports whether the rest of the reply waits for a judge.
 func (r *Reply) AwaitsJudge() bool { return r.phase == awaitingJudges }
 
-// Close records the calls that were still to be judged when the stream went.
+// Close records the calls that were unfinished, or still to be judged, when the stream went.
 func (r *Reply) Close() {
 	defer r.survivePanic()
 	if !r.gate.Enforces() && !r.givenUp {
@@ -115,6 +115,10 @@ func (r *Reply) Close() {
 		r.stream.End()
 	}
 	r.gate.EndWaiting()
+	if !r.givenUp {
+		r.gate.Discard()
+		r.gate.CloseArriving(wire.CutOff)
+	}
 }
 
 // survivePanic gives up this reply alone. A trap would end every stream of the instance.
@@ -156,6 +160,10 @@ func (r *Reply) accept(raw []byte, step wire.Step, addResults func([]byte, rawjs
 	}
 	if !r.gate.Enforces() {
 		step.Calls, step.IsEdited = nil, nil
+	}
+	if r.forgotCalls && len(step.Calls) > 0 {
+		r.giveUp("memory", "a call came after its end, when the gateway had no room left for it")
+		return
 	}
 	takesResults := step.TakesResults && r.phase == reading && r.gate.Reports()
 	if takesResults || len(step.Calls) > 0 || step.IsEdited != nil || len(r.queue.events) > 0 {

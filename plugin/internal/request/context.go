@@ -46,12 +46,14 @@ type Context struct {
 // Size is roughly how many bytes the context keeps.
 func (c *Context) Size() int { return c.envelopeSize + c.filesSize }
 
-// ForgetFiles drops the Transcript, and what was made of it, if it has at least so many bytes.
+// ForgetFiles drops the Transcript, and what was made of it, if it has at least so many bytes. No shell call is
+// cleared afterwards, since a file that is forgotten might have stopped it.
 func (c *Context) ForgetFiles(atLeast int) bool {
 	if c.filesSize == 0 || c.filesSize < atLeast {
 		return false
 	}
 	c.Transcript, c.Environment.History, c.filesSize = nil, nil, 0
+	c.Environment.Clearing.NoShell = true
 	return true
 }
 

@@ -45,6 +45,7 @@ type Inspector struct {
 	calls        calls
 	consent      *consent.Reader // may be nil
 	wasAnswered  bool
+	forgotFiles  bool
 	envelope     envelope
 	background   bool
 	choices      int
@@ -103,6 +104,17 @@ func (in *Inspector) Held() int {
 		held += in.consent.Held()
 	}
 	return held
+}
+
+// ForgetFiles is Context's, for the files that have been read so far.
+func (in *Inspector) ForgetFiles(atLeast int) bool {
+	c := &in.calls
+	if c.size == 0 || c.size < atLeast {
+		return false
+	}
+	c.transcript, c.awaited, c.kept, c.size = guard.Transcript{Dir: c.transcript.Dir}, nil, nil, 0
+	in.forgotFiles = true
+	return true
 }
 
 // Begin implements rawjson.Visitor.
@@ -250,6 +262,9 @@ func (in *Inspector) Context() Context {
 	if in.scanner.Done() && !in.calls.transcript.Empty() {
 		transcript := in.calls.transcript
 		context.Transcript, context.filesSize = &transcript, in.calls.size
+	}
+	if in.forgotFiles {
+		context.Environment.Clearing.NoShell = true
 	}
 	if in.consent != nil {
 		context.Consent = in.consent.Consent()

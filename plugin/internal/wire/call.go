@@ -74,10 +74,19 @@ type Call struct {
 	State       State
 	Replacement Replacement
 
+	// Notes is what the API's package keeps of the call besides its input. It may be nil.
+	Notes Notes
+
 	// fragments is the input so far. It stays escaped, since a surrogate pair may span two fragments.
 	fragments bytes.Buffer
 	// The Responses API sends the whole input three times, so the latest is kept in both forms.
 	lastEscaped, lastUnescaped []byte
+}
+
+// Notes are counted and freed with their call.
+type Notes interface {
+	Size() int
+	Discard()
 }
 
 // allReleased reports whether every call goes to the client as it came.
@@ -204,10 +213,16 @@ func (c *Call) Size() int {
 	for _, input := range c.Inputs {
 		size += len(input)
 	}
+	if c.Notes != nil {
+		size += c.Notes.Size()
+	}
 	return size
 }
 
 // Discard frees the input of a call that will not be checked, or not again.
 func (c *Call) Discard() {
 	c.Inputs, c.fragments, c.lastEscaped, c.lastUnescaped = nil, bytes.Buffer{}, nil, nil
+	if c.Notes != nil {
+		c.Notes.Discard()
+	}
 }

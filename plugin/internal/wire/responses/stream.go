@@ -25,6 +25,12 @@ type tracked struct {
 
 func (t *tracked) call() *wire.Call { return t.calls[0] }
 
+// Size implements wire.Notes.
+func (t *tracked) Size() int { return len(t.opening.raw) + t.texts.size }
+
+// Discard implements wire.Notes.
+func (t *tracked) Discard() { t.opening.raw, t.opening.input, t.texts = nil, nil, streamedTexts{} }
+
 // stream checks a call at its output_item.done, the copy that Codex runs. The
 // copies before it are further readings; one after it that differs is a new call.
 type stream struct {
@@ -159,7 +165,7 @@ func (s *stream) find(index rawjson.Value, id string) *tracked {
 
 func (s *stream) open(index rawjson.Value, id string, freeText bool) *tracked {
 	t := &tracked{calls: []*wire.Call{s.gate.Open()}}
-	t.call().FreeText, s.unclosed = freeText, append(s.unclosed, t)
+	t.call().FreeText, t.call().Notes, s.unclosed = freeText, t, append(s.unclosed, t)
 	if position, ok := index.Index(); ok {
 		s.byIndex[position] = t
 		delete(s.hosted, position)

@@ -72,6 +72,8 @@ func writeBundle(cmd *cobra.Command, dir policyfiles.Dir, base config.Config) er
 			"except for a profile that enforces")
 	case made.PolicyMode == config.Monitor:
 		fmt.Fprintln(stderr, "interlock: warning: the policy's mode is monitor, but the config says enforce, which wins")
+	case base.Guard != nil && base.Guard.Mode == config.Monitor:
+		fmt.Fprintln(stderr, "interlock: warning: the config's mode is monitor, but the policy says enforce, which wins")
 	}
 	_, err = cmd.OutOrStdout().Write(made.JSON)
 	return err

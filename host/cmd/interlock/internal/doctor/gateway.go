@@ -91,6 +91,10 @@ func probe(ctx context.Context, origin, base string) Check {
 		// Another proxy is no fault: a hook may protect the agent that uses it.
 		return note("gateway", fmt.Sprintf("%s answers %s, but is not Interlock, or is one too old to say so",
 			where, answer.status), "to check its traffic, put `interlock serve --upstream URL` in front of it")
+	case status.ModeVaries:
+		// Its agents may be given a profile by a login that this request lacks.
+		return warning("gateway", fmt.Sprintf("%s is Interlock, and enforces only for some profiles; with none: %s",
+			where, status), "ask it with your agent's headers: curl -H '"+enforcement.ProbeHeader+": 1' -H ... URL")
 	case status.Guard != enforcement.On:
 		return warning("gateway", fmt.Sprintf("%s is Interlock, and stops nothing: %s", where, status),
 			"give its config a guard section with `mode: enforce`")

@@ -12,7 +12,7 @@ import (
 // announce says what is enforced, if that is news. It is not called from two goroutines at once.
 func (g *Gateway) announce() {
 	status := g.status()
-	if line := status.String(); line != g.announced {
+	if line := status.String() + status.Warning(); line != g.announced {
 		g.announced = line
 		g.options.Enforcing(status)
 		if warning := status.Warning(); warning != "" {
