@@ -59,6 +59,11 @@ func TestOnlyAnInterlockThatEnforcesIsOK(t *testing.T) {
 			interlockBefore(t, provider, `{"guard":{"policy":{"version":1,"destructive_command_protection":{"enabled":false}}}}`),
 			"lets destructive commands run", Warning, Failed,
 		},
+		{
+			interlockBefore(t, provider, `{"guard":{"profile_header":"x","profiles":{"a":{"mode":"monitor"}}}}`),
+			"enforces only for some profiles", Warning, Failed,
+		},
+		{interlockBefore(t, provider, `{"guard":{"profile_header":"x","profiles":{"a":{"mode":"enforce"}}}}`), "guard on", OK, OK},
 		{interlockBefore(t, down, `{"guard":{}}`), "a request through it fails: 502", Failed, Failed},
 		{serverAnswering(t, http.StatusOK, `{"status":"ok"}`), "not Interlock", Note, Failed},
 		{serverAnswering(t, http.StatusFound, ""), "answers 302 Found, but is not Interlock", Note, Failed},
