@@ -63,6 +63,8 @@ type stream struct {
 	profile string
 }
 
+const apiError = `"type":"error"`
+
 // outcome is what the client got. err says that the stream was reset.
 type outcome struct {
 	status int
@@ -88,7 +90,8 @@ func (b *bench) send(t *target, s stream) outcome {
 	}
 	defer response.Body.Close()
 	reply, err := io.ReadAll(response.Body)
-	if err == nil && response.StatusCode >= http.StatusInternalServerError {
+	// Interlock's own refusals are errors in the API's shape. Any other comes from a proxy that has lost the stream.
+	if err == nil && response.StatusCode >= http.StatusInternalServerError && !bytes.Contains(reply, []byte(apiError)) {
 		err = errors.New(response.Status)
 	}
 	return outcome{status: response.StatusCode, reply: reply, err: err}
@@ -142,7 +145,7 @@ func (b *bench) besideOrdinaryStreams(t *target, work func() (resets int)) (h ha
 	h.peak, err = t.memory("VmHWM")
 	for line := range strings.Lines(t.log.since(logged)) {
 		// Envoy names the function that failed, and serve says that the module did.
-		if h.logLines++; strings.Contains(line, "Function: proxy_") || strings.Contains(line, "wasm error:") {
+		if h.logLines++; strings.Contains(line, "Function: proxy_") || strings.Contains(line, "module trapped") {
 			h.traps++
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,7 +15,7 @@ import (
 )
 
 // largest is a little under the limit on a request, and on a reply that is not streamed.
-const largest = 32<<20 - 100_000
+const largest = 32<<20 - megabyte
 
 // crowd is some streams that all hold as much as they can at the same time.
 type crowd struct {
@@ -88,10 +89,11 @@ func (b *bench) gather(t *target, c crowd) map[string]int {
 func fateOf(o outcome) string {
 	switch {
 	case o.err != nil:
+		fmt.Fprintln(os.Stderr, "bench: a stream was reset:", o.err)
 		return "reset"
 	case o.status != http.StatusOK:
 		return fmt.Sprint("refused with ", o.status)
-	case o.has(`"type":"error"`):
+	case o.has(apiError):
 		return "stopped"
 	case o.has("call.oversized"):
 		return "replaced"
