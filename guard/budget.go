@@ -82,14 +82,15 @@ func (in *inspection) pastBudget() Decision {
 
 // The prices of what every stage does with the facts, apart from the paths that it resolves and the rules that it tries.
 const (
-	workPerReading  = 4000
-	workPerToolPath = 1000
-	workPerCommand  = 1500
-	workPerWord     = 200
-	workPerWordByte = 8
-	workPerCodeByte = 16
-	workPerDataByte = 1
-	workPerGapByte  = 40
+	workPerReading    = 4000
+	workPerNestedCall = 10_000
+	workPerToolPath   = 1000
+	workPerCommand    = 1500
+	workPerWord       = 200
+	workPerWordByte   = 8
+	workPerCodeByte   = 16
+	workPerDataByte   = 1
+	workPerGapByte    = 40
 )
 
 // payForStages is called once the call has been parsed.

@@ -103,7 +103,7 @@ func (in *inspection) checkCodeMode(tool string) Decision {
 	env := in.env
 	for i, call := range program.Calls {
 		if i > 0 && (!in.shared.textOnly || env.Disk != nil) {
-			in.paths.Work.Spend(workPerReading)
+			in.paths.Work.Spend(workPerNestedCall)
 			env.History = historyAfter(Call(program.Calls[i-1]), env)
 		}
 		inner := inspection{env: env, snapshot: in.snapshot, trace: in.trace, shared: in.shared, nested: true}

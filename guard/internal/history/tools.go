@@ -44,7 +44,7 @@ func unwrap(input rawjson.Value) rawjson.Value {
 }
 
 func (r *reading) read(tool string, input rawjson.Value) {
-	const workPerCall = 1000
+	const workPerCall = 5000
 	r.files.Paths.Work.Spend(workPerCall + workPerReadByte*(len(input)+len(r.outcome.output)))
 	switch kind := kindOf(tool); {
 	case kind.namesOneFile() && fileNameIn(input) != "":

@@ -35,7 +35,7 @@ func (t token) is(symbols string) bool {
 }
 
 // workPerToken is the price of finding a token, and of each further look at it.
-const workPerToken = 40
+const workPerToken = 48
 
 // lexer knows only what the languages have in common: names, strings and comments.
 type lexer struct {

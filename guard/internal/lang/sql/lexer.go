@@ -46,7 +46,7 @@ type lexer struct {
 }
 
 // The prices of finding a token, and of judging it.
-const workPerToken, workPerKeptToken = 20, 160
+const workPerToken, workPerKeptToken = 20, 240
 
 func (r Reader) split(text string) []statement {
 	l := lexer{rest: text, mysql: r.MySQL, lineStart: true, budget: r.Work, keepsRows: r.Generates}
