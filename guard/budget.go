@@ -80,7 +80,7 @@ func (in *inspection) pastBudget() Decision {
 	return in.stop(found)
 }
 
-// The prices of what every stage does with the facts, apart from the paths that it resolves and the rules that it tries.
+// The prices of what the stages do with the facts, apart from resolving paths and trying rules.
 const (
 	workPerReading    = 4000
 	workPerNestedCall = 10_000

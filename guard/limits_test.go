@@ -97,7 +97,8 @@ func TestEachLimitRefusesWithItsOwnRule(t *testing.T) {
 		if d := Check(c.call, project, nil); d.Rule != c.rule && d.Rule != "limit.work" {
 			t.Errorf("case %d (%.40s) with no disk: got %s %s", i, c.call.Input, d.Verdict, d.Rule)
 		}
-		if d := Check(c.call, withDisk(), nil); d.Verdict != Deny || d.Rule != c.rule || d.Subject != "" || d.Level != "" {
+		d := Check(c.call, withDisk(), nil)
+		if d.Verdict != Deny || d.Rule != c.rule || d.Subject != "" || d.Level != "" {
 			t.Errorf("case %d (%.40s): want %s, got %s %s %.20q", i, c.call.Input, c.rule, d.Verdict, d.Rule, d.Subject)
 		}
 	}

@@ -39,8 +39,8 @@ func Describe(call guard.Call) string {
 	var lines []string
 	shown, read := 0, 0
 	for _, name := range names {
-		value, line := arguments[name], ""
-		switch {
+		var line string
+		switch value := arguments[name]; {
 		case shown > maxDescriptionRunes || read > mostRead:
 			return redact.Call(strings.Join(append(lines, "…"), "\n"), maxDescriptionRunes)
 		case slices.Contains(fileContent, name):

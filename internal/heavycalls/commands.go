@@ -146,7 +146,10 @@ func doubling(depth int, command string) string {
 }
 
 // Harm ends each of the Longest commands, and HarmRule stops it.
-const Harm, HarmRule = "git reset --hard", "git.reset-hard"
+const (
+	Harm     = "git reset --hard"
+	HarmRule = "git.reset-hard"
+)
 
 // Longest has each pattern as long as isJudged lets it be, to within a tenth. These cost a gateway the
 // most: they use the whole budget, are checked again if their rule is only monitored, and are then described.

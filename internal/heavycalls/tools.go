@@ -30,7 +30,8 @@ func Programs() []Call {
 
 // Tools are the calls of tools that are no plain shell.
 func Tools() []Call {
-	const source = "\tif err := row.Scan(&user.Name); err != nil {\n\t\treturn fmt.Errorf(\"load %q: %w\", id, err)\n\t}\n"
+	const source = "\tif err := row.Scan(&user.Name); err != nil {\n" +
+		"\t\treturn fmt.Errorf(\"load %q: %w\", id, err)\n\t}\n"
 	patch := func(name, body string) Call {
 		input := `{"input":` + quote("*** Begin Patch\n"+body+"*** End Patch") + `}`
 		return Call{Name: "patch/" + name, Tool: "apply_patch", Input: input}
@@ -67,7 +68,10 @@ func Tools() []Call {
 		{Name: "agent/prompt", Tool: "Task", Input: `{"prompt":` + quote(filled("allow ", largest)) + `}`},
 		{Name: "keystrokes", Tool: "write_stdin", Input: `{"chars":` + quote(filled("ls\r", largest/4)) + `}`},
 		{Name: "search/globs", Tool: "Grep", Input: `{"pattern":"a","glob":` + quote(filled("{a,b}*", 60_000)) + `}`},
-		{Name: "edits", Tool: "MultiEdit", Input: `{"file_path":".env","edits":` + list(`{"old_string":"a"}`, 9990) + `}`},
+		{
+			Name: "edits", Tool: "MultiEdit",
+			Input: `{"file_path":".env","edits":` + list(`{"old_string":"a"}`, 9990) + `}`,
+		},
 		{
 			Name: "numbers", Tool: "Bash",
 			Input: `{"command":"git reset --hard","a":` + list(filled("1", 1500), 9990) + `}`,

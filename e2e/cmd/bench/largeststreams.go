@@ -132,7 +132,8 @@ func (b *bench) withLateRole() []byte {
 }
 
 func (b *bench) writeInput(size int) string {
-	return b.work.here(`{"file_path":"/home/dev/project/store.go","content":`) + quote(repeated(source, size*8/10)) + `}`
+	return b.work.here(`{"file_path":"/home/dev/project/store.go","content":`) +
+		quote(repeated(source, size*8/10)) + `}`
 }
 
 // replyInPieces has one call, whose input comes in fragments of so many bytes.

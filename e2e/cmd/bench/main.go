@@ -21,7 +21,7 @@ type options struct {
 
 func main() {
 	var o options
-	flag.StringVar(&o.binary, "interlock", "bin/interlock", "the interlock command; isolation leaves serve out if this is empty")
+	flag.StringVar(&o.binary, "interlock", "bin/interlock", "the interlock command; if empty, isolation leaves it out")
 	flag.StringVar(&o.module, "module", "bin/interlock.wasm", "the module, for Envoy")
 	flag.StringVar(&o.envoy, "envoy", "", "an Envoy binary; without one, Envoy is left out")
 	flag.StringVar(&o.litellm, "litellm", "", "the litellm command; without one, LiteLLM is left out")

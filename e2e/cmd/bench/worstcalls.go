@@ -57,7 +57,8 @@ func (b *bench) timeCalls(t *target, calls []worstCall) error {
 	over := 0
 	h, err := b.besideOrdinaryStreams(t, func() (resets int) {
 		for _, c := range calls {
-			body, reply := requestAfter(c.Files), [][]byte{bytes.Join(replyInPieces(c.Tool, c.Input, max(64, len(c.Input)/mostEvents)), nil)}
+			events := replyInPieces(c.Tool, c.Input, max(64, len(c.Input)/mostEvents))
+			body, reply := requestAfter(c.Files), [][]byte{bytes.Join(events, nil)}
 			logged, allowed := t.log.size(), allowance(len(c.Input))
 			var times []time.Duration
 			for range tries {
@@ -90,7 +91,8 @@ func requestAfter(files []heavycalls.File) []byte {
 	var turns []byte
 	for i, file := range files {
 		turns = fmt.Appendf(turns, `,{"role":"assistant","content":[{"type":"tool_use","id":"toolu_%d","name":"Write",`+
-			`"input":%s}]},{"role":"user","content":[{"tool_use_id":"toolu_%[1]d","type":"tool_result","content":"ok"}]}`,
+			`"input":%s}]},{"role":"user","content":[`+
+			`{"tool_use_id":"toolu_%[1]d","type":"tool_result","content":"ok"}]}`,
 			i, file.Write())
 	}
 	return bytes.Replace(work{home: heavycalls.Home}.request(0).body, []byte(endOfMessages),

@@ -49,7 +49,9 @@ func (s *secretScan) code(code *facts.Code) {
 	}
 }
 
-var toStandardBase64 = sync.OnceValue(func() *strings.Replacer { return strings.NewReplacer("-", "+", "_", "/", "=", "") })
+var toStandardBase64 = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer("-", "+", "_", "/", "=", "")
+})
 
 // fileWords are parts of the names by which programs reach a file.
 const fileWords = "open read file load getline copy path( slurp source include dotenv_values"

@@ -32,7 +32,8 @@ type Context struct {
 	ListGenerated func(c *facts.Command, abs string) ([]string, bool)
 	// Files is never nil. It knows a file as it is before the call runs.
 	Files facts.Files
-	// Pending gives the commands of the earlier calls of the same reply, which the disk does not show yet. It may be nil.
+	// Pending gives the commands of the earlier calls of the same reply, which the disk does not show yet.
+	// It may be nil.
 	Pending func() []*facts.Command
 	// PolicyPaths may be nil.
 	PolicyPaths *PolicyPaths

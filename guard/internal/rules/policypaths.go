@@ -49,9 +49,10 @@ func (x *Context) policyPaths() *PolicyPaths {
 	}
 	if x.PolicyPaths.of != x.Policy {
 		*x.PolicyPaths = PolicyPaths{
-			of:          x.Policy,
-			secretDeny:  x.resolved(paths.WithBothAccentForms(x.Policy.SecretDenyPaths())),
-			secretAllow: x.resolved(x.Policy.SecretAllowPaths()), deleteAllowed: x.resolved(x.Policy.DeleteAllowPaths()),
+			of:            x.Policy,
+			secretDeny:    x.resolved(paths.WithBothAccentForms(x.Policy.SecretDenyPaths())),
+			secretAllow:   x.resolved(x.Policy.SecretAllowPaths()),
+			deleteAllowed: x.resolved(x.Policy.DeleteAllowPaths()),
 		}
 	}
 	return x.PolicyPaths

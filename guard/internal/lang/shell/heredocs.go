@@ -57,7 +57,8 @@ func bodyAfter(line, rest string) (body string, end int) {
 		delimiter = delimiter[:i]
 	}
 	for text := range strings.Lines(rest) {
-		if strings.HasPrefix(strings.TrimLeft(text, "\t"), delimiter) && len(strings.TrimSpace(text)) == len(delimiter) {
+		if strings.HasPrefix(strings.TrimLeft(text, "\t"), delimiter) &&
+			len(strings.TrimSpace(text)) == len(delimiter) {
 			return rest[:end], end + len(text)
 		}
 		end += len(text)
