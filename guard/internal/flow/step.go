@@ -32,8 +32,8 @@ func At(call *facts.Call, c *facts.Command) Step {
 	return Step{Command: c, call: call, at: at}
 }
 
-// The prices of going on to a command, of testing one, and of passing over one.
-const workPerStep, workPerTest, workPerGlance = 200, 15, 4
+// The prices of going on to a command, of testing one, of searching one for a variable, and of passing over one.
+const workPerStep, workPerTest, workPerUser, workPerGlance = 200, 15, 50, 4
 
 func (s Step) step(at int) Step {
 	s.call.Work.Spend(workPerStep + len(s.call.Commands[at].Raw))
@@ -126,6 +126,7 @@ func opensSubstitution(before string) bool {
 func (s Step) Users(variable string) []Step {
 	isSetAgain := false
 	return s.following(variableReach, func(c *facts.Command) bool {
+		s.call.Work.Spend(workPerUser)
 		uses := !isSetAgain && !c.Wraps && slices.ContainsFunc(Variables(c.Raw), func(name string) bool {
 			return name == variable || c.Dialect != facts.POSIX && strings.EqualFold(name, variable)
 		})
