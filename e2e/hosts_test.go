@@ -18,6 +18,8 @@ type setup struct {
 	config string
 	// example, if set, is the file in examples/envoy that an Envoy runs.
 	example string
+	// team has an Envoy ask for logins, and take pushes.
+	team    bool
 	workers int
 	debug   bool
 	// memory, if set, limits the module's.
@@ -59,6 +61,8 @@ var (
 		shared: true, envoys: oldestEnvoy,
 		config: `{"guard":{"mode":"monitor"},"safeguards":{"action_safety":{}},` + logAll + `}`,
 	}
+	// forTeam has the config in examples/envoy/pushed.yaml. A test that pushes another puts that one back.
+	forTeam = setup{shared: true, team: true, envoys: newestEnvoy}
 )
 
 var (
@@ -89,7 +93,9 @@ func (s setup) options(t *testing.T) gateway.Options {
 	if s.memory > 0 {
 		module = gateway.WithMemoryLimit(module, s.memory)
 	}
-	return gateway.Options{Module: module, Config: s.config, Example: s.example, Workers: s.workers, Debug: s.debug}
+	return gateway.Options{
+		Module: module, Config: s.config, Example: s.example, Team: s.team, Workers: s.workers, Debug: s.debug,
+	}
 }
 
 // start may share a gateway between tests, which must then not be parallel.
@@ -144,6 +150,16 @@ func (s setup) hosts() []gateway.Host {
 		return hosts
 	}
 	return append(ours, envoys[0])
+}
+
+// onEnvoys runs a test of the Envoy example itself.
+func onEnvoys(t *testing.T, s setup, test func(client)) {
+	t.Helper()
+	envoys := slices.DeleteFunc(slices.Clone(s.hosts()), func(h gateway.Host) bool { return !isEnvoy(h) })
+	if len(envoys) == 0 {
+		t.Skip("It needs an Envoy: run make e2e.")
+	}
+	onEach(t, envoys, s, test)
 }
 
 func onEach(t *testing.T, hosts []gateway.Host, s setup, test func(client)) {

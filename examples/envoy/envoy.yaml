@@ -1,10 +1,14 @@
-# Interlock in Envoy, in front of the Anthropic, OpenAI and Gemini APIs.
+# Interlock in Envoy, in front of Anthropic, OpenAI, ChatGPT, Azure and Gemini.
 #
 #   cp bin/interlock.wasm /etc/envoy/interlock.wasm
 #   envoy -c examples/envoy/envoy.yaml
 #   ANTHROPIC_BASE_URL=http://127.0.0.1:8787 claude
 #
-# The end-to-end tests run this file. docs/deploy.md explains the settings.
+# The two comments that begin "For a team" turn on logins and config pushes.
+# The end-to-end tests run this file both ways. docs/deploy.md explains it.
+
+# Envoy takes no pushed config without these names, though any will do.
+node: {id: interlock, cluster: interlock}
 
 admin:
   address:
@@ -23,6 +27,11 @@ stats_config:
   - {tag_name: cause, regex: '^wasmcustom\..*?(\.cause=([^.]+))'}
   - {tag_name: chat, regex: '^wasmcustom\..*?(\.chat=([^.]+))'}
   - {tag_name: systemone, regex: '^wasmcustom\..*?(\.systemone=([^.]+))'}
+  - {tag_name: mode, regex: '^wasmcustom\..*?(\.mode=([^.]+))'}
+  - {tag_name: config, regex: '^wasmcustom\..*?(\.config=([^.]+))'}
+  - {tag_name: profile, regex: '^wasmcustom\..*?(\.profile=([^.]+))'}
+  # A version has dots, so it comes last in a name.
+  - {tag_name: version, regex: '^wasmcustom\..*?(\.version=(.+))$'}
 
 overload_manager:
   resource_monitors:
@@ -74,26 +83,96 @@ static_resources:
             virtual_hosts:
             - name: models
               domains: ["*"]
-              # A route's timeout covers the whole reply, so 0s turns it off.
+              # These are removed after the filters, so no provider sees them.
+              request_headers_to_remove: [x-interlock-token, x-interlock-user, x-interlock-profile]
+              # The first match wins. A header that only one vendor's clients
+              # send comes before a path, so that a key goes to its own vendor
+              # or nowhere. A route's timeout covers the whole reply: 0s is off.
               routes:
+              # The module answers a probe, which needs no login. Should a
+              # module not do so, the request still reaches no provider.
+              - match: &probe
+                  prefix: /
+                  headers:
+                  - {name: ":method", string_match: {exact: GET}}
+                  - {name: x-interlock-probe, string_match: {exact: "1"}}
+                direct_response: {status: 404}
+              - match:
+                  prefix: /
+                  headers: [{name: x-goog-api-key, present_match: true}]
+                route: {cluster: gemini, auto_host_rewrite: true, timeout: 0s}
+              - match:
+                  prefix: /openai/
+                  headers:
+                  - {name: anthropic-version, present_match: false}
+                  - {name: chatgpt-account-id, present_match: false}
+                route: {cluster: azure, auto_host_rewrite: true, timeout: 0s}
+              # Azure's key, on a path that is not Azure's.
+              - match:
+                  prefix: /
+                  headers: [{name: api-key, present_match: true}]
+                direct_response: {status: 404}
+              # Codex, logged in with ChatGPT.
+              - match:
+                  prefix: /backend-api/
+                  headers: [{name: chatgpt-account-id, present_match: true}]
+                route: {cluster: chatgpt, auto_host_rewrite: true, timeout: 0s}
+              # The same login on the paths of an API key, so that one base URL serves both.
+              - match:
+                  prefix: /v1/
+                  headers: [{name: chatgpt-account-id, present_match: true}]
+                route: {cluster: chatgpt, prefix_rewrite: /backend-api/codex/, auto_host_rewrite: true, timeout: 0s}
               - match: {path_separated_prefix: /v1/chat/completions}
-                route: {cluster: openai, auto_host_rewrite: true, timeout: 0s}
+                route: &openai {cluster: openai, auto_host_rewrite: true, timeout: 0s}
               - match: {path_separated_prefix: /v1/responses}
-                route: {cluster: openai, auto_host_rewrite: true, timeout: 0s}
-              # Only Anthropic's clients send this header, so another vendor's
-              # key on a shared path such as /v1/models goes nowhere.
+                route: *openai
+              # Shared paths, such as /v1/models, go by who asks.
               - match:
                   prefix: /
                   headers: [{name: anthropic-version, present_match: true}]
                 route: {cluster: anthropic, auto_host_rewrite: true, timeout: 0s}
               - match:
-                  prefix: /
-                  headers: [{name: x-goog-api-key, present_match: true}]
-                route: {cluster: gemini, auto_host_rewrite: true, timeout: 0s}
+                  prefix: /v1/
+                  headers: [{name: originator, string_match: {prefix: codex, ignore_case: true}}]
+                route: *openai
               - match: {prefix: /}
                 direct_response: {status: 404}
           http_filters:
-          - name: envoy.filters.http.wasm
+          # A client could send these itself. Only the next filter may set them.
+          - name: envoy.filters.http.header_mutation
+            typed_config:
+              "@type": type.googleapis.com/envoy.extensions.filters.http.header_mutation.v3.HeaderMutation
+              mutations:
+                request_mutations: [{remove: x-interlock-user}, {remove: x-interlock-profile}]
+          - name: envoy.filters.http.jwt_authn
+            # For a team, replace login.example.com throughout, and delete the next line.
+            disabled: true
+            typed_config:
+              "@type": type.googleapis.com/envoy.extensions.filters.http.jwt_authn.v3.JwtAuthentication
+              providers:
+                login:
+                  issuer: https://login.example.com
+                  audiences: [interlock]
+                  require_expiration: true
+                  remote_jwks:
+                    http_uri: {uri: "https://login.example.com/jwks.json", cluster: login, timeout: 5s}
+                  # Authorization is taken: it carries the provider's key.
+                  from_headers: [{name: x-interlock-token}]
+                  claim_to_headers:
+                  - {claim_name: sub, header_name: x-interlock-user}
+                  - {claim_name: team, header_name: x-interlock-profile}
+              rules:
+              - match: *probe
+                requires: {requires_any: {requirements: [{provider_name: login}, {allow_missing: {}}]}}
+              - match: {prefix: /}
+                requires: {provider_name: login}
+          - name: interlock
+            # For a team, put this in the place of typed_config. Envoy then
+            # takes the module and its config from pushed.yaml, while it runs.
+            # config_discovery:
+            #   type_urls: [type.googleapis.com/envoy.extensions.filters.http.wasm.v3.Wasm]
+            #   config_source:
+            #     path_config_source: {path: /etc/envoy/pushed.yaml}
             typed_config:
               "@type": type.googleapis.com/envoy.extensions.filters.http.wasm.v3.Wasm
               config:
@@ -114,7 +193,7 @@ static_resources:
                 configuration:
                   "@type": type.googleapis.com/google.protobuf.StringValue
                   value: |
-                    {"guard": {"mode": "enforce"}, "log": {"identity_header": "x-user"}}
+                    {"guard": {"mode": "enforce"}, "log": {"identity_header": "x-interlock-user"}}
           - name: envoy.filters.http.router
             typed_config:
               "@type": type.googleapis.com/envoy.extensions.filters.http.router.v3.Router
@@ -127,6 +206,21 @@ static_resources:
     connect_timeout: 10s
     circuit_breakers: &limits
       thresholds: [{max_connections: 10000, max_pending_requests: 10000, max_requests: 10000}]
+    typed_extension_protocol_options: &http2_if_offered
+      envoy.extensions.upstreams.http.v3.HttpProtocolOptions:
+        "@type": type.googleapis.com/envoy.extensions.upstreams.http.v3.HttpProtocolOptions
+        auto_config: {}
+    transport_socket: &tls
+      name: envoy.transport_sockets.tls
+      typed_config:
+        "@type": type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.UpstreamTlsContext
+        # The certificate must have the endpoint's hostname.
+        auto_host_sni: true
+        auto_sni_san_validation: true
+        common_tls_context:
+          tls_params: {tls_maximum_protocol_version: TLSv1_3}
+          validation_context:
+            trusted_ca: {filename: /etc/ssl/certs/ca-certificates.crt}
     load_assignment:
       cluster_name: anthropic
       endpoints:
@@ -135,27 +229,14 @@ static_resources:
             hostname: api.anthropic.com
             address:
               socket_address: {address: api.anthropic.com, port_value: 443}
-    typed_extension_protocol_options: &http2_if_offered
-      envoy.extensions.upstreams.http.v3.HttpProtocolOptions:
-        "@type": type.googleapis.com/envoy.extensions.upstreams.http.v3.HttpProtocolOptions
-        auto_config: {}
-    transport_socket:
-      name: envoy.transport_sockets.tls
-      typed_config:
-        "@type": type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.UpstreamTlsContext
-        sni: api.anthropic.com
-        auto_sni_san_validation: true
-        common_tls_context: &system_roots
-          tls_params: {tls_maximum_protocol_version: TLSv1_3}
-          validation_context:
-            trusted_ca: {filename: /etc/ssl/certs/ca-certificates.crt}
 
-  # HTTP/1.1, which a WebSocket needs under guard.unreadable: pass.
+  # This and the next two speak HTTP/1.1, which a WebSocket needs under guard.unreadable: pass.
   - name: openai
     type: LOGICAL_DNS
     dns_lookup_family: V4_PREFERRED
     connect_timeout: 10s
     circuit_breakers: *limits
+    transport_socket: *tls
     load_assignment:
       cluster_name: openai
       endpoints:
@@ -164,19 +245,45 @@ static_resources:
             hostname: api.openai.com
             address:
               socket_address: {address: api.openai.com, port_value: 443}
-    transport_socket:
-      name: envoy.transport_sockets.tls
-      typed_config:
-        "@type": type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.UpstreamTlsContext
-        sni: api.openai.com
-        auto_sni_san_validation: true
-        common_tls_context: *system_roots
+
+  - name: chatgpt
+    type: LOGICAL_DNS
+    dns_lookup_family: V4_PREFERRED
+    connect_timeout: 10s
+    circuit_breakers: *limits
+    transport_socket: *tls
+    load_assignment:
+      cluster_name: chatgpt
+      endpoints:
+      - lb_endpoints:
+        - endpoint:
+            hostname: chatgpt.com
+            address:
+              socket_address: {address: chatgpt.com, port_value: 443}
+
+  # Put in your own resource's host, NAME.openai.azure.com, twice.
+  - name: azure
+    type: LOGICAL_DNS
+    dns_lookup_family: V4_PREFERRED
+    connect_timeout: 10s
+    circuit_breakers: *limits
+    transport_socket: *tls
+    load_assignment:
+      cluster_name: azure
+      endpoints:
+      - lb_endpoints:
+        - endpoint:
+            hostname: azure.example.com
+            address:
+              socket_address: {address: azure.example.com, port_value: 443}
 
   - name: gemini
     type: LOGICAL_DNS
     dns_lookup_family: V4_PREFERRED
     connect_timeout: 10s
     circuit_breakers: *limits
+    typed_extension_protocol_options: *http2_if_offered
+    transport_socket: *tls
     load_assignment:
       cluster_name: gemini
       endpoints:
@@ -185,14 +292,23 @@ static_resources:
             hostname: generativelanguage.googleapis.com
             address:
               socket_address: {address: generativelanguage.googleapis.com, port_value: 443}
+
+  # The identity provider, which Envoy asks for its public keys once logins are on.
+  - name: login
+    type: LOGICAL_DNS
+    dns_lookup_family: V4_PREFERRED
+    connect_timeout: 10s
+    circuit_breakers: *limits
     typed_extension_protocol_options: *http2_if_offered
-    transport_socket:
-      name: envoy.transport_sockets.tls
-      typed_config:
-        "@type": type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.UpstreamTlsContext
-        sni: generativelanguage.googleapis.com
-        auto_sni_san_validation: true
-        common_tls_context: *system_roots
+    transport_socket: *tls
+    load_assignment:
+      cluster_name: login
+      endpoints:
+      - lb_endpoints:
+        - endpoint:
+            hostname: login.example.com
+            address:
+              socket_address: {address: login.example.com, port_value: 443}
 
   # Used only when the module's config names it.
   - name: judge
@@ -200,18 +316,13 @@ static_resources:
     dns_lookup_family: V4_PREFERRED
     connect_timeout: 2s
     circuit_breakers: *limits
+    typed_extension_protocol_options: *http2_if_offered
+    transport_socket: *tls
     load_assignment:
       cluster_name: judge
       endpoints:
       - lb_endpoints:
         - endpoint:
+            hostname: judge.example.com
             address:
               socket_address: {address: judge.example.com, port_value: 443}
-    typed_extension_protocol_options: *http2_if_offered
-    transport_socket:
-      name: envoy.transport_sockets.tls
-      typed_config:
-        "@type": type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.UpstreamTlsContext
-        sni: judge.example.com
-        auto_sni_san_validation: true
-        common_tls_context: *system_roots

@@ -19,6 +19,13 @@ const (
 	ClientKey      = "key-of-the-client"
 )
 
+// The headers of a login in examples/envoy. It drops a client's own UserHeader and ProfileHeader.
+const (
+	TokenHeader   = "x-interlock-token"
+	UserHeader    = "x-interlock-user"
+	ProfileHeader = "x-interlock-profile"
+)
+
 // patience only turns a hang into a failure; no test measures time.
 const patience = 90 * time.Second
 
@@ -35,6 +42,8 @@ type Exchange struct {
 	Chunked bool
 	HTTP2   bool
 	Reply   http.Handler
+	// Profile is the team in the client's token. With no logins it is sent as ProfileHeader.
+	Profile string
 }
 
 // Pending is an exchange whose reply has begun.
@@ -74,7 +83,7 @@ func (g *Gateway) Begin(ctx context.Context, x Exchange) (*Pending, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	received, forget := g.Upstream.Script(identity, x.Reply)
 	p := &Pending{identity: identity, received: received, release: func() { cancel(); forget() }}
-	request, err := x.request(ctx, g.URL(), identity)
+	request, err := g.request(ctx, x, identity)
 	if err == nil {
 		transport := g.http1
 		if x.HTTP2 {
@@ -89,8 +98,8 @@ func (g *Gateway) Begin(ctx context.Context, x Exchange) (*Pending, error) {
 	return p, nil
 }
 
-func (x Exchange) request(ctx context.Context, base, identity string) (*http.Request, error) {
-	request, err := http.NewRequestWithContext(ctx, cmp.Or(x.Method, http.MethodPost), base+x.Path,
+func (g *Gateway) request(ctx context.Context, x Exchange, identity string) (*http.Request, error) {
+	request, err := http.NewRequestWithContext(ctx, cmp.Or(x.Method, http.MethodPost), g.URL()+x.Path,
 		strings.NewReader(x.Body))
 	if err != nil {
 		return nil, err
@@ -111,6 +120,12 @@ func (x Exchange) request(ctx context.Context, base, identity string) (*http.Req
 		mock.ScriptHeader:   {identity},
 	}
 	request.Header.Set(IdentityHeader, identity)
+	switch {
+	case g.Login != nil:
+		request.Header.Set(TokenHeader, g.Login.Token(mock.ClaimsOf(identity, x.Profile)))
+	case x.Profile != "":
+		request.Header.Set(ProfileHeader, x.Profile)
+	}
 	maps.Copy(request.Header, x.Header)
 	return request, nil
 }

@@ -2,20 +2,28 @@ package gateway
 
 import (
 	"bytes"
+	"cmp"
+	"crypto/sha256"
 	"errors"
-	"net"
+	"fmt"
 	"os"
 	"os/exec"
 	"regexp"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/interlock-dev/interlock/e2e/internal/mock"
 	"github.com/interlock-dev/interlock/e2e/internal/wire"
 )
 
 // envoy is a process that runs examples/envoy.
-type envoy struct{ process }
+type envoy struct {
+	process
+	options    Options
+	ports      map[string]int
+	hasRefused atomic.Bool
+}
 
 var (
 	envoyVersion = regexp.MustCompile(`/(\d+\.\d+\.\d+[^/]*)/`)
@@ -33,30 +41,37 @@ func envoyName(binary string) string {
 	return "envoy"
 }
 
-func startEnvoy(binary string, options Options, upstream, judge net.Addr) (runner, error) {
-	e := &envoy{process{fault: envoyFault}}
+func startEnvoy(binary string, options Options, ports map[string]int) (runner, error) {
+	e := &envoy{process: process{fault: envoyFault}, options: options, ports: ports}
 	return e, e.start(func() error {
-		if err := e.writeFiles(options, port(upstream), port(judge)); err != nil {
+		if err := e.writeFiles(); err != nil {
 			return err
 		}
 		return e.launch(binary, options)
 	})
 }
 
-func port(address net.Addr) int { return address.(*net.TCPAddr).Port }
-
-func (e *envoy) writeFiles(options Options, upstream, judge int) error {
-	text, err := substitution{
-		example: options.Example, module: e.file("interlock.wasm"), roots: e.file("roots.pem"), config: options.Config,
-		ports: map[string]int{
-			"127.0.0.1": 0, "api.anthropic.com": upstream, "api.openai.com": upstream, "judge.example.com": judge,
-			"generativelanguage.googleapis.com": upstream, mock.BedrockHost: upstream,
-		},
-	}.apply()
+func (e *envoy) writeFiles() error {
+	text, err := e.fill(cmp.Or(e.options.Example, "envoy.yaml"), e.options.Module, e.options.Config)
+	if err == nil && e.options.Team {
+		if text, err = forTeam(text); err == nil {
+			err = e.writePushed(e.options.Module, e.options.Config)
+		}
+	}
 	return errors.Join(err,
 		os.WriteFile(e.file("envoy.yaml"), []byte(text), 0o600),
-		os.WriteFile(e.file("interlock.wasm"), options.Module, 0o600),
 		os.WriteFile(e.file("roots.pem"), mock.RootPEM(), 0o600))
+}
+
+// fill stores a module, and returns an example that loads it. Each module has a name of its own, as
+// Envoy skips a push whose text is the same as the last.
+func (e *envoy) fill(example string, module []byte, config string) (string, error) {
+	path := e.file(fmt.Sprintf("interlock-%x.wasm", sha256.Sum256(module)))
+	text, err := substitution{
+		example: example, module: path, roots: e.file("roots.pem"), pushed: e.file(pushedFile), config: config,
+		ports: e.ports,
+	}.apply()
+	return text, errors.Join(err, os.WriteFile(path, module, 0o600))
 }
 
 func (e *envoy) launch(binary string, options Options) error {
@@ -93,6 +108,3 @@ func (e *envoy) isReady() bool {
 func (e *envoy) Metrics() (Metrics, error) { return e.metrics("/stats/prometheus?filter=wasmcustom") }
 
 func (e *envoy) Busy() (int, error) { return e.sum("/stats?filter=rq_active", activeRequests) }
-
-// Reload is not possible: the example's config is static.
-func (*envoy) Reload(string) error { return errors.ErrUnsupported }

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync/atomic"
 
 	"github.com/interlock-dev/interlock/e2e/internal/mock"
@@ -28,10 +29,13 @@ const (
 // Options say what a host runs.
 type Options struct {
 	Module []byte
-	// Config is the module's. Empty means the one in examples/envoy.
+	// Config is the module's. Empty means the one in the example that an Envoy would run.
 	Config string
 	// Example is the file in examples/envoy that an Envoy runs. Empty means envoy.yaml.
 	Example string
+	// Team has an Envoy run envoy.yaml with the two edits that it names for a team. Every exchange then
+	// logs in, and Reload and Push work. Other hosts ignore it.
+	Team bool
 	// Workers defaults to two.
 	Workers int
 	// Debug lets the module's debug lines into the log.
@@ -65,6 +69,8 @@ type Gateway struct {
 	Host     Host
 	Upstream *mock.Upstream
 	Judge    *mock.Judge
+	// Login is the identity provider of a team's Envoy, and otherwise nil.
+	Login *mock.Login
 	runner
 	http1, http2 *http.Transport
 	exchanges    atomic.Int64
@@ -93,11 +99,15 @@ type runner interface {
 func (h Host) Start(options Options) (*Gateway, error) {
 	options.Workers = cmp.Or(options.Workers, 2)
 	if options.Config == "" {
-		example, err := ExampleConfig()
+		example, err := exampleConfig(options.Team)
 		if err != nil {
 			return nil, err
 		}
+		// Without logins nothing sets UserHeader, and a test could not find its own lines.
 		options.Config = example
+		if !options.Team || h.Envoy == "" {
+			options.Config = strings.ReplaceAll(example, UserHeader, IdentityHeader)
+		}
 	}
 	g := &Gateway{
 		Host:     h,
@@ -109,18 +119,41 @@ func (h Host) Start(options Options) (*Gateway, error) {
 	var err error
 	switch {
 	case h.Envoy != "":
-		g.runner, err = startEnvoy(h.Envoy, options, g.Upstream.TLS.Listener.Addr(), g.Judge.TLS.Listener.Addr())
+		if options.Team {
+			g.Login = mock.NewLogin()
+		}
+		g.runner, err = startEnvoy(h.Envoy, options, g.ports())
 	case h.Serve != "":
 		g.runner, err = startServe(h, options, g.Upstream.Server, g.Judge.Server)
 	default:
 		g.runner, err = startOurs(h, options, g.Upstream.Plain.URL, g.Judge.Plain.URL)
 	}
 	if err != nil {
-		g.Upstream.Close()
-		g.Judge.Close()
+		g.closeMocks()
 		return nil, err
 	}
 	return g, nil
+}
+
+// ports has a loopback port for each address in examples/envoy.
+func (g *Gateway) ports() map[string]int {
+	// With logins off, the identity provider is never called.
+	ports := map[string]int{"127.0.0.1": 0, "judge.example.com": g.Judge.TLSPort(), mock.LoginHost: g.Judge.TLSPort()}
+	if g.Login != nil {
+		ports[mock.LoginHost] = g.Login.TLSPort()
+	}
+	for _, provider := range mock.Providers {
+		ports[provider] = g.Upstream.TLSPort()
+	}
+	return ports
+}
+
+func (g *Gateway) closeMocks() {
+	g.Upstream.Close()
+	g.Judge.Close()
+	if g.Login != nil {
+		g.Login.Close()
+	}
 }
 
 // HangUp closes the client's idle connections.
@@ -133,12 +166,11 @@ func (g *Gateway) HangUp() {
 func (g *Gateway) Close() {
 	g.HangUp()
 	g.stop()
-	g.Upstream.Close()
-	g.Judge.Close()
+	g.closeMocks()
 }
 
 // Decisions returns the decision lines of one exchange, given a config that
-// names IdentityHeader.
+// names IdentityHeader or, with logins, UserHeader.
 func (g *Gateway) Decisions(identity string) []record.Record {
 	var records []record.Record
 	needle := []byte(`"` + identity + `"`)

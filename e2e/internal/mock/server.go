@@ -24,15 +24,27 @@ type Request struct {
 	Method, Host, URI string
 	Header            http.Header
 	Body              string
+	// ServerName is the host that the TLS handshake asked for, which shows the cluster that Envoy chose.
+	ServerName string
 }
 
 func capture(r *http.Request) (Request, error) {
 	body, err := io.ReadAll(r.Body)
-	return Request{Method: r.Method, Host: r.Host, URI: r.RequestURI, Header: r.Header, Body: string(body)}, err
+	request := Request{Method: r.Method, Host: r.Host, URI: r.RequestURI, Header: r.Header, Body: string(body)}
+	if r.TLS != nil {
+		request.ServerName = r.TLS.ServerName
+	}
+	return request, err
 }
 
 // BedrockHost is the upstream in examples/envoy/bedrock.yaml.
 const BedrockHost = "bedrock-runtime.us-east-1.amazonaws.com"
+
+// Providers are the hosts in examples/envoy that an Upstream stands in for.
+var Providers = []string{
+	"api.anthropic.com", "api.openai.com", "chatgpt.com", "azure.example.com", "generativelanguage.googleapis.com",
+	BedrockHost,
+}
 
 // certificate has the names that examples/envoy verifies, so that its TLS
 // settings run as they are.
@@ -42,13 +54,7 @@ var certificate = sync.OnceValue(func() tls.Certificate {
 		panic(err)
 	}
 	template := &x509.Certificate{
-		DNSNames: []string{
-			"api.anthropic.com",
-			"api.openai.com",
-			"generativelanguage.googleapis.com",
-			BedrockHost,
-			"judge.example.com",
-		},
+		DNSNames:    append([]string{"judge.example.com", LoginHost}, Providers...),
 		IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)},
 		NotBefore:   time.Now().Add(-time.Hour),
 		NotAfter:    time.Now().Add(24 * time.Hour),
@@ -90,6 +96,9 @@ func serve(handler http.Handler) Server {
 	secure.StartTLS()
 	return Server{Plain: httptest.NewServer(handler), TLS: secure, isDown: isDown}
 }
+
+// TLSPort is the loopback port of TLS.
+func (s Server) TLSPort() int { return s.TLS.Listener.Addr().(*net.TCPAddr).Port }
 
 // CutOffTLS hangs up, and fails every handshake until restore is called.
 func (s Server) CutOffTLS() (restore func()) {
