@@ -72,3 +72,15 @@ func TestExamplesHoldValidConfigs(t *testing.T) {
 		}
 	}
 }
+
+// A team moves from one to the other, and must lose no setting on the way.
+func TestThePushedModuleIsLoadedAsTheFixedOneIs(t *testing.T) {
+	settings := func(name string) string {
+		_, text, _ := strings.Cut(readExample(t, name), "failure_policy:")
+		text, _, _ = strings.Cut(text, "value: |")
+		return strings.Join(strings.Fields(regexp.MustCompile(`#.*`).ReplaceAllString(text, "")), " ")
+	}
+	if fixed, pushed := settings("envoy/envoy.yaml"), settings("envoy/pushed.yaml"); fixed == "" || fixed != pushed {
+		t.Errorf("envoy.yaml has\n%s\nand pushed.yaml has\n%s", fixed, pushed)
+	}
+}

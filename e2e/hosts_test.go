@@ -38,6 +38,7 @@ const (
 	// These are the first and the last in $ENVOY.
 	oldestEnvoy
 	newestEnvoy
+	everyEnvoy
 	// noEnvoy is for a setting that changes nothing between the module and its host.
 	noEnvoy
 )
@@ -146,7 +147,7 @@ func (s setup) hosts() []gateway.Host {
 		return slices.Clip(ours)
 	case s.envoys == newestEnvoy:
 		return append(ours, envoys[len(envoys)-1])
-	case s.envoys == usualEnvoys && s.shared:
+	case s.envoys == everyEnvoy, s.envoys == usualEnvoys && s.shared:
 		return hosts
 	}
 	return append(ours, envoys[0])

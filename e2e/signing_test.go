@@ -12,7 +12,6 @@ import (
 
 	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
 
-	"github.com/interlock-dev/interlock/e2e/internal/gateway"
 	"github.com/interlock-dev/interlock/e2e/internal/mock"
 	"github.com/interlock-dev/interlock/e2e/internal/wire"
 )
@@ -51,13 +50,12 @@ func (c client) wantSigned(got mock.Request) {
 
 func TestEnvoySignsForBedrockAfterTheModule(t *testing.T) {
 	t.Parallel()
-	envoys := slices.DeleteFunc(slices.Clone(hosts), func(h gateway.Host) bool { return h.Envoy == "" })
-	if len(envoys) == 0 {
-		t.Skip("It needs an Envoy: run make e2e.")
-	}
 	// With strip_envelope the module changes the body, which the signature must then cover.
-	signing := setup{example: "bedrock.yaml", config: `{"guard":{},"safeguards":{"strip_envelope":true}}`}
-	onEach(t, envoys, signing, func(c client) {
+	signing := setup{
+		example: "bedrock.yaml", envoys: everyEnvoy,
+		config: `{"guard":{},"safeguards":{"strip_envelope":true}}`,
+	}
+	onEnvoys(t, signing, func(c client) {
 		c.header = http.Header{"Authorization": nil, "X-Api-Key": nil}
 		c.eachOf([]wire.API{invoke, converse}, func(c client) {
 			c.streamedAndWhole(func(c client) {

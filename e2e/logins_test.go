@@ -1,0 +1,128 @@
+package e2e
+
+import (
+	"maps"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/interlock-dev/interlock/e2e/internal/gateway"
+	"github.com/interlock-dev/interlock/e2e/internal/mock"
+	"github.com/interlock-dev/interlock/guard/record"
+	"github.com/interlock-dev/interlock/internal/enforcement"
+)
+
+// pilot is the profile that examples/envoy/pushed.yaml enforces. It monitors everyone else.
+const pilot = "pilot"
+
+var (
+	tokenHeader   = http.CanonicalHeaderKey(gateway.TokenHeader)
+	userHeader    = http.CanonicalHeaderKey(gateway.UserHeader)
+	profileHeader = http.CanonicalHeaderKey(gateway.ProfileHeader)
+)
+
+// proposeAs has the model call a command for a client whose token names a team.
+func (c client) proposeAs(team, command string) gateway.Result {
+	c.Helper()
+	x := c.exchange(c.reply(c.shell(command)...))
+	x.Profile = team
+	return c.do(x)
+}
+
+func (c client) wantNoLoginUpstream(result gateway.Result) {
+	c.Helper()
+	got := c.upstream(result).Header
+	for name, values := range got {
+		if strings.HasPrefix(name, "X-Interlock") {
+			c.Errorf("the provider got %s: %q", name, values)
+		}
+	}
+	c.wantText("the provider's key", got.Get("Authorization"), "Bearer "+gateway.ClientKey)
+}
+
+func TestTheTokenChoosesTheProfile(t *testing.T) {
+	onEnvoys(t, forTeam, func(c client) {
+		for _, test := range []struct {
+			name, team, forged, profile string
+			outcome                     record.Outcome
+		}{
+			{name: "the pilot", team: pilot, profile: pilot, outcome: record.Stopped},
+			{name: "another team", team: "sales", outcome: record.Monitored},
+			{name: "no team", outcome: record.Monitored},
+			{name: "a header to get out", team: pilot, forged: "sales", profile: pilot, outcome: record.Stopped},
+			{name: "a header to get in", team: "sales", forged: pilot, outcome: record.Monitored},
+			{name: "a header and no team", forged: pilot, outcome: record.Monitored},
+		} {
+			c.run(test.name, func(c client) {
+				if test.forged != "" {
+					c.header = http.Header{profileHeader: {test.forged, test.forged}, userHeader: {"the-boss"}}
+				}
+				for _, c.http2 = range []bool{false, true} {
+					result := c.proposeAs(test.team, destructive)
+					c.wantText("the profile", c.wantOutcomes(result, test.outcome)[0].Profile, test.profile)
+					if got := c.read(result).Calls[0].Replaced(); got != (test.outcome == record.Stopped) {
+						c.Errorf("replaced is %t", got)
+					}
+					c.wantNoLoginUpstream(result)
+					c.wantNotIn("the log", string(c.gateway.Log()), "the-boss")
+				}
+			})
+		}
+	})
+}
+
+func TestNoProviderIsReachedWithoutAGoodToken(t *testing.T) {
+	onEnvoys(t, forTeam, func(c client) {
+		stranger := mock.NewLogin()
+		defer stranger.Close()
+		with := func(change func(*mock.Claims)) []string {
+			claims := mock.ClaimsOf("dev", pilot)
+			change(&claims)
+			return []string{c.gateway.Login.Token(claims)}
+		}
+		for name, token := range map[string][]string{
+			"none":             nil,
+			"no token at all":  {"dev"},
+			"another's key":    {stranger.Token(mock.ClaimsOf("dev", pilot))},
+			"expired":          with(func(c *mock.Claims) { c.Expires = time.Now().Add(-time.Hour).Unix() }),
+			"never expiring":   with(func(c *mock.Claims) { c.Expires = 0 }),
+			"another issuer":   with(func(c *mock.Claims) { c.Issuer = "https://other.example.com" }),
+			"another audience": with(func(c *mock.Claims) { c.Audience = "payroll" }),
+		} {
+			// The probe's header opens the door to a GET alone.
+			c.header = http.Header{tokenHeader: token, userHeader: {"dev"}, profileHeader: {pilot}}
+			maps.Copy(c.header, probing)
+			result := c.proposeAs(pilot, routine)
+			if result.Upstream != nil || result.Status != http.StatusUnauthorized && result.Status != http.StatusForbidden {
+				c.Errorf("%s: got %+v", name, result)
+			}
+		}
+	})
+}
+
+func TestAProbeNeedsNoTokenAndAnswersForOne(t *testing.T) {
+	onEnvoys(t, forTeam, func(c client) {
+		probe := func(x gateway.Exchange, want enforcement.Guard) {
+			c.Helper()
+			x.Method, x.Path, x.Reply = http.MethodGet, "/v1/messages", mock.Whole("{}")
+			maps.Copy(x.Header, probing)
+			result := c.do(x)
+			if status, _ := enforcement.FromAnswer([]byte(result.Body)); status.Guard != want || result.Upstream != nil {
+				c.Errorf("want %s, got %+v", want, result)
+			}
+		}
+		probe(gateway.Exchange{Header: http.Header{}, Profile: pilot}, enforcement.On)
+		probe(gateway.Exchange{Header: http.Header{tokenHeader: nil, profileHeader: {pilot}}}, enforcement.Monitor)
+	})
+}
+
+// The filter that drops these is the one that a team runs. Here the token must go too, though nothing reads it.
+func TestWithoutLoginsNoProviderSeesTheirHeaders(t *testing.T) {
+	onEnvoys(t, asShipped, func(c client) {
+		c.header = http.Header{tokenHeader: {"a.b.c"}, userHeader: {"the-boss"}, profileHeader: {pilot}}
+		result := c.propose(destructive)
+		c.wantCalls(result, replaced("a"))
+		c.wantNoLoginUpstream(result)
+	})
+}
