@@ -6,12 +6,14 @@ FUZZTIME ?= 10m
 BENCH ?= .
 AGENTS ?= .
 AGENTS_DIR ?= .tools/agents
+# The commit whose module make rollout upgrades from: one from before profiles.
+ROLLOUT_FROM := 06571b9b191e2b996818ce91a47a6952c99460d0
 LITELLM ?= $(shell command -v litellm)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 # Everything that goes into the wasm module.
 WASM_PACKAGES := ./plugin/... ./guard/... ./evaluator/...
 
-.PHONY: build install demo test race vet lint e2e browser soak check-examples bench microbench fuzz
+.PHONY: build install demo test race vet lint e2e browser soak rollout check-examples bench microbench fuzz
 .PHONY: corpus corpus-check corpus-record real-model agents screenshot dist push clean
 
 build:
@@ -36,7 +38,7 @@ race:
 	ENVOY= go test -race -timeout 30m -skip '^Test(EachTransport|EachLimit|SDKs|Masking)|/^serve(-local)?$$' ./host/... ./guard/... ./e2e/...
 
 vet:
-	go vet -tags realmodel,agents ./...
+	go vet -tags realmodel,agents,rollout ./...
 	GOOS=wasip1 GOARCH=wasm go vet $(WASM_PACKAGES)
 
 lint: vet
@@ -52,6 +54,17 @@ browser:
 
 soak:
 	envoys=$$(e2e/find-envoy.sh) && ENVOY=$$envoys INTERLOCK_SOAK=50000 go test -count=1 -timeout 60m -v -run TestMemoryIsFlat ./e2e/
+
+rollout: .tools/$(ROLLOUT_FROM)/interlock.wasm
+	envoys=$$(e2e/find-envoy.sh) && ENVOY=$$envoys go test -tags rollout -count=1 -timeout 30m -v ./e2e/rollout \
+		-old '$(abspath $<)'
+
+.tools/$(ROLLOUT_FROM)/interlock.wasm:
+	mkdir -p '$(@D)/source'
+	git archive -o '$(@D)/source.tar' $(ROLLOUT_FROM)
+	tar -x -f '$(@D)/source.tar' -C '$(@D)/source'
+	go -C '$(@D)/source' run ./internal/cmd/build -module-only -o '$(abspath $(@D))'
+	rm -r '$(@D)/source' '$(@D)/source.tar'
 
 check-examples:
 	e2e/check-examples.sh

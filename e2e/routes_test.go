@@ -44,7 +44,9 @@ var routes = []struct {
 	{client: codexClient, path: "/v1/models?client_version=1", host: toOpenAI},
 	{client: chatGPTClient, path: "/backend-api/codex/responses", api: responses, host: toChatGPT},
 	{client: chatGPTClient, path: "/backend-api/codex/models?client_version=1", host: toChatGPT},
-	{client: chatGPTClient, path: "/backend-api/wham/usage", host: toChatGPT},
+	{client: chatGPTClient, path: "/backend-api/wham/accounts/check", host: toChatGPT},
+	{client: codexClient, path: "/backend-api/ps/mcp", host: toChatGPT},
+	{client: chatGPTClient, path: "/v1/models?v=1", host: toChatGPT, rewritten: "/backend-api/codex/models?v=1"},
 	{
 		client: chatGPTClient, path: "/v1/responses", api: responses,
 		host: toChatGPT, rewritten: "/backend-api/codex/responses",
@@ -62,7 +64,6 @@ var routes = []struct {
 	{client: azureClient, path: "/v1/models"},
 	{client: azureClient, path: "/openai/../v1/chat/completions", api: chat},
 	{client: azureClient, path: "/backend-api/codex/responses", api: responses},
-	{client: codexClient, path: "/backend-api/codex/responses", api: responses},
 	{client: chatGPTClient, path: "/openai/v1/responses", api: responses},
 	{client: claudeClient, path: "/openai/v1/messages", api: messages, host: toAnthropic},
 	{client: claudeClient, path: "/backend-api/codex/v1/messages", api: messages, host: toAnthropic},

@@ -85,9 +85,9 @@ static_resources:
               domains: ["*"]
               # These are removed after the filters, so no provider sees them.
               request_headers_to_remove: [x-interlock-token, x-interlock-user, x-interlock-profile]
-              # The first match wins. A header that only one vendor's clients
-              # send comes before a path, so that a key goes to its own vendor
-              # or nowhere. A route's timeout covers the whole reply: 0s is off.
+              # The first match wins. The headers that only one vendor's clients
+              # send keep a key from another vendor.
+              # A route's timeout covers the whole reply, so 0s turns it off.
               routes:
               # The module answers a probe, which needs no login. Should a
               # module not do so, the request still reaches no provider.
@@ -112,12 +112,7 @@ static_resources:
                   prefix: /
                   headers: [{name: api-key, present_match: true}]
                 direct_response: {status: 404}
-              # Codex, logged in with ChatGPT.
-              - match:
-                  prefix: /backend-api/
-                  headers: [{name: chatgpt-account-id, present_match: true}]
-                route: {cluster: chatgpt, auto_host_rewrite: true, timeout: 0s}
-              # The same login on the paths of an API key, so that one base URL serves both.
+              # Codex with a ChatGPT login, so that one base URL serves that and an API key.
               - match:
                   prefix: /v1/
                   headers: [{name: chatgpt-account-id, present_match: true}]
@@ -126,7 +121,7 @@ static_resources:
                 route: &openai {cluster: openai, auto_host_rewrite: true, timeout: 0s}
               - match: {path_separated_prefix: /v1/responses}
                 route: *openai
-              # Shared paths, such as /v1/models, go by who asks.
+              # Other paths, such as /v1/models, go by who asks.
               - match:
                   prefix: /
                   headers: [{name: anthropic-version, present_match: true}]
@@ -135,6 +130,9 @@ static_resources:
                   prefix: /v1/
                   headers: [{name: originator, string_match: {prefix: codex, ignore_case: true}}]
                 route: *openai
+              # ChatGPT's own paths: /backend-api/codex, and the account's.
+              - match: {prefix: /backend-api/}
+                route: {cluster: chatgpt, auto_host_rewrite: true, timeout: 0s}
               - match: {prefix: /}
                 direct_response: {status: 404}
           http_filters:

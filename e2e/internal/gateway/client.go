@@ -44,6 +44,8 @@ type Exchange struct {
 	Reply   http.Handler
 	// Profile is the team in the client's token. With no logins it is sent as ProfileHeader.
 	Profile string
+	// Patience, if set, replaces the usual bound on the whole exchange.
+	Patience time.Duration
 }
 
 // Pending is an exchange whose reply has begun.
@@ -80,7 +82,7 @@ func (g *Gateway) Do(ctx context.Context, x Exchange) (Result, error) {
 // Begin sends the request and waits for the reply's headers.
 func (g *Gateway) Begin(ctx context.Context, x Exchange) (*Pending, error) {
 	identity := fmt.Sprintf("dev-%d", g.exchanges.Add(1))
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, cmp.Or(x.Patience, patience))
 	received, forget := g.Upstream.Script(identity, x.Reply)
 	p := &Pending{identity: identity, received: received, release: func() { cancel(); forget() }}
 	request, err := g.request(ctx, x, identity)

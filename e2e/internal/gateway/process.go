@@ -12,6 +12,9 @@ import (
 	"time"
 )
 
+// compilePatience is for a host that compiles a module on a busy machine. Envoy's admin port waits for that too.
+const compilePatience = 5 * time.Minute
+
 // process is a host that runs as a program, in a directory of its own.
 type process struct {
 	dir        string
@@ -57,7 +60,7 @@ func (p *process) run(command *exec.Cmd) error {
 
 // await polls for as long as the host runs.
 func (p *process) await(done func() bool) error {
-	for deadline := time.After(2 * patience); !done(); {
+	for deadline := time.After(compilePatience); !done(); {
 		select {
 		case <-p.exited:
 			return errors.New(HostExited)
@@ -70,7 +73,7 @@ func (p *process) await(done func() bool) error {
 }
 
 func (p *process) ask(path string) (string, error) {
-	client := http.Client{Timeout: patience, Transport: &http.Transport{DisableKeepAlives: true}}
+	client := http.Client{Timeout: compilePatience, Transport: &http.Transport{DisableKeepAlives: true}}
 	response, err := client.Get("http://" + p.admin + path)
 	if err != nil {
 		return "", err

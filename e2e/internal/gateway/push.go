@@ -15,7 +15,8 @@ const pushedFile = "pushed.yaml"
 var ErrRefused = errors.New("the push was refused")
 
 var (
-	pushesTaken   = regexp.MustCompile(`(?m)\.interlock\.update_success: (\d+)$`)
+	// This rises once every worker has the config, which is later than update_success.
+	pushesTaken   = regexp.MustCompile(`(?m)\.interlock\.config_reload: (\d+)$`)
 	pushesRefused = regexp.MustCompile(`(?m)\.interlock\.update_(?:rejected|failure): (\d+)$`)
 	refusalLine   = regexp.MustCompile(`bad config: |Failed to configure base Wasm plugin|failed to load$`)
 )
