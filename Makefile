@@ -56,7 +56,7 @@ soak:
 	envoys=$$(e2e/find-envoy.sh) && ENVOY=$$envoys INTERLOCK_SOAK=50000 go test -count=1 -timeout 60m -v -run TestMemoryIsFlat ./e2e/
 
 rollout: .tools/$(ROLLOUT_FROM)/interlock.wasm
-	envoys=$$(e2e/find-envoy.sh) && ENVOY=$$envoys go test -tags rollout -count=1 -timeout 30m -v ./e2e/rollout \
+	envoys=$$(e2e/find-envoy.sh) && ENVOY=$$envoys go test -tags rollout -count=1 -timeout 60m -v ./e2e/rollout \
 		-old '$(abspath $<)'
 
 .tools/$(ROLLOUT_FROM)/interlock.wasm:

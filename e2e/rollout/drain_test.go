@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	"github.com/interlock-dev/interlock/e2e/internal/gateway"
-	"github.com/interlock-dev/interlock/e2e/internal/mock"
 )
 
 func (r *replica) admin(t *testing.T, method, path string) (status int, body string) {
@@ -42,7 +41,7 @@ func (r *replica) drain(t *testing.T) {
 	}
 	// A balancer takes a while to notice. What it still sends is served, and the connection is then closed.
 	const overHTTP1 = 4
-	late := r.begin(t.Context(), overHTTP1, func(reply mock.Reply) mock.Reply { return reply })
+	late := r.begin(t.Context(), overHTTP1, atOnce)
 	if late.finish(); late.err == nil && !late.pending.Close {
 		t.Errorf("%s keeps a connection open while it drains", r.name)
 	}

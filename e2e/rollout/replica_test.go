@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"slices"
 	"strings"
@@ -61,7 +62,7 @@ func (r *replica) move(to *stage, module []byte) error {
 }
 
 // begin starts the nth stream of a client. Streams take turns at the teams, the APIs and the versions of HTTP.
-func (r *replica) begin(ctx context.Context, n int, pace func(mock.Reply) mock.Reply) *stream {
+func (r *replica) begin(ctx context.Context, n int, pace func(mock.Reply) http.Handler) *stream {
 	s := &stream{team: teams[n%len(teams)], api: wire.APIs[n/len(teams)%len(wire.APIs)], began: time.Now()}
 	var calls []wire.Call
 	for i, command := range commands {
@@ -100,7 +101,7 @@ func (r *replica) load(ctx context.Context) (stop func()) {
 	for client := range clients {
 		running.Go(func() {
 			for n := client; busy.Err() == nil; n++ {
-				r.begin(ctx, n, func(reply mock.Reply) mock.Reply {
+				r.begin(ctx, n, func(reply mock.Reply) http.Handler {
 					reply.Before = func(context.Context, int) { time.Sleep(time.Duration(2+client) * time.Millisecond) }
 					return reply
 				}).finish()
@@ -116,9 +117,8 @@ func (r *replica) hold(ctx context.Context) (release func()) {
 	goOn := make(chan struct{})
 	var held []*stream
 	for n := range len(teams) * len(wire.APIs) {
-		held = append(held, r.begin(ctx, n, func(reply mock.Reply) mock.Reply {
-			opening := slices.IndexFunc(reply.Pieces, func(event string) bool { return strings.Contains(event, `"name":`) })
-			return reply.HeldAt(opening+2, goOn)
+		held = append(held, r.begin(ctx, n, func(reply mock.Reply) http.Handler {
+			return pausing(reply, goOn)
 		}))
 	}
 	return func() {
@@ -127,6 +127,29 @@ func (r *replica) hold(ctx context.Context) (release func()) {
 			s.finish()
 		}
 	}
+}
+
+func atOnce(reply mock.Reply) http.Handler { return reply }
+
+// pausing pings while it waits, as a provider does. A silent stream would meet the example's idle timeout.
+func pausing(reply mock.Reply, goOn <-chan struct{}) http.Handler {
+	opening := slices.IndexFunc(reply.Pieces, func(event string) bool { return strings.Contains(event, `"name":`) })
+	return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		reply.Before = func(ctx context.Context, piece int) {
+			for piece == opening+2 {
+				select {
+				case <-goOn:
+					return
+				case <-ctx.Done():
+					return
+				case <-time.After(15 * time.Second):
+					_, _ = io.WriteString(w, ": ping\n\n") // the client notices a broken stream
+					_ = http.NewResponseController(w).Flush()
+				}
+			}
+		}
+		reply.ServeHTTP(w, request)
+	})
 }
 
 // check compares each stream, and its lines in the log, with what its stage and its team call for.

@@ -145,7 +145,7 @@ func TestAStartWithABadFileFailsClosed(t *testing.T) {
 	}
 	// A good push puts it right.
 	r.step(t, newModule)
-	s := r.begin(t.Context(), 0, func(reply mock.Reply) mock.Reply { return reply })
+	s := r.begin(t.Context(), 0, atOnce)
 	s.finish()
 	if err := s.check(r.Decisions(s.result.Identity)); err != nil {
 		t.Errorf("%s: %v", r.name, err)

@@ -13,7 +13,7 @@ import (
 )
 
 // compilePatience is for a host that compiles a module on a busy machine. Envoy's admin port waits for that too.
-const compilePatience = 5 * time.Minute
+const compilePatience = 10 * time.Minute
 
 // process is a host that runs as a program, in a directory of its own.
 type process struct {
