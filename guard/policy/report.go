@@ -14,6 +14,8 @@ type Report struct {
 	Rulebooks   []ActiveRulebook `json:"rulebooks"`
 	Relaxations []Relaxation     `json:"relaxations"`
 	Problems    []Problem        `json:"problems"`
+	// Machine names the documents of the machine's policy.
+	Machine []string `json:"machine"`
 }
 
 // Field is one setting in force. A list gives a field for each of its items.
@@ -54,6 +56,7 @@ func (s *Snapshot) Report() Report {
 			s.tools.fields,
 			s.undo.fields(),
 			[]Field{
+				s.mode.field("mode", Enforce),
 				s.retentionDays.field("audit.retention_days", defaultRetentionDays),
 				s.tightenOnly.field("project_policy.tighten_only", false),
 			},
@@ -62,6 +65,7 @@ func (s *Snapshot) Report() Report {
 		Rulebooks:   append([]ActiveRulebook{}, s.rulebooks...),
 		Relaxations: append([]Relaxation{}, s.relaxations...),
 		Problems:    append([]Problem{}, s.problems...),
+		Machine:     append([]string{}, s.machine.sources...),
 	}
 	for i := range report.Rulebooks {
 		report.Rulebooks[i].Rules = append([]CustomRule{}, s.rulebooks[i].Rules...)

@@ -18,6 +18,10 @@ import (
 type Checker struct {
 	Env    guard.Environment
 	Policy *policy.Snapshot
+	// RefusedKeys are those of a gateway's config that the machine's policy keeps out of force.
+	RefusedKeys []string
+	// enforces says that a gateway's config does so, whatever the policy's mode is.
+	enforces bool
 	// place is nil when the policy did not come from files.
 	place *policyfiles.Place
 }
@@ -29,16 +33,23 @@ func Open(place policyfiles.Place, dir string) Checker {
 	return Checker{Env: env, Policy: place.Load(), place: &place}
 }
 
-// WithConfig applies a gateway's config, whose policy replaces that of the files unless it takes them in.
+// WithConfig applies a gateway's config, whose policy replaces the user's and the project's files unless it takes
+// them in. The machine's policy holds either way.
 func (c Checker) WithConfig(g *config.Guard) Checker {
 	if g == nil || !g.PolicyFiles {
-		c.Policy, c.place = g.Snapshot(), nil
+		place := policyfiles.Place{Home: c.Env.Home}
+		c.Policy, c.place = guard.LoadPolicy(place.WithMachine(g.Sources())), nil
 	}
 	if g != nil {
-		c.Env.Level, c.Env.ShellTools = policy.Level(g.Level), g.ShellTools
+		held, refused := UnderMachine(*g, c.Policy)
+		c.RefusedKeys, c.enforces = refused, held.Mode == config.Enforce
+		c.Env.Level, c.Env.ShellTools = policy.Level(held.Level), held.ShellTools
 	}
 	return c
 }
+
+// Monitors reports whether the policy has denials recorded, and nothing stopped.
+func (c Checker) Monitors() bool { return !c.enforces && c.Policy.Mode("") == policy.Monitor }
 
 // Check checks one call.
 func (c Checker) Check(call guard.Call) guard.Decision {
