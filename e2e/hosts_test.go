@@ -49,7 +49,8 @@ var (
 	unconfigured = setup{config: `{}`, shared: true}
 	// asShipped has the config in examples/envoy: the guard alone.
 	asShipped = setup{shared: true}
-	enforcing = setup{shared: true, config: `{"guard":{"shell_tools":{"mcp__box__run":"script"}},
+	enforcing = setup{shared: true, config: `{"guard":{"shell_tools":{"mcp__box__run":"script"},
+		"profile_header":"` + gateway.ProfileHeader + `","profiles":{"unguarded":{"mode":"monitor"}}},
 		"safeguards":{"action_safety":{"evaluator":"guard"}},` + logAll + `}`}
 	// reporting has no guard section, so it replaces nothing.
 	reporting = setup{

@@ -94,7 +94,11 @@ func TestNoProviderIsReachedWithoutAGoodToken(t *testing.T) {
 			c.header = http.Header{tokenHeader: token, userHeader: {"dev"}, profileHeader: {pilot}}
 			maps.Copy(c.header, probing)
 			result := c.proposeAs(pilot, routine)
-			if result.Upstream != nil || result.Status != http.StatusUnauthorized && result.Status != http.StatusForbidden {
+			want := http.StatusUnauthorized
+			if name == "another audience" {
+				want = http.StatusForbidden
+			}
+			if result.Upstream != nil || result.Status != want {
 				c.Errorf("%s: got %+v", name, result)
 			}
 		}
@@ -108,7 +112,8 @@ func TestAProbeNeedsNoTokenAndAnswersForOne(t *testing.T) {
 			x.Method, x.Path, x.Reply = http.MethodGet, "/v1/messages", mock.Whole("{}")
 			maps.Copy(x.Header, probing)
 			result := c.do(x)
-			if status, _ := enforcement.FromAnswer([]byte(result.Body)); status.Guard != want || result.Upstream != nil {
+			status, _ := enforcement.FromAnswer([]byte(result.Body))
+			if status.Guard != want || result.Upstream != nil {
 				c.Errorf("want %s, got %+v", want, result)
 			}
 		}
@@ -117,12 +122,21 @@ func TestAProbeNeedsNoTokenAndAnswersForOne(t *testing.T) {
 	})
 }
 
-// The filter that drops these is the one that a team runs. Here the token must go too, though nothing reads it.
-func TestWithoutLoginsNoProviderSeesTheirHeaders(t *testing.T) {
-	onEnvoys(t, asShipped, func(c client) {
-		c.header = http.Header{tokenHeader: {"a.b.c"}, userHeader: {"the-boss"}, profileHeader: {pilot}}
+// With logins off nothing vouches for these headers, so neither the module nor a provider may see them.
+func TestWithoutLoginsAClientChoosesNoProfile(t *testing.T) {
+	onEnvoys(t, enforcing, func(c client) {
+		c.header = http.Header{tokenHeader: {"a.b.c"}, userHeader: {"the-boss"}, profileHeader: {"unguarded"}}
 		result := c.propose(destructive)
 		c.wantCalls(result, replaced("a"))
 		c.wantNoLoginUpstream(result)
+	})
+}
+
+func TestAProfileIsALabel(t *testing.T) {
+	onEnvoys(t, forTeam, func(c client) {
+		rose := c.counts()
+		c.proposeAs(pilot, destructive)
+		rose(1, "interlock_requests_total", "api=messages", "mode=enforce", "profile="+pilot)
+		rose(1, "interlock_calls_total", "verdict=deny", "family=git", "profile="+pilot)
 	})
 }

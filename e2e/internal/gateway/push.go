@@ -18,7 +18,7 @@ var (
 	// This rises once every worker has the config, which is later than update_success.
 	pushesTaken   = regexp.MustCompile(`(?m)\.interlock\.config_reload: (\d+)$`)
 	pushesRefused = regexp.MustCompile(`(?m)\.interlock\.update_(?:rejected|failure): (\d+)$`)
-	refusalLine   = regexp.MustCompile(`bad config: |Failed to configure base Wasm plugin|failed to load$`)
+	refusalLine   = regexp.MustCompile(`bad config: |Wasm VM failed Failed to (configure|parse|load) |failed to load$`)
 )
 
 // Push gives a team's Envoy another module and config, and returns once Envoy has taken or refused them.
