@@ -178,7 +178,8 @@ func (r *replica) check(t *testing.T) {
 		t.Errorf("%s reports: %s", r.name, fault)
 	}
 	t.Logf("%s: %d streams, %d lost or wrong, %d begun during a push; the longest took %.0f s, and the longest wait "+
-		"for headers was %d ms", r.name, len(r.streams), wrong, duringPush, longest.Seconds(), longestWait.Milliseconds())
+		"for headers was %d ms",
+		r.name, len(r.streams), wrong, duringPush, longest.Seconds(), longestWait.Milliseconds())
 }
 
 func (s *stream) check(records []record.Record) error {

@@ -81,7 +81,7 @@ func TestUpgradeProfilesAndRollbackLoseNoStream(t *testing.T) {
 				release()
 			}
 			if to == profiles {
-				r.refuses(t, "the old module with the profiles still there", oldModule.module(t), withProfiles, "profile")
+				r.refuses(t, "the old module before its config", oldModule.module(t), withProfiles, "profile")
 				r.refuses(t, "a misspelt key", newModule.module(t), `{"guard":{"mood":"monitor"}}`, "guard.mood")
 				r.refuses(t, "half a module", newModule.module(t)[:1<<20], withProfiles, "Unable to create Wasm")
 			}
