@@ -1,9 +1,11 @@
 package e2e
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
+	"net/http"
 	"os/exec"
 	"slices"
 	"strings"
@@ -107,6 +109,7 @@ func startFleet(t *testing.T) fleet {
 	f.prometheus = prometheus.Start(t, targets)
 	// The rules count from the evaluation that first sees a replica.
 	f.await(f.onEach("1"), `interlock:counters:seen{metric="up"}`, "instance")
+	f.await(prometheus.Values{}, "ALERTS", "alertname") // Until its first scrape, Prometheus had no job.
 	return f
 }
 
@@ -244,11 +247,14 @@ func (r replica) asPilot(x gateway.Exchange) {
 	r.do(x)
 }
 
-// configHash is the one in the start line.
+// configHash is the one that the probe gives.
 func (r replica) configHash() string {
-	_, rest, _ := strings.Cut(string(r.gateway.Log()), "; config ")
-	hash, _, _ := strings.Cut(rest, "\n")
-	return hash
+	var answer struct{ Interlock struct{ Config string } }
+	probe := gateway.Exchange{Method: http.MethodGet, Path: r.path(), Header: http.Header{"X-Interlock-Probe": {"1"}}}
+	if err := json.Unmarshal([]byte(r.do(probe).Body), &answer); err != nil {
+		r.Fatal(err)
+	}
+	return answer.Interlock.Config
 }
 
 func (f fleet) onEach(value string) prometheus.Values {
