@@ -62,10 +62,10 @@ func TestTheAlertRulesPassTheirUnitTests(t *testing.T) {
 }
 
 func TestPrometheusShowsWhetherProtectionIsOn(t *testing.T) {
-	if detectsRaces {
-		t.Skip("The detector cannot see into other processes.")
-	}
 	prometheus.Find(t, "prometheus")
+	if !slices.ContainsFunc(hosts, isEnvoy) {
+		t.Skip("It needs an Envoy: run make e2e.")
+	}
 	f := startFleet(t)
 	// The steps are no subtests, since each builds on the one before.
 	f.showsOrdinaryWork()
@@ -208,9 +208,9 @@ func (f fleet) answersEveryQuery() {
 			for _, panel := range f.dashboard.Panels {
 				for _, query := range panel.queries(r.job, r.instance) {
 					value, found := f.prometheus.Query(query)[""]
-					// No records were lost, and only serve has that counter.
+					// No record is lost here, so that counter's name is checked below.
 					if !found && !strings.Contains(query, "records_lost") || value == "NaN" {
-						complaints = append(complaints, fmt.Errorf("%s has no value for %s", r.gateway.Host.Name, query))
+						complaints = append(complaints, fmt.Errorf("no value for %s", query))
 					}
 				}
 			}

@@ -13,7 +13,10 @@ groups:
   - record: interlock:counters:seen
     expr: |
       label_replace(
-        {job=~"interlock.*", __name__=~"up|interlock_.+_total|envoy_wasm_.+_vm_reload_(success|failure)|envoy_(listener_manager_lds|extension_config_discovery_.+)_update_rejected"},
+        {
+          job=~"interlock.*",
+          __name__=~"up|interlock_.+_total|envoy_.*(vm_reload_(success|failure)|(lds|discovery_.+)_update_rejected)"
+        },
         "metric", "$1", "__name__", "(.+)"
       ) > 0
       or (interlock:counters:seen offset 1ms and on (job, instance) up == 0)
@@ -48,8 +51,8 @@ groups:
     annotations:
       summary: '{{ $labels.instance }} does not report Interlock as loaded.'
       description: >-
-        Run interlock doctor --gateway with its URL. With no answer, the filter is missing. With one,
-        the module is too old to report, or Envoy lacks the stats_tags.
+        Run interlock doctor --gateway with its URL. If no module answers, the filter is missing.
+        Otherwise the module is too old to report, or Envoy lacks the stats_tags.
 
   # Without this one, a broken scrape would silence all the others.
   - alert: InterlockNotScraped
@@ -108,8 +111,8 @@ groups:
       summary: '{{ $labels.instance }} lost {{ $value }} of the records for its {{ $labels.to }}.'
       description: For audit, check the disk of the audit log. For output, check the program that reads it.
 
-  # Codex tries a WebSocket in every session. Where every profile enforces, that is refused and
-  # Codex goes on over HTTP, which is no fault.
+  # Codex tries a WebSocket in every session. Under enforcement that is refused and Codex goes on
+  # over HTTP, which is no fault.
   - alert: InterlockUnreadableTraffic
     expr: |
       sum by (job, api, cause) (
@@ -121,7 +124,8 @@ groups:
       ) >= 5
     labels: {severity: warning}
     annotations:
-      summary: '{{ $labels.job }} could not read {{ $value }} {{ $labels.api }} exchanges in an hour ({{ $labels.cause }}).'
+      summary: >-
+        {{ $labels.job }} could not read {{ $value }} {{ $labels.api }} exchanges in an hour ({{ $labels.cause }}).
       description: They passed unchecked, or were refused. Look up the cause in docs/protocol.md.
 
   # Most questions to a judge that is down are skipped, since the module leaves it alone for a while.
@@ -137,5 +141,7 @@ groups:
     for: 5m
     labels: {severity: warning}
     annotations:
-      summary: 'The {{ $labels.judge }} judge of {{ $labels.job }} leaves {{ $value | humanizePercentage }} of its questions unanswered.'
+      summary: >-
+        The {{ $labels.judge }} judge of {{ $labels.job }} leaves {{ $value | humanizePercentage }}
+        of its questions unanswered.
       description: The gateway's log says why. Check the judge's key, quota and address.

@@ -89,7 +89,8 @@ tests:
   - {series: 'up{job="interlock", instance="good"}', values: 1x10}
   - {series: 'interlock_info{job="interlock", instance="good", mode="monitor"}', values: 1x10}
   promql_expr_test:
-  - expr: count by (instance, severity) (ALERTS{alertname="InterlockProtectionOff", alertstate="firing", cause="no-module"})
+  - expr: |
+      count by (instance, severity) (ALERTS{alertname="InterlockProtectionOff", alertstate="firing", cause="no-module"})
     eval_time: 6m
     exp_samples:
     - {labels: '{instance="none", severity="critical"}', value: 1}
@@ -209,7 +210,8 @@ tests:
   - {series: 'up{job="interlock", instance="a"}', values: 1x50}
   - series: interlock_judge_total{job="interlock", instance="a", judge="chat", outcome="allow"}
     values: 10+10x9 100x19 110+10x20
-  - {series: 'interlock_judge_total{job="interlock", instance="a", judge="chat", outcome="error"}', values: _x10 1+1x19 20x20}
+  - series: interlock_judge_total{job="interlock", instance="a", judge="chat", outcome="error"}
+    values: _x10 1+1x19 20x20
   - series: interlock_judge_total{job="interlock", instance="a", judge="chat", outcome="skipped"}
     values: _x10 9+9x19 180x20
   alert_rule_test:
