@@ -147,6 +147,9 @@ func TestUnjudgeableTrafficPassesWhereTheOperatorSaysSo(t *testing.T) {
 				c.wantText("the request", request.Body, x.Body)
 				c.wantText("upgrade", request.Header.Get("Upgrade"), x.Header.Get("Upgrade"))
 				rose(1, "interlock_unreadable_total")
+				if name == "websocket" {
+					rose(1, "interlock_unreadable_total", "cause=websocket", "outcome=passed")
+				}
 			})
 		}
 	})

@@ -40,7 +40,7 @@ groups:
     for: 1m
     labels: {severity: critical, cause: no-guard}
     annotations:
-      summary: '{{ $labels.instance }} stops no call: config {{ $labels.config }} has no guard section.'
+      summary: '{{ $labels.instance }} lets destructive commands run, under config {{ $labels.config }}.'
       description: Push the last good config again.
 
   # The wait leaves Envoy time to fetch and compile the module.
@@ -117,10 +117,7 @@ groups:
     expr: |
       sum by (job, api, cause) (
         sum_over_time(interlock:counters:rise{metric="interlock_unreadable_total"}[1h])
-        unless (
-          sum_over_time(interlock:counters:rise{metric="interlock_unreadable_total", cause="websocket"}[1h])
-          and on (job, instance) max_over_time(interlock_info{mode="enforce"}[1h]) == 1
-        )
+        unless sum_over_time(interlock:counters:rise{cause="websocket", outcome!="passed"}[1h])
       ) >= 5
     labels: {severity: warning}
     annotations:

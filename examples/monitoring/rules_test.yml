@@ -74,7 +74,7 @@ tests:
     exp_alerts:
     - exp_labels: {job: interlock, instance: a, config: c0, cause: no-guard, severity: critical}
       exp_annotations:
-        summary: 'a stops no call: config c0 has no guard section.'
+        summary: 'a lets destructive commands run, under config c0.'
         description: Push the last good config again.
   - {alertname: InterlockProtectionOff, eval_time: 10m}
 
@@ -189,9 +189,9 @@ tests:
   - {series: 'up{job="interlock", instance="b"}', values: 1x70}
   - {series: 'interlock_info{job="interlock", instance="a", mode="monitor"}', values: 1x70}
   - {series: 'interlock_info{job="interlock", instance="b", mode="monitor"}', values: 1x70}
-  - series: interlock_unreadable_total{job="interlock", instance="a", api="responses", cause="websocket"}
+  - series: interlock_unreadable_total{job="interlock", instance="a", api="responses", cause="websocket", outcome="passed"}
     values: _ 3x69
-  - series: interlock_unreadable_total{job="interlock", instance="b", api="responses", cause="websocket"}
+  - series: interlock_unreadable_total{job="interlock", instance="b", api="responses", cause="websocket", outcome="passed"}
     values: _x5 2x65
   alert_rule_test:
   - {alertname: InterlockUnreadableTraffic, eval_time: 4m}

@@ -246,7 +246,12 @@ func (x *Exchange) unreadable(kind *unreadable) *Refusal {
 	if masks && kind.sendsResults {
 		return x.unmaskable(kind.asUnmaskable())
 	}
-	x.countUnreadable(kind.cause)
+	cause := kind.cause
+	if cause == webSocket.cause && !x.refusesUnreadable() {
+		// Codex is refused a WebSocket in every session, so an alert must know the ones that pass.
+		cause += ".outcome=passed"
+	}
+	x.countUnreadable(cause)
 	if x.refusesUnreadable() {
 		return x.refuse(kind.status, "Interlock cannot check the tool calls in "+kind.description+
 			". Its operator can set guard.unreadable to pass.")
