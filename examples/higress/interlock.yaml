@@ -21,7 +21,8 @@ spec:
   # which the module refuses.
   defaultConfig:
     guard: {mode: enforce}
-    log: {identity_header: x-mse-consumer}
+    # A client can send any header, x-mse-consumer too. Name one in log.identity_header
+    # or guard.profile_header only if your authentication sets it on every request.
     # Only for a backend that does not answer Claude Code's check itself.
     safeguards:
       action_safety: {evaluator: guard}

@@ -17,7 +17,8 @@ spec:
     - {name: JUDGE_KEY, valueFrom: HOST}
   pluginConfig:
     guard: {mode: enforce}
-    log: {identity_header: x-user}
+    # A client can send any header. Name one in log.identity_header or
+    # guard.profile_header only if your authentication sets it on every request.
     # Only for a backend that does not answer Claude Code's check itself.
     safeguards:
       action_safety:
