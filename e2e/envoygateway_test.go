@@ -92,7 +92,7 @@ func TestEnvoyGatewayRunsTheExample(t *testing.T) {
 func TestEnvoyGatewayReleasesNothingWithoutTheModule(t *testing.T) {
 	s := newSite(t)
 	noImage := edited(t, s.manifest, `/interlock:1"`, `/interlock:unpublished"`)
-	badConfig := edited(t, s.manifest, "mode: enforce", "mode: enforse")
+	badConfig := edited(t, s.manifest, "mode: enforce", "mode: block")
 	o := s.start(t, noImage)
 	pushBadConfig := func(o operator) {
 		const rejected = "Envoy rejected the last update"
