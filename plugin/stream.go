@@ -1,6 +1,7 @@
 package main
 
 import (
+	"github.com/proxy-wasm/proxy-wasm-go-sdk/proxywasm"
 	"github.com/proxy-wasm/proxy-wasm-go-sdk/proxywasm/types"
 
 	"github.com/interlock-dev/interlock/internal/platform"
@@ -16,6 +17,8 @@ type stream struct {
 }
 
 func (s *stream) OnHttpRequestHeaders(_ int, last bool) types.Action {
+	// Envoy shows this to later filters as wasm.interlock, so that one can refuse a request that missed the module.
+	_ = proxywasm.SetProperty([]string{"interlock"}, []byte("1")) // if it fails, that filter refuses
 	return types.Action(s.callbacks.OnRequestHeaders(last))
 }
 
