@@ -17,9 +17,9 @@ import (
 const pilot = "pilot"
 
 var (
-	tokenHeader   = http.CanonicalHeaderKey(gateway.TokenHeader)
-	userHeader    = http.CanonicalHeaderKey(gateway.UserHeader)
-	profileHeader = http.CanonicalHeaderKey(gateway.ProfileHeader)
+	loginToken   = http.CanonicalHeaderKey(gateway.TokenHeader)
+	loginUser    = http.CanonicalHeaderKey(gateway.UserHeader)
+	loginProfile = http.CanonicalHeaderKey(gateway.ProfileHeader)
 )
 
 // proposeAs has the model call a command for a client whose token names a team.
@@ -56,7 +56,7 @@ func TestTheTokenChoosesTheProfile(t *testing.T) {
 		} {
 			c.run(test.name, func(c client) {
 				if test.forged != "" {
-					c.header = http.Header{profileHeader: {test.forged, test.forged}, userHeader: {"the-boss"}}
+					c.header = http.Header{loginProfile: {test.forged, test.forged}, loginUser: {"the-boss"}}
 				}
 				for _, c.http2 = range []bool{false, true} {
 					result := c.proposeAs(test.team, destructive)
@@ -91,7 +91,7 @@ func TestNoProviderIsReachedWithoutAGoodToken(t *testing.T) {
 			"another audience": with(func(c *mock.Claims) { c.Audience = "payroll" }),
 		} {
 			// The probe's header opens the door to a GET alone.
-			c.header = http.Header{tokenHeader: token, userHeader: {"dev"}, profileHeader: {pilot}}
+			c.header = http.Header{loginToken: token, loginUser: {"dev"}, loginProfile: {pilot}}
 			maps.Copy(c.header, probing)
 			result := c.proposeAs(pilot, routine)
 			want := http.StatusUnauthorized
@@ -118,14 +118,14 @@ func TestAProbeNeedsNoTokenAndAnswersForOne(t *testing.T) {
 			}
 		}
 		probe(gateway.Exchange{Header: http.Header{}, Profile: pilot}, enforcement.On)
-		probe(gateway.Exchange{Header: http.Header{tokenHeader: nil, profileHeader: {pilot}}}, enforcement.Monitor)
+		probe(gateway.Exchange{Header: http.Header{loginToken: nil, loginProfile: {pilot}}}, enforcement.Monitor)
 	})
 }
 
 // With logins off nothing vouches for these headers, so neither the module nor a provider may see them.
 func TestWithoutLoginsAClientChoosesNoProfile(t *testing.T) {
 	onEnvoys(t, enforcing, func(c client) {
-		c.header = http.Header{tokenHeader: {"a.b.c"}, userHeader: {"the-boss"}, profileHeader: {"unguarded"}}
+		c.header = http.Header{loginToken: {"a.b.c"}, loginUser: {"the-boss"}, loginProfile: {"unguarded"}}
 		result := c.propose(destructive)
 		c.wantCalls(result, replaced("a"))
 		c.wantNoLoginUpstream(result)
