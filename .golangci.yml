@@ -5,6 +5,7 @@ run:
   build-tags:
     - agents
     - realmodel
+    - rollout
 
 linters:
   default: standard

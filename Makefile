@@ -14,7 +14,7 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 WASM_PACKAGES := ./plugin/... ./guard/... ./evaluator/...
 
 .PHONY: build install demo test race vet lint e2e browser soak rollout check-examples bench microbench fuzz
-.PHONY: corpus corpus-check corpus-record real-model agents screenshot dist push clean
+.PHONY: envoy-gateway corpus corpus-check corpus-record real-model agents screenshot dist push clean
 
 build:
 	go run ./internal/cmd/build -o bin -version '$(VERSION)'
@@ -65,6 +65,13 @@ rollout: .tools/$(ROLLOUT_FROM)/interlock.wasm
 	tar -x -f '$(@D)/source.tar' -C '$(@D)/source'
 	go -C '$(@D)/source' run ./internal/cmd/build -module-only -o '$(abspath $(@D))'
 	rm -r '$(@D)/source' '$(@D)/source.tar'
+
+# ENVOY_GATEWAY is an envoy-gateway binary. The test has no network, so the module's dependencies are fetched first.
+envoy-gateway:
+	$(if $(ENVOY_GATEWAY),,$(error name the binary: make $@ ENVOY_GATEWAY=FILE))
+	go mod download
+	envoys=$$(e2e/find-envoy.sh) && ENVOY=$$envoys ENVOY_GATEWAY='$(abspath $(ENVOY_GATEWAY))' \
+		go test -count=1 -timeout 30m -v -exec '$(CURDIR)/e2e/loopback-only.sh' -run TestEnvoyGateway ./e2e
 
 check-examples:
 	e2e/check-examples.sh
