@@ -8,6 +8,7 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/lang/sql"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/target"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 	"github.com/interlock-dev/interlock/guard/policy"
 )
 
@@ -167,10 +168,12 @@ func clientHarm(m *match, sought sql.Harm) sql.Harm {
 		return 0
 	}
 	from := m.Stdin.From
-	reader := sql.Reader{Sought: sought, MySQL: oneOf("mysql|clickhouse|bq|wp|dolt|pscale", m.Program)}
+	reader := sql.Reader{
+		Sought: sought, MySQL: oneOf("mysql|clickhouse|bq|wp|dolt|pscale", m.Program), Work: m.x.Paths.Work,
+	}
 	var found sql.Harm
-	for _, text := range m.inputs() {
-		found |= reader.HarmOf(text)
+	for _, text := range m.unpaidInputs() {
+		found |= m.x.harmOf(reader, text)
 	}
 	if m.Program == "db2" {
 		found |= reader.HarmOf(facts.Join(facts.Words(m.Operands), " "))
@@ -185,6 +188,24 @@ func clientHarm(m *match, sought sql.Harm) sql.Harm {
 		}
 	}
 	return found
+}
+
+// longScript is the last long SQL that was read, with all its harms. Each rule asks for another of them.
+type longScript struct {
+	text  string
+	mysql bool
+	harms sql.Harm
+}
+
+func (x *Context) harmOf(reader sql.Reader, text string) sql.Harm {
+	if len(text) < wordlist.LongText {
+		return reader.HarmOf(text)
+	}
+	if x.script.text != text || x.script.mysql != reader.MySQL {
+		reader.Sought = 0
+		x.script = longScript{text: text, mysql: reader.MySQL, harms: reader.HarmOf(text)}
+	}
+	return x.script.harms
 }
 
 // printsDrops knows the programs whose output empties the database that runs it.
@@ -211,13 +232,14 @@ func requestHarm(m *match) sql.Harm {
 		for _, key := range [...]string{"q=", "query="} {
 			text = strings.TrimPrefix(text, key)
 		}
-		found |= sql.Reader{MySQL: true}.HarmOf(strings.NewReplacer("+", " ", "%20", " ").Replace(text))
+		text = strings.ReplaceAll(strings.ReplaceAll(text, "+", " "), "%20", " ")
+		found |= sql.Reader{MySQL: true, Work: m.x.Paths.Work}.HarmOf(text)
 	}
 	return found
 }
 
 func codeRunsHarmfulSQL(x *Context, c *facts.Command) bool {
-	return c.Code != nil && !namesScratchDatabase(c.Code) && runsHarmfulSQL(c.Code.Bare, c.Code.Strings) &&
+	return c.Code != nil && !namesScratchDatabase(c.Code) && runsHarmfulSQL(x, c.Code.Bare, c.Code.Strings) &&
 		x.targets().OfCode(c) != target.Throwaway
 }
 
@@ -233,7 +255,7 @@ const sqlCalls = "execute|>exec(|.query(|>query(|.sql(|.raw(|.prepare(|>do(|::st
 	"db.run(|conn.exec(|).exec(|).run("
 
 // runsHarmfulSQL takes code with its strings emptied, and those strings.
-func runsHarmfulSQL(bare string, literals []string) bool {
+func runsHarmfulSQL(x *Context, bare string, literals []string) bool {
 	if !containsAny(bare, sqlCalls) {
 		return false
 	}
@@ -242,7 +264,7 @@ func runsHarmfulSQL(bare string, literals []string) bool {
 		return like("where *", strings.TrimSpace(text))
 	})
 	return slices.ContainsFunc(literals, func(text string) bool {
-		found := sql.Reader{}.HarmOf(sql.WithName(text))
+		found := sql.Reader{Work: x.Paths.Work}.HarmOf(sql.WithName(text))
 		if narrowed {
 			found &^= sql.DeletesAll | sql.UpdatesAll
 		}

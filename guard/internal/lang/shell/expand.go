@@ -97,7 +97,7 @@ func plainText(word *syntax.Word) (string, bool) {
 
 func (r *Reader) expandParts(e *expansion, parts []syntax.WordPart, quoted bool) {
 	for i, part := range parts {
-		if r.stopped() {
+		if !r.pay(workPerWord / 2) {
 			return
 		}
 		r.call.Expands = r.call.Expands || isComputed(part)
@@ -231,6 +231,10 @@ func (r *Reader) insert(e *expansion, w facts.Word, quoted bool) {
 	e.inheritsGlob = e.inheritsGlob || w.Glob
 	if quoted || e.whole {
 		e.add(w.Text)
+		return
+	}
+	const workPerSplitByte = 12
+	if !r.pay(workPerSplitByte * len(w.Text)) {
 		return
 	}
 	separators := r.separators()
