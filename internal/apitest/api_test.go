@@ -19,7 +19,7 @@ func TestOnlyFunctionsForUsersAreOffered(t *testing.T) {
 			"HasMachinePolicy", "ListedRulebooks", "Mode", "Names", "ParseRulebook", "ParseRulebookSource", "Problems",
 			"Relaxations", "Report", "RetentionDays", "RunTests", "Safety", "State", "String", "Undo", "Without",
 		},
-		"plugin/config": {"MarshalText", "Parse", "UnmarshalJSON", "UnmarshalText", "WithProfile"},
+		"plugin/config": {"HasPolicy", "MarshalText", "Parse", "Sources", "UnmarshalJSON", "UnmarshalText", "WithProfile"},
 	} {
 		if got := offered(t, filepath.Join("..", "..", dir)); !slices.Equal(got, want) {
 			t.Errorf("%s offers %v, want %v", dir, got, want)

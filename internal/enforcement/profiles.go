@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/policy"
 	"github.com/interlock-dev/interlock/plugin/config"
 )
@@ -29,7 +30,7 @@ func profilesOf(c *config.Config, shared *policy.Snapshot, getenv func(string) s
 	for _, name := range slices.Sorted(maps.Keys(c.Guard.Profiles)) {
 		profile, snapshot := c.Guard.Profiles[name], shared
 		if profile.HasPolicy() {
-			snapshot = c.Guard.WithProfile(name).Snapshot()
+			snapshot = guard.LoadPolicy(c.Guard.WithProfile(name).Sources())
 		}
 		s := OfProfile(c, name, snapshot, getenv)
 		if profile.MonitorRules == nil {
@@ -51,10 +52,10 @@ func profilesOf(c *config.Config, shared *policy.Snapshot, getenv func(string) s
 }
 
 // profileNames lists the profiles under which the guard does that.
-func (s Status) profileNames(guard Guard) (names []string) {
+func (s Status) profileNames(wanted Guard) (names []string) {
 	for _, profile := range s.Profiles {
 		switch {
-		case profile.Guard != guard:
+		case profile.Guard != wanted:
 		case len(profile.MonitorRules) > 0:
 			names = append(names, profile.Profile+" (only logged: "+list(profile.MonitorRules)+")")
 		default:

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/policy"
+	"github.com/interlock-dev/interlock/internal/ruleids"
 	"github.com/interlock-dev/interlock/plugin/config"
 )
 
@@ -77,7 +78,7 @@ func Of(c *config.Config, snapshot *policy.Snapshot, getenv func(string) string)
 		s.Guard, s.MonitorRules, s.PassesUnreadable = On, c.Guard.MonitorRules, c.Guard.Unreadable == config.Pass
 		s.AllowsInChat = c.Guard.AllowInChat
 	}
-	for _, name := range c.Guard.UnknownRules() {
+	for _, name := range ruleids.Unknown(c.Guard.MonitorRules) {
 		s.Gaps = append(s.Gaps, "monitor_rules names "+plain(name)+", which is no rule of this release")
 	}
 	s.Profiles = profilesOf(c, snapshot, getenv)

@@ -16,9 +16,7 @@ import (
 // Deprecated: This is Interlock's own wiring. Call guard.LoadPolicy.
 func (g *Guard) Snapshot() *policy.Snapshot { return guard.LoadPolicy(g.Sources()) }
 
-// Sources gives the inline documents, each named by its key. A nil Guard has none.
-//
-// Deprecated: This is Interlock's own wiring, and no part of the schema.
+// Sources gives the inline documents, each named by its key, for [guard.LoadPolicy]. A nil Guard has none.
 func (g *Guard) Sources() policy.Sources {
 	if g == nil {
 		return policy.Sources{}

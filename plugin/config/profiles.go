@@ -24,8 +24,6 @@ type Profile struct {
 }
 
 // HasPolicy reports whether any of the documents is given.
-//
-// Deprecated: This is Interlock's own wiring, and no part of the schema.
 func (d *Documents) HasPolicy() bool {
 	return d != nil && (d.Policy != nil || d.Rules != nil || len(d.Rulebooks) > 0)
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"github.com/interlock-dev/interlock/internal/ruleids"
 )
 
 // maxTimeout is below the 300 s after which clients give up, since a paused reply has no keep-alives.
@@ -55,6 +57,19 @@ func (g *Guard) validate() error {
 		return err
 	}
 	return g.validateProfiles()
+}
+
+func (g *Guard) validateMonitorRules(path string, names []string) error {
+	for _, name := range names {
+		if family, _, _ := strings.Cut(name, "."); family == "call" {
+			return fmt.Errorf("%s.monitor_rules: %q cannot only log: that family always stops a call", path, name)
+		}
+	}
+	// A config that was written for a newer release must not block the way back to this one.
+	if unknown := ruleids.Unknown(names); len(unknown) > 0 && !g.AllowDegraded {
+		return fmt.Errorf("%s.monitor_rules: %q is neither a rule nor a family of rules", path, unknown[0])
+	}
+	return nil
 }
 
 // validateHeader checks the name of a header that says who is asking.
