@@ -53,13 +53,16 @@ func hashOf(parts ...[]byte) string {
 	return hex.EncodeToString(hash.Sum(nil))
 }
 
+// maxCanonical is more than a model writes in one call. To spell a larger input anew would hold up a gateway.
+const maxCanonical = 1 << 20
+
 // canonical spells an input in one way. A gateway sees the backend's spacing and
 // escapes, and the hook sees the agent's.
 func canonical(input []byte) []byte {
 	var value any
 	decoder := json.NewDecoder(bytes.NewReader(input))
 	decoder.UseNumber() // as floats, two long ids could be equal
-	if !rawjson.Valid(input) || decoder.Decode(&value) != nil {
+	if len(input) > maxCanonical || !rawjson.Valid(input) || decoder.Decode(&value) != nil {
 		return input
 	}
 	arguments, _ := value.(map[string]any)
