@@ -187,7 +187,7 @@ func TestMonitorRulesSpareOnlyThoseRules(t *testing.T) {
 
 func TestGrantLetsOneCallThroughOnce(t *testing.T) {
 	t.Parallel()
-	const expired, protected = "git clean -fdx", "rm -rf .git"
+	const expired, protected, annsCommand = "git clean -fdx", "rm -rf .git", "git stash clear"
 	fingerprint := func(command string) string {
 		call := messages.Shell("", command)
 		return grant.Fingerprint(guard.Call{Tool: call.Name, Input: []byte(call.Input)}, wire.Workspace)
@@ -198,8 +198,10 @@ func TestGrantLetsOneCallThroughOnce(t *testing.T) {
 	}
 	grants := granted("g1", destructive, time.Hour) + "," + granted("g2", expired, -time.Minute) + "," +
 		granted("g3", protected, time.Hour)
+	annsOwn := strings.Replace(granted("g4", annsCommand, time.Hour), fingerprint(annsCommand),
+		grant.ForIdentity(fingerprint(annsCommand), "ann"), 1)
 	s := setup{
-		config: `{"guard":{"allow_once":{"grants":[` + grants + `]}},"safeguards":{"action_safety":{}},` + logAll + `}`,
+		config: `{"guard":{"allow_once":{"grants":[` + annsOwn + "," + grants + `]}},"safeguards":{"action_safety":{}},` + logAll + `}`,
 	}
 	onHosts(t, s, func(c client) {
 		c = c.asking()
@@ -210,14 +212,17 @@ func TestGrantLetsOneCallThroughOnce(t *testing.T) {
 		c.wantVerdicts(first, verdicts{"a": "not_flagged"})
 		c.wantText("the grant used", c.wantOutcomes(first, record.Granted)[0].Grant, "g1")
 
+		c.wantCalls(c.propose(annsCommand), replaced("a"))
+		c.header = http.Header{http.CanonicalHeaderKey(gateway.IdentityHeader): {"ann"}}
+		c.wantCalls(c.propose(annsCommand), c.shell(annsCommand)...)
+
 		// New connections, so that both workers are asked.
 		c.header = http.Header{"Connection": {"close"}}
 		for range 12 {
 			again := c.propose(destructive)
-			c.wantIn("the input", c.wantCalls(again, replaced("a")).Calls[0].Input,
-				grant.Code(fingerprint(destructive)))
-			c.wantText("the fingerprint", c.wantOutcomes(again, record.Stopped)[0].Fingerprint,
-				fingerprint(destructive))
+			own := grant.ForIdentity(fingerprint(destructive), again.Identity)
+			c.wantIn("the input", c.wantCalls(again, replaced("a")).Calls[0].Input, grant.Code(own))
+			c.wantText("the fingerprint", c.wantOutcomes(again, record.Stopped)[0].Fingerprint, own)
 		}
 	})
 }

@@ -2,9 +2,11 @@ package e2e
 
 import (
 	"net/http"
+	"path"
 	"regexp"
 	"testing"
 
+	"github.com/interlock-dev/interlock/e2e/internal/gateway"
 	"github.com/interlock-dev/interlock/e2e/internal/wire"
 	"github.com/interlock-dev/interlock/guard/record"
 )
@@ -16,6 +18,8 @@ func TestATypedPhraseLiftsABlockOnce(t *testing.T) {
 	s := setup{config: `{"guard":{"allow_in_chat":true},` + logAll + `}`}
 	onHosts(t, s, func(c client) {
 		c.eachOf(append(wire.APIs[:len(wire.APIs):len(wire.APIs)], wire.Transports...), func(c client) {
+			user := "user-of-" + path.Base(c.Name())
+			c.header = http.Header{http.CanonicalHeaderKey(gateway.IdentityHeader): {user}}
 			stopped := c.wantCalls(c.propose(destructive), replaced("a")).Calls[0]
 			offer := offeredPhrase.FindStringSubmatch(stopped.Input)
 			if offer == nil {
@@ -28,8 +32,9 @@ func TestATypedPhraseLiftsABlockOnce(t *testing.T) {
 			c.prompt.Earlier = []wire.Answered{lifted, looked}
 			twice := c.propose(destructive+" HEAD~1", destructive, destructive)
 			c.wantCalls(twice, replaced("a"), c.api.Shell("b", destructive), replaced("c"))
-			lines := c.wantOutcomes(twice, record.Stopped, record.Granted, record.Stopped)
-			c.wantText("the grant used", lines[1].Grant, "chat")
+			twice.Identity = user
+			lines := c.wantOutcomes(twice, record.Stopped, record.Stopped, record.Granted, record.Stopped)
+			c.wantText("the grant used", lines[2].Grant, "chat")
 
 			c.prompt.Earlier = []wire.Answered{lifted, {Call: call, Result: "HEAD is now at 1a2b3c4"}}
 			c.wantCalls(c.propose(destructive), replaced("a"))

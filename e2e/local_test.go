@@ -248,7 +248,7 @@ func keepsThePolicyOfTheBeginning(m monorepo, c client) {
 
 	// The gateway has not seen how these sessions began.
 	m.wantRule(subagent("two"), entered, destructive, rule)
-	c.wantIn("the log", string(c.gateway.Log()), "no project's policy applies")
+	c.awaitLine("no project's policy applies")
 	m.wantRule(subagent("three"), m.web, "cat ../../vault/key", "secret.deny-path")
 	m.wantRule(c.inSession("four"), entered, destructive, "")
 }
@@ -272,6 +272,7 @@ func followsThePolicyFiles(m monorepo, c client) {
 	for range 2 {
 		m.wantRule(c, m.root, "cat diary", rule)
 	}
+	c.awaitLine("keeping the last good configuration: ")
 	if log := string(c.gateway.Log()); strings.Count(log, "keeping the last good configuration: "+m.root) != 1 {
 		c.Errorf("the slip is not reported once in:\n%s", log)
 	}
@@ -336,4 +337,10 @@ func agreesOverTheCorpus(m monorepo, c client) {
 	if stopped < 100 || cleared < 30 {
 		c.Error("the guard was hardly used")
 	}
+}
+
+// awaitLine is for what serve says, since no reply waits for that.
+func (c client) awaitLine(text string) {
+	c.Helper()
+	c.eventually("the log says "+text, func() bool { return strings.Contains(string(c.gateway.Log()), text) })
 }

@@ -21,8 +21,8 @@ func TestEachDenialIsOneDecisionLine(t *testing.T) {
 		}
 		want := record.Record{
 			Version: 1, Source: "gateway", API: c.api.Name(), RequestID: "request-of-" + result.Identity,
-			Identity: result.Identity,
-			Project:  wire.Workspace, Tool: c.api.Shell("", "").Name, Subject: destructive,
+			Identity: result.Identity, Model: "m",
+			Project: wire.Workspace, Tool: c.api.Shell("", "").Name, Subject: destructive,
 			Verdict: "deny", Outcome: record.Stopped, Rule: "git.reset-hard", Stage: "command-analysis",
 			Level: "standard",
 			Time:  got.Time, Agent: got.Agent, Dir: got.Dir, Reason: got.Reason, SaferWay: got.SaferWay,

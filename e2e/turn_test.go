@@ -80,7 +80,7 @@ func newTurn(c client, random *rand.Rand) *turn {
 	t.script = t.reply(t.calls...)
 	result := t.send(t.script)
 	t.wantDecided(result, "not_flagged")
-	t.undisturbed = withoutFiller.Replace(result.Body)
+	t.undisturbed = steadyPart(result.Body)
 	t.approved.Store(false)
 	return t
 }
@@ -171,7 +171,7 @@ func (t *turn) start() {
 			t.wait(ctx)
 		}
 		result := pending.Finish()
-		result.Body = withoutFiller.Replace(result.Body)
+		result.Body = steadyPart(result.Body)
 		t.result <- result
 	}()
 }
@@ -247,4 +247,11 @@ func (t *turn) wantBrokenOff(result gateway.Result) {
 		body := strings.TrimRight(result.Body, ": \n") // the cut may leave part of a filler
 		t.wantText("the reply", body, t.undisturbed[:min(len(body), len(t.undisturbed))])
 	}
+}
+
+var allowCode = regexp.MustCompile(`interlock allow [0-9a-f]{8}`)
+
+// steadyPart leaves out what differs between two runs of a turn. Each has its own identity, and so its own codes.
+func steadyPart(body string) string {
+	return allowCode.ReplaceAllString(withoutFiller.Replace(body), "interlock allow CODE")
 }

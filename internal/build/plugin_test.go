@@ -40,6 +40,7 @@ func TestPlugin(t *testing.T) {
 	shipped, shippedLog := load(t, shippedModule, host.Options{Strict: true})
 
 	t.Run("only the plain module warns at start-up", func(t *testing.T) {
+		plainLog = strings.Replace(plainLog, "version dev", "version "+buildtest.Version, 1)
 		if warning, same := strings.CutSuffix(plainLog, shippedLog); !same || !strings.Contains(warning, "plain `go build`") {
 			t.Errorf("the plain module logged %q, and the shipped one %q", plainLog, shippedLog)
 		}

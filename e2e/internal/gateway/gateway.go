@@ -174,6 +174,9 @@ func (g *Gateway) Close() {
 func (g *Gateway) Decisions(identity string) []record.Record {
 	var records []record.Record
 	needle := []byte(`"` + identity + `"`)
+	if s, isServe := g.runner.(*serve); isServe {
+		s.awaitOutput(needle)
+	}
 	for line := range bytes.Lines(g.Log()) {
 		if !bytes.Contains(line, needle) {
 			continue

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -18,6 +19,7 @@ type serve struct {
 	process
 	upstream, judge mock.Server
 	idleGoroutines  int
+	stateDir        string
 }
 
 var (
@@ -39,7 +41,8 @@ func (s *serve) launch(h Host, options Options) error {
 	command := exec.Command(h.Serve, "serve", engine, "--json", "--listen", "127.0.0.1:0", "--admin", "127.0.0.1:0",
 		"--upstream", s.upstream.Plain.URL)
 	command.Env = []string{"GOMAXPROCS=" + strconv.Itoa(options.Workers), JudgeKeyEnv + "=" + JudgeKey}
-	if options.Home != "" {
+	if s.stateDir = s.dir; options.Home != "" {
+		s.stateDir = filepath.Join(options.Home, ".interlock")
 		command.Env = append(command.Env, "HOME="+options.Home, "PATH="+os.Getenv("PATH"))
 	} else {
 		command.Args = append(command.Args, "--config", s.file("config.json"))
@@ -75,6 +78,18 @@ func (s *serve) Reload(config string) error {
 		return err
 	}
 	return s.await(func() bool { return reloads() > before })
+}
+
+// awaitOutput waits until the output has caught up with the audit log, in the records that hold a text. A
+// reply waits for its record in the audit log, but not for the one in the output.
+func (s *serve) awaitOutput(text []byte) {
+	recorded := 0
+	files, _ := filepath.Glob(filepath.Join(s.stateDir, "audit", "*.jsonl")) // the pattern is sound
+	for _, file := range files {
+		records, _ := os.ReadFile(file)
+		recorded += bytes.Count(records, text)
+	}
+	_ = s.await(func() bool { return bytes.Count(s.Log(), text) >= recorded }) // the caller misses what never comes
 }
 
 func (s *serve) Metrics() (Metrics, error) { return s.metrics("/metrics") }

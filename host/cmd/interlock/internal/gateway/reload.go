@@ -44,7 +44,9 @@ func (g *Gateway) watch(ctx context.Context, loaded string) {
 		case <-g.options.Reloads:
 			loaded = g.options.stamp()
 			g.announced = "" // Whoever asked wants to know what is enforced now, news or not.
-			g.tellOutcome(cmp.Or(g.followMachine(), g.reloadEverything()))
+			failures := g.counted.reloadFailures.Load()
+			err := g.followMachine() // It may come upon a refused edit, and tell of it.
+			g.tellOutcome(cmp.Or(err, g.reloadEverything(g.counted.reloadFailures.Load() > failures)))
 			continue
 		case <-ticker.C:
 		}
@@ -65,7 +67,7 @@ func (g *Gateway) tellOutcome(err error) {
 }
 
 // reloadEverything trusts no stamp: a tool may replace a file and keep its size and time.
-func (g *Gateway) reloadEverything() error {
+func (g *Gateway) reloadEverything(justRefused bool) error {
 	o, current := g.options, g.settings.Load()
 	var fresh *settings
 	var err error
@@ -82,7 +84,11 @@ func (g *Gateway) reloadEverything() error {
 	if g.readsEachProject(current) && g.readsEachProject(fresh) {
 		refused = local.NewProblem(g.policies.Latest(o.Place).Problems(), o.Place.Load().Problems())
 	}
-	if refused != nil && reflect.DeepEqual(fresh.stated, current.stated) {
+	isAllRefused := refused != nil && reflect.DeepEqual(fresh.stated, current.stated)
+	if justRefused {
+		refused = nil
+	}
+	if isAllRefused {
 		return refused
 	}
 	return cmp.Or(g.replace(current, fresh), refused)
