@@ -16,7 +16,7 @@ func OfProfile(c *config.Config, name string, snapshot *policy.Snapshot, getenv 
 	if c.Guard != nil {
 		merged.Guard = c.Guard.WithProfile(name)
 	}
-	s := Of(&merged, snapshot, getenv)
+	s := settingsOf(&merged, snapshot, getenv)
 	if s.Profile = name; name == "" && c.Guard != nil {
 		for _, profile := range c.Guard.Profiles {
 			s.ModeVaries = s.ModeVaries || profile.Mode != "" && (profile.Mode == config.Monitor) != (s.Guard == Monitor)
@@ -33,9 +33,7 @@ func profilesOf(c *config.Config, shared *policy.Snapshot, getenv func(string) s
 			snapshot = guard.LoadPolicy(c.Guard.WithProfile(name).Sources())
 		}
 		s := OfProfile(c, name, snapshot, getenv)
-		if profile.MonitorRules == nil {
-			s.Gaps = nil // They are the guard's own.
-		}
+		s.Gaps = unknownRules(profile.MonitorRules)
 		for _, problem := range snapshot.Problems() {
 			if !slices.Contains(shared.Problems(), problem) {
 				s.Gaps = append(s.Gaps, "the policy is degraded: "+problem.String())

@@ -63,6 +63,22 @@ type Judge struct {
 
 // Of describes a config under the policy in force. getenv gives the safety variables, and may be nil.
 func Of(c *config.Config, snapshot *policy.Snapshot, getenv func(string) string) Status {
+	s := settingsOf(c, snapshot, getenv)
+	if c.Guard != nil {
+		s.Gaps, s.Profiles = unknownRules(c.Guard.MonitorRules), profilesOf(c, snapshot, getenv)
+	}
+	return s
+}
+
+func unknownRules(monitored []string) (gaps []string) {
+	for _, name := range ruleids.Unknown(monitored) {
+		gaps = append(gaps, "monitor_rules names "+plain(name)+", which is no rule of this release")
+	}
+	return gaps
+}
+
+// settingsOf leaves out what only a start needs, since a health check may probe every few seconds.
+func settingsOf(c *config.Config, snapshot *policy.Snapshot, getenv func(string) string) Status {
 	safety := c.Safeguards.ActionSafety
 	s := Status{Guard: Off, AnswersCheck: safety != nil, Judge: judgeOf(safety)}
 	if c.Secrets != nil {
@@ -78,10 +94,6 @@ func Of(c *config.Config, snapshot *policy.Snapshot, getenv func(string) string)
 		s.Guard, s.MonitorRules, s.PassesUnreadable = On, c.Guard.MonitorRules, c.Guard.Unreadable == config.Pass
 		s.AllowsInChat = c.Guard.AllowInChat
 	}
-	for _, name := range ruleids.Unknown(c.Guard.MonitorRules) {
-		s.Gaps = append(s.Gaps, "monitor_rules names "+plain(name)+", which is no rule of this release")
-	}
-	s.Profiles = profilesOf(c, snapshot, getenv)
 	return s
 }
 
