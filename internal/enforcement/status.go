@@ -114,6 +114,11 @@ func judgeOf(safety *config.ActionSafety) Judge {
 // StopsNoCommand reports whether the policy turns off the rules against destructive commands.
 func (s Status) StopsNoCommand() bool { return slices.Contains(s.TurnedOff, CommandProtection) }
 
+// TurnsOffCommands is StopsNoCommand for a policy alone.
+func TurnsOffCommands(snapshot *policy.Snapshot) bool {
+	return Status{TurnedOff: TurnedOff(snapshot)}.StopsNoCommand()
+}
+
 // CommandProtection is the section of the policy that has those rules.
 const CommandProtection = "destructive_command_protection"
 

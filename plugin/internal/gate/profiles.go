@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/interlock-dev/interlock/internal/enforcement"
@@ -49,7 +48,7 @@ func (s *Settings) Mode() string { return s.mode }
 // modeLabel counts it as off if the policy lets destructive commands run, so that the same alert fires.
 func (s *Settings) modeLabel() string {
 	switch {
-	case s.guard == nil || slices.Contains(enforcement.TurnedOff(s.Policy()), enforcement.CommandProtection):
+	case s.guard == nil || enforcement.TurnsOffCommands(s.Policy()):
 		return "off"
 	case s.Enforces():
 		return string(config.Enforce)

@@ -70,8 +70,8 @@ func (p *Policies) Load(place policyfiles.Place) (_ *policy.Snapshot, refused bo
 			p.notice("policy: " + problem.String())
 		}
 		// The start-up line tells of the first place, and of the user's own policy.
-		if p.started && turnsOffCommands(now.snapshot) &&
-			!turnsOffCommands(guard.LoadPolicy(policy.Sources{Machine: sources.Machine, User: sources.User})) {
+		if p.started && enforcement.TurnsOffCommands(now.snapshot) &&
+			!enforcement.TurnsOffCommands(guard.LoadPolicy(policy.Sources{Machine: sources.Machine, User: sources.User})) {
 			p.notice("warning: in " + place.Project + ", " + enforcement.CommandsRun)
 		}
 		p.started = true
@@ -97,10 +97,6 @@ func (p *Policies) InForce(place policyfiles.Place) policy.Sources {
 		return latest.inForce
 	}
 	return place.Read()
-}
-
-func turnsOffCommands(snapshot *policy.Snapshot) bool {
-	return slices.Contains(enforcement.TurnedOff(snapshot), enforcement.CommandProtection)
 }
 
 // NewProblem finds a problem that was not there before an edit, on whatever line.
