@@ -9,10 +9,10 @@ import (
 )
 
 func (x *Exchange) identify(h platform.Headers, target string) {
-	agent := agentOf(h.Get("user-agent"))
 	x.caller = gate.Caller{
-		API: x.api.Name(), Agent: agent, RequestID: h.Get("x-request-id"), Model: modelIn(target),
-		Identity: vouchedFor(h, x.filter.config.Log.IdentityHeader), Conversation: conversationOf(h, agent),
+		API: x.api.Name(), Agent: agentOf(h.Get("user-agent")), RequestID: h.Get("x-request-id"),
+		Identity: vouchedFor(h, x.filter.config.Log.IdentityHeader), Conversation: conversationOf(h),
+		Model: modelIn(target),
 	}
 	if x.settings.Locates() {
 		x.caller.Session, x.caller.IsSubagent = h.Get(claudeSessionHeader), isClaudeSubagent(h)
@@ -35,13 +35,9 @@ func vouchedFor(h platform.Headers, name string) string {
 
 const claudeSessionHeader = "x-claude-code-session-id"
 
-func conversationOf(h platform.Headers, agent string) string {
-	// The last is opencode's, and the commonest name among other clients.
-	names := []string{claudeSessionHeader, "session-id", "session_id", "x-session-id"}
-	if agent == gate.Codex {
-		names = names[1:]
-	}
-	for _, name := range names {
+func conversationOf(h platform.Headers) string {
+	// Codex has the second and third. The last is opencode's, and the commonest name among other clients.
+	for _, name := range [...]string{claudeSessionHeader, "session-id", "session_id", "x-session-id"} {
 		if id := h.Get(name); id != "" {
 			return id
 		}

@@ -2,13 +2,9 @@ package exchange
 
 import (
 	"github.com/interlock-dev/interlock/internal/platform"
+	"github.com/interlock-dev/interlock/plugin/internal/reply"
 	"github.com/interlock-dev/interlock/plugin/internal/request"
 	"github.com/interlock-dev/interlock/plugin/internal/room"
-)
-
-const (
-	memoryCause = "memory"
-	tooFull     = "the gateway held too much for all its streams together"
 )
 
 // streamHost is the proxy as one exchange sees it.
@@ -73,12 +69,13 @@ func (x *Exchange) Shed(by room.Holder) bool {
 	case x.api == nil:
 		return false
 	case x.forgetFiles(held / 2):
-		x.countUnreadable(memoryCause)
+		x.countUnreadable(reply.MemoryCause)
 		if x.host.Claim("interlock.forgot") {
-			x.host.Log(platform.Warn, "calls are judged without the files that their conversation shows when "+tooFull)
+			x.host.Log(platform.Warn, "calls are judged without the files that their conversation shows when "+
+				reply.TooFull)
 		}
 	case x.reply != nil:
-		if x.reply.Shed(memoryCause, tooFull); !x.edits {
+		if x.reply.Shed(); !x.edits {
 			x.reply.Take() // The client has had these bytes.
 		}
 	default:
@@ -89,13 +86,13 @@ func (x *Exchange) Shed(by room.Holder) bool {
 
 // shedRequest lets a request go on unread if nothing depends on reading it, and otherwise refuses it.
 func (x *Exchange) shedRequest() {
-	x.countUnreadable(memoryCause)
+	x.countUnreadable(reply.MemoryCause)
 	x.isShed = x.settings.Enforces() || x.settings.Masks() || x.strips
 	x.inspector, x.masker, x.context = nil, nil, request.Context{}
 	if x.isShed {
-		x.host.Log(platform.Warn, "a request was refused: "+tooFull)
+		x.host.Log(platform.Warn, "a request was refused: "+reply.TooFull)
 	} else {
-		x.host.Log(platform.Warn, "a request was passed on unread: "+tooFull)
+		x.host.Log(platform.Warn, "a request was passed on unread: "+reply.TooFull)
 	}
 }
 
@@ -109,7 +106,7 @@ func (x *Exchange) forgetFiles(atLeast int) bool {
 
 // refuseShed answers with a status on which clients try again.
 func (x *Exchange) refuseShed() *Refusal {
-	return x.refuse(503, "Interlock dropped this request, because "+tooFull+". Send it again.")
+	return x.refuse(503, "Interlock dropped this request, because "+reply.TooFull+". Send it again.")
 }
 
 // close ends the exchange. A pending callout keeps it alive, but need not keep what it held.

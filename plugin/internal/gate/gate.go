@@ -80,7 +80,6 @@ type Gate struct {
 	// reportsVerdicts says that the judges' verdicts go to the client.
 	reportsVerdicts bool
 	backendAnswered bool
-	hasOversized    bool
 }
 
 // New returns the gate for the reply to one request.
@@ -197,7 +196,6 @@ func (g *Gate) settle(e *entry) {
 	}
 	if e.Fault == wire.Oversized {
 		e.Discard()
-		g.hasOversized = true
 	}
 	g.updateHistory()
 	e.dir, e.dirs = g.context.Dir(), g.context.Environment.Dirs

@@ -22,7 +22,11 @@ func (g *Gate) HasArriving() bool {
 }
 
 // HasOversized reports whether some call was too large, and so may have been closed before its end.
-func (g *Gate) HasOversized() bool { return g.hasOversized }
+func (g *Gate) HasOversized() bool {
+	return slices.ContainsFunc(g.entries, func(e *entry) bool {
+		return e.Fault == wire.Oversized && e.State != wire.Arriving
+	})
+}
 
 // ForgetFiles is request.Context's. The files that this reply has written stay known.
 func (g *Gate) ForgetFiles(atLeast int) bool { return g.context.ForgetFiles(atLeast) }

@@ -8,6 +8,12 @@ import (
 	"github.com/interlock-dev/interlock/plugin/internal/wire"
 )
 
+// MemoryCause labels the count of the streams that had to make room, and TooFull says why they had to.
+const (
+	MemoryCause = "memory"
+	TooFull     = "the gateway held too much for all its streams together"
+)
+
 // Gate is the one that decides on the reply's calls.
 func (r *Reply) Gate() *gate.Gate { return r.gate }
 
@@ -18,7 +24,7 @@ func (r *Reply) unframed() int { return cap(r.body) + r.reader.Held() + r.frames
 
 // Shed frees memory for other streams. It replaces the calls that are still arriving, and gives the reply up
 // only if that frees too little.
-func (r *Reply) Shed(cause, why string) {
+func (r *Reply) Shed() {
 	defer r.survivePanic()
 	if r.phase == concluded && len(r.queue.events) == 0 && !r.gate.HasArriving() && r.unframed() <= r.gate.Held() {
 		// The client has the whole reply, and an error after it would spoil it.
@@ -30,12 +36,12 @@ func (r *Reply) Shed(cause, why string) {
 	if !r.givenUp && r.gate.HasArriving() {
 		r.closeOversized()
 		if r.Held() <= held/2 {
-			r.countUnreadable(cause)
-			r.host.Log(platform.Warn, "a reply's unfinished calls were taken as too large: "+why)
+			r.countUnreadable(MemoryCause)
+			r.host.Log(platform.Warn, "a reply's unfinished calls were taken as too large: "+TooFull)
 			return
 		}
 	}
-	r.giveUp(cause, why)
+	r.giveUp(MemoryCause, TooFull)
 }
 
 // closeOversized ends the calls that are still arriving.

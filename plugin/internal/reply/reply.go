@@ -162,7 +162,7 @@ func (r *Reply) accept(raw []byte, step wire.Step, addResults func([]byte, rawjs
 		step.Calls, step.IsEdited = nil, nil
 	}
 	if r.forgotCalls && len(step.Calls) > 0 {
-		r.giveUp("memory", "a call came after its end, when the gateway had no room left for it")
+		r.giveUp(MemoryCause, "a call came after its end, when the gateway had no room left for it")
 		return
 	}
 	takesResults := step.TakesResults && r.phase == reading && r.gate.Reports()
