@@ -17,16 +17,12 @@ import (
 // Files are polled, which also follows symlinks and mounted ConfigMaps.
 const pollInterval = 200 * time.Millisecond
 
-const (
-	reloaded = "reloaded the configuration"
-	// notReloaded begins the notice of each refused edit, here and in local.Policies.
-	notReloaded = "keeping the last good configuration: "
-)
+const reloaded = "reloaded the configuration"
 
 // reloadNotice counts a refusal as it is told. A project's edit is found by a reply and not by watch, and
 // only its notice comes once for each edit.
 func (g *Gateway) reloadNotice(text string) {
-	if strings.HasPrefix(text, notReloaded) {
+	if strings.HasPrefix(text, local.NotReloaded) {
 		g.counted.reloadFailures.Add(1)
 	}
 	g.options.Notice(text)
@@ -43,10 +39,10 @@ func (g *Gateway) watch(ctx context.Context, loaded string) {
 			return
 		case <-g.options.Reloads:
 			loaded = g.options.stamp()
-			g.announced = "" // Whoever asked wants to know what is enforced now, news or not.
-			failures := g.counted.reloadFailures.Load()
-			err := g.followMachine() // It may come upon a refused edit, and tell of it.
-			g.tellOutcome(cmp.Or(err, g.reloadEverything(g.counted.reloadFailures.Load() > failures)))
+			// Whoever asked wants to know what is enforced and what is refused, news or not.
+			g.announced = ""
+			g.policies.Retell(g.options.Place)
+			g.tellOutcome(cmp.Or(g.followMachine(), g.reloadEverything()))
 			continue
 		case <-ticker.C:
 		}
@@ -61,13 +57,13 @@ func (g *Gateway) watch(ctx context.Context, loaded string) {
 
 func (g *Gateway) tellOutcome(err error) {
 	if err != nil {
-		g.reloadNotice(notReloaded + err.Error())
+		g.reloadNotice(local.NotReloaded + err.Error())
 	}
 	g.announce()
 }
 
 // reloadEverything trusts no stamp: a tool may replace a file and keep its size and time.
-func (g *Gateway) reloadEverything(justRefused bool) error {
+func (g *Gateway) reloadEverything() error {
 	o, current := g.options, g.settings.Load()
 	var fresh *settings
 	var err error
@@ -79,19 +75,12 @@ func (g *Gateway) reloadEverything(justRefused bool) error {
 	if err != nil {
 		return err
 	}
-	// local.Policies tells of a refused edit only once, but whoever asks must hear that it is still refused.
-	var refused error
-	if g.readsEachProject(current) && g.readsEachProject(fresh) {
-		refused = local.NewProblem(g.policies.Latest(o.Place).Problems(), o.Place.Load().Problems())
+	if g.readsEachProject(current) && reflect.DeepEqual(fresh.stated, current.stated) {
+		if _, refused := g.policies.Load(o.Place); refused {
+			return nil // Load has told of it, and nothing else has changed.
+		}
 	}
-	isAllRefused := refused != nil && reflect.DeepEqual(fresh.stated, current.stated)
-	if justRefused {
-		refused = nil
-	}
-	if isAllRefused {
-		return refused
-	}
-	return cmp.Or(g.replace(current, fresh), refused)
+	return g.replace(current, fresh)
 }
 
 // reload reads what the stamps say has changed.

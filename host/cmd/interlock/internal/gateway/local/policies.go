@@ -15,6 +15,9 @@ import (
 
 const maxProjects = 64
 
+// NotReloaded begins the notice of each refused edit.
+const NotReloaded = "keeping the last good configuration: "
+
 // Policies reads the policy files of any number of projects. Like the hook, it reads them anew each
 // time, so an edit counts from the next reply on.
 type Policies struct {
@@ -60,7 +63,7 @@ func (p *Policies) Load(place policyfiles.Place) (_ *policy.Snapshot, refused bo
 	lastGood.Machine, lastGood.AccountHome = sources.Machine, sources.AccountHome
 	fallback := guard.LoadPolicy(lastGood)
 	if err := NewProblem(fallback.Problems(), now.snapshot.Problems()); seen && err != nil {
-		p.notice("keeping the last good configuration: " + err.Error())
+		p.notice(NotReloaded + err.Error())
 		now.snapshot, now.inForce, now.refused = fallback, lastGood, true
 	} else {
 		for _, relaxation := range workspace.RefusedByMachine(now.snapshot) {
@@ -78,6 +81,16 @@ func (p *Policies) Load(place policyfiles.Place) (_ *policy.Snapshot, refused bo
 	}
 	p.projects.put(place.Project, now)
 	return now.snapshot, now.refused
+}
+
+// Retell has the next Load of a place take a refused edit for a new one, and so tell of it again.
+func (p *Policies) Retell(place policyfiles.Place) {
+	p.loading.Lock()
+	defer p.loading.Unlock()
+	if earlier, _ := p.projects.get(place.Project); earlier.refused {
+		earlier.sources = policy.Sources{}
+		p.projects.put(place.Project, earlier)
+	}
 }
 
 // Latest is the policy that Load last gave for a place. It does not read files that may be in the middle of
