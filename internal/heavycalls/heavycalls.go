@@ -3,10 +3,11 @@
 package heavycalls
 
 import (
-	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/interlock-dev/interlock/internal/rawjson"
 )
 
 // The calls are meant for this workspace and home.
@@ -34,13 +35,7 @@ func (f File) Write() string {
 // All returns every call. Together they take some 150 MB.
 func All() []Call { return slices.Concat(Commands(), Scripts(), Programs(), Tools()) }
 
-func quote(text string) string {
-	var quoted strings.Builder
-	encoder := json.NewEncoder(&quoted)
-	encoder.SetEscapeHTML(false) // as the clients write it
-	_ = encoder.Encode(text)     // a string always encodes
-	return strings.TrimSpace(quoted.String())
-}
+func quote(text string) string { return string(rawjson.Quote(text)) }
 
 // Bash is the call of a command line.
 func Bash(name, command string) Call {

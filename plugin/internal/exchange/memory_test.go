@@ -115,7 +115,8 @@ func TestAMonitoredReplyThatIsCutBackArrivesAsItCame(t *testing.T) {
 		g := crowded(t, `{"guard":{"mode":"monitor"},"safeguards":{"action_safety":{}}}`, mebibyte)
 		x := g.open(reply.path)
 		got := push(x, reply.start, false)
-		if !strings.HasPrefix(got, reply.start) || !strings.Contains(strings.Join(g.host.logs, ""), "held too much for all its streams") {
+		const why = "the gateway held too much for all its streams together"
+		if !strings.HasPrefix(got, reply.start) || !strings.Contains(strings.Join(g.host.logs, ""), why) {
 			t.Errorf("%s: got %d bytes of %d, and logged %q", reply.name, len(got), len(reply.start), g.host.logs)
 		}
 		if got = push(x, reply.end, true); strings.Contains(unframed(got), "not_flagged") {
