@@ -79,3 +79,17 @@ func TestAnotherServersReplyIsNoAnswer(t *testing.T) {
 		}
 	}
 }
+
+func TestAnyInlinePolicyIsNamedAsTheConfigs(t *testing.T) {
+	for section, want := range map[string]string{
+		``: enforcement.DefaultPolicy, `"policy":{}`: "it", `"project":{"policy":{}}`: "it", `"machine":{"policy":{}}`: "it",
+	} {
+		c, err := config.Parse([]byte(`{"guard":{` + section + `}}`))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := enforcement.ConfigPolicy(c.Guard, "it"); len(got) != 1 || got[0] != want {
+			t.Errorf("%s: got %q, want %q", section, got, want)
+		}
+	}
+}

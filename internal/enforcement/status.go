@@ -140,7 +140,7 @@ func ConfigPolicy(section *config.Guard, name string) []string {
 	switch {
 	case section == nil:
 		return nil
-	case section.HasPolicy() || section.Project.HasPolicy():
+	case section.HasPolicy() || section.Project.HasPolicy() || section.Machine.HasPolicy():
 		return []string{name}
 	default:
 		return []string{DefaultPolicy}
