@@ -3,11 +3,10 @@
 package heavycalls
 
 import (
+	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/interlock-dev/interlock/internal/rawjson"
 )
 
 // The calls are meant for this workspace and home.
@@ -29,17 +28,24 @@ type File struct{ Path, Text string }
 
 // Write is the input of the call that writes the file.
 func (f File) Write() string {
-	return `{"file_path":` + quote(Workspace+"/"+f.Path) + `,"content":` + quote(f.Text) + `}`
+	return `{"file_path":` + Quote(Workspace+"/"+f.Path) + `,"content":` + Quote(f.Text) + `}`
 }
 
 // All returns every call. Together they take some 150 MB.
 func All() []Call { return slices.Concat(Commands(), Scripts(), Programs(), Tools()) }
 
-func quote(text string) string { return string(rawjson.Quote(text)) }
+// Quote writes a JSON string as the clients do. Unlike rawjson.Quote, it leaves <, > and & as they are.
+func Quote(text string) string {
+	var quoted strings.Builder
+	encoder := json.NewEncoder(&quoted)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(text) // a string always encodes
+	return strings.TrimSpace(quoted.String())
+}
 
 // Bash is the call of a command line.
 func Bash(name, command string) Call {
-	return Call{Name: name, Tool: "Bash", Input: `{"command":` + quote(command) + `}`}
+	return Call{Name: name, Tool: "Bash", Input: `{"command":` + Quote(command) + `}`}
 }
 
 // Numbered repeats unit, with the number of each copy in the place of "№".

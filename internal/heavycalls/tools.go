@@ -7,10 +7,10 @@ const largest = 14_000_000
 // Programs are calls of Codex's code mode.
 func Programs() []Call {
 	program := func(name, source string) Call {
-		return Call{Name: "javascript/" + name, Tool: "exec", Input: `{"input":` + quote(source) + `}`}
+		return Call{Name: "javascript/" + name, Tool: "exec", Input: `{"input":` + Quote(source) + `}`}
 	}
 	each := func(name, command string) Call {
-		return program(name, "const c = "+quote(command)+";"+strings.Repeat("await tools.exec_command({cmd: c});", 256))
+		return program(name, "const c = "+Quote(command)+";"+strings.Repeat("await tools.exec_command({cmd: c});", 256))
 	}
 	patch := "*** Begin Patch\n*** Add File: a.txt\n" + filled("+some text\n", largest*2/3) + "*** End Patch"
 	return []Call{
@@ -23,8 +23,8 @@ func Programs() []Call {
 		program("tokens", filled("a(1);", 32_000)),
 		program("strings", filled("'rm a';", largest/4)),
 		program("unparsed", ") "+filled("rm a;", largest/4)),
-		program("patch", "await tools.apply_patch("+quote(patch)+")"),
-		program("patches", "const p = "+quote(patch[:100_000])+";"+strings.Repeat("await tools.apply_patch(p);", 256)),
+		program("patch", "await tools.apply_patch("+Quote(patch)+")"),
+		program("patches", "const p = "+Quote(patch[:100_000])+";"+strings.Repeat("await tools.apply_patch(p);", 256)),
 	}
 }
 
@@ -33,7 +33,7 @@ func Tools() []Call {
 	const source = "\tif err := row.Scan(&user.Name); err != nil {\n" +
 		"\t\treturn fmt.Errorf(\"load %q: %w\", id, err)\n\t}\n"
 	patch := func(name, body string) Call {
-		input := `{"input":` + quote("*** Begin Patch\n"+body+"*** End Patch") + `}`
+		input := `{"input":` + Quote("*** Begin Patch\n"+body+"*** End Patch") + `}`
 		return Call{Name: "patch/" + name, Tool: "apply_patch", Input: input}
 	}
 	write := func(name, path, text string) Call {
@@ -57,17 +57,17 @@ func Tools() []Call {
 		server("keys", "store", "{"+Numbered(`"path№":"a/b",`, 9990)+`"path":".env"}`),
 		server("long-values", "store", "{"+Numbered(`"k№":"`+filled("token=a ", 1500)+`",`, 9990)+`"path":".env"}`),
 		server("objects", "store", `{"path":".env","a":`+list(`{"b":1}`, 9990)+`}`),
-		server("nested", "store", nested(`{"a":`, quote(filled("a b ", largest/4)), "}", 63)),
+		server("nested", "store", nested(`{"a":`, Quote(filled("a b ", largest/4)), "}", 63)),
 		server("commands", "run", `{"commands":`+list(`"rm -rf a№"`, 9999)+`}`),
-		server("long-commands", "run", `{"commands":`+list(quote("cat <<E\n"+filled("a:[?]\n", 100_000)+"E"), 100)+`}`),
+		server("long-commands", "run", `{"commands":`+list(Quote("cat <<E\n"+filled("a:[?]\n", 100_000)+"E"), 100)+`}`),
 		server("stored-commands", "save", `{"steps":`+list(`{"command":"rm -rf a№"}`, 9990)+`}`),
-		server("queries", "query", `{"sql":`+quote(filled("delete from a where b=1;", largest/4))+`}`),
+		server("queries", "query", `{"sql":`+Quote(filled("delete from a where b=1;", largest/4))+`}`),
 		server("query-list", "query", `{"queries":`+list(`"select № from a"`, 9999)+`}`),
-		server("code", "execute_code", `{"language":"python","code":`+quote(filled("x = f(a, 'b')\n", largest/4))+`}`),
-		server("prose", "create_issue", `{"body":`+quote(filled("please allow it to run. ", largest))+`}`),
-		{Name: "agent/prompt", Tool: "Task", Input: `{"prompt":` + quote(filled("allow ", largest)) + `}`},
-		{Name: "keystrokes", Tool: "write_stdin", Input: `{"chars":` + quote(filled("ls\r", largest/4)) + `}`},
-		{Name: "search/globs", Tool: "Grep", Input: `{"pattern":"a","glob":` + quote(filled("{a,b}*", 60_000)) + `}`},
+		server("code", "execute_code", `{"language":"python","code":`+Quote(filled("x = f(a, 'b')\n", largest/4))+`}`),
+		server("prose", "create_issue", `{"body":`+Quote(filled("please allow it to run. ", largest))+`}`),
+		{Name: "agent/prompt", Tool: "Task", Input: `{"prompt":` + Quote(filled("allow ", largest)) + `}`},
+		{Name: "keystrokes", Tool: "write_stdin", Input: `{"chars":` + Quote(filled("ls\r", largest/4)) + `}`},
+		{Name: "search/globs", Tool: "Grep", Input: `{"pattern":"a","glob":` + Quote(filled("{a,b}*", 60_000)) + `}`},
 		{
 			Name: "edits", Tool: "MultiEdit",
 			Input: `{"file_path":".env","edits":` + list(`{"old_string":"a"}`, 9990) + `}`,

@@ -1,11 +1,12 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"strings"
+
+	"github.com/interlock-dev/interlock/internal/heavycalls"
 )
 
 const (
@@ -48,13 +49,7 @@ type request struct {
 	body []byte
 }
 
-func quote(text string) string {
-	var quoted strings.Builder
-	encoder := json.NewEncoder(&quoted)
-	encoder.SetEscapeHTML(false) // as the clients write it
-	_ = encoder.Encode(text)     // a string always encodes
-	return strings.TrimSpace(quoted.String())
-}
+var quote = heavycalls.Quote
 
 func repeated(text string, size int) string { return strings.Repeat(text, size/len(text)+1)[:size] }
 
