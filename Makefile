@@ -49,8 +49,13 @@ e2e: ours := ^(wazero|native|serve|serve-local)$$
 e2e:
 	envoys=$$(e2e/find-envoy.sh) && ENVOY=$$envoys go test -count=1 -timeout 30m -skip '/$(ours)|//$(ours)' ./e2e/...
 
-browser:
-	go test -count=1 -run TestPageInChromium ./host/cmd/interlock/internal/dashboard -browser
+browser: build e2e/browser/node_modules
+	cd e2e/browser && npx --no tsc -- -p tsconfig.json
+	envoys=$$(e2e/find-envoy.sh) && ENVOY=$${envoys##*:} node --test --test-reporter spec e2e/browser/*.test.js
+
+e2e/browser/node_modules: e2e/browser/package.json
+	npm install --prefix e2e/browser --no-package-lock --ignore-scripts --no-audit --no-fund --loglevel error
+	touch '$@'
 
 soak:
 	envoys=$$(e2e/find-envoy.sh) && ENVOY=$$envoys INTERLOCK_SOAK=50000 go test -count=1 -timeout 60m -v -run TestMemoryIsFlat ./e2e/
@@ -122,8 +127,9 @@ $(AGENTS_DIR)/installed: e2e/agents/package.json
 	npm rebuild --prefix '$(AGENTS_DIR)' @anthropic-ai/claude-code opencode-ai
 	touch '$@'
 
-screenshot:
-	go test -count=1 -run TestScreenshot ./host/cmd/interlock/internal/dashboard -screenshot '$(CURDIR)/docs/images/dashboard.png'
+# SHOTS is a directory for pictures of every tab, at two widths, light and dark.
+screenshot: build e2e/browser/node_modules
+	node e2e/browser/screenshot.js docs/images/dashboard.png $(SHOTS)
 
 dist:
 	rm -rf dist

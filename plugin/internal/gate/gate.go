@@ -237,6 +237,9 @@ func (g *Gate) resultOf(e *entry) result {
 
 // deny acts on a denial, unless it is only monitored or the user has lifted it.
 func (g *Gate) deny(e *entry) {
+	if e.Fault == "" {
+		e.line.Call = grant.Describe(guard.Call{Input: e.Inputs[0]})
+	}
 	switch s := g.settings; {
 	case g.stopsForMasks(e):
 	case e.Fault == "" && s.monitors(e.decision) || s.guard != nil && !s.Enforces():
@@ -251,7 +254,7 @@ func (g *Gate) deny(e *entry) {
 	}
 	line, block := &e.line, g.blockOf(e)
 	if block.Fingerprint != "" {
-		line.Fingerprint, line.Call = block.Fingerprint, grant.Describe(block.Call)
+		line.Fingerprint = block.Fingerprint
 		if line.Grant = g.lift(block); line.Grant != "" {
 			line.Outcome, e.result = record.Granted, approved
 			return

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"regexp"
@@ -44,11 +45,28 @@ func CallOf(r record.Record) (guard.Call, error) {
 	switch input, lacksContent := readArguments(r.Call, starts, true); {
 	case strings.Contains(r.Call, redact.Mask):
 		return guard.Call{}, errors.New("the log holds it only with a secret masked")
-	case lacksContent && !strings.HasSuffix(r.Call, "…"):
-		// Without the content there is no fingerprint to compare, and only the path matters.
+	case (lacksContent || r.Fingerprint == "" && len(starts) > 0) && !strings.HasSuffix(r.Call, "…"):
+		// There is no fingerprint to compare: a gateway made none, or it took in content that does not matter here.
 		return guard.Call{Tool: r.Tool, Input: input}, nil
 	}
 	return guard.Call{}, errors.New("the log does not hold all of it")
+}
+
+// WholeCommand is the shell command of which the record's subject may be only a part. It is empty if the
+// record holds none.
+func WholeCommand(r record.Record) string {
+	if call, err := CallOf(r); err == nil && r.Fingerprint != "" {
+		var input struct{ Command, Cmd string }
+		_ = json.Unmarshal(call.Input, &input) // Any other input has no command.
+		return cmp.Or(input.Command, input.Cmd)
+	}
+	// Where the command ends is not known, so the arguments after it come along, rather than a part be hidden.
+	for _, start := range argumentStart().FindAllStringSubmatchIndex(r.Call, mostArguments) {
+		if name := r.Call[start[2]:start[3]]; name == "command" || name == "cmd" {
+			return r.Call[start[1]:]
+		}
+	}
+	return ""
 }
 
 // IsOfCall reports whether the record's fingerprint is that of the call. Under log.identity_header it takes

@@ -17,10 +17,24 @@ import (
 const codeLifetime = day
 
 // Liftable reports whether the user may still allow the record's call once.
-func Liftable(r record.Record, now time.Time) bool {
-	heldBack := r.Outcome == record.Stopped || r.Outcome == record.Asked || r.Outcome == record.Flagged
-	return heldBack && r.Fingerprint != "" && now.Sub(r.Time) <= codeLifetime &&
-		grant.Covers(guard.Decision{Verdict: guard.Verdict(r.Verdict), Stage: guard.Stage(r.Stage), Rule: r.Rule})
+func Liftable(r record.Record, now time.Time) bool { return WasHeldBack(r) && WhyNoCode(r, now) == "" }
+
+// WasHeldBack reports whether the call did not simply run.
+func WasHeldBack(r record.Record) bool {
+	return r.Outcome == record.Stopped || r.Outcome == record.Asked || r.Outcome == record.Flagged
+}
+
+// WhyNoCode says why a call that was held back cannot be allowed once. It is empty if it can.
+func WhyNoCode(r record.Record, now time.Time) string {
+	switch {
+	case !grant.Covers(guard.Decision{Verdict: guard.Verdict(r.Verdict), Stage: guard.Stage(r.Stage), Rule: r.Rule}):
+		return "This rule is locked, so no code lets the call through. If you mean it, do it yourself."
+	case r.Fingerprint == "":
+		return "This call was given no code."
+	case now.Sub(r.Time) > codeLifetime:
+		return "Its code ran out after 24 hours. If the agent tries again, it gets a new one."
+	}
+	return ""
 }
 
 // Denial finds the latest denial of the one call whose fingerprint starts with code.

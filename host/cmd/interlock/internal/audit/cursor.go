@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -22,15 +23,18 @@ type Cursor struct {
 	repeats  *repeats
 	read     map[string]*reading
 	readings uint32
+	isStale  bool
 }
 
 // reading is one pass through a file from its start.
 type reading struct {
 	scanner
 	number uint32
-	// file is as it was at the last look.
+	// file is as it was at the last look, and nil if it was missing.
 	file   fs.FileInfo
 	offset int64
+	// lastBytes come just before the offset. By them a file that was written anew is told from one that grew.
+	lastBytes []byte
 	// isCaughtUp says that nothing, such as a closed browser tab, broke off the last look.
 	isCaughtUp bool
 	// isEncoded says that the file can only be read from its start.
@@ -67,8 +71,18 @@ func (c *Cursor) Next(ctx context.Context, visit func(record.Record) error) erro
 			return err
 		}
 	}
+	for path := range c.read {
+		if !slices.Contains(paths, path) {
+			delete(c.read, path)
+			c.isStale = true
+		}
+	}
 	return nil
 }
+
+// IsStale reports whether a file has been removed, replaced or rewritten since the cursor read it. What the
+// cursor has yielded is then no longer what a new one would.
+func (c *Cursor) IsStale() bool { return c.isStale }
 
 // Last moves the cursor to the end and returns the latest n records, oldest first. Of the user's own log,
 // it opens no more files than it needs.
@@ -114,9 +128,7 @@ func (c *Cursor) advance(ctx context.Context, path string, visit func(record.Rec
 	}
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) { // The file was pruned or rotated since it was listed.
-		if c.files != nil && c.read[path] == nil {
-			c.files.OnGap(Gap{File: path, Cause: "it was removed before it could be read"})
-		}
+		c.noteMissing(path)
 		return nil
 	}
 	if err != nil {
@@ -132,7 +144,8 @@ func (c *Cursor) advance(ctx context.Context, path string, visit func(record.Rec
 	if isSame && at.isCaughtUp && at.file.Size() == info.Size() && at.file.ModTime().Equal(info.ModTime()) {
 		return nil
 	}
-	if !isSame || at.isEncoded || at.offset > info.Size() {
+	if !isSame || at.isEncoded || at.offset > info.Size() || !at.goesOnIn(file) {
+		c.isStale = c.isStale || at != nil
 		at = c.newReading()
 		c.read[path] = at
 	}
@@ -142,8 +155,31 @@ func (c *Cursor) advance(ctx context.Context, path string, visit func(record.Rec
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	err = c.scan(ctx, path, text, at, visit)
-	at.isCaughtUp = err == nil
+	at.isCaughtUp, at.lastBytes = err == nil, bytesBefore(file, at.offset, comparedBytes)
 	return err
+}
+
+func (c *Cursor) noteMissing(path string) {
+	switch at := c.read[path]; {
+	case at == nil && c.files != nil:
+		c.files.OnGap(Gap{File: path, Cause: "it was removed before it could be read"})
+	case at != nil && at.file != nil:
+		c.isStale = true
+	}
+	c.read[path] = &reading{}
+}
+
+// comparedBytes is more than most records take, so it holds the time of the last one.
+const comparedBytes = 8 << 10
+
+func (r *reading) goesOnIn(file *os.File) bool {
+	return bytes.Equal(r.lastBytes, bytesBefore(file, r.offset, int64(len(r.lastBytes))))
+}
+
+func bytesBefore(file *os.File, offset, most int64) []byte {
+	start := max(0, offset-most)
+	data, _ := io.ReadAll(io.NewSectionReader(file, start, offset-start)) // What cannot be read counts as changed.
+	return data
 }
 
 // unreadText decodes what is left of a gateway's file.

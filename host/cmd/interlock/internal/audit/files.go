@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/interlock-dev/interlock/guard/record"
@@ -18,6 +19,7 @@ const Stdin = "-"
 
 // Files are the logs of gateways. Each may be gzipped, may grow and may be rotated, and they may overlap.
 type Files struct {
+	// Paths may be patterns, which are matched anew at each look, and so find the files that a rotation makes.
 	Paths []string
 	// Stdin is read, once, for the path [Stdin].
 	Stdin io.Reader
@@ -35,54 +37,68 @@ type Gap struct {
 
 func (g Gap) String() string { return g.File + ": " + g.Cause }
 
-// Checked refuses a file that cannot be read at all, before any time is spent on the others. It drops a
-// second name for the same file.
-func (f Files) Checked() (Files, error) {
-	var paths []string
-	var files []fs.FileInfo
-	for _, path := range f.Paths {
+// Check refuses a file that cannot be read at all, before any time is spent on the others.
+func (f Files) Check() error {
+	for _, path := range f.Names() {
 		if path == Stdin && f.Stdin != nil {
-			if !slices.Contains(paths, Stdin) {
-				paths = append(paths, Stdin)
-			}
 			continue
 		}
-		info, err := check(path)
-		if err != nil {
-			return f, err
-		}
-		if !slices.ContainsFunc(files, func(other fs.FileInfo) bool { return os.SameFile(info, other) }) {
-			paths, files = append(paths, path), append(files, info)
+		if err := check(path); err != nil {
+			return err
 		}
 	}
-	f.Paths = paths
-	return f, nil
+	return nil
 }
 
-func check(path string) (fs.FileInfo, error) {
+// Names lists the files that the paths stand for now, with no second name for the same file.
+func (f Files) Names() (names []string) {
+	var files []fs.FileInfo
+	for _, path := range f.Paths {
+		for _, name := range expandPattern(path) {
+			info, _ := os.Stat(name) // Whoever opens the file reports what is wrong with it.
+			isSame := func(other fs.FileInfo) bool { return os.SameFile(info, other) }
+			if !slices.Contains(names, name) && !slices.ContainsFunc(files, isSame) {
+				names, files = append(names, name), append(files, info)
+			}
+		}
+	}
+	return names
+}
+
+// expandPattern does what no shell has done for a pattern in quotes, or on Windows.
+func expandPattern(path string) []string {
+	if _, err := os.Lstat(path); err != nil {
+		if matches, _ := filepath.Glob(path); len(matches) > 0 {
+			return matches
+		}
+	}
+	return []string{path}
+}
+
+func check(path string) error {
 	info, err := os.Stat(path)
 	switch {
 	case path == Stdin || err == nil && !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is not a regular file; only `interlock log --file -` reads a pipe", path)
+		return fmt.Errorf("%s is not a regular file; only `interlock log --file -` reads a pipe", path)
 	case err != nil:
-		return nil, err
+		return err
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer file.Close()
 	if _, _, err := decode(file); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return fmt.Errorf("%s: %w", path, err)
 	}
-	return info, nil
+	return nil
 }
 
 // Read starts at the beginning of every file. A record that several of them hold is yielded once.
 func (f Files) Read(filter Filter) *Cursor {
-	c := newCursor(filter, func() ([]string, error) { return f.Paths, nil })
+	c := newCursor(filter, func() ([]string, error) { return f.Names(), nil })
 	c.files = &f
-	if len(f.Paths) > 1 {
+	if len(f.Paths) > 1 || !slices.Equal(f.Names(), f.Paths) {
 		c.repeats = newRepeats()
 	}
 	return c

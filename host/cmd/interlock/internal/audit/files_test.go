@@ -139,7 +139,7 @@ func TestOtherFormatsAreRefusedByName(t *testing.T) {
 		tar: "tar", gzipped(tar): "tar", gzipped(gzipped(logAt(1))): "gzipped twice",
 	} {
 		paths := saved(t, logAt(1), content)
-		_, fromFile := filesOf(paths...).Checked()
+		fromFile := filesOf(paths...).Check()
 		piped := Files{Paths: []string{Stdin}, Stdin: strings.NewReader(content)}
 		_, fromPipe := piped.Read(Filter{}).Last(t.Context(), 1)
 		if !strings.Contains(fmt.Sprint(fromFile), paths[1]) {

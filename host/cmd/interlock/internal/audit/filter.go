@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/interlock-dev/interlock/guard/record"
+	"github.com/interlock-dev/interlock/internal/grant"
 )
 
 // Filter selects records. A field that is left empty selects all.
@@ -26,7 +27,7 @@ type Filter struct {
 	Conversation string
 	// Code is the start of a fingerprint.
 	Code string
-	// Text is looked for in what a listing shows, whatever its case.
+	// Text is looked for in what a listing shows, whatever its case. It may also be a code, or a copy's id.
 	Text string
 }
 
@@ -36,7 +37,7 @@ func (f Filter) Match(r record.Record) bool {
 	return !r.Time.Before(f.Since) &&
 		(f.Until.IsZero() || r.Time.Before(f.Until)) &&
 		(f.Agent == "" || within(strings.ToLower(r.Agent), strings.ToLower(f.Agent), "-")) &&
-		(f.Rule == "" || within(strings.ToLower(r.Rule), strings.ToLower(f.Rule), "./")) &&
+		(f.Rule == "" || within(strings.ToLower(r.Rule), strings.ToLower(f.Rule), ruleSeparators)) &&
 		(f.Project == "" || within(cmp.Or(r.Project, r.Dir), f.Project, `/\`) || within(r.Dir, f.Project, `/\`)) &&
 		(f.Verdicts == nil || slices.Contains(f.Verdicts, r.Verdict)) &&
 		(f.Outcomes == nil || slices.Contains(f.Outcomes, r.Outcome)) &&
@@ -46,6 +47,18 @@ func (f Filter) Match(r record.Record) bool {
 		(f.Text == "" || mentions(r, strings.ToLower(f.Text)))
 }
 
+const ruleSeparators = "./"
+
+// FiltersFor lists the values of [Filter.Rule] that select a rule: its family first, and its own id last.
+func FiltersFor(rule string) (filters []string) {
+	for i, letter := range rule {
+		if strings.ContainsRune(ruleSeparators, letter) {
+			filters = append(filters, rule[:i])
+		}
+	}
+	return append(filters, rule)
+}
+
 // within reports whether name is parent, or lies below it.
 func within(name, parent, separators string) bool {
 	rest, ok := strings.CutPrefix(name, strings.TrimRight(parent, separators))
@@ -53,6 +66,11 @@ func within(name, parent, separators string) bool {
 }
 
 func mentions(r record.Record, lower string) bool {
+	// Short words such as "add" would turn up in hexadecimal ids by chance.
+	id := strings.TrimSpace(lower)
+	if len(id) >= grant.CodeLength && (strings.HasPrefix(r.Fingerprint, id) || r.Copy == id) {
+		return true
+	}
 	texts := []string{
 		r.Subject, r.Call, r.Rule, r.Reason, r.JudgeReason, r.Tool, r.Agent, r.Project, r.Dir, r.Identity, r.RequestID,
 		r.Kind, r.Profile, r.Conversation, r.Model,

@@ -1,15 +1,12 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
-	"github.com/interlock-dev/interlock/guard/policy"
 	"github.com/interlock-dev/interlock/guard/record"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/audit"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/term"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/workspace"
 	"github.com/interlock-dev/interlock/internal/grant"
@@ -18,7 +15,7 @@ import (
 
 func allowAlways(cmd *cobra.Command, denial record.Record) error {
 	out, once := cmd.OutOrStdout(), "`interlock allow "+term.Inert(grant.Code(denial.Fingerprint))+"`"
-	exception, err := exceptionFor(denial)
+	exception, err := workspace.ExceptionFor(policyfiles.User(), denial)
 	if err != nil {
 		fmt.Fprintf(out, "No exception was written for this call: %s.\n"+
 			"Let it through once with %s, or see what `interlock explain` offers for it.\n", term.Inert(err.Error()), once)
@@ -44,20 +41,3 @@ func allowAlways(cmd *cobra.Command, denial record.Record) error {
 	return nil
 }
 
-func exceptionFor(denial record.Record) (workspace.Exception, error) {
-	call, err := audit.CallOf(denial)
-	if err != nil {
-		return workspace.Exception{}, err
-	}
-	if denial.Project == "" {
-		return workspace.Exception{}, errors.New("its project is not known")
-	}
-	place := policyfiles.User().In(denial.Project)
-	checker := workspace.Open(place, cmp.Or(denial.Dir, denial.Project))
-	// The entry must name the project as whoever stopped the call did, which may be a directory below the root.
-	checker.Env.Workspace = denial.Project
-	if level := policy.Level(denial.Level); level == policy.Strict || level == policy.Paranoid {
-		checker.Env.Level = level
-	}
-	return checker.Exception(call)
-}

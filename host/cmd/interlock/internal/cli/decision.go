@@ -36,6 +36,9 @@ func describeRecord(style term.Style, r record.Record) string {
 		what = maskedSecrets(r)
 	}
 	text := strings.Join(heading, "  ") + "\n  " + term.Inert(what) + "\n"
+	if whole := audit.WholeCommand(r); whole != "" && whole != r.Subject {
+		text += "  Whole command: " + term.Inert(whole) + "\n"
+	}
 	if r.Reason != "" {
 		text += "  " + term.Inert(r.Reason) + "\n"
 	}

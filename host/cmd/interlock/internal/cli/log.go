@@ -26,7 +26,7 @@ const (
 )
 
 type logOptions struct {
-	filterFlags
+	selection audit.Selection
 	files                   fileFlag
 	limit                   int
 	follow, summary, asJSON bool
@@ -45,7 +45,7 @@ func logCommand() *cobra.Command {
 			"  kubectl logs deploy/gateway | interlock log --file - --outcome monitored",
 		RunE: o.run,
 	}
-	o.register(cmd)
+	selectionFlags(cmd, &o.selection)
 	o.files.register(cmd, "read the Envoy logs in `FILE...`; - is standard input")
 	flags := cmd.Flags()
 	flags.IntVarP(&o.limit, "limit", "n", 50, "show the last `N` decisions; 0 shows all")
@@ -56,7 +56,7 @@ func logCommand() *cobra.Command {
 }
 
 func (o *logOptions) run(cmd *cobra.Command, args []string) error {
-	filter, err := o.filter(time.Now())
+	filter, err := o.selection.Filter(time.Now())
 	switch {
 	case err != nil:
 		return err

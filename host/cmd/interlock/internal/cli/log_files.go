@@ -3,10 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"slices"
-	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -37,42 +34,27 @@ type decisions struct {
 	gaps  *gapList
 }
 
-// open takes the command's arguments as more files. stdin is nil for a command that reads its logs repeatedly.
+// paths takes the command's arguments as more files.
+func (f *fileFlag) paths(args []string) []string {
+	return slices.DeleteFunc(slices.Concat(f.names, args), func(name string) bool { return name == "" })
+}
+
 func (f *fileFlag) open(args []string, stdin io.Reader, warnings io.Writer) (decisions, error) {
 	gaps := &gapList{warnings: warnings}
-	files := audit.Files{Stdin: stdin, OnGap: gaps.add}
-	for _, name := range slices.Concat(f.names, args) {
-		if name != "" {
-			files.Paths = append(files.Paths, expandPattern(name)...)
-		}
-	}
+	files := audit.Files{Paths: f.paths(args), Stdin: stdin, OnGap: gaps.add}
 	if len(files.Paths) == 0 {
 		return decisions{read: audit.In(policyfiles.User().StateDir()).Read, gaps: gaps}, nil
 	}
-	files, err := files.Checked()
-	return decisions{paths: files.Paths, read: files.Read, gaps: gaps}, err
-}
-
-// expandPattern does what no shell has done for `--file=envoy.log*`, or on Windows.
-func expandPattern(name string) []string {
-	if _, err := os.Lstat(name); err != nil {
-		if matches, _ := filepath.Glob(name); len(matches) > 0 {
-			return matches
-		}
-	}
-	return []string{name}
+	return decisions{paths: files.Names(), read: files.Read, gaps: gaps}, files.Check()
 }
 
 // gapList warns of each gap in the logs once, however often they are read.
 type gapList struct {
-	mu       sync.Mutex
 	warnings io.Writer
 	found    []audit.Gap
 }
 
 func (l *gapList) add(gap audit.Gap) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
 	if !slices.Contains(l.found, gap) {
 		l.found = append(l.found, gap)
 		fmt.Fprintln(l.warnings, "interlock:", term.Inert(gap.String()))

@@ -2,12 +2,13 @@ package cli
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/audit"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/dashboard"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/workspace"
 	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
@@ -16,24 +17,25 @@ func uiCommand() *cobra.Command {
 	var files fileFlag
 	cmd := &cobra.Command{
 		Use:   "ui",
-		Short: "Show decisions, policy and rules on a local page",
-		Long: "Serve a read-only page with the decisions, the policy in force, " +
-			"the rules and a box to try a command.\n" +
+		Short: "Show calls, copies, policy and rules on a local page",
+		Long: "Serve a read-only page with the calls in the log, the copies that undo can restore,\n" +
+			"the policy in force, the rules and a box to try a command.\n" +
 			"It listens on loopback only, and the address that it prints holds the token that opens it.",
-		Example: "  interlock ui\n  interlock ui --file envoy.log*",
+		Example: "  interlock ui\n  interlock ui --file 'envoy.log*'",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			source, err := files.open(args, nil, cmd.ErrOrStderr())
-			if err != nil {
+			paths := files.paths(args)
+			if err := (audit.Files{Paths: paths}).Check(); err != nil {
 				return err
 			}
 			dir, err := filepath.Abs(cwd)
 			if err != nil {
 				return err
 			}
+			if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+				return fmt.Errorf("--cwd: %q is not a directory", cwd)
+			}
 			page, err := dashboard.Listen(address, dashboard.Sources{
-				Decisions: source.read,
-				CanAllow:  len(source.paths) == 0,
-				Checker:   func() workspace.Checker { return workspace.Open(policyfiles.User().In(dir), dir) },
+				Place: policyfiles.User().In(dir), Dir: dir, Files: paths,
 			})
 			if err != nil {
 				return err

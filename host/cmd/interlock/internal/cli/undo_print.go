@@ -13,10 +13,6 @@ import (
 // filesInList is how many files a list shows of each copy, unless an ID asks for that one.
 const filesInList = 5
 
-var fateNames = map[copies.Fate]string{
-	copies.Deleted: "deleted", copies.Overwritten: "overwritten", copies.EditedSince: "edited since",
-}
-
 func (u *undo) list() error {
 	shown := u.printDamage(u.copies)
 	if shown == 0 && !u.hasID && len(u.paths) == 0 {
@@ -53,31 +49,9 @@ func (u *undo) survey(all []*copies.Copy) []copies.Damage {
 	return damage
 }
 
-// listedCopy is one line of --list --json.
-type listedCopy struct {
-	ID      string       `json:"id"`
-	Time    time.Time    `json:"ts"`
-	Project string       `json:"project"`
-	Tool    string       `json:"tool"`
-	Subject string       `json:"subject"`
-	Files   []listedFile `json:"files"`
-	NotKept string       `json:"not_kept,omitempty"`
-}
-
-type listedFile struct {
-	Path string `json:"path"`
-	Fate string `json:"fate"`
-}
-
 func (u *undo) listJSON() error {
 	for _, d := range u.survey(u.copies) {
-		line := listedCopy{
-			ID: d.ID, Time: d.Time, Project: string(d.Project), Tool: d.Tool, Subject: d.Subject, NotKept: d.NotKept,
-		}
-		for _, l := range d.Losses {
-			line.Files = append(line.Files, listedFile{Path: string(l.Path), Fate: fateNames[l.Fate]})
-		}
-		if err := jsonout.Line(u.out, line); err != nil {
+		if err := jsonout.Line(u.out, d.Listing()); err != nil {
 			return err
 		}
 	}
@@ -103,7 +77,7 @@ func (u *undo) printDamage(all []*copies.Copy) (shown int) {
 			case l.Precaution && l.After == "":
 				note = "by this call, or since"
 			}
-			u.printFile(fateNames[l.Fate], l.File, note)
+			u.printFile(l.Fate.String(), l.File, note)
 		}
 		fmt.Fprintln(u.out)
 	}

@@ -202,4 +202,5 @@ func filesIn(dir, pattern string) ([]string, error) {
 	return files, err
 }
 
-func (s Store) isExpired(c *Copy) bool { return time.Since(c.Time) > s.limits.Age }
+// HasExpired reports whether the next pruning removes the copy.
+func (s Store) HasExpired(c *Copy) bool { return time.Since(c.Time) > s.limits.Age }

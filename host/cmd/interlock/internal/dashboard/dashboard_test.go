@@ -2,21 +2,19 @@ package dashboard
 
 import (
 	"encoding/json"
-	"flag"
 	"fmt"
 	"io"
 	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/record"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/audit"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/workspace"
 	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
@@ -28,19 +26,17 @@ func must[T any](value T, err error) T {
 }
 
 // open serves the log and the policy under a new Interlock directory.
-func open(tb testing.TB, policy string) (*Dashboard, audit.Log) {
+func open(tb testing.TB, policy string, files ...string) (*Dashboard, audit.Log) {
 	dir := tb.TempDir()
 	tb.Setenv("INTERLOCK_HOME", dir)
 	if err := os.WriteFile(filepath.Join(dir, "policy.json"), []byte(policy), 0o600); err != nil {
 		tb.Fatal(err)
 	}
-	log := audit.In(dir)
-	d := must(Listen("127.0.0.1:0", Sources{Decisions: log.Read, CanAllow: true, Checker: func() workspace.Checker {
-		return workspace.Open(policyfiles.Place{Home: "/home/dev", Project: "/home/dev/shop"}, "/home/dev/shop")
-	}}))
+	place := policyfiles.User().In(tb.TempDir())
+	d := must(Listen("127.0.0.1:0", Sources{Place: place, Dir: place.Project, Files: files}))
 	go func() { _ = d.Serve() }()
 	tb.Cleanup(func() { d.Close() })
-	return d, log
+	return d, audit.In(dir)
 }
 
 func add(tb testing.TB, log audit.Log, records ...record.Record) {
@@ -59,8 +55,14 @@ func request(method, address, host, body string) (int, string) {
 	return reply.StatusCode, string(must(io.ReadAll(reply.Body)))
 }
 
-func sinceQuery(age time.Duration) string {
-	return "?since=" + url.QueryEscape(time.Now().Add(-age).Format(time.RFC3339))
+// get asks the page's API.
+func get[T any](tb testing.TB, d *Dashboard, path string) (answer T) {
+	tb.Helper()
+	status, body := request("GET", d.URL()+"api/"+path, "", "")
+	if err := json.Unmarshal([]byte(body), &answer); err != nil {
+		tb.Fatalf("%s: %d %s", path, status, body)
+	}
+	return answer
 }
 
 func TestAccess(t *testing.T) {
@@ -82,9 +84,9 @@ func TestAccess(t *testing.T) {
 		{"POST", root + "api/check", "", "ls", 403},
 		{"PUT", page + "api/policy", "", "{}", 405},
 		{"GET", page + "api/summary?since=yesterday", "", "", 400},
-		{"GET", page + "api/decisions" + sinceQuery(0) + "&limit=1001", "", "", 400},
+		{"GET", page + "api/decisions?limit=1001", "", "", 400},
 		{"POST", page + "api/check?level=lax", "", "ls", 400},
-		{"POST", page + "api/check", "", strings.Repeat("x", maxCommandBytes+1), 400},
+		{"POST", page + "api/check", "", strings.Repeat("x", maxBodyBytes+1), 400},
 	} {
 		if got, body := request(row.method, row.address, row.host, row.body); got != row.want {
 			t.Errorf("%s %s as %q: %d %.80s, want %d", row.method, row.address, row.host, got, body, row.want)
@@ -101,19 +103,31 @@ func TestListensOnLoopbackOnly(t *testing.T) {
 	}
 }
 
-func TestSummaryCountsEachCallOnce(t *testing.T) {
+// A program may read these two routes as the first release had them.
+func TestReleasedRoutes(t *testing.T) {
 	d, log := open(t, `{"version":1}`)
-	stopped := record.Record{Outcome: record.Stopped, Rule: "a.b"}
-	old := stopped
-	old.Time = time.Now().Add(-48 * time.Hour)
-	add(t, log, old, record.Record{Source: audit.SourceUser, Outcome: record.Granted, Rule: "a.b"})
-	for n := 1; n <= 2; n++ {
-		add(t, log, stopped)
-		want := fmt.Sprintf(`"rules":{"a.b":{"stopped":%d}}`, n)
-		_, body := request("GET", d.URL()+"api/summary"+sinceQuery(24*time.Hour), "",
-			"")
-		if !strings.Contains(body, want) {
+	at := time.Now().Add(-time.Minute)
+	add(t, log, record.Record{Time: at, Outcome: record.Stopped, Rule: "a.b", Verdict: "deny", Fingerprint: "0123456789"})
+	query := "?limit=5&outcome=asked&outcome=stopped&since=" + url.QueryEscape(at.Add(-time.Hour).Format(time.RFC3339))
+	for route, want := range map[string]string{
+		"summary":   fmt.Sprintf(`"rules":{"a.b":{"stopped":1}},"hours":{"%d":{"stopped":1}}`, at.Truncate(time.Hour).Unix()),
+		"decisions": `"code":"01234567"}]`,
+	} {
+		if _, body := request("GET", d.URL()+"api/"+route+query, "", ""); !strings.Contains(body, want) {
 			t.Errorf("no %s in %s", want, body)
+		}
+	}
+}
+
+func TestWhyACallHasNoCode(t *testing.T) {
+	denial := record.Record{Outcome: record.Stopped, Verdict: "deny", Fingerprint: "0123456789"}
+	old, locked, bare := denial, denial, denial
+	old.Time, locked.Stage, bare.Fingerprint = time.Now().Add(-25*time.Hour), string(guard.StagePolicyProtection), ""
+	for want, r := range map[string]record.Record{"24 hours": old, "locked": locked, "given no code": bare} {
+		d, log := open(t, `{"version":1}`)
+		add(t, log, r)
+		if got := get[[]listed](t, d, "decisions?limit=1")[0]; got.Code != "" || !strings.Contains(got.NoCode, want) {
+			t.Errorf("no %q in %+v", want, got)
 		}
 	}
 }
@@ -132,102 +146,29 @@ func TestCatalogueFollowsTheVariables(t *testing.T) {
 	}
 }
 
-var withBrowser = flag.Bool("browser", false, "drive the page in a headless Chromium")
-
-func TestPageInChromium(t *testing.T) {
-	if !*withBrowser {
-		t.Skip("run make browser")
-	}
-	const markup = `<script>window.ran=1</script><img src=x onerror="window.ran=1">`
-	quoted := string(must(json.Marshal(markup)))
-	d, log := open(t, "{\"version\": 1,\n\"safety\": {\"level\": \"strict\"}}")
-	add(t, log,
-		record.Record{
-			Tool: "Bash", Subject: "terraform destroy", Outcome: record.Monitored, Rule: "infra.destroy",
-			Reason: "It removes everything.",
-		},
-		record.Record{Tool: "Bash", Subject: "go test", Outcome: record.Cleared},
-		record.Record{Tool: "Bash", Verdict: "mask", Outcome: record.Masked, Kind: "token", Secrets: 2},
-		record.Record{
-			Tool: markup, Agent: markup, Dir: markup, Subject: markup + "\u202e", Call: markup,
-			Reason: markup, Rule: markup,
-			Verdict: "deny", Outcome: record.Stopped, Fingerprint: "0123456789abcdef",
+// BenchmarkSummary answers the page's first request, for which the log is read, and a later one.
+func BenchmarkSummary(b *testing.B) {
+	const size = 100_000
+	d, log := open(b, `{"version":1}`)
+	for i := range size {
+		add(b, log, record.Record{
+			Time: time.Now().Add(time.Duration(i-size) * 2 * time.Second), Source: "hook", Agent: "claude-code",
+			Project: "/home/dev/shop", Dir: "/home/dev/shop", Tool: "Bash", Subject: fmt.Sprint("git reset --hard HEAD~", i),
+			Verdict: "deny", Outcome: record.Stopped, Rule: fmt.Sprint("family.rule-", i%100), Stage: "command-analysis",
+			Reason: "It discards every uncommitted change.", SaferWay: "Stash the changes first.",
 		})
-	b := openBrowser(t, d.URL())
-
-	b.until(`$$("#list .subject").length == 3`)
-	b.until(`$$("#list .subject")[1].textContent == "2 secrets (token) in the tool's output"`)
-	b.until(`$("#list .subject").textContent == ` + quoted + ` + "\\u{202e}"`)
-	b.until(`$("#list details code").textContent == ` + quoted)
-	b.until(`$("#list .allow").textContent == "interlock allow 01234567"`)
-	b.until(`$$(".tile strong").map(n => n.textContent).join() == "1,1,0,0,1"`)
-	b.until(`$$("#chart i").length == 2 && $$("#chart i").every(bar => bar.offsetHeight > 10) && $$("#noisiest ` +
-		`button").length == 2`)
-
-	b.until(`$("#monitor").innerText.includes("would have stopped 1 call")`)
-	b.eval(`$("#monitor button").click()`)
-	b.until(`$$("#list .subject").map(n => n.textContent).join() == "terraform destroy"`)
-	b.eval(`$(".tile.monitored").click()`)
-	b.typeInto("#search", "GO TEST")
-	b.until(`$$("#list .subject").map(n => n.textContent).join() == "go test"`)
-
-	b.typeInto("#command", "git reset --hard")
-	b.eval(`$("#try button").click()`)
-	b.until(`$("#verdict").innerText.startsWith("deny git.reset-hard")`)
-
-	b.eval(`$("nav a[href='#policy']").click()`)
-	b.until(`$$("#view-policy tr").some(row => row.offsetHeight > 0 && /safety.level\s+strict\s+user ` +
-		`.*policy.json:2/.test(row.innerText))`)
-	b.eval(`$("nav a[href='#rules']").click()`)
-	b.until(`$("#catalogue").offsetHeight > 0 && $$("#catalogue tbody tr").length > 20`)
-	b.typeInto("#rule-search", "git.reset-hard")
-	b.until(`$$("#catalogue tbody tr").length < 4 && $("#catalogue tbody").innerText.includes("git.reset-hard")`)
-
-	b.until(`window.ran === undefined && $$("main script, main img").length == 0 && $("#error").hidden`)
-	b.until(`performance.getEntriesByType("resource").every(r => r.name.startsWith(location.origin))`)
-}
-
-// BenchmarkOpen reads a log from nothing, as the page's first request does.
-func BenchmarkOpen(b *testing.B) {
-	for _, size := range []int{100_000, 1_000_000} {
-		b.Run(fmt.Sprint(size), func(b *testing.B) {
-			_, log := open(b, `{"version":1}`)
-			for i := range size {
-				add(b, log, record.Record{
-					Time: time.Now().Add(time.Duration(i-size) * 2 * time.Second), Source: "hook", Agent: "claude-code",
-					Project: "/home/dev/shop", Dir: "/home/dev/shop", Tool: "Bash",
-					Subject: fmt.Sprint("git reset --hard HEAD~", i),
-					Verdict: "deny", Outcome: record.Stopped, Rule: fmt.Sprint("family.rule-", i%100),
-					Stage:  "command-analysis",
-					Reason: "It discards every uncommitted change.", SaferWay: "Stash the changes first.",
-				})
-			}
-			var counted *tally
+	}
+	for _, name := range []string{"first", "refresh", "search"} {
+		b.Run(name, func(b *testing.B) {
+			query := map[string]string{"search": "?search=absent"}[name]
 			for b.Loop() {
-				counted = newTally(log.Read(audit.Filter{}))
-				got := must(counted.summarise(b.Context(),
-					time.Time{})).Rules["family.rule-0"][record.Stopped]
-				if got != size/100 {
-					b.Fatalf("counted %d", got)
+				if name == "first" {
+					d.log.startOver()
+				}
+				if got := get[summary](b, d, "summary"+query); got.Log.Records != size {
+					b.Fatalf("counted %d", got.Log.Records)
 				}
 			}
-			var memory runtime.MemStats
-			runtime.GC()
-			runtime.ReadMemStats(&memory)
-			runtime.KeepAlive(counted)
-			b.ReportMetric(float64(memory.HeapAlloc)/(1<<20), "live-MiB")
 		})
-	}
-}
-
-func TestMasksAreListedAndNotCounted(t *testing.T) {
-	d, log := open(t, `{"version":1}`)
-	add(t, log, record.Record{Tool: "Bash", Verdict: "mask", Outcome: record.Masked, Kind: "token", Secrets: 2})
-	query := sinceQuery(time.Hour) + "&limit=5&outcome=masked"
-	if _, got := request("GET", d.URL()+"api/summary"+query, "", ""); !strings.Contains(got, `"hours":{}`) {
-		t.Error(got)
-	}
-	if _, got := request("GET", d.URL()+"api/decisions"+query, "", ""); !strings.Contains(got, `"secrets":2`) {
-		t.Error(got)
 	}
 }

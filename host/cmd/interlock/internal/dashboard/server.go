@@ -1,4 +1,4 @@
-// Package dashboard serves a read-only page about the guard's decisions and policy.
+// Package dashboard serves a read-only page about the guard's decisions, its copies and its policy.
 package dashboard
 
 import (
@@ -10,9 +10,9 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/audit"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/loopback"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/workspace"
+	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
 //go:embed page
@@ -25,13 +25,18 @@ const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; 
 
 // Sources are what the page shows.
 type Sources struct {
-	// Decisions opens the log.
-	Decisions func(audit.Filter) *audit.Cursor
-	// CanAllow says that `interlock allow` reads the same log.
-	CanAllow bool
-	// Checker loads the policy as it now stands.
-	Checker func() workspace.Checker
+	// Place is the user's files, and the project whose policy is shown.
+	Place policyfiles.Place
+	// Dir is where a command is checked.
+	Dir string
+	// Files are gateways' logs, to be shown in place of the user's own.
+	Files []string
 }
+
+func (s Sources) isOwnLog() bool { return len(s.Files) == 0 }
+
+// checker loads the policy as it now stands.
+func (s Sources) checker() workspace.Checker { return workspace.Open(s.Place, s.Dir) }
 
 // Dashboard is the page and its API, on a loopback port.
 type Dashboard struct {
@@ -39,7 +44,8 @@ type Dashboard struct {
 	listener net.Listener
 	token    string
 	routes   http.Handler
-	tally    *tally
+	log      *loadedLog
+	sorter   openSorter
 }
 
 // Listen opens the port. It refuses an address that another machine could reach.
@@ -56,12 +62,15 @@ func Listen(address string, sources Sources) (*Dashboard, error) {
 		sources:  sources,
 		listener: listener,
 		token:    strings.ToLower(rand.Text()),
-		tally:    newTally(sources.Decisions(audit.Filter{})),
+		log:      &loadedLog{sources: sources},
 	}
 	mux := http.NewServeMux()
 	mux.Handle("GET /", http.FileServerFS(page))
 	mux.Handle("GET /api/summary", answer(d.summary))
 	mux.Handle("GET /api/decisions", answer(d.decisions))
+	mux.Handle("GET /api/open", answer(d.openCalls))
+	mux.Handle("POST /api/exception", answer(d.exception))
+	mux.Handle("GET /api/copies", answer(d.copies))
 	mux.Handle("GET /api/policy", answer(d.policy))
 	mux.Handle("POST /api/check", answer(d.check))
 	d.routes = http.StripPrefix("/"+d.token, mux)
@@ -88,7 +97,7 @@ func (d *Dashboard) admit(w http.ResponseWriter, r *http.Request) {
 	case !loopback.IsAddressed(r):
 		http.Error(w, "This page answers only to a loopback host name.", http.StatusForbidden)
 	case subtle.ConstantTimeCompare([]byte(token), []byte(d.token)) != 1:
-		http.Error(w, "Open the whole address that `interlock ui` printed.", http.StatusForbidden)
+		http.Error(w, "Open the whole address that `interlock ui` printed. It is new at each start.", http.StatusForbidden)
 	case !inside:
 		http.Redirect(w, r, "/"+d.token+"/", http.StatusFound)
 	default:

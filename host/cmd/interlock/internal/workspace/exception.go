@@ -10,7 +10,9 @@ import (
 
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/policy"
+	"github.com/interlock-dev/interlock/guard/record"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/atomicfile"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/audit"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/jsonedit"
 	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
@@ -26,7 +28,25 @@ type Exception struct {
 	before, after []byte
 }
 
-// Exception works out the change, and writes nothing. The checker must come from [Open].
+// ExceptionFor works out the change for a call in the user's own log, and writes nothing.
+func ExceptionFor(user policyfiles.Place, denial record.Record) (Exception, error) {
+	call, err := audit.CallOf(denial)
+	if err != nil {
+		return Exception{}, err
+	}
+	if denial.Project == "" {
+		return Exception{}, errors.New("its project is not known")
+	}
+	checker := Open(user.In(denial.Project), cmp.Or(denial.Dir, denial.Project))
+	// The entry must name the project as whoever stopped the call did, which may be a directory below the root.
+	checker.Env.Workspace = denial.Project
+	if level := policy.Level(denial.Level); level == policy.Strict || level == policy.Paranoid {
+		checker.Env.Level = level
+	}
+	return checker.Exception(call)
+}
+
+// Exception works out the change for any call. The checker must come from [Open].
 func (c Checker) Exception(call guard.Call) (Exception, error) {
 	if c.Policy.HasMachinePolicy() && c.passes(call) != nil {
 		return Exception{}, fmt.Errorf("under the machine's policy, only an administrator can make one, in %s",

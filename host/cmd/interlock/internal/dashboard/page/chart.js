@@ -1,82 +1,45 @@
-// @ts-check
-import { counted, el } from "./dom.js";
+import { byId, draw, el, keyed, withAttributes } from "./dom.js";
+import { allSeries, eventful, quiet, stack, total } from "./outcomes.js";
+import { link } from "./parts.js";
 
 /**
- * @typedef {Record<string, number>} Counts by outcome
- * @typedef {{name: string, label: string, outcomes: string[]}} Series
+ * The calls that simply ran have a band and a scale of their own, or they would flatten the rest.
+ * @typedef {{series: import("./outcomes.js").Series[], top: number}} Band
  */
 
-/** @type {(counts: Counts, series: Series[]) => number} */
-export const total = (counts, series) =>
-  series.flatMap((s) => s.outcomes).reduce((sum, outcome) => sum + (counts[outcome] ?? 0), 0);
+const mostLabels = 8;
+/** @type {Intl.DateTimeFormatOptions} */
+const day = { month: "short", day: "numeric" };
+/** @type {Intl.DateTimeFormatOptions} */
+const clock = { hour: "2-digit", minute: "2-digit", hourCycle: "h23" };
 
-/** @type {(parts: Counts[]) => Counts} */
-export function merged(parts) {
-  /** @type {Counts} */
-  const sum = {};
-  for (const [outcome, n] of parts.flatMap(Object.entries)) sum[outcome] = (sum[outcome] ?? 0) + n;
-  return sum;
-}
-
-/**
- * The start of each bar, in local time, oldest first.
- * @param {number} days
- * @returns {Date[]}
- */
-export function barStarts(days) {
-  const hours = days <= 1 ? 1 : days <= 7 ? 6 : days <= 30 ? 24 : 168;
-  const now = new Date();
-  const last = now.getHours() - (now.getHours() % Math.min(hours, 24));
-  const count = Math.ceil((days * 24) / hours);
-  return Array.from({ length: count }, (_, i) =>
-    new Date(now.getFullYear(), now.getMonth(), now.getDate(), last - (count - 1 - i) * hours));
-}
-
-/**
- * One coloured part for each series, sized against `full`.
- * @param {Counts} counts
- * @param {Series[]} series
- * @param {number} full
- * @returns {HTMLElement[]}
- */
-export function stack(counts, series, full) {
-  return series.filter((s) => total(counts, [s]) > 0).map((s) => {
-    const part = el("i." + s.name);
-    part.style.flexBasis = `${(100 * total(counts, [s])) / full}%`;
-    return part;
+/** @param {Summary["chart"]} chart */
+export function drawChart({ bars, has_days: hasDays }) {
+  const bands = [eventful, quiet]
+    .map((series) => ({ series, top: Math.max(0, ...bars.map((bar) => total(bar.counts, series))) }))
+    .filter((band) => band.top > 0);
+  const labelFormat = new Intl.DateTimeFormat([], hasDays ? day : clock);
+  const spanFormat = new Intl.DateTimeFormat([], hasDays ? day : { ...day, ...clock });
+  const barsToALabel = Math.ceil(bars.length / mostLabels);
+  const columns = bars.map((bar, i) => {
+    const span = spanFormat.formatRange(bar.start, hasDays ? bar.end - 1 : bar.end);
+    const label = i % barsToALabel === 0 && el("span.label" + (i % (2 * barsToALabel) ? ".minor" : ""),
+      labelFormat.format(bar.start));
+    const side = i < bars.length / 2 ? ".early" : ".late";
+    return keyed(`${bar.start}`, el("li" + side, column(bar, span, bands), label));
   });
+  const scales = bands.map((band) => el("div.band", el("span", band.top.toLocaleString()), el("span", "0")));
+  byId("chart").hidden = bands.length === 0;
+  draw(byId("chart"),
+    el("div.heading", el("h2", "Over time"), el("span.muted", "Choose a bar to narrow the period")),
+    el("div.chart", withAttributes(el("div.axis", ...scales), { "aria-hidden": "true" }), el("ol.plot", ...columns)));
 }
 
-/**
- * @param {HTMLElement} chart
- * @param {Record<string, Counts>} hours by Unix time
- * @param {Series[]} series
- * @param {Date[]} starts
- */
-export function drawChart(chart, hours, series, starts) {
-  /** @type {Counts[][]} */
-  const grouped = starts.map(() => []);
-  for (const [seconds, counts] of Object.entries(hours)) {
-    grouped[Math.max(0, starts.findLastIndex((start) => +start <= 1000 * +seconds))].push(counts);
-  }
-  const bars = grouped.map(merged);
-  const top = roundedTop(Math.max(...bars.map((counts) => total(counts, series))));
-  const hourly = +starts[1] - +starts[0] <= 2 * 3600e3;
-  const firstLabel = hourly ? 0 : starts.findIndex((start) => start.getHours() === 0);
-  const columns = bars.map((counts, i) => {
-    const column = el("div.column", ...stack(counts, series, top));
-    column.title = [starts[i].toLocaleString(), ...series.map((s) => `${s.label}: ${total(counts, [s])}`)].join("\n");
-    if (i % 4 === firstLabel) {
-      column.dataset.label = starts[i].toLocaleString([], hourly ? { hour: "numeric" } : { month: "short", day: "numeric" });
-    }
-    return column;
-  });
-  chart.ariaLabel = `Bar chart of ${counted(total(merged(bars), series), "decision")}`;
-  chart.replaceChildren(el("div.axis", ...[top, top / 2, 0].map((n) => el("span", n.toLocaleString()))), el("div.plot", ...columns));
-}
-
-/** @type {(highest: number) => number} an even, round number to top the axis */
-function roundedTop(highest) {
-  const step = 2 * 10 ** Math.max(0, Math.floor(Math.log10(highest / 4)));
-  return Math.max(step, Math.ceil(highest / step) * step);
+/** @type {(bar: Bar, span: string, bands: Band[]) => HTMLElement} */
+function column(bar, span, bands) {
+  const values = allSeries.filter((series) => total(bar.counts, [series]) > 0)
+    .map((series) => `\n${series.label}: ${total(bar.counts, [series]).toLocaleString()}`);
+  const stacks = bands.map((band) => el("span.band", ...stack(bar.counts, band.series, band.top)));
+  if (values.length === 0) return el("div.column", ...stacks);
+  return link("a.column", { since: bar.since, until: bar.until }, ...stacks, el("span.tip", span + values.join("")));
 }
