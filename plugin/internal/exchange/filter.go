@@ -65,10 +65,3 @@ func (f *Filter) settingsFor(h platform.Headers) *gate.Settings {
 func (f *Filter) readsReplies() bool {
 	return f.config.Guard != nil || f.config.Safeguards.ActionSafety != nil || f.settings.Masks()
 }
-
-// refusesUnreadable holds under masking too, because a call that is not read may write a mask.
-func (x *Exchange) refusesUnreadable() bool {
-	section := x.filter.config.Guard
-	passes := section != nil && section.Unreadable == config.Pass
-	return (x.settings.Enforces() || x.settings.Masks()) && !passes
-}

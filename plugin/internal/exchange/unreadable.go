@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/internal/platform"
+	"github.com/interlock-dev/interlock/plugin/config"
 	"github.com/interlock-dev/interlock/plugin/internal/wire/anyshape"
 )
 
@@ -108,4 +109,43 @@ func leadsAway(status string, reply platform.Headers, authority string) bool {
 	}
 	target, err := url.Parse(reply.Get("location"))
 	return err != nil || target.Host != "" && !strings.EqualFold(target.Host, authority)
+}
+
+// unreadable refuses traffic that cannot be checked, or else stops reading its reply.
+func (x *Exchange) unreadable(kind *unreadable) *Refusal {
+	masks := x.settings.Masks()
+	if masks && kind.sendsResults {
+		return x.unmaskable(kind.asUnmaskable())
+	}
+	cause := kind.cause
+	if cause == webSocket.cause && !x.refusesUnreadable() {
+		// Codex is refused a WebSocket in every session, so an alert must know the ones that pass.
+		cause += ".outcome=passed"
+	}
+	x.countUnreadable(cause)
+	if x.refusesUnreadable() {
+		return x.refuse(kind.status, "Interlock cannot check the tool calls in "+kind.description+
+			". Its operator can set guard.unreadable to pass.")
+	}
+	if masks && kind.cause != endpointCause {
+		x.onlyMasks = true
+	} else {
+		x.api = nil
+	}
+	return nil
+}
+
+func (x *Exchange) countUnreadable(cause string) {
+	api := x.api.Name()
+	if cause == endpointCause {
+		api = "other"
+	}
+	x.host.Count("interlock_unreadable_total.api=" + api + ".cause=" + cause)
+}
+
+// refusesUnreadable holds under masking too, because a call that is not read may write a mask.
+func (x *Exchange) refusesUnreadable() bool {
+	section := x.filter.config.Guard
+	passes := section != nil && section.Unreadable == config.Pass
+	return (x.settings.Enforces() || x.settings.Masks()) && !passes
 }

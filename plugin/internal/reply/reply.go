@@ -19,8 +19,6 @@ const (
 	MaxHeld = 64 << 20
 	// MaxCallBytes bounds the events of all calls, whose inputs are kept to the end.
 	MaxCallBytes = 128 << 20
-
-	keepAliveAfter = 5 * time.Second
 )
 
 type phase uint8
@@ -121,18 +119,6 @@ func (r *Reply) Close() {
 	}
 }
 
-// survivePanic gives up this reply alone. A trap would end every stream of the instance.
-func (r *Reply) survivePanic() {
-	if recover() != nil {
-		r.host.Log(platform.Error, "a reply could not be processed")
-		r.giveUp("internal", "an internal error stopped it from judging this reply")
-	}
-}
-
-func (r *Reply) countUnreadable(cause string) {
-	r.host.Count("interlock_unreadable_total.api=" + r.source.API.Name() + ".cause=" + cause)
-}
-
 // accept acts on what an event means.
 func (r *Reply) accept(raw []byte, step wire.Step, addResults func([]byte, rawjson.Value) []byte) {
 	r.backendResults = r.backendResults || step.HasResults
@@ -198,51 +184,6 @@ func (r *Reply) hold(h *held, takesResults bool, addResults func([]byte, rawjson
 func (r *Reply) cancelResults() {
 	if r.resultsEvent != nil {
 		r.resultsEvent.addResults, r.resultsEvent = nil, nil
-	}
-}
-
-// admitUnreadable reports whether an event that we could not place may go on.
-func (r *Reply) admitUnreadable(kind wire.Kind) bool {
-	if kind == wire.Stray && r.gate.HasOversized() {
-		// The rest of such a call is thousands of events, and the call has been counted.
-		if !r.gate.Enforces() {
-			r.gate.VoidResults()
-		}
-		return !r.gate.Enforces()
-	}
-	what := "a piece of a tool call that is not open"
-	if kind == wire.Garbled {
-		what = "an event that cannot be read and may hold a tool call"
-		r.gate.FailArriving(wire.Malformed)
-	}
-	r.countUnreadable("event")
-	if r.gate.Enforces() {
-		r.warnOnce(what + " was left out of a reply")
-		return false
-	}
-	r.warnOnce(what + " was passed on unchecked")
-	r.gate.VoidResults()
-	return true
-}
-
-// admitUnknown reports whether a call in the shape of no known API may go on.
-func (r *Reply) admitUnknown() bool {
-	const what = "a tool call in the shape of no API that Interlock reads"
-	if r.gate.Enforces() && !r.source.PassesUnknown {
-		r.giveUp("shape", "it has "+what+". Its operator can set guard.unreadable to pass")
-		return false
-	}
-	r.countUnreadable("shape")
-	r.warnOnce(what + " was passed on unchecked")
-	r.gate.VoidResults()
-	return true
-}
-
-// warnOnce logs one line for a reply, however many of its events are at fault.
-func (r *Reply) warnOnce(message string) {
-	if !r.warned {
-		r.warned = true
-		r.host.Log(platform.Warn, message)
 	}
 }
 
@@ -331,49 +272,5 @@ func (r *Reply) boundQueue() {
 	}
 	if r.closeOversized(); r.queue.size > MaxHeld {
 		r.giveUp("size", "more than 64 MiB of the reply had to be held")
-	}
-}
-
-// giveUp stops reading a reply that is past a limit.
-func (r *Reply) giveUp(cause, why string) {
-	if r.givenUp {
-		return
-	}
-	r.givenUp = true
-	r.countUnreadable(cause)
-	r.host.Log(platform.Warn, "a reply was not checked: "+why)
-	r.cancelResults()
-	r.gate.EndWaiting()
-	if r.gate.Enforces() {
-		r.send(r.errorEvent("Interlock stopped this reply: " + why + "."))
-	} else {
-		for _, h := range r.queue.events {
-			r.send(h.raw)
-		}
-		r.send(r.dropFrame())
-	}
-	r.discard()
-}
-
-// keepAlive measures how long events are held. If holding them has kept the client waiting for long,
-// it sends a keep-alive.
-func (r *Reply) keepAlive(upstreamSpoke bool) {
-	holding, sent := len(r.queue.events) > 0, r.sent
-	r.sent = false
-	if !holding && r.heldSince.IsZero() {
-		return
-	}
-	now := r.host.Now()
-	switch {
-	case !holding:
-		r.host.Observe("interlock_held_milliseconds.api="+r.source.API.Name(), now.Sub(r.heldSince))
-		r.heldSince = time.Time{}
-	case r.heldSince.IsZero():
-		r.heldSince, r.lastSent = now, now
-	case sent:
-		r.lastSent = now
-	case upstreamSpoke && now.Sub(r.lastSent) >= keepAliveAfter:
-		r.out = append(r.out, r.keepAliveEvent()...)
-		r.lastSent = now
 	}
 }

@@ -6,6 +6,9 @@ import (
 	"github.com/interlock-dev/interlock/plugin/internal/wire"
 )
 
+// The APIs' packages read and write only server-sent events. This file translates for the replies that
+// come as frames or as bare objects.
+
 // acceptCarried takes an event that came as a frame or as a bare object. data is valid JSON, and raw is
 // what the client gets unless the event is edited.
 func (r *Reply) acceptCarried(raw, data []byte) {
@@ -19,21 +22,6 @@ func (r *Reply) acceptCarried(raw, data []byte) {
 	r.accept(raw, step, func(_ []byte, results rawjson.Value) []byte {
 		return r.inForm(r.stream.AddResults(asEvent.Bytes(event.Raw), results))
 	})
-}
-
-// garbled is the step for data that we could not read. It passes unless it may be a call.
-func (r *Reply) garbled(data []byte) wire.Step {
-	if r.mayHoldCall(data) {
-		return wire.Step{Kind: wire.Garbled}
-	}
-	return wire.Step{}
-}
-
-func (r *Reply) mayHoldCall(data []byte) bool {
-	if doubter, ok := r.source.API.(wire.Doubter); ok {
-		return doubter.MayHoldCall(data)
-	}
-	return wire.MayHoldCall(data)
 }
 
 // inForm writes server-sent events of our own as the reply writes its events.
@@ -59,17 +47,5 @@ func (r *Reply) errorEvent(message string) []byte {
 		return r.errorObject(message)
 	default:
 		return r.source.API.ErrorEvent(message)
-	}
-}
-
-// keepAliveEvent is nil where the reply has no place for one.
-func (r *Reply) keepAliveEvent() []byte {
-	switch r.form {
-	case events, inFrames:
-		return r.inForm(r.source.API.KeepAlive())
-	case inObjects:
-		return []byte(" ")
-	default:
-		return nil
 	}
 }
