@@ -47,7 +47,7 @@ func (x *Exchange) ReplyHeaders(h platform.Headers, empty bool) *Refusal {
 	source := reply.Source{API: x.api, Transport: x.transport, PassesUnknown: !x.refusesUnreadable()}
 	x.reply = reply.New(source, g, x.host, x.ready)
 	// A reply that is only monitored waits for its judge too, since no answer comes after a stream has ended.
-	if x.edits = g.Enforces() || g.Reports() || g.MayAskJudges(); x.edits {
+	if x.edits = g.HoldsCalls() || g.Reports() || g.MayAskJudges(); x.edits {
 		h.Set("content-length")
 		x.hasTrailers = x.settings.UsesModel() && h.Get("trailer") != ""
 	}

@@ -83,8 +83,9 @@ func New(settings *Settings, host platform.Host, caller Caller, context request.
 	return g
 }
 
-// Enforces reports whether calls are held until they are checked.
-func (g *Gate) Enforces() bool { return g.settings.Enforces() || g.settings.Masks() }
+// HoldsCalls reports whether calls are held until they are checked. Masking needs that even where the
+// guard only monitors.
+func (g *Gate) HoldsCalls() bool { return g.settings.Enforces() || g.settings.Masks() }
 
 // Reports says whether the client is owed safeguard results.
 func (g *Gate) Reports() bool { return g.context.Envelope && g.settings.safety != nil }

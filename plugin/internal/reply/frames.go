@@ -48,7 +48,7 @@ func (r *Reply) acceptEventFrame(frame *frames.Frame) {
 		r.body = frame.Raw // Without enforcement, giveUp sends it on.
 		r.giveUp("frame", frames.ErrDamaged.Error())
 	case rawjson.Valid(data):
-		r.acceptCarried(frame.Raw, data)
+		r.acceptJSON(frame.Raw, data)
 	default:
 		r.accept(frame.Raw, r.garbled(data), nil)
 	}
@@ -71,13 +71,13 @@ func (r *Reply) dataOf(frame *frames.Frame) (data []byte, ok bool) {
 	return data, err == nil && encoded.IsString()
 }
 
-// flushFrames makes a stream that stops inside a frame end in an error, as it would have for the client.
-func (r *Reply) flushFrames() {
+// flushFrame makes a stream that stops inside a frame end in an error, as it would have for the client.
+func (r *Reply) flushFrame() {
 	partial := r.frames.Flush()
 	if len(partial) == 0 {
 		return
 	}
-	if r.gate.Enforces() {
+	if r.gate.HoldsCalls() {
 		partial = exceptionFrame("Interlock got only a part of this reply's last frame.")
 	}
 	r.accept(partial, wire.Step{Kind: wire.Failure}, nil)

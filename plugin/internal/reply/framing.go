@@ -44,11 +44,12 @@ type framing struct {
 	pattern *wire.Pattern
 }
 
-func (r *Reply) frame(chunk []byte) {
+// cut reads a chunk as the form of the body asks, and accepts each event that it completes.
+func (r *Reply) cut(chunk []byte) {
 	for len(chunk) > 0 && !r.givenUp {
 		switch r.form {
 		case undecided:
-			chunk = r.passLead(chunk)
+			chunk = r.passPreamble(chunk)
 		case document:
 			chunk = r.cutDocument(chunk, r.acceptDocument)
 		case events, afterDocument:
@@ -59,14 +60,14 @@ func (r *Reply) frame(chunk []byte) {
 			chunk = r.cutObject(chunk)
 		}
 	}
-	if !r.gate.Enforces() {
+	if !r.gate.HoldsCalls() {
 		r.send(chunk)
 	}
 }
 
-// passLead forwards a byte order mark, and the white space that some servers
+// passPreamble forwards a byte order mark, and the white space that some servers
 // send to keep a slow reply alive.
-func (r *Reply) passLead(chunk []byte) []byte {
+func (r *Reply) passPreamble(chunk []byte) []byte {
 	for i, b := range chunk {
 		switch b {
 		case ' ', '\t', '\r', '\n':
@@ -121,7 +122,7 @@ func (r *Reply) acceptDocument() {
 	case r.mayHoldCall(body):
 		r.giveUp("json", notJSON)
 	default:
-		r.send(r.dropFrame())
+		r.send(r.takePartial())
 	}
 	r.form, r.midLine = afterDocument, true
 }
@@ -196,7 +197,8 @@ func isBareError(raw []byte) bool {
 	return whole && !others && rawjson.Valid(object)
 }
 
-func (r *Reply) flushFrame() {
+// flushPartial deals with the unfinished event, frame or document at the end of a body.
+func (r *Reply) flushPartial() {
 	switch {
 	case r.givenUp:
 	case r.form == document:
@@ -204,7 +206,7 @@ func (r *Reply) flushFrame() {
 	case r.form == inObjects && len(r.body) > 0:
 		r.acceptObject()
 	case r.form == inFrames:
-		r.flushFrames()
+		r.flushFrame()
 	}
 	if event, ok := r.reader.Flush(); ok {
 		r.unterminated = true
@@ -212,8 +214,8 @@ func (r *Reply) flushFrame() {
 	}
 }
 
-// dropFrame removes and returns the bytes that are not yet an event or a document.
-func (f *framing) dropFrame() []byte {
+// takePartial removes and returns the bytes that are not yet an event or a document.
+func (f *framing) takePartial() []byte {
 	event, _ := f.reader.Flush()
 	raw := f.body
 	f.body = nil
@@ -222,7 +224,7 @@ func (f *framing) dropFrame() []byte {
 
 // appendResults ends a stream that has no event to carry them.
 func (r *Reply) appendResults(_ []byte, results rawjson.Value) []byte {
-	event := r.inForm(r.stream.AddResults(nil, results))
+	event := r.encode(r.stream.AddResults(nil, results))
 	if r.unterminated {
 		return append([]byte("\n\n"), event...)
 	}

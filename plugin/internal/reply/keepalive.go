@@ -31,7 +31,7 @@ func (r *Reply) keepAlive(upstreamSpoke bool) {
 func (r *Reply) keepAliveEvent() []byte {
 	switch r.form {
 	case events, inFrames:
-		return r.inForm(r.source.API.KeepAlive())
+		return r.encode(r.source.API.KeepAlive())
 	case inObjects:
 		return []byte(" ")
 	default:

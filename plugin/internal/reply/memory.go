@@ -18,15 +18,15 @@ const (
 func (r *Reply) Gate() *gate.Gate { return r.gate }
 
 // Held is roughly how many bytes the reply keeps.
-func (r *Reply) Held() int { return r.unframed() + r.queue.size + cap(r.out) + r.gate.Held() }
+func (r *Reply) Held() int { return r.partialSize() + r.queue.size + cap(r.out) + r.gate.Held() }
 
-func (r *Reply) unframed() int { return cap(r.body) + r.reader.Held() + r.frames.Held() }
+func (r *Reply) partialSize() int { return cap(r.body) + r.reader.Held() + r.frames.Held() }
 
 // Shed frees memory for other streams. It replaces the calls that are still arriving, and gives the reply up
 // only if that frees too little.
 func (r *Reply) Shed() {
 	defer r.survivePanic()
-	if r.phase == concluded && len(r.queue.events) == 0 && !r.gate.HasArriving() && r.unframed() <= r.gate.Held() {
+	if r.phase == concluded && len(r.queue.events) == 0 && !r.gate.HasArriving() && r.partialSize() <= r.gate.Held() {
 		// The client has the whole reply, and an error after it would spoil it.
 		r.gate.Discard()
 		r.forgotCalls = true

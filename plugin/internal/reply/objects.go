@@ -33,11 +33,11 @@ func (r *Reply) acceptObject() {
 	switch object := r.body; {
 	case rawjson.Valid(object):
 		r.body = nil
-		r.acceptCarried(object, object)
+		r.acceptJSON(object, object)
 	case r.mayHoldCall(object):
 		r.giveUp("json", notJSON)
 	default:
-		r.accept(r.dropFrame(), wire.Step{}, nil)
+		r.accept(r.takePartial(), wire.Step{}, nil)
 	}
 }
 

@@ -84,9 +84,9 @@ func (r *Reply) Passes(chunk []byte) bool {
 // Feed reads a chunk, which it does not keep.
 func (r *Reply) Feed(chunk []byte, last bool) {
 	defer r.survivePanic()
-	r.frame(chunk)
+	r.cut(chunk)
 	if last {
-		r.flushFrame()
+		r.flushPartial()
 		r.conclude()
 	}
 	r.keepAlive(len(chunk) > 0 && !last)
@@ -108,7 +108,7 @@ func (r *Reply) AwaitsJudge() bool { return r.phase == awaitingJudges }
 // Close records the calls that were unfinished, or still to be judged, when the stream went.
 func (r *Reply) Close() {
 	defer r.survivePanic()
-	if !r.gate.Enforces() && !r.givenUp {
+	if !r.gate.HoldsCalls() && !r.givenUp {
 		// Nothing was held, so the client may have a call that only the end of the stream would have closed.
 		r.stream.End()
 	}
@@ -144,7 +144,7 @@ func (r *Reply) accept(raw []byte, step wire.Step, addResults func([]byte, rawjs
 	if len(step.Calls) > 0 {
 		r.callBytes += len(raw)
 	}
-	if !r.gate.Enforces() {
+	if !r.gate.HoldsCalls() {
 		step.Calls, step.IsEdited = nil, nil
 	}
 	if r.forgotCalls && len(step.Calls) > 0 {

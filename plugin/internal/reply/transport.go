@@ -9,23 +9,23 @@ import (
 // The APIs' packages read and write only server-sent events. This file translates for the replies that
 // come as frames or as bare objects.
 
-// acceptCarried takes an event that came as a frame or as a bare object. data is valid JSON, and raw is
+// acceptJSON takes an event that came as a frame or as a bare object. data is valid JSON, and raw is
 // what the client gets unless the event is edited.
-func (r *Reply) acceptCarried(raw, data []byte) {
+func (r *Reply) acceptJSON(raw, data []byte) {
 	event := sse.FromJSON(data)
 	asEvent := r.stream.Read(event)
 	if asEvent.Kind == wire.Garbled {
 		asEvent = r.garbled(data)
 	}
 	step := asEvent
-	step.Rewrite = func() []byte { return r.inForm(asEvent.Rewrite()) }
+	step.Rewrite = func() []byte { return r.encode(asEvent.Rewrite()) }
 	r.accept(raw, step, func(_ []byte, results rawjson.Value) []byte {
-		return r.inForm(r.stream.AddResults(asEvent.Bytes(event.Raw), results))
+		return r.encode(r.stream.AddResults(asEvent.Bytes(event.Raw), results))
 	})
 }
 
-// inForm writes server-sent events of our own as the reply writes its events.
-func (r *Reply) inForm(events []byte) []byte {
+// encode writes server-sent events of our own as the reply writes its events.
+func (r *Reply) encode(events []byte) []byte {
 	switch r.form {
 	case inFrames:
 		return r.toFrames(events)

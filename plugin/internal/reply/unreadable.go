@@ -11,10 +11,10 @@ import (
 func (r *Reply) admitUnreadable(kind wire.Kind) bool {
 	if kind == wire.Stray && r.gate.HasOversized() {
 		// The rest of such a call is thousands of events, and the call has been counted.
-		if !r.gate.Enforces() {
+		if !r.gate.HoldsCalls() {
 			r.gate.VoidResults()
 		}
-		return !r.gate.Enforces()
+		return !r.gate.HoldsCalls()
 	}
 	what := "a piece of a tool call that is not open"
 	if kind == wire.Garbled {
@@ -22,7 +22,7 @@ func (r *Reply) admitUnreadable(kind wire.Kind) bool {
 		r.gate.FailArriving(wire.Malformed)
 	}
 	r.countUnreadable("event")
-	if r.gate.Enforces() {
+	if r.gate.HoldsCalls() {
 		r.warnOnce(what + " was left out of a reply")
 		return false
 	}
@@ -34,7 +34,7 @@ func (r *Reply) admitUnreadable(kind wire.Kind) bool {
 // admitUnknown reports whether a call in the shape of no known API may go on.
 func (r *Reply) admitUnknown() bool {
 	const what = "a tool call in the shape of no API that Interlock reads"
-	if r.gate.Enforces() && !r.source.PassesUnknown {
+	if r.gate.HoldsCalls() && !r.source.PassesUnknown {
 		r.giveUp("shape", "it has "+what+". Its operator can set guard.unreadable to pass")
 		return false
 	}
@@ -62,13 +62,13 @@ func (r *Reply) giveUp(cause, why string) {
 	r.host.Log(platform.Warn, "a reply was not checked: "+why)
 	r.cancelResults()
 	r.gate.EndWaiting()
-	if r.gate.Enforces() {
+	if r.gate.HoldsCalls() {
 		r.send(r.errorEvent("Interlock stopped this reply: " + why + "."))
 	} else {
 		for _, h := range r.queue.events {
 			r.send(h.raw)
 		}
-		r.send(r.dropFrame())
+		r.send(r.takePartial())
 	}
 	r.discard()
 }
