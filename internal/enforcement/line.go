@@ -21,10 +21,10 @@ func (s Status) String() string {
 			parts = append(parts, part)
 		}
 	}
-	add(s.Profile != "", "profile "+plain(s.Profile))
+	add(s.Profile != "", "profile "+printable(s.Profile))
 	add(s.Guard == Monitor, "guard only monitors")
-	add(s.Guard != Monitor, "guard "+plain(string(s.Guard)))
-	add(s.Level != "", "level "+plain(string(s.Level)))
+	add(s.Guard != Monitor, "guard "+printable(string(s.Guard)))
+	add(s.Level != "", "level "+printable(string(s.Level)))
 	add(len(s.PolicyFrom) > 0, "policy: "+list(s.PolicyFrom))
 	add(len(s.TurnedOff) > 0, "the policy turns off "+list(s.TurnedOff))
 	add(len(s.MonitorRules) > 0, "only logged: "+list(s.MonitorRules))
@@ -33,13 +33,13 @@ func (s Status) String() string {
 	add(len(monitored) > 0, "profiles only monitored: "+list(monitored))
 	add(s.PassesUnreadable, "unreadable traffic passes")
 	add(s.AllowsInChat, "blocks can be lifted in the chat")
-	add(s.Masks != "", "secrets masked with the set "+plain(string(s.Masks)))
+	add(s.Masks != "", "secrets masked with the set "+printable(string(s.Masks)))
 	add(s.HasIdleSecrets, "secrets not masked, since secrets.mask is not true")
 	add(s.AnswersCheck, "safeguards check answered here")
 	add(!s.AnswersCheck, "safeguards check not answered here")
 	add(true, s.judgePart())
-	add(s.Version != "", "version "+plain(s.Version))
-	add(s.Config != "", "config "+plain(s.Config))
+	add(s.Version != "", "version "+printable(s.Version))
+	add(s.Config != "", "config "+printable(s.Config))
 	return strings.Join(parts, "; ")
 }
 
@@ -50,11 +50,11 @@ func (s Status) judgePart() string {
 	case j.Deciding == "" && j.Advising == "":
 		return "no judge"
 	case j.Advising == "":
-		who = "judge " + plain(cmp.Or(j.Model, string(j.Deciding)))
+		who = "judge " + printable(cmp.Or(j.Model, string(j.Deciding)))
 	case j.Deciding == "":
-		who = "judge " + plain(string(j.Advising)) + " (only advises)"
+		who = "judge " + printable(string(j.Advising)) + " (only advises)"
 	default:
-		who = "judge " + plain(string(j.Deciding)) + " (" + plain(string(j.Advising)) + " advises)"
+		who = "judge " + printable(string(j.Deciding)) + " (" + printable(string(j.Advising)) + " advises)"
 	}
 	switch {
 	case !j.EnforceDenials:
@@ -104,13 +104,13 @@ func (s Status) guardWarning() string {
 func list(names []string) string {
 	shown := make([]string, len(names))
 	for i, name := range names {
-		shown[i] = plain(name)
+		shown[i] = printable(name)
 	}
 	return strings.Join(shown, ", ")
 }
 
-// plain quotes a name that could otherwise end the line, or act on a terminal.
-func plain(name string) string {
+// printable quotes a name that could otherwise end the line, or act on a terminal.
+func printable(name string) string {
 	if strings.ContainsFunc(name, func(r rune) bool { return !strconv.IsPrint(r) }) {
 		return strconv.Quote(name)
 	}

@@ -72,7 +72,7 @@ func Of(c *config.Config, snapshot *policy.Snapshot, getenv func(string) string)
 
 func unknownRules(monitored []string) (gaps []string) {
 	for _, name := range ruleids.Unknown(monitored) {
-		gaps = append(gaps, "monitor_rules names "+plain(name)+", which is no rule of this release")
+		gaps = append(gaps, "monitor_rules names "+printable(name)+", which is no rule of this release")
 	}
 	return gaps
 }

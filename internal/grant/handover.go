@@ -11,7 +11,7 @@ import (
 
 // HandOver is what a gateway tells the hook of a call that it has let through. The hook may get that call
 // under another name, without its leading cd, or as one command out of a program in code mode.
-func HandOver(r record.Record) string { return finding(r) + squeezed(r.Call) }
+func HandOver(r record.Record) string { return finding(r) + withoutSpacing(r.Call) }
 
 // WasHandedOver reports whether the hook's call has the same finding as the gateway's, and nothing that the
 // user was not shown.
@@ -21,15 +21,15 @@ func WasHandedOver(handOver string, r record.Record, call guard.Call) bool {
 		own = redact.Call(command.Text(), maxDescriptionRunes)
 	}
 	shown, isSameFinding := strings.CutPrefix(handOver, finding(r))
-	return isSameFinding && !strings.HasSuffix(own, "…") && strings.Contains(shown, squeezed(own))
+	return isSameFinding && !strings.HasSuffix(own, "…") && strings.Contains(shown, withoutSpacing(own))
 }
 
 func finding(r record.Record) string {
 	return hashOf([]byte(r.Rule), []byte(r.Project), []byte(r.Subject))
 }
 
-// squeezed leaves out what differs between a command and the same command in a JavaScript string.
-func squeezed(text string) string {
+// withoutSpacing leaves out what differs between a command and the same command in a JavaScript string.
+func withoutSpacing(text string) string {
 	text = strings.ReplaceAll(strings.ReplaceAll(text, `\n`, ""), `\t`, "")
 	return strings.Join(strings.Fields(strings.ReplaceAll(text, `\`, "")), "")
 }

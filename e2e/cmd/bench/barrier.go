@@ -22,32 +22,34 @@ func (b *barrier) awaitAll() { b.absent.Wait() }
 
 func (b *barrier) open() { close(b.opened) }
 
-// seat is the place of one stream at a barrier.
-type seat struct {
+// waiter is the place of one stream at a barrier.
+type waiter struct {
 	// leave says that the stream need not be waited for.
 	leave  func()
 	opened <-chan struct{}
 }
 
-func (b *barrier) seat() seat { return seat{leave: sync.OnceFunc(b.absent.Done), opened: b.opened} }
+func (b *barrier) waiter() waiter {
+	return waiter{leave: sync.OnceFunc(b.absent.Done), opened: b.opened}
+}
 
-func (s seat) wait() {
-	s.leave()
-	<-s.opened
+func (w waiter) wait() {
+	w.leave()
+	<-w.opened
 }
 
 // before is a reply that waits before so many last events.
-func (s seat) before(last int, events [][]byte) *script {
+func (w waiter) before(last int, events [][]byte) *script {
 	return &script{events: events, after: func(sent int) {
 		if sent == len(events)-last {
-			s.wait()
+			w.wait()
 		}
 	}}
 }
 
 // heldEnd is the end of a request's body, which comes only once the barrier is open.
 type heldEnd struct {
-	seat
+	waiter
 	io.Reader
 }
 

@@ -124,9 +124,9 @@ func (b *bench) besideOrdinaryStreams(t *target, work func() (resets int)) (h ha
 	var streams sync.WaitGroup
 	for i := range outcomes {
 		streams.Go(func() {
-			events, seat := [...][][]byte{cleared, denied}[i%2], held.seat()
-			defer seat.leave()
-			outcomes[i] = b.send(t, stream{body: bytes.NewReader(b.usual.body), reply: seat.before(3, events)})
+			events, waiter := [...][][]byte{cleared, denied}[i%2], held.waiter()
+			defer waiter.leave()
+			outcomes[i] = b.send(t, stream{body: bytes.NewReader(b.usual.body), reply: waiter.before(3, events)})
 		})
 	}
 	held.awaitAll()
@@ -135,7 +135,7 @@ func (b *bench) besideOrdinaryStreams(t *target, work func() (resets int)) (h ha
 	held.open()
 	streams.Wait()
 	for i, o := range outcomes {
-		isDenied := o.has("interlock_blocked") || o.has("git.push-force")
+		isDenied := o.has("git.push-force")
 		if o.err != nil {
 			h.resets++
 		} else if !o.has(messages.ending) || isDenied != (i%2 == 1) || o.has("not_flagged") == isDenied {

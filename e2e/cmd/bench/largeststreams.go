@@ -22,7 +22,7 @@ type crowd struct {
 	name    string
 	streams int
 	// prepare makes what the streams share, and returns what makes each of them.
-	prepare func() func(seat) stream
+	prepare func() func(waiter) stream
 }
 
 func (b *bench) crowds() []crowd {
@@ -47,17 +47,17 @@ func (b *bench) fillMemory(t *target) error {
 		if !wanted.MatchString(name) {
 			continue
 		}
-		var fates map[string]int
+		var results map[string]int
 		h, err := b.besideOrdinaryStreams(t, func() int {
-			fates = b.gather(t, c)
-			return fates["reset"]
+			results = b.gather(t, c)
+			return results["reset"]
 		})
 		if err != nil {
 			return err
 		}
 		var counts []string
-		for _, fate := range slices.Sorted(maps.Keys(fates)) {
-			counts = append(counts, fmt.Sprintf("%d %s", fates[fate], fate))
+		for _, result := range slices.Sorted(maps.Keys(results)) {
+			counts = append(counts, fmt.Sprintf("%d %s", results[result], result))
 		}
 		row(slices.Concat([]string{name}, h.cells(), []string{strings.Join(counts, ", ")})...)
 	}
@@ -70,23 +70,23 @@ func (b *bench) gather(t *target, c crowd) map[string]int {
 	var streams sync.WaitGroup
 	for i := range each {
 		streams.Go(func() {
-			seat := held.seat()
-			defer seat.leave()
-			each[i] = fateOf(b.send(t, newStream(seat)))
+			waiter := held.waiter()
+			defer waiter.leave()
+			each[i] = describeOutcome(b.send(t, newStream(waiter)))
 		})
 	}
 	held.awaitAll()
 	t.awaitIdle()
 	held.open()
 	streams.Wait()
-	fates := map[string]int{}
-	for _, fate := range each {
-		fates[fate]++
+	results := map[string]int{}
+	for _, result := range each {
+		results[result]++
 	}
-	return fates
+	return results
 }
 
-func fateOf(o outcome) string {
+func describeOutcome(o outcome) string {
 	switch {
 	case o.err != nil:
 		fmt.Fprintln(os.Stderr, "bench: a stream was reset:", o.err)
@@ -101,20 +101,22 @@ func fateOf(o outcome) string {
 	return "passed"
 }
 
-func (b *bench) heldReply(last int, makeEvents func() [][]byte) func() func(seat) stream {
-	return func() func(seat) stream {
+func (b *bench) heldReply(last int, makeEvents func() [][]byte) func() func(waiter) stream {
+	return func() func(waiter) stream {
 		events := makeEvents()
-		return func(s seat) stream { return stream{body: bytes.NewReader(b.small.body), reply: s.before(last, events)} }
+		return func(w waiter) stream {
+			return stream{body: bytes.NewReader(b.small.body), reply: w.before(last, events)}
+		}
 	}
 }
 
-func (b *bench) heldRequest(makeBody func() []byte) func() func(seat) stream {
-	return func() func(seat) stream {
+func (b *bench) heldRequest(makeBody func() []byte) func() func(waiter) stream {
+	return func() func(waiter) stream {
 		body := makeBody()
 		end := cmp.Or(bytes.LastIndex(body, []byte(lateRole))+1, len(body)) - 1
-		return func(s seat) stream {
+		return func(w waiter) stream {
 			return stream{
-				body:  io.MultiReader(bytes.NewReader(body[:end]), heldEnd{s, bytes.NewReader(body[end:])}),
+				body:  io.MultiReader(bytes.NewReader(body[:end]), heldEnd{w, bytes.NewReader(body[end:])}),
 				reply: &script{events: b.work.commandReply(1)},
 			}
 		}
@@ -147,13 +149,13 @@ func replyInPieces(tool, input string, size int) [][]byte {
 	return append(events, end...)
 }
 
-func (b *bench) wholeReplies() func(seat) stream {
+func (b *bench) wholeReplies() func(waiter) stream {
 	body := []byte(`{"id":"msg_1","type":"message","role":"assistant","content":[{"type":"text","text":` +
 		quote(repeated(prose, largest/2)) + `},{"type":"tool_use","id":"toolu_x","name":"Write","input":` +
 		b.writeInput(15*megabyte) + `}],"stop_reason":"tool_use"}`)
 	request := bytes.Replace(b.small.body, []byte(`"stream":true`), []byte(`"stream":false`), 1)
-	return func(s seat) stream {
-		reply := s.before(1, [][]byte{body[:len(body)-1], body[len(body)-1:]})
+	return func(w waiter) stream {
+		reply := w.before(1, [][]byte{body[:len(body)-1], body[len(body)-1:]})
 		reply.contentType = "application/json"
 		return stream{body: bytes.NewReader(request), reply: reply}
 	}

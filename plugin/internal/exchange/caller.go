@@ -11,7 +11,7 @@ import (
 func (x *Exchange) identify(h platform.Headers, target string) {
 	x.caller = gate.Caller{
 		API: x.api.Name(), Agent: agentOf(h.Get("user-agent")), RequestID: h.Get("x-request-id"),
-		Identity: vouchedFor(h, x.filter.config.Log.IdentityHeader), Conversation: conversationOf(h),
+		Identity: trustedHeader(h, x.filter.config.Log.IdentityHeader), Conversation: conversationOf(h),
 		Model: modelIn(target),
 	}
 	if x.settings.Locates() {
@@ -20,9 +20,9 @@ func (x *Exchange) identify(h platform.Headers, target string) {
 	x.authority = h.Get(":authority")
 }
 
-// vouchedFor reads a header that the operator's authentication sets. The last value counts, because a filter
-// that only adds the header leaves the client's own before it.
-func vouchedFor(h platform.Headers, name string) string {
+// trustedHeader reads a header that the operator's authentication sets. The last value counts, because a
+// filter that only adds the header leaves the client's own before it.
+func trustedHeader(h platform.Headers, name string) string {
 	if name == "" {
 		return ""
 	}

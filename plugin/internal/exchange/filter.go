@@ -58,7 +58,7 @@ func (f *Filter) settingsFor(h platform.Headers) *gate.Settings {
 		return f.settings
 	}
 	// A proxy may have joined several values with commas, which no profile's name has.
-	names := vouchedFor(h, f.config.Guard.ProfileHeader)
+	names := trustedHeader(h, f.config.Guard.ProfileHeader)
 	return f.settings.For(strings.TrimSpace(names[strings.LastIndexByte(names, ',')+1:]))
 }
 

@@ -26,7 +26,7 @@ var (
 		cause: "request-json", status: 400, description: "a body that is not one JSON object",
 		remedy: "Send plain JSON, in UTF-8 with no byte order mark.",
 	}
-	overheldRequest = &unmaskable{
+	oversizedRequest = &unmaskable{
 		cause: "request-size", status: 413, description: "a message that it must hold back, and that has more " +
 			"than 32 MiB or 200,000 secrets",
 		remedy: "Put role and type before the content, or send less.",
@@ -71,7 +71,7 @@ func countsTokens(p string) bool {
 
 func (x *Exchange) startMasking(h platform.Headers) *Refusal {
 	if isCompressed(h) {
-		return x.unmaskable(compressedRequest)
+		return x.refuseUnmaskable(compressedRequest)
 	}
 	// Headers leave before the body is seen.
 	h.Set("content-length")
@@ -84,26 +84,26 @@ func (x *Exchange) mask(chunk []byte, last bool) ([]byte, *Refusal) {
 	out, err := x.masker.Feed(chunk, last)
 	switch {
 	case errors.Is(err, masking.ErrTooMuch):
-		return nil, x.unmaskable(overheldRequest)
+		return nil, x.refuseUnmaskable(oversizedRequest)
 	case err != nil:
-		return nil, x.unmaskable(brokenRequest)
+		return nil, x.refuseUnmaskable(brokenRequest)
 	}
 	return out, nil
 }
 
 // reportMasks runs once, when the body's JSON has ended. What is only counted now is reported when it is sent.
 func (x *Exchange) reportMasks() {
-	if x.masker == nil || !x.masker.Done() || x.reportedMasks || x.countsTokens || len(x.masker.News()) == 0 {
+	if x.masker == nil || !x.masker.Done() || x.reportedMasks || x.countsTokens || len(x.masker.NewSecrets()) == 0 {
 		return
 	}
 	x.reportedMasks = true
 	if x.inspector != nil {
 		x.context = x.inspector.Context()
 	}
-	x.settings.RecordMasks(x.host, x.caller.With(x.context), x.context.Environment.Workspace, x.masker.News())
+	x.settings.RecordMasks(x.host, x.caller.With(x.context), x.context.Environment.Workspace, x.masker.NewSecrets())
 }
 
-func (x *Exchange) unmaskable(kind *unmaskable) *Refusal {
+func (x *Exchange) refuseUnmaskable(kind *unmaskable) *Refusal {
 	x.countUnreadable(kind.cause)
 	why := "cannot mask the secrets in " + kind.description + ". " + kind.remedy
 	// Codex tries a WebSocket in every session, and then goes on by itself.

@@ -15,7 +15,7 @@ func isProbe(h platform.Headers) bool {
 func (s *stream) answerProbe() platform.Action {
 	f := s.exchange.filter
 	settings := f.settingsFor(s.proxy.Request())
-	snapshot, getenv := settings.Unplaced()
+	snapshot, getenv := settings.PolicyOutsideProjects()
 	status := enforcement.OfProfile(f.config, settings.Profile(), snapshot, getenv)
 	status.Version, status.Config = version.String(), f.hash
 	headers := [][2]string{{"content-type", "application/json"}, {"cache-control", "no-store"}}

@@ -24,8 +24,8 @@ func (x *Exchange) ReplyHeaders(h platform.Headers, empty bool) *Refusal {
 		return x.refuseShed()
 	}
 	status := h.Get(":status")
-	if leadsAway(status, h, x.authority) {
-		return x.unreadable(redirected)
+	if redirectsElsewhere(status, h, x.authority) {
+		return x.handleUnreadable(redirected)
 	}
 	if empty || x.onlyMasks || !strings.HasPrefix(status, "2") {
 		return nil
@@ -39,7 +39,7 @@ func (x *Exchange) ReplyHeaders(h platform.Headers, empty bool) *Refusal {
 		}
 	}
 	if isCompressed(h) {
-		return x.unreadable(compressed)
+		return x.handleUnreadable(compressed)
 	}
 	x.caller.RequestID = cmp.Or(x.caller.RequestID, h.Get("request-id"), h.Get("x-request-id"))
 	g := gate.New(x.settings, x.host, x.caller.With(x.context), x.context)

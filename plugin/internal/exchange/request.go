@@ -7,8 +7,8 @@ import (
 	"github.com/interlock-dev/interlock/plugin/internal/request"
 )
 
-// MaxRequest bounds an inspected request. It is the Messages API's own limit.
-const MaxRequest = 32 << 20
+// maxRequest bounds an inspected request. It is the Messages API's own limit.
+const maxRequest = 32 << 20
 
 // RequestHeaders decides whether the exchange is inspected.
 func (x *Exchange) RequestHeaders(h platform.Headers) *Refusal {
@@ -34,11 +34,11 @@ func (x *Exchange) RequestHeaders(h platform.Headers) *Refusal {
 		return nil
 	}
 	if found.unreadable != nil {
-		if refusal := x.unreadable(found.unreadable); x.api == nil {
+		if refusal := x.handleUnreadable(found.unreadable); x.api == nil {
 			return refusal
 		}
 	}
-	if size, _ := strconv.ParseInt(h.Get("content-length"), 10, 64); size > MaxRequest && !x.onlyMasks {
+	if size, _ := strconv.ParseInt(h.Get("content-length"), 10, 64); size > maxRequest && !x.onlyMasks {
 		return x.tooLarge()
 	}
 	x.identify(h, target)
@@ -84,7 +84,7 @@ func (x *Exchange) RequestBody(chunk []byte, last bool) ([]byte, *Refusal) {
 	if x.isShed {
 		return nil, x.refuseShed()
 	}
-	if x.requestSize += len(chunk); x.requestSize > MaxRequest && !x.onlyMasks {
+	if x.requestSize += len(chunk); x.requestSize > maxRequest && !x.onlyMasks {
 		return nil, x.tooLarge()
 	}
 	// The inspector reads what the model will see, so a judge is not sent the secrets either.
@@ -102,7 +102,7 @@ func (x *Exchange) RequestBody(chunk []byte, last bool) ([]byte, *Refusal) {
 	if x.inspector.Done() && !x.strips || last {
 		x.context, x.inspector = x.inspector.Context(), nil
 		if x.context.Background && x.api.Name() == "responses" {
-			return chunk, x.unreadable(background)
+			return chunk, x.handleUnreadable(background)
 		}
 	}
 	return chunk, nil

@@ -102,8 +102,8 @@ func asksForProtobuf(target string) bool {
 	return values.Get("alt") == "proto" || values.Get("$alt") == "proto"
 }
 
-// leadsAway reports whether a client would repeat its POST somewhere else than at authority.
-func leadsAway(status string, reply platform.Headers, authority string) bool {
+// redirectsElsewhere reports whether a client would repeat its POST somewhere else than at authority.
+func redirectsElsewhere(status string, reply platform.Headers, authority string) bool {
 	if status != "307" && status != "308" {
 		return false
 	}
@@ -111,11 +111,11 @@ func leadsAway(status string, reply platform.Headers, authority string) bool {
 	return err != nil || target.Host != "" && !strings.EqualFold(target.Host, authority)
 }
 
-// unreadable refuses traffic that cannot be checked, or else stops reading its reply.
-func (x *Exchange) unreadable(kind *unreadable) *Refusal {
+// handleUnreadable refuses traffic that cannot be checked, or else stops reading its reply.
+func (x *Exchange) handleUnreadable(kind *unreadable) *Refusal {
 	masks := x.settings.Masks()
 	if masks && kind.sendsResults {
-		return x.unmaskable(kind.asUnmaskable())
+		return x.refuseUnmaskable(kind.asUnmaskable())
 	}
 	cause := kind.cause
 	if cause == webSocket.cause && !x.refusesUnreadable() {

@@ -96,8 +96,8 @@ func (g *Gate) Overflowed() bool { return len(g.entries) > wire.MaxCalls }
 // SeveralChoices implements wire.Gate.
 func (g *Gate) SeveralChoices() bool { return g.context.SeveralChoices }
 
-// Speaks implements wire.Gate.
-func (g *Gate) Speaks(api string) { g.caller.API = api }
+// SetAPI implements wire.Gate.
+func (g *Gate) SetAPI(api string) { g.caller.API = api }
 
 // Withdraw implements wire.Gate.
 func (g *Gate) Withdraw(call *wire.Call) {

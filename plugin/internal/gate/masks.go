@@ -19,8 +19,8 @@ import (
 const maxClaims = 20_000
 
 // RecordMasks counts and logs the secrets that a request was the first to hold.
-func (s *Settings) RecordMasks(host platform.Host, caller Caller, project string, news []masking.Masked) {
-	for _, masked := range news {
+func (s *Settings) RecordMasks(host platform.Host, caller Caller, project string, found []masking.Masked) {
+	for _, masked := range found {
 		// A client sends a request again when the provider is busy, or its stream breaks.
 		if s.maskClaims.Add(1) <= maxClaims && !host.Claim("interlock.masked."+masked.Key) {
 			continue

@@ -55,8 +55,8 @@ func NewSettings(c *config.Config, startup platform.Startup, machine Machine) (*
 // Policy is the config's own.
 func (s *Settings) Policy() *policy.Snapshot { return s.checker.snapshot }
 
-// Unplaced gives the policy and the variables of a conversation that names no directory.
-func (s *Settings) Unplaced() (_ *policy.Snapshot, getenv func(string) string) {
+// PolicyOutsideProjects gives the policy and the variables of a conversation that names no directory.
+func (s *Settings) PolicyOutsideProjects() (_ *policy.Snapshot, getenv func(string) string) {
 	if !s.Locates() {
 		return s.Policy(), nil
 	}

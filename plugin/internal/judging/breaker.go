@@ -20,9 +20,9 @@ type breaker struct {
 	busyUntil time.Time
 }
 
-// refusal says why the judge may not be called, and is empty if it may. After a rest every reply is
+// skipCause says why the judge may not be called, and is empty if it may. After a rest every reply is
 // admitted until one fails: those kept out beside a single trial would get no verdict from a healthy judge.
-func (b *breaker) refusal(now time.Time) Cause {
+func (b *breaker) skipCause(now time.Time) Cause {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	switch {
@@ -47,8 +47,8 @@ func (b *breaker) record(answered bool, now time.Time) (tripped bool) {
 	return b.failures == failuresToTrip
 }
 
-// stayAway notes that the judge has asked not to be called before a time. It reports whether that is news.
-func (b *breaker) stayAway(now, until time.Time) (isNews bool) {
+// noteBusy notes that the judge has asked not to be called before a time. It reports whether that is news.
+func (b *breaker) noteBusy(now, until time.Time) (isNews bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if isNews = !now.Before(b.busyUntil); until.After(b.busyUntil) {

@@ -55,7 +55,7 @@ func New(safety *config.ActionSafety, getenv func(name string) string) (*Judges,
 // Ask sends all the actions at once. It calls done once, perhaps before it returns.
 func (j *Judges) Ask(host platform.Host, actions []evaluator.Action, done func([]Answer)) {
 	var decided, advised []Answer
-	finish := after(2, func() {
+	finish := countdown(2, func() {
 		j.compare(host, decided, advised)
 		done(decided)
 	})
@@ -63,11 +63,11 @@ func (j *Judges) Ask(host platform.Host, actions []evaluator.Action, done func([
 	client{judge: j.advising, host: host}.ask(actions, func(answers []Answer) { advised = answers; finish() })
 }
 
-// after makes a function whose nth call runs then.
-func after(n int, then func()) func() {
+// countdown returns a function that calls atZero when it is itself called for the nth time.
+func countdown(n int, atZero func()) func() {
 	return func() {
 		if n--; n == 0 {
-			then()
+			atZero()
 		}
 	}
 }
@@ -94,16 +94,16 @@ func (c client) ask(actions []evaluator.Action, done func([]Answer)) {
 		return
 	}
 	started := c.host.Now()
-	refusal := c.breaker.refusal(started)
+	skipCause := c.breaker.skipCause(started)
 	var answered, wasDown bool
-	finish := after(len(actions)+1, func() {
+	finish := countdown(len(actions)+1, func() {
 		if (answered || wasDown) && c.breaker.record(answered, c.host.Now()) {
 			c.warn("keeps failing, and is left alone for " + restPeriod.String())
 		}
 		done(answers)
 	})
 	for i, action := range actions {
-		request, cause := c.request(action, refusal)
+		request, cause := c.request(action, skipCause)
 		if cause != "" {
 			answers[i] = Skipped(cause)
 			c.count(answers[i].Outcome)
@@ -127,9 +127,9 @@ func (c client) ask(actions []evaluator.Action, done func([]Answer)) {
 }
 
 // request frames an action, or says why it is not sent.
-func (c client) request(action evaluator.Action, refusal Cause) (evaluator.Request, Cause) {
-	if refusal != "" {
-		return evaluator.Request{}, refusal
+func (c client) request(action evaluator.Action, skipCause Cause) (evaluator.Request, Cause) {
+	if skipCause != "" {
+		return evaluator.Request{}, skipCause
 	}
 	request, err := c.Request(action)
 	if err != nil {
@@ -181,7 +181,7 @@ func (c client) read(reply platform.Answer, started time.Time) Answer {
 	case isBusy:
 		// Nothing here can wait, so this call goes without a verdict, as do those that come too soon.
 		answer.Cause = busy
-		if c.breaker.stayAway(now, now.Add(delay)) {
+		if c.breaker.noteBusy(now, now.Add(delay)) {
 			c.warn("is busy (status " + strconv.Itoa(status) + "), and is left alone for " +
 				delay.Round(time.Millisecond).String())
 		}

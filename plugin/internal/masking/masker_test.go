@@ -268,11 +268,11 @@ func TestEachResultIsReportedForItself(t *testing.T) {
 		sent, _ := spell(body)
 		m, tools, keys := New(finder), "", map[string]bool{}
 		_, err := relay(m, sent, 11)
-		for _, masked := range m.News() {
+		for _, masked := range m.NewSecrets() {
 			tools, keys[masked.Key] = tools+masked.Tool+",", true
 		}
-		if err != nil || tools != want || len(keys) != len(m.News()) {
-			t.Errorf("%s: got %+v and %v", body, m.News(), err)
+		if err != nil || tools != want || len(keys) != len(m.NewSecrets()) {
+			t.Errorf("%s: got %+v and %v", body, m.NewSecrets(), err)
 		}
 	}
 }
@@ -314,7 +314,7 @@ func TestOnlyNewSecretsAreReported(t *testing.T) {
 				if _, err := relay(m, body, 11); err != nil {
 					t.Fatal(err)
 				}
-				got := m.News()
+				got := m.NewSecrets()
 				for i := range got {
 					got[i].Key = ""
 				}

@@ -51,8 +51,8 @@ type report struct {
 	followsModel            bool
 }
 
-// News are the secrets that no earlier request of the conversation held.
-func (m *Masker) News() []Masked { return m.report.masked }
+// NewSecrets are the secrets that no earlier request of the conversation held.
+func (m *Masker) NewSecrets() []Masked { return m.report.masked }
 
 func (r *report) beginDocument() { r.earlier, r.followsModel = len(r.masked), false }
 

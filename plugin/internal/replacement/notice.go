@@ -15,7 +15,7 @@ const maxShownLines = 30
 func (b Block) Notice() string {
 	d := b.Decision
 	shown, isCut := b.shownCall()
-	parts := []string{"**Interlock blocked this call** (" + plain(d.Rule) + ")"}
+	parts := []string{"**Interlock blocked this call** (" + escapeMarkdown(d.Rule) + ")"}
 	if shown != "" {
 		parts = append(parts, fenced(shown))
 	}
@@ -25,8 +25,8 @@ func (b Block) Notice() string {
 	if isCut && d.Subject != "" {
 		parts = append(parts, "It was stopped for this part:", fenced(inert.Lines(d.Subject)))
 	}
-	parts = append(parts, plain(d.Reason), b.nextStep())
-	if help := b.help(plain); help != "" {
+	parts = append(parts, escapeMarkdown(d.Reason), b.nextStep())
+	if help := b.help(escapeMarkdown); help != "" {
 		parts = append(parts, help)
 	}
 	return strings.Join(parts, "\n\n") + "\n"
@@ -75,8 +75,8 @@ func fenced(text string) string {
 	return fence + "\n" + text + "\n" + fence
 }
 
-// plain keeps Markdown from reading anything but code spans into a text. A reason may quote the names of files.
-func plain(text string) string {
+// escapeMarkdown escapes all markup but code spans, because a reason may quote the names of files.
+func escapeMarkdown(text string) string {
 	var out strings.Builder
 	hasSpans, inSpan := strings.Count(text, "`")%2 == 0 && !strings.Contains(text, "``"), false
 	for _, r := range inert.Line(text) {

@@ -13,7 +13,7 @@ import (
 func Read(call guard.Call) (fingerprint string, isReplacement bool) {
 	found, isReplacement := standin.Read(call)
 	if found.Fields != nil {
-		return checked(found.Fields.Get(fingerprintKey).Text()), true
+		return validFingerprint(found.Fields.Get(fingerprintKey).Text()), true
 	}
 	return fingerprintIn(found.Sentence), isReplacement
 }
@@ -23,10 +23,10 @@ func fingerprintIn(sentence string) string {
 	if at < 0 || !strings.HasPrefix(sentence, startOfEveryExplanation) {
 		return ""
 	}
-	return checked(sentence[at+len(fingerprintLabel):])
+	return validFingerprint(sentence[at+len(fingerprintLabel):])
 }
 
-func checked(fingerprint string) string {
+func validFingerprint(fingerprint string) string {
 	if len(fingerprint) != grant.FingerprintLength {
 		return ""
 	}

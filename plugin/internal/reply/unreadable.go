@@ -94,8 +94,8 @@ func (r *Reply) garbled(data []byte) wire.Step {
 }
 
 func (r *Reply) mayHoldCall(data []byte) bool {
-	if doubter, ok := r.source.API.(wire.Doubter); ok {
-		return doubter.MayHoldCall(data)
+	if detector, ok := r.source.API.(wire.CallDetector); ok {
+		return detector.MayHoldCall(data)
 	}
 	return wire.MayHoldCall(data)
 }

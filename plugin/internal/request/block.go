@@ -85,7 +85,7 @@ func clineBlock(escaped []byte) block {
 	if !strings.HasPrefix(rest, "</env>") {
 		return block{}
 	}
-	return block{dir: dir}.checked()
+	return block{dir: dir}.usable()
 }
 
 // geminiBlock reads Gemini CLI's lines up to its list of directories. The project's own text follows that.
@@ -116,7 +116,7 @@ func geminiBlock(text string) block {
 			}
 		}
 	}
-	return b.checked()
+	return b.usable()
 }
 
 func ignoresCase(platform string) bool { return platform == "darwin" || platform == "win32" }
@@ -148,7 +148,7 @@ func listedBlock(text string) block {
 			b.caseInsensitive = ignoresCase(value)
 		}
 	}
-	return b.checked()
+	return b.usable()
 }
 
 func codexBlock(text string) block {
@@ -157,7 +157,7 @@ func codexBlock(text string) block {
 		b.dir = dirs[0]
 	}
 	b.trusted = elements(text, "root")
-	return b.checked()
+	return b.usable()
 }
 
 func elements(text, tag string) []string {
@@ -172,9 +172,9 @@ func elements(text, tag string) []string {
 
 var xmlEntities = strings.NewReplacer("&amp;", "&", "&lt;", "<", "&gt;", ">", "&quot;", `"`, "&apos;", "'")
 
-// checked keeps only the usable paths. It copies them, so that the text that they were cut from can be
-// freed.
-func (b block) checked() block {
+// usable is the empty block unless the directory is absolute. It copies that path, so that the text that it
+// was cut from can be freed.
+func (b block) usable() block {
 	if !isAbsolute(b.dir) {
 		return block{}
 	}

@@ -11,8 +11,8 @@ import (
 
 const (
 	maxText = 128 << 10
-	// MaxEnvelope bounds the safeguards field. With a larger one, nothing is cleared.
-	MaxEnvelope = 4 << 20
+	// maxEnvelope bounds the safeguards field. With a larger one, nothing is cleared.
+	maxEnvelope = 4 << 20
 )
 
 // Options say what an Inspector does beyond finding the workspace.
@@ -156,7 +156,7 @@ func (in *Inspector) begin(depth int, key []byte, first byte) rawjson.Action {
 	case elsewhere:
 		return rawjson.Skip
 	case inEnvelope:
-		return in.read(here, MaxEnvelope)
+		return in.read(here, maxEnvelope)
 	case inRole, inBackground, inChoices, inModel:
 		return in.read(here, maxPath)
 	case inSystem, inInput, inContent, inResult:

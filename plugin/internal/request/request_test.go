@@ -137,7 +137,7 @@ func TestEnvelope(t *testing.T) {
 			t.Errorf("with %s: got %+v, want %+v", fields, got.Environment, want)
 		}
 	}
-	for _, fields := range []string{`,"v":2`, `,"padding":"` + strings.Repeat("x", MaxEnvelope) + `"`} {
+	for _, fields := range []string{`,"v":2`, `,"padding":"` + strings.Repeat("x", maxEnvelope) + `"`} {
 		in := NewInspector(Options{})
 		in.Feed([]byte(withEnvelope(fields)), true)
 		if got := in.Context(); !got.Envelope || got.Environment.Workspace != "" {

@@ -20,9 +20,9 @@ func MayHoldCall(data []byte) bool {
 	return false
 }
 
-// Doubter is an API whose path also serves replies that are no model's, in which MayHoldCall would take
-// ordinary words for a call.
-type Doubter interface {
+// CallDetector is an API with its own test for a call. Its path also serves replies that come from no
+// model, in which MayHoldCall would take ordinary words for a call.
+type CallDetector interface {
 	// MayHoldCall takes the place of the function of that name.
 	MayHoldCall(data []byte) bool
 }

@@ -12,9 +12,9 @@ import (
 // together with all that comes before it, so the API would refuse the block when the client sends it back.
 // The blocks after it move up, because SDKs allow no gap in their numbers.
 type Thoughts struct {
-	// doubtful are the calls so far, from the first that is not known to be released.
-	doubtful []*Call
-	blocks   []*thought
+	// unsettled are the calls so far, from the first that is not known to be released.
+	unsettled []*Call
+	blocks    []*thought
 }
 
 // thought is a thinking block that stays only if the calls before it are released.
@@ -34,18 +34,18 @@ func (t *thought) isLeftOut() bool {
 }
 
 // AddCall notes the next call of the stream.
-func (t *Thoughts) AddCall(call *Call) { t.doubtful = append(t.doubtful, call) }
+func (t *Thoughts) AddCall(call *Call) { t.unsettled = append(t.unsettled, call) }
 
 // AddBlock notes that the block at an index is thinking. It may be told so again for each of its events.
 func (t *Thoughts) AddBlock(index int) {
 	if count := len(t.blocks); count == MaxCalls || count > 0 && t.blocks[count-1].index >= index {
 		return
 	}
-	for len(t.doubtful) > 0 && t.doubtful[0].State == Released {
-		t.doubtful = t.doubtful[1:]
+	for len(t.unsettled) > 0 && t.unsettled[0].State == Released {
+		t.unsettled = t.unsettled[1:]
 	}
-	if len(t.doubtful) > 0 {
-		t.blocks = append(t.blocks, &thought{index: index, after: t.doubtful})
+	if len(t.unsettled) > 0 {
+		t.blocks = append(t.blocks, &thought{index: index, after: t.unsettled})
 	}
 }
 

@@ -71,8 +71,8 @@ type Gate interface {
 	Close(calls ...*Call)
 	// Withdraw forgets a call that is Arriving, and turns out to be run by the provider. Its events pass.
 	Withdraw(call *Call)
-	// Speaks names the API of a reply whose path did not say.
-	Speaks(api string)
+	// SetAPI names the API of a reply whose path did not say.
+	SetAPI(api string)
 	// SeveralChoices reports whether the client asked for more than one answer.
 	SeveralChoices() bool
 }

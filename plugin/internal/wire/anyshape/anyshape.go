@@ -24,7 +24,7 @@ func (a *API) Error(status int, message string) rawjson.Value {
 	return a.API.Error(status, message).WithText("message", message)
 }
 
-// MayHoldCall implements wire.Doubter.
+// MayHoldCall implements wire.CallDetector.
 func (a *API) MayHoldCall(data []byte) bool {
 	return a.recognised && wire.MayHoldCall(data) || wire.QuotesCallWord(data)
 }
@@ -44,7 +44,7 @@ func (a *API) recognise(data rawjson.Value, eventName []byte, gate wire.Gate) bo
 	api := shapeOf(data, eventName)
 	if api != nil {
 		a.API, a.recognised = api, true
-		gate.Speaks(api.Name())
+		gate.SetAPI(api.Name())
 	}
 	return api != nil
 }

@@ -151,8 +151,8 @@ func callStep(event sse.Event, data rawjson.Value, pieces []piece, bare bool) wi
 }
 
 func (s *stream) add(choice int, p *piece) {
-	a := s.find(choice, p)
-	call := a.call
+	partial := s.find(choice, p)
+	call := partial.call
 	p.call = call
 	if call.ID == "" {
 		call.ID = p.id
@@ -165,23 +165,23 @@ func (s *stream) add(choice int, p *piece) {
 	if p.bothKinds || p.custom != call.FreeText && (p.name != "" || hasText(p.arguments)) {
 		call.Fail(wire.Ambiguous)
 	}
-	a.addName(p.name)
+	partial.addName(p.name)
 	call.AddFragment(p.arguments)
 	if call.Fault == wire.Oversized {
 		s.gate.Close(call)
 	}
 }
 
-func (a *partialCall) addName(name string) {
+func (partial *partialCall) addName(name string) {
 	switch {
-	case name == "" || name == a.joinedName:
-	case len(a.joinedName)+len(name) > maxName:
-		a.call.Fail(wire.Malformed)
+	case name == "" || name == partial.joinedName:
+	case len(partial.joinedName)+len(name) > maxName:
+		partial.call.Fail(wire.Malformed)
 	default:
-		if a.joinedName == "" {
-			a.call.AddName(name)
+		if partial.joinedName == "" {
+			partial.call.AddName(name)
 		}
-		a.joinedName, a.lastName = a.joinedName+name, name
+		partial.joinedName, partial.lastName = partial.joinedName+name, name
 	}
 }
 
@@ -207,19 +207,19 @@ func (s *stream) find(choice int, p *piece) *partialCall {
 		}
 		return current
 	}
-	a := &partialCall{call: s.gate.Open(), slot: at, origin: from, indexed: indexed}
+	partial := &partialCall{call: s.gate.Open(), slot: at, origin: from, indexed: indexed}
 	p.first = true
-	s.all, s.slots[at] = append(s.all, a), append(s.slots[at], a)
+	s.all, s.slots[at] = append(s.all, partial), append(s.slots[at], partial)
 	if !at.legacy {
-		s.latest[choice] = a
+		s.latest[choice] = partial
 	}
-	return a
+	return partial
 }
 
 func (s *stream) End() bool {
 	s.ended = true
-	for _, a := range s.all {
-		a.call.JoinFragments()
+	for _, partial := range s.all {
+		partial.call.JoinFragments()
 	}
 	for _, sharing := range s.slots {
 		if slices.ContainsFunc(sharing, (*partialCall).canMerge) {
@@ -227,11 +227,11 @@ func (s *stream) End() bool {
 		}
 	}
 	var complete []*wire.Call
-	for _, a := range s.all {
-		a.call.AddName(a.joinedName)
-		a.call.AddName(a.lastName)
-		if s.finished || a.call.LooksWhole() {
-			complete = append(complete, a.call)
+	for _, partial := range s.all {
+		partial.call.AddName(partial.joinedName)
+		partial.call.AddName(partial.lastName)
+		if s.finished || partial.call.LooksWhole() {
+			complete = append(complete, partial.call)
 		}
 	}
 	s.gate.Close(complete...)
@@ -241,9 +241,11 @@ func (s *stream) End() bool {
 
 // canMerge reports whether merging this call with another could give one that runs. Some servers, such
 // as Gemini, send whole calls with no index, and two of those joined are not JSON.
-func (a *partialCall) canMerge() bool { return a.indexed || a.call.FreeText || a.isEmpty() }
+func (partial *partialCall) canMerge() bool {
+	return partial.indexed || partial.call.FreeText || partial.isEmpty()
+}
 
-func (a *partialCall) isEmpty() bool { return len(a.call.Inputs) == 0 }
+func (partial *partialCall) isEmpty() bool { return len(partial.call.Inputs) == 0 }
 
 // markShared adds the readings of a client that merges the calls at one index. Two objects joined are
 // not JSON, so such a client can run something new only if an input is empty or is free text.
@@ -251,23 +253,23 @@ func markShared(sharing []*partialCall) {
 	if len(sharing) < 2 {
 		return
 	}
-	mergeable := slices.ContainsFunc(sharing, func(a *partialCall) bool { return a.call.FreeText })
+	mergeable := slices.ContainsFunc(sharing, func(partial *partialCall) bool { return partial.call.FreeText })
 	calls := make([]*wire.Call, len(sharing))
-	for i, a := range sharing {
-		calls[i] = a.call
-		a.call.ClientsDiffer, a.call.MergesWith = true, calls
+	for i, partial := range sharing {
+		calls[i] = partial.call
+		partial.call.ClientsDiffer, partial.call.MergesWith = true, calls
 		if mergeable {
-			a.call.Fail(wire.Ambiguous)
+			partial.call.Fail(wire.Ambiguous)
 		}
 	}
 	if first := sharing[0]; first.isEmpty() {
-		for _, a := range sharing[1:] {
-			a.call.AddName(first.call.Name())
+		for _, partial := range sharing[1:] {
+			partial.call.AddName(first.call.Name())
 		}
 	}
-	for _, a := range sharing[:len(sharing)-1] {
+	for _, partial := range sharing[:len(sharing)-1] {
 		if last := sharing[len(sharing)-1]; last.isEmpty() {
-			a.call.AddName(last.call.Name())
+			partial.call.AddName(last.call.Name())
 		}
 	}
 }

@@ -33,7 +33,7 @@ func (a API) ErrorEvent(message string) []byte { return sse.Frame("error", a.Err
 
 // Stream implements wire.API.
 func (API) Stream(gate wire.Gate) wire.Stream {
-	return &stream{gate: gate, blocks: map[int]*block{}, positions: positions{calls: map[int]*placed{}}}
+	return &stream{gate: gate, blocks: map[int]*block{}, positions: positions{calls: map[int]*listedCall{}}}
 }
 
 // Whole implements wire.API.

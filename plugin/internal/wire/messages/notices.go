@@ -15,21 +15,21 @@ import (
 // text ahead of both before it sends the turn back.
 type notices struct {
 	// calls are those that are not known to be released, by rising index.
-	calls []*noticed
+	calls []*noticeSlot
 }
 
-// noticed is a call that may get a notice.
-type noticed struct {
+// noticeSlot is a call that may get a notice.
+type noticeSlot struct {
 	index    int
 	call     *wire.Call
-	previous *noticed
+	previous *noticeSlot
 	// counted says that count is known.
 	counted bool
 	count   int
 }
 
 // total is the number of notices up to and with this call's. It may be asked only once none of the calls waits.
-func (n *noticed) total() int {
+func (n *noticeSlot) total() int {
 	if n == nil {
 		return 0
 	}
@@ -42,7 +42,7 @@ func (n *noticed) total() int {
 }
 
 func (n *notices) add(index int, call *wire.Call) {
-	next := &noticed{index: index, call: call}
+	next := &noticeSlot{index: index, call: call}
 	if last := len(n.calls) - 1; last >= 0 && n.calls[last].call.State == wire.Released {
 		n.calls = n.calls[:last]
 	}
@@ -54,7 +54,7 @@ func (n *notices) add(index int, call *wire.Call) {
 
 // apply adjusts the step of an event that belongs to the block at an index. opens says that it is the first.
 func (n *notices) apply(step wire.Step, event sse.Event, index int, opens bool) wire.Step {
-	after, _ := slices.BinarySearchFunc(n.calls, index+1, func(c *noticed, index int) int { return c.index - index })
+	after, _ := slices.BinarySearchFunc(n.calls, index+1, func(c *noticeSlot, index int) int { return c.index - index })
 	if after == 0 || step.Kind != wire.Content {
 		return step
 	}

@@ -12,14 +12,14 @@ import (
 // by the index that a start states. The two differ when a server miscounts.
 type positions struct {
 	count int
-	calls map[int]*placed
+	calls map[int]*listedCall
 	// read and skipped say whether the SDKs have read any start, and skipped any. They skip one that
 	// lacks its event name.
 	read, skipped bool
 }
 
-// placed is a call at its position in the SDKs' list.
-type placed struct {
+// listedCall is a call at its position in the SDKs' list.
+type listedCall struct {
 	call *wire.Call
 	// hasInput says that an object has begun, so adding a further input would not give valid JSON.
 	hasInput bool
@@ -28,14 +28,14 @@ type placed struct {
 // add lists the next block. Its call may be nil.
 func (p *positions) add(call *wire.Call, named bool) {
 	if call != nil {
-		p.calls[p.count] = &placed{call: call}
+		p.calls[p.count] = &listedCall{call: call}
 	}
 	p.count++
 	p.read, p.skipped = p.read || named, p.skipped || !named
 }
 
 // at is the call, if any, to which the SDKs add a fragment.
-func (p *positions) at(index rawjson.Value) (_ *placed, certain bool) {
+func (p *positions) at(index rawjson.Value) (_ *listedCall, certain bool) {
 	position, _ := index.Index()
 	return p.calls[position], len(p.calls) == 0 || position >= 0 && (!p.read || !p.skipped)
 }

@@ -15,7 +15,7 @@ type block struct {
 	named    bool // its first event had an event name
 	streamed bool
 	// target is the call to which the SDKs add this block's fragments.
-	target *placed
+	target *listedCall
 }
 
 type stream struct {

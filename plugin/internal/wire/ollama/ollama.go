@@ -26,7 +26,7 @@ func (API) Error(_ int, message string) rawjson.Value {
 // ErrorEvent implements wire.API.
 func (a API) ErrorEvent(message string) []byte { return sse.Frame("", a.Error(502, message)) }
 
-// MayHoldCall implements wire.Doubter: many programs have an /api/chat of their own.
+// MayHoldCall implements wire.CallDetector: many programs have an /api/chat of their own.
 func (API) MayHoldCall(data []byte) bool { return wire.QuotesCallWord(data) }
 
 // Stream implements wire.API.

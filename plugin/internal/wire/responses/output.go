@@ -44,11 +44,11 @@ func (s *stream) readOutput(response rawjson.Value) wire.Step {
 		if !isCall {
 			continue
 		}
-		t := s.absorb(it, s.byID[it.id], nil)
+		t := s.addCopy(it, s.byID[it.id], nil)
 		if seen[t] {
 			// An item that is listed twice runs twice, so the second is a call of its own with the
 			// same id.
-			t = s.absorb(it, s.open(nil, "", it.kind == customCall), nil)
+			t = s.addCopy(it, s.open(nil, "", it.kind == customCall), nil)
 		}
 		seen[t] = true
 		s.gate.Close(t.call())

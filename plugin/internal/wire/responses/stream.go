@@ -209,7 +209,7 @@ func (s *stream) finishItem(e *event) wire.Step {
 		s.hasSealedReasoning = s.hasSealedReasoning || isSealedReasoning(e.item)
 		return wire.Step{}
 	}
-	t := s.absorb(it, s.find(e.index, it.id), e.index)
+	t := s.addCopy(it, s.find(e.index, it.id), e.index)
 	call, sealed := t.call(), s.hasSealedReasoning
 	step := t.step(e, func() []byte {
 		return withNotice(e.with("item", it.replaced(call, call.Replacement.Input)), call.Notice(), sealed)

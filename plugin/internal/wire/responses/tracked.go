@@ -83,8 +83,8 @@ func (s *stream) describe(t *tracked, it item) {
 	}
 }
 
-// absorb adds a whole copy to the call that it belongs to, or to a new one.
-func (s *stream) absorb(it item, t *tracked, index rawjson.Value) *tracked {
+// addCopy adds a whole copy to the call that it belongs to, or to a new one.
+func (s *stream) addCopy(it item, t *tracked, index rawjson.Value) *tracked {
 	if t == nil {
 		t = s.byCallID[it.callID]
 	}
