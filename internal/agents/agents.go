@@ -3,6 +3,14 @@
 // and the guard all read this table. It is static data, and does no I/O.
 package agents
 
+// These are the names of the agents that a gateway can tell by their requests.
+const (
+	ClaudeCode = "claude-code"
+	Codex      = "codex"
+	Opencode   = "opencode"
+	GeminiCLI  = "gemini-cli"
+)
+
 // Agent is one row of the table.
 type Agent struct {
 	// Name is the agent's name on the command line and in the audit log.

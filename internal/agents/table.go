@@ -5,7 +5,7 @@ const forEveryTool = `{"hooks": [{"type": "command", "command": %s}]}`
 
 var table = []Agent{
 	{
-		Name: "claude-code",
+		Name: ClaudeCode,
 		UserDirs: []Dir{
 			{
 				Path: ".claude", Variable: "CLAUDE_CONFIG_DIR",
@@ -40,7 +40,7 @@ var table = []Agent{
 		CredentialsRule: "secret.cli.claude-code", ConfigRule: "secret.cli.claude-code.config",
 	},
 	{
-		Name: "codex",
+		Name: Codex,
 		UserDirs: []Dir{{
 			Path: ".codex", Variable: "CODEX_HOME",
 			Install:     "hooks.json",
@@ -62,7 +62,7 @@ var table = []Agent{
 		CredentialsRule: "secret.cli.codex", ConfigRule: "secret.cli.codex.config",
 	},
 	{
-		Name: "opencode",
+		Name: Opencode,
 		UserDirs: []Dir{
 			{
 				Path: ".config/opencode", Variable: "XDG_CONFIG_HOME", Subdir: "opencode",
@@ -85,7 +85,7 @@ var table = []Agent{
 		CredentialsRule: "secret.cli.opencode", ConfigRule: "secret.cli.opencode.config",
 	},
 	{
-		Name: "gemini-cli",
+		Name: GeminiCLI,
 		UserDirs: []Dir{{
 			Path: ".gemini", Variable: "GEMINI_CLI_HOME", Subdir: ".gemini",
 			Install: "settings.json",

@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/interlock-dev/interlock/internal/agents"
 	"github.com/interlock-dev/interlock/internal/platform"
 	"github.com/interlock-dev/interlock/plugin/internal/gate"
 )
@@ -63,13 +64,13 @@ func modelIn(target string) string {
 func agentOf(userAgent string) string {
 	switch product := strings.ToLower(userAgent); {
 	case strings.HasPrefix(product, "claude-cli"):
-		return gate.ClaudeCode
+		return agents.ClaudeCode
 	case strings.HasPrefix(product, "codex"):
-		return gate.Codex
+		return agents.Codex
 	case strings.HasPrefix(product, "opencode"):
-		return gate.Opencode
+		return agents.Opencode
 	case strings.HasPrefix(product, "geminicli"):
-		return gate.GeminiCLI
+		return agents.GeminiCLI
 	}
 	return ""
 }

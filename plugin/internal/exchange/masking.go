@@ -4,8 +4,8 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/interlock-dev/interlock/internal/agents"
 	"github.com/interlock-dev/interlock/internal/platform"
-	"github.com/interlock-dev/interlock/plugin/internal/gate"
 	"github.com/interlock-dev/interlock/plugin/internal/masking"
 	"github.com/interlock-dev/interlock/plugin/internal/wire/anyshape"
 )
@@ -76,7 +76,7 @@ func (x *Exchange) startMasking(h platform.Headers) *Refusal {
 	// Headers leave before the body is seen.
 	h.Set("content-length")
 	x.masker = masking.New(x.settings.Finder())
-	x.masker.CountsOutput = x.countsTokens && x.caller.Agent == gate.ClaudeCode
+	x.masker.CountsOutput = x.countsTokens && x.caller.Agent == agents.ClaudeCode
 	return nil
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/record"
+	"github.com/interlock-dev/interlock/internal/agents"
 	"github.com/interlock-dev/interlock/internal/grant"
 	"github.com/interlock-dev/interlock/internal/refusal"
 	"github.com/interlock-dev/interlock/plugin/internal/wire"
@@ -89,10 +90,9 @@ func (g *Gate) deny(e *entry) {
 	}
 }
 
-// followDirs notes the directories in which a call may leave the shell, for the calls after it. Codex,
-// opencode and Gemini CLI start a new shell for each call.
+// followDirs notes the directories in which a call may leave the shell, for the calls after it.
 func (g *Gate) followDirs(dirs []string) {
-	if agent := g.caller.Agent; len(dirs) == 0 || agent == Codex || agent == Opencode || agent == GeminiCLI {
+	if len(dirs) == 0 || startsShellForEachCall(g.caller.Agent) {
 		return
 	}
 	env := &g.context.Environment
@@ -107,6 +107,10 @@ func (g *Gate) followDirs(dirs []string) {
 		known, env.Clearing.NoShell = known[surplus:], true
 	}
 	env.Dirs = known
+}
+
+func startsShellForEachCall(agent string) bool {
+	return agent == agents.Codex || agent == agents.Opencode || agent == agents.GeminiCLI
 }
 
 // decide checks every reading of a call, and returns the most severe decision. Of equally severe ones

@@ -14,14 +14,6 @@ import (
 	"github.com/interlock-dev/interlock/plugin/internal/wire"
 )
 
-// These are the agents that the gate treats specially.
-const (
-	ClaudeCode = "claude-code"
-	Codex      = "codex"
-	Opencode   = "opencode"
-	GeminiCLI  = "gemini-cli"
-)
-
 // Caller is who made the request.
 type Caller struct {
 	API, Agent, RequestID, Identity string

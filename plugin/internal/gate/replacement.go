@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"github.com/interlock-dev/interlock/internal/agents"
 	"github.com/interlock-dev/interlock/internal/standin"
 	"github.com/interlock-dev/interlock/plugin/internal/replacement"
 	"github.com/interlock-dev/interlock/plugin/internal/wire"
@@ -11,15 +12,15 @@ import (
 func (g *Gate) replace(e *entry, block replacement.Block) wire.Replacement {
 	form, agent := replacement.UnknownTool, g.caller.Agent
 	switch {
-	case e.FreeText && e.Name() == standin.CodeModeTool && agent == Codex:
+	case e.FreeText && e.Name() == standin.CodeModeTool && agent == agents.Codex:
 		form = replacement.Throw
 	case e.FreeText:
 		form = replacement.UnknownTextTool
-	case agent == Opencode:
+	case agent == agents.Opencode:
 		form = replacement.Invalid
 	}
 	with := block.As(form)
-	if agent == ClaudeCode || agent == Codex || agent == GeminiCLI {
+	if agent == agents.ClaudeCode || agent == agents.Codex || agent == agents.GeminiCLI {
 		with.Notice = block.Notice()
 	}
 	return with
