@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/internal/phrase"
+	"github.com/interlock-dev/interlock/plugin/internal/reminder"
 )
 
 const (
-	reminderOpen, reminderClose = "<system-reminder>", "</system-reminder>"
 	// typedMeanwhile opens a message that the user sent while Claude Code worked. It stands inside a tool's
 	// result, where anything could have put it, so it can end a consent and never give one.
 	typedMeanwhile = "The user sent a new message while you were working"
@@ -35,7 +35,7 @@ func typed(parts []part, onlyDenied bool) (code string, isNew bool) {
 		case slices.ContainsFunc(endings, func(start string) bool { return strings.HasPrefix(words, start) }):
 			code, isNew, isAlone = "", true, true
 		case isAlone:
-			code, isNew, isAlone = phrase.Code(trimReminders(words)), true, false
+			code, isNew, isAlone = phrase.Code(reminder.Trim(words)), true, false
 		case phrase.Code(words) != code: // After a request that failed, the phrase may stand there twice.
 			code, isNew = "", true
 		default:
@@ -49,29 +49,5 @@ func isAddedByClient(words string) bool {
 	isElement := func(tag string) bool {
 		return strings.HasPrefix(words, "<"+tag+">") && strings.HasSuffix(words, "</"+tag+">")
 	}
-	return trimReminders(words) == "" || slices.ContainsFunc(contextTags, isElement)
-}
-
-// trimReminders takes off the reminders that open a text, or else those that close it. Words between two
-// reminders are never left alone, since a quoted file could close one, say the phrase, and open another.
-func trimReminders(words string) string {
-	at := strings.Index(words, reminderOpen)
-	switch {
-	case at == 0:
-		return afterReminders(words)
-	case at > 0 && afterReminders(words[at:]) == "":
-		return words[:at]
-	}
-	return words
-}
-
-func afterReminders(words string) string {
-	for strings.HasPrefix(words, reminderOpen) {
-		_, rest, closed := strings.Cut(words, reminderClose)
-		if !closed {
-			break
-		}
-		words = strings.TrimSpace(rest)
-	}
-	return words
+	return reminder.Trim(words) == "" || slices.ContainsFunc(contextTags, isElement)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/internal/rawjson"
+	"github.com/interlock-dev/interlock/plugin/internal/reminder"
 )
 
 const (
@@ -13,8 +14,6 @@ const (
 	// A block opens within this much of the start of its text.
 	openingWindow = 48
 	maxPath       = 1 << 10
-
-	reminderOpen, reminderClose = "<system-reminder>", "</system-reminder>"
 
 	primaryLabel = "Primary working directory: "
 
@@ -55,7 +54,7 @@ func leadingBlock(escaped []byte) block {
 	if blockTitle.index(escaped[:min(len(escaped), openingWindow)]) < 0 {
 		return block{}
 	}
-	text := strings.TrimSpace(strings.TrimPrefix(window(escaped, 0), reminderOpen))
+	text := strings.TrimSpace(strings.TrimPrefix(window(escaped, 0), reminder.Open))
 	switch {
 	case strings.HasPrefix(text, "# Environment"):
 		return listedBlock(text)

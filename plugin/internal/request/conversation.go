@@ -3,9 +3,9 @@ package request
 import (
 	"bytes"
 	"cmp"
-	"strings"
 
 	"github.com/interlock-dev/interlock/internal/rawjson"
+	"github.com/interlock-dev/interlock/plugin/internal/reminder"
 )
 
 const (
@@ -109,7 +109,7 @@ func (c *conversation) endEntry() {
 
 // appendWords adds a text, unless it is only a reminder.
 func appendWords(words, escaped []byte) []byte {
-	if len(words) >= maxExcerpt || bytes.HasPrefix(escaped, []byte(reminderOpen)) && withoutReminders(escaped) == "" {
+	if len(words) >= maxExcerpt || bytes.HasPrefix(escaped, []byte(reminder.Open)) && withoutReminders(escaped) == "" {
 		return words
 	}
 	if len(words) > 0 {
@@ -118,20 +118,14 @@ func appendWords(words, escaped []byte) []byte {
 	return append(words, escaped[:min(len(escaped), maxExcerpt)]...)
 }
 
+func withoutReminders(escaped []byte) string {
+	return reminder.RemoveAll(string(rawjson.Unescape(escaped)))
+}
+
 func (c *conversation) toolResults() []string {
 	var results []string
 	for i := max(0, c.count-maxToolResults); i < c.count; i++ {
 		results = append(results, withoutReminders(c.results[i%maxToolResults]))
 	}
 	return results
-}
-
-func withoutReminders(escaped []byte) string {
-	var kept strings.Builder
-	for text := string(rawjson.Unescape(escaped)); text != ""; {
-		before, reminder, _ := strings.Cut(text, reminderOpen)
-		kept.WriteString(before)
-		_, text, _ = strings.Cut(reminder, reminderClose)
-	}
-	return strings.TrimSpace(kept.String())
 }
