@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/policy"
 	"github.com/interlock-dev/interlock/plugin/config"
 )
@@ -26,11 +25,13 @@ func OfProfile(c *config.Config, name string, snapshot *policy.Snapshot, getenv 
 }
 
 // profilesOf describes each profile of a config whose own policy is shared.
-func profilesOf(c *config.Config, shared *policy.Snapshot, getenv func(string) string) (all []Status) {
+func profilesOf(
+	c *config.Config, shared *policy.Snapshot, policyOf ProfilePolicy, getenv func(string) string,
+) (all []Status) {
 	for _, name := range slices.Sorted(maps.Keys(c.Guard.Profiles)) {
 		profile, snapshot := c.Guard.Profiles[name], shared
 		if profile.HasPolicy() {
-			snapshot = guard.LoadPolicy(c.Guard.WithProfile(name).Sources())
+			snapshot = policyOf(name)
 		}
 		s := OfProfile(c, name, snapshot, getenv)
 		s.Gaps = unknownRules(profile.MonitorRules)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/policy"
 	"github.com/interlock-dev/interlock/internal/ruleids"
 	"github.com/interlock-dev/interlock/plugin/config"
@@ -63,9 +64,18 @@ type Judge struct {
 
 // Of describes a config under the policy in force. getenv gives the safety variables, and may be nil.
 func Of(c *config.Config, snapshot *policy.Snapshot, getenv func(string) string) Status {
+	load := func(profile string) *policy.Snapshot { return guard.LoadPolicy(c.Guard.WithProfile(profile).Sources()) }
+	return OfLoaded(c, snapshot, load, getenv)
+}
+
+// ProfilePolicy gives the policy of a profile that has one of its own.
+type ProfilePolicy func(profile string) *policy.Snapshot
+
+// OfLoaded is Of for a caller that has already loaded the profiles' policies.
+func OfLoaded(c *config.Config, snapshot *policy.Snapshot, policyOf ProfilePolicy, getenv func(string) string) Status {
 	s := settingsOf(c, snapshot, getenv)
 	if c.Guard != nil {
-		s.Gaps, s.Profiles = unknownRules(c.Guard.MonitorRules), profilesOf(c, snapshot, getenv)
+		s.Gaps, s.Profiles = unknownRules(c.Guard.MonitorRules), profilesOf(c, snapshot, policyOf, getenv)
 	}
 	return s
 }

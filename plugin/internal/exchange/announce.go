@@ -1,6 +1,7 @@
 package exchange
 
 import (
+	"github.com/interlock-dev/interlock/guard/policy"
 	"github.com/interlock-dev/interlock/internal/enforcement"
 	"github.com/interlock-dev/interlock/internal/platform"
 	"github.com/interlock-dev/interlock/internal/version"
@@ -10,7 +11,8 @@ import (
 // announce logs what a config enforces. What it fails to enforce is a warning, since many gateways log nothing lower.
 func (f *Filter) announce(startup platform.Startup) {
 	snapshot := f.settings.Policy()
-	status := enforcement.Of(f.config, snapshot, nil)
+	policyOf := func(profile string) *policy.Snapshot { return f.settings.For(profile).Policy() }
+	status := enforcement.OfLoaded(f.config, snapshot, policyOf, nil)
 	status.PolicyFrom = enforcement.ConfigPolicy(f.config.Guard, "the config")
 	status.Version, status.Config = version.String(), f.hash
 	startup.Log(platform.Info, enforcement.Marker+status.String())

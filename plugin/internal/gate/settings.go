@@ -52,7 +52,7 @@ func NewSettings(c *config.Config, startup platform.Startup, machine Machine) (*
 	return s, err
 }
 
-// Policy is the config's own.
+// Policy is the one that the config states for these settings. A Locator may give another.
 func (s *Settings) Policy() *policy.Snapshot { return s.checker.snapshot }
 
 // PolicyOutsideProjects gives the policy and the variables of a conversation that names no directory.
