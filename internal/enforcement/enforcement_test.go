@@ -72,6 +72,29 @@ func TestAPolicyThatTurnsOffASectionIsTold(t *testing.T) {
 	}
 }
 
+func TestTheWarningNamesWhereTheModeIsSet(t *testing.T) {
+	const inPolicy = `"policy":{"mode":"monitor"}`
+	for text, want := range map[string]string{
+		`{"guard":{"mode":"monitor"}}`:                  "guard.mode is monitor, so calls are logged",
+		`{"guard":{` + inPolicy + `}}`:                  "the policy's mode is monitor, so calls are logged",
+		`{"guard":{"machine":{` + inPolicy + `}}}`:      "the policy's mode is monitor, so calls are logged",
+		judged(inPolicy, `"evaluator":"chat",`+chat):    "the policy's mode is monitor, so calls are logged",
+		`{"guard":{` + inPolicy + `,"mode":"enforce"}}`: "",
+
+		`{"guard":{` + inPolicy + `,"profile_header":"x","profiles":{"a":{"mode":"enforce"}}}}`: "the policy's mode " +
+			"is monitor, so calls are stopped only in the profiles",
+	} {
+		c, err := config.Parse([]byte(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := enforcement.Of(c, guard.LoadPolicy(c.Guard.Sources()), nil).Warning()
+		if !strings.HasPrefix(got, want) || want == "" && got != "" {
+			t.Errorf("%s: got %q, want %q", text, got, want)
+		}
+	}
+}
+
 func TestAnotherServersReplyIsNoAnswer(t *testing.T) {
 	for _, body := range []string{"", "LiteLLM: RUNNING", `{}`, `{"guard":"on"}`, `{"interlock":"1"}`, `[]`} {
 		if status, ok := enforcement.FromAnswer([]byte(body)); ok {

@@ -84,18 +84,22 @@ func (s Status) Warning() string {
 }
 
 func (s Status) guardWarning() string {
+	monitors := "guard.mode is monitor"
+	if s.PolicyMonitors {
+		monitors = "the policy's mode is monitor"
+	}
 	switch {
 	case s.Guard == On && s.StopsNoCommand():
 		return CommandsRun
 	case s.Guard == On:
 		return ""
 	case len(s.profileNames(On)) > 0:
-		return "guard.mode is monitor, so calls are stopped only in the profiles that enforce"
+		return monitors + ", so calls are stopped only in the profiles that enforce"
 	case s.Guard == Monitor && s.Judge.Deciding != "":
-		return "guard.mode is monitor, so calls are logged and none is stopped here; " +
+		return monitors + ", so calls are logged and none is stopped here; " +
 			"in auto mode, Claude Code still acts on the judge's verdicts"
 	case s.Guard == Monitor:
-		return "guard.mode is monitor, so calls are logged and none is stopped"
+		return monitors + ", so calls are logged and none is stopped"
 	default:
 		return "the config has no guard section, so no call is stopped: add `guard: {}`"
 	}

@@ -28,6 +28,8 @@ type Status struct {
 	Level policy.Level `json:"level,omitempty"`
 	// PolicyFrom names the sources of the policy. Of leaves it to the caller, who knows them.
 	PolicyFrom []string `json:"-"`
+	// PolicyMonitors says that the policy itself has the mode monitor.
+	PolicyMonitors bool `json:"-"`
 	// TurnedOff lists the sections of the policy that have "enabled": false.
 	TurnedOff        []string `json:"turned_off,omitempty"`
 	MonitorRules     []string `json:"monitor_rules,omitempty"`
@@ -97,7 +99,7 @@ func settingsOf(c *config.Config, snapshot *policy.Snapshot, getenv func(string)
 	if c.Guard == nil {
 		return s
 	}
-	s.Guard = Monitor
+	s.Guard, s.PolicyMonitors = Monitor, snapshot.Mode("") == policy.Monitor
 	s.Level = snapshot.Safety(policy.Level(c.Guard.Level), getenv).Level
 	s.TurnedOff = TurnedOff(snapshot)
 	if c.Guard.Mode != config.Monitor {
