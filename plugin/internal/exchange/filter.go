@@ -52,14 +52,14 @@ func (f *Filter) newExchange(proxy platform.Host, ready func()) *Exchange {
 	return x
 }
 
-// settingsFor gives the settings of a request's profile.
-func (f *Filter) settingsFor(h platform.Headers) *gate.Settings {
+// profileIn is the name that a request gives its profile. It is empty if the config has no profiles.
+func (f *Filter) profileIn(h platform.Headers) string {
 	if f.config.Guard == nil || len(f.config.Guard.Profiles) == 0 {
-		return f.settings
+		return ""
 	}
 	// A proxy may have joined several values with commas, which no profile's name has.
 	names := trustedHeader(h, f.config.Guard.ProfileHeader)
-	return f.settings.For(strings.TrimSpace(names[strings.LastIndexByte(names, ',')+1:]))
+	return strings.TrimSpace(names[strings.LastIndexByte(names, ',')+1:])
 }
 
 func (f *Filter) readsReplies() bool {

@@ -14,7 +14,7 @@ func isProbe(h platform.Headers) bool {
 
 func (s *stream) answerProbe() platform.Action {
 	f := s.exchange.filter
-	settings := f.settingsFor(s.proxy.Request())
+	settings := f.settings.For(f.profileIn(s.proxy.Request()))
 	snapshot, getenv := settings.PolicyOutsideProjects()
 	status := enforcement.OfProfile(f.config, settings.Profile(), snapshot, getenv)
 	status.Version, status.Config = version.String(), f.hash

@@ -80,12 +80,27 @@ func TestOnlyAProfileThatEnforcesRefusesUnreadableTraffic(t *testing.T) {
 	}
 }
 
+func TestAnUnknownProfileIsLogged(t *testing.T) {
+	g := newGateway(t, teams)
+	for team, want := range map[string]string{
+		"": "", "PILOT": "", "pi\x1blot": `no profile is named "pi\x1blot", so the guard's own settings apply`,
+		strings.Repeat("a", 9000): `no profile is named "` + strings.Repeat("a", 63) +
+			`…", so the guard's own settings apply`,
+	} {
+		g.host.logs = nil
+		g.send(fakeHeaders{":path": messagesPath, "x-team": team}, "{}")
+		if got := strings.Join(g.host.logs, "\n"); got != want {
+			t.Errorf("%.20q: logged %q", team, got)
+		}
+	}
+}
+
 type repeatedHeader struct{ fakeHeaders }
 
 func (repeatedHeader) Values(string) []string { return []string{"the-clients-own", "pilot"} }
 
 func TestTheLastValueOfAHeaderCounts(t *testing.T) {
-	if got := newGateway(t, teams).settingsFor(repeatedHeader{}).Profile(); got != "Pilot" {
+	if got := newGateway(t, teams).profileIn(repeatedHeader{}); got != "pilot" {
 		t.Errorf("got %q", got)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/interlock-dev/interlock/internal/platform"
+	"github.com/interlock-dev/interlock/internal/redact"
 	"github.com/interlock-dev/interlock/plugin/internal/request"
 )
 
@@ -15,7 +16,7 @@ func (x *Exchange) RequestHeaders(h platform.Headers) *Refusal {
 	f := x.filter
 	method, target := h.Get(":method"), h.Get(":path")
 	found := route(method, target, h.Get("upgrade"))
-	x.settings = f.settingsFor(h)
+	x.chooseProfile(f.profileIn(h))
 	if found.api != nil && found.unreadable == nil {
 		x.host.Count("interlock_requests_total.api=" + found.api.Name() +
 			".mode=" + x.settings.Mode() + x.settings.ProfileLabel())
@@ -52,6 +53,18 @@ func (x *Exchange) RequestHeaders(h platform.Headers) *Refusal {
 	}
 	x.inspect(h)
 	return nil
+}
+
+// maxLoggedProfile is the length of the longest name that a profile may have.
+const maxLoggedProfile = 64
+
+// chooseProfile logs an unknown name only for debugging, since a team needs no profile of its own.
+func (x *Exchange) chooseProfile(name string) {
+	x.settings = x.filter.settings.For(name)
+	if name != "" && x.settings.Profile() == "" {
+		x.host.Log(platform.Debug, "no profile is named "+strconv.Quote(redact.Excerpt(name, maxLoggedProfile))+
+			", so the guard's own settings apply")
+	}
 }
 
 func (x *Exchange) inspect(h platform.Headers) {
