@@ -112,3 +112,13 @@ func (p *process) stop() {
 	}
 	_ = os.RemoveAll(p.dir)
 }
+
+// AdminURL is where a host that runs as a program has its metrics, and is otherwise empty.
+func (g *Gateway) AdminURL() string {
+	if p, ok := g.runner.(interface{ adminURL() string }); ok {
+		return p.adminURL()
+	}
+	return ""
+}
+
+func (p *process) adminURL() string { return "http://" + p.admin }

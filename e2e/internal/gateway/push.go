@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -95,12 +96,19 @@ func (e *envoy) writePushed(module []byte, config string) error {
 	return os.Rename(e.file("pushed.new"), e.file(pushedFile))
 }
 
-// AdminURL is where a host that runs as a program has its metrics, and is otherwise empty.
-func (g *Gateway) AdminURL() string {
-	if p, ok := g.runner.(interface{ adminURL() string }); ok {
-		return p.adminURL()
+// PushBad gives serve, or a team's Envoy, a config that it must refuse, and returns once it has.
+func (g *Gateway) PushBad(config string) error {
+	s, isServe := g.runner.(*serve)
+	if !isServe {
+		err := g.Reload(config)
+		if errors.Is(err, ErrRefused) {
+			return nil
+		}
+		return errors.Join(fmt.Errorf("%s was not refused", config), err)
 	}
-	return ""
+	logged := len(s.Log())
+	if err := s.writeConfig(config); err != nil {
+		return err
+	}
+	return s.await(func() bool { return bytes.Contains(s.Log()[logged:], []byte("keeping the last good")) })
 }
-
-func (p *process) adminURL() string { return "http://" + p.admin }

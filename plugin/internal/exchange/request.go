@@ -35,6 +35,7 @@ func (x *Exchange) RequestHeaders(h platform.Headers) *Refusal {
 		return nil
 	}
 	if found.unreadable != nil {
+		// The request goes on from here only if it is let through and still has to be masked.
 		if refusal := x.handleUnreadable(found.unreadable); x.api == nil {
 			return refusal
 		}

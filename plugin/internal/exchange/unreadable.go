@@ -6,6 +6,7 @@ import (
 
 	"github.com/interlock-dev/interlock/internal/platform"
 	"github.com/interlock-dev/interlock/plugin/config"
+	"github.com/interlock-dev/interlock/plugin/internal/reply"
 	"github.com/interlock-dev/interlock/plugin/internal/wire/anyshape"
 )
 
@@ -103,11 +104,11 @@ func asksForProtobuf(target string) bool {
 }
 
 // redirectsElsewhere reports whether a client would repeat its POST somewhere else than at authority.
-func redirectsElsewhere(status string, reply platform.Headers, authority string) bool {
+func redirectsElsewhere(status string, h platform.Headers, authority string) bool {
 	if status != "307" && status != "308" {
 		return false
 	}
-	target, err := url.Parse(reply.Get("location"))
+	target, err := url.Parse(h.Get("location"))
 	return err != nil || target.Host != "" && !strings.EqualFold(target.Host, authority)
 }
 
@@ -140,7 +141,7 @@ func (x *Exchange) countUnreadable(cause string) {
 	if cause == endpointCause {
 		api = "other"
 	}
-	x.host.Count("interlock_unreadable_total.api=" + api + ".cause=" + cause)
+	reply.CountUnreadable(x.host, api, cause)
 }
 
 // refusesUnreadable holds under masking too, because a call that is not read may write a mask.

@@ -42,14 +42,19 @@ func NewSettings(c *config.Config, startup platform.Startup, machine Machine) (*
 	var err error
 	if c.Secrets != nil && c.Secrets.Mask != "" {
 		s.finder, err = secrets.New(secrets.Options{Patterns: c.Secrets.Patterns, Exempt: c.Secrets.Exempt})
+		if err != nil {
+			return nil, err
+		}
 	}
-	if err == nil && s.safety != nil && s.safety.UsesModel() {
-		s.judges, err = judging.New(s.safety, startup.Getenv)
+	if s.safety != nil && s.safety.UsesModel() {
+		if s.judges, err = judging.New(s.safety, startup.Getenv); err != nil {
+			return nil, err
+		}
 	}
 	if c.Guard != nil {
-		s.addProfiles(c.Guard)
+		s.addProfiles(c.Guard) // Each profile starts as a copy of s, so this comes last.
 	}
-	return s, err
+	return s, nil
 }
 
 // Policy is the one that the config states for these settings. A Locator may give another.

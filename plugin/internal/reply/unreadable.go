@@ -81,9 +81,12 @@ func (r *Reply) survivePanic() {
 	}
 }
 
-func (r *Reply) countUnreadable(cause string) {
-	r.host.Count("interlock_unreadable_total.api=" + r.source.API.Name() + ".cause=" + cause)
+// CountUnreadable counts a request, a reply or an event that could not be checked.
+func CountUnreadable(host platform.Host, api, cause string) {
+	host.Count("interlock_unreadable_total.api=" + api + ".cause=" + cause)
 }
+
+func (r *Reply) countUnreadable(cause string) { CountUnreadable(r.host, r.source.API.Name(), cause) }
 
 // garbled is the step for data that we could not read. It passes unless it may be a call.
 func (r *Reply) garbled(data []byte) wire.Step {

@@ -1,9 +1,6 @@
 package request
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/internal/rawjson"
 	"github.com/interlock-dev/interlock/plugin/internal/consent"
@@ -239,29 +236,13 @@ func (in *Inspector) Context() Context {
 	c := &in.conversation
 	context := Context{Envelope: in.envelope.present, Background: in.background, SeveralChoices: in.choices > 1}
 	context.Model, context.envelopeSize = in.model, in.envelope.size
-	switch {
-	case !in.scanner.Done():
-	case in.envelope.present:
-		context.Environment = in.envelope.environment
-	default:
-		context.Environment = in.statedEnvironment()
-	}
+	// Of a body that is unfinished, the latest move, or the call that put a file right, may be missing.
 	if in.scanner.Done() {
-		context.Began = in.began()
-	}
-	if in.scanner.Done() && !in.envelope.present && context.Began == "" {
-		// A request that continues a stored response has only its new messages.
-		named := FromHeaders(in.options)
-		named.Environment.Home = context.Environment.Home
-		context.Environment, context.Began, context.DirUnknown = named.Environment, named.Began, named.DirUnknown
-		if restarted := in.restarts.dirs(); len(restarted) > 0 {
-			context.Mentioned = slices.Concat(restarted, in.moves.dirs())
+		in.locate(&context)
+		if !in.calls.transcript.Empty() {
+			transcript := in.calls.transcript
+			context.Transcript, context.filesSize = &transcript, in.calls.size
 		}
-	}
-	// Of a body that is unfinished, the call that put a file right may be missing.
-	if in.scanner.Done() && !in.calls.transcript.Empty() {
-		transcript := in.calls.transcript
-		context.Transcript, context.filesSize = &transcript, in.calls.size
 	}
 	if in.forgotFiles {
 		context.Environment.Clearing.NoShell = true
@@ -274,34 +255,4 @@ func (in *Inspector) Context() Context {
 	context.Conversation.UserRequest = withoutReminders(c.request)
 	context.Conversation.ToolResults = c.toolResults()
 	return context
-}
-
-// began prefers the outer of the two directories that Claude Code names. Either can follow the agent
-// inwards: the envelope's when it enters a worktree, and the opening block's when the history is compacted.
-func (in *Inspector) began() string {
-	opening, primary := in.conversation.opening().dir, in.envelope.primary
-	if primary == "" || holds(opening, primary) {
-		return opening
-	}
-	return primary
-}
-
-func (in *Inspector) statedEnvironment() guard.Environment {
-	c := &in.conversation
-	stated := c.opening()
-	if stated.dir == "" {
-		return guard.Environment{Home: c.home}
-	}
-	root := cmp.Or(codexRepository(in.options.CodexMetadata, stated.dir), stated.root)
-	dirs := []string{stated.dir}
-	for _, dir := range in.moves.dirs() {
-		dirs = appendRecent(dirs, dir, maxMoves+1)
-	}
-	return guard.Environment{
-		Workspace:       root,
-		Dirs:            dirs,
-		Trusted:         slices.DeleteFunc(stated.trusted, func(dir string) bool { return dir == root }),
-		Home:            c.home,
-		CaseInsensitive: stated.caseInsensitive,
-	}
 }
