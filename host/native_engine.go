@@ -50,7 +50,7 @@ func nativeLine(level platform.Level, message string) logLine {
 	return logLine{level: Debug + Level(level-platform.Debug), text: message}
 }
 
-// nativePool gives each stream an instance of its own, and so its own lock and its own fate.
+// nativePool gives each stream an instance of its own, so that streams share no lock and fail alone.
 type nativePool struct {
 	host   *Host
 	config Config

@@ -50,7 +50,7 @@ func profilesOf(
 	return all
 }
 
-// profileNames lists the profiles under which the guard does that.
+// profileNames lists the profiles in which the guard is in the wanted state.
 func (s Status) profileNames(wanted Guard) (names []string) {
 	for _, profile := range s.Profiles {
 		switch {

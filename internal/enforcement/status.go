@@ -89,7 +89,7 @@ func unknownRules(monitored []string) (gaps []string) {
 	return gaps
 }
 
-// settingsOf leaves out what only a start needs, since a health check may probe every few seconds.
+// settingsOf leaves out the gaps and the profiles, since a health check may probe every few seconds.
 func settingsOf(c *config.Config, snapshot *policy.Snapshot, getenv func(string) string) Status {
 	safety := c.Safeguards.ActionSafety
 	s := Status{Guard: Off, AnswersCheck: safety != nil, Judge: judgeOf(safety)}

@@ -1,4 +1,4 @@
-// Package generated knows by name the files that tools make again, and whose loss is therefore none.
+// Package generated recognises by name the files that tools make again, so that deleting them loses nothing.
 package generated
 
 import (

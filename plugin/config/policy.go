@@ -70,7 +70,7 @@ func (g *Guard) validatePolicySource() error {
 		"move the inline one into the policy files, or remove policy_files", key)
 }
 
-// validatePolicy also takes the policy's mode into Mode, so that all who act on the mode or report it read one field.
+// validatePolicy also merges the policy's mode into g.Mode, so that later code has only that field to read.
 func (g *Guard) validatePolicy() error {
 	snapshot := g.Snapshot()
 	if problems := snapshot.Problems(); len(problems) > 0 && !g.AllowDegraded {

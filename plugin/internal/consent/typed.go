@@ -17,7 +17,8 @@ const (
 // contextTags are the elements in which clients add a text of their own to the user's.
 var contextTags = []string{"ide_opened_file", "ide_selection", "environment_context", "hook_context"}
 
-// endings open the texts that close what the user did last. Claude Code joins the next typed message to them.
+// endings are how Claude Code starts its note of an interruption or of a local command's output. It joins
+// the next typed message to such a note.
 var endings = []string{"[Request interrupted by user", "<local-command-stdout>", "<bash-stdout>"}
 
 // typed reads a message that has the user's role. isNew says that it may hold something new from the user,

@@ -91,7 +91,8 @@ func (x *Exchange) mask(chunk []byte, last bool) ([]byte, *Refusal) {
 	return out, nil
 }
 
-// reportMasks runs once, when the body's JSON has ended. What is only counted now is reported when it is sent.
+// reportMasks runs once, when the body's JSON has ended. It skips a request that only counts tokens, because
+// the same results will come again in a request to the model.
 func (x *Exchange) reportMasks() {
 	if x.masker == nil || !x.masker.Done() || x.reportedMasks || x.countsTokens || len(x.masker.NewSecrets()) == 0 {
 		return

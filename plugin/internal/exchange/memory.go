@@ -13,7 +13,7 @@ type streamHost struct {
 	exchange *Exchange
 }
 
-// Call makes the answer a callback like any other.
+// Call surrounds the answer's callback with enter and leave, as the stream's own callbacks are.
 func (h *streamHost) Call(callout platform.Callout, done func(platform.Answer)) error {
 	return h.Host.Call(callout, func(answer platform.Answer) {
 		h.exchange.enter()
@@ -55,11 +55,12 @@ func (x *Exchange) Held() int {
 	return held
 }
 
-// Shed implements room.Holder. It gives up the least that helps. The client learns of it at this exchange's
-// next callback, since a proxy lets us write to a stream only then.
+// Shed implements room.Holder. It drops the request's earlier calls if they are half of what is held, and
+// otherwise cuts back the reply or the request. The client learns of it at this exchange's next callback,
+// since a proxy lets us write to a stream only then.
 func (x *Exchange) Shed(by room.Holder) bool {
 	if other, ok := by.(*Exchange); ok {
-		// The same goes for the proxy's log.
+		// The proxy can be called only through the stream whose callback is running.
 		own := x.host.Host
 		x.host.Host = other.proxy
 		defer func() { x.host.Host = own }()

@@ -89,7 +89,8 @@ func unreadableAt(method, p string) endpoint {
 	return endpoint{}
 }
 
-// isApplication knows a path that none of these vendors has, and that many applications have.
+// isApplication reports whether a path has /api/v1 or the like. Many applications have such paths, and none
+// of these vendors does.
 func isApplication(p string) bool { return strings.Contains(p, "/api/v") }
 
 func isModelSocket(p string) bool {

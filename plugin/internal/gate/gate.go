@@ -59,7 +59,7 @@ type Gate struct {
 	// passed are the calls that were let through, of which the history has the first inHistory.
 	passed    []*entry
 	inHistory int
-	// reply names it among the copies that are kept. It is empty until the first.
+	// reply is this reply's id in the copies that are kept. It is set when the first is taken.
 	reply       string
 	resultsVoid bool
 	reported    bool

@@ -24,13 +24,13 @@ type Kept struct {
 	Refusal *guard.Decision
 }
 
-// Machine is the agent's own, as far as the gate can reach it. The zero value is out of reach.
+// Machine is the gate's access to the machine on which the agent runs. The zero value gives none.
 type Machine struct {
 	Locate Locator
 	Keep   func(Call) Kept
 }
 
-// keep has a copy taken, if the call may yet run. Where that fails, an allowed call becomes a question.
+// keep has a copy taken, if the call may yet run. If that fails, an allowed call may be stopped.
 func (g *Gate) keep(e *entry) {
 	keep := g.settings.machine.Keep
 	if keep == nil || len(e.decision.AtStake) == 0 || e.State != wire.Released {

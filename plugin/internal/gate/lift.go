@@ -31,7 +31,7 @@ func (g *Gate) blockOf(e *entry) replacement.Block {
 	return block
 }
 
-// lift uses up the user's word for a call, and returns the id of the grant. It is empty if there is none.
+// lift uses up the user's consent or grant for a call, and returns its id, or "" if there is none.
 func (g *Gate) lift(block replacement.Block) string {
 	if block.InChat && g.takeConsent(block) {
 		return grant.InChat

@@ -28,7 +28,7 @@ func (g *Gate) HasOversized() bool {
 	})
 }
 
-// ForgetFiles is request.Context's. The files that this reply has written stay known.
+// ForgetFiles drops the request's earlier calls. The files that this reply has written stay known.
 func (g *Gate) ForgetFiles(atLeast int) bool { return g.context.ForgetFiles(atLeast) }
 
 // Discard frees all that the gate keeps, once no more calls of the reply will be let through.

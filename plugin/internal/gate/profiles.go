@@ -45,7 +45,7 @@ func (s *Settings) ProfileLabel() string {
 // Mode labels metrics: enforce, monitor or off.
 func (s *Settings) Mode() string { return s.mode }
 
-// modeLabel counts it as off if the policy lets destructive commands run, so that the same alert fires.
+// modeLabel is also "off" if the policy lets destructive commands run, so that one alert covers both.
 func (s *Settings) modeLabel() string {
 	switch {
 	case s.guard == nil || enforcement.TurnsOffCommands(s.Policy()):

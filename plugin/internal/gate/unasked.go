@@ -23,7 +23,7 @@ func (s *Settings) warnOfBackend(host platform.Host, agent string) {
 	s.warnUnasked(host, agent, "backend", "for which the backend gives the verdicts itself")
 }
 
-// warnUnasked speaks once for each agent and cause, across all workers.
+// warnUnasked logs once for each agent and cause, across all workers.
 func (s *Settings) warnUnasked(host platform.Host, agent, cause, which string) {
 	if s.judges == nil || !host.Claim("interlock.unasked."+cause+"."+agent) {
 		return

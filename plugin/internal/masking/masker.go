@@ -175,7 +175,7 @@ func (m *Masker) End(depth int) {
 	m.frames = m.frames[:depth]
 }
 
-// decide settles whether the texts that a frame owns are a tool's output. Its first word counts.
+// decide settles whether the texts that a frame owns are a tool's output. Only the first verdict counts.
 func (m *Masker) decide(depth int, v verdict) {
 	f := &m.frames[depth]
 	if f.verdict != undecided {

@@ -38,7 +38,7 @@ func (b *splicer) held() int                   { return len(b.pending) }
 func (b *splicer) count() int                  { return b.made + len(b.splices) }
 func (b *splicer) between(from, to int) []byte { return b.pending[from-b.start : to-b.start] }
 
-// confirm makes certain the splices of an owner. It looks at those from the count first on.
+// confirm marks an owner's splices as certain. first is the number of splices that came before its frame.
 func (b *splicer) confirm(first, owner int, confirmed func(finding)) {
 	for i := max(0, first-b.made); i < len(b.splices); i++ {
 		if s := &b.splices[i]; s.owner == owner {
@@ -48,7 +48,7 @@ func (b *splicer) confirm(first, owner int, confirmed func(finding)) {
 	}
 }
 
-// drop is the opposite of confirm.
+// drop removes an owner's splices, so that their text passes as it is.
 func (b *splicer) drop(first, owner int) {
 	if first = max(0, first-b.made); first < len(b.splices) {
 		kept := slices.DeleteFunc(b.splices[first:], func(s splice) bool { return s.owner == owner })

@@ -222,6 +222,7 @@ func (r *Reply) askJudges() {
 		r.cancelResults()
 	}
 	r.phase = awaitingJudges
+	// If the gate answers at once, our caller releases the events. A later answer has to do that itself.
 	returned := false
 	r.gate.AskJudges(r.resultsEvent != nil, func() {
 		if r.phase = concluded; r.resultsEvent != nil {

@@ -103,7 +103,7 @@ func (in *Inspector) Held() int {
 	return held
 }
 
-// ForgetFiles is Context's, for the files that have been read so far.
+// ForgetFiles does what Context.ForgetFiles does, for the calls that have been read so far.
 func (in *Inspector) ForgetFiles(atLeast int) bool {
 	c := &in.calls
 	if c.size == 0 || c.size < atLeast {

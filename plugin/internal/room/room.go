@@ -58,7 +58,8 @@ func (s *Share) Unlock() {
 	}
 }
 
-// count tells the room what the holder keeps, and reports whether it has a part in the room's being too full.
+// count tells the room what the holder keeps. It reports whether the room is too full, unless the holder is
+// too small to count.
 func (s *Share) count() (isOverfull bool) {
 	held := s.holder.Held()
 	if held < small && !s.isCounted {
