@@ -15,32 +15,39 @@ const CommandsRun = "the policy turns off " + CommandProtection + ", so most des
 
 // String is the one line that says what is enforced.
 func (s Status) String() string {
-	var parts []string
-	add := func(applies bool, part string) {
-		if applies {
-			parts = append(parts, part)
-		}
-	}
-	add(s.Profile != "", "profile "+printable(s.Profile))
-	add(s.Guard == Monitor, "guard only monitors")
-	add(s.Guard != Monitor, "guard "+printable(string(s.Guard)))
-	add(s.Level != "", "level "+printable(string(s.Level)))
-	add(len(s.PolicyFrom) > 0, "policy: "+list(s.PolicyFrom))
-	add(len(s.TurnedOff) > 0, "the policy turns off "+list(s.TurnedOff))
-	add(len(s.MonitorRules) > 0, "only logged: "+list(s.MonitorRules))
 	enforced, monitored := s.profileNames(On), s.profileNames(Monitor)
-	add(len(enforced) > 0, "profiles enforced: "+list(enforced))
-	add(len(monitored) > 0, "profiles only monitored: "+list(monitored))
-	add(s.PassesUnreadable, "unreadable traffic passes")
-	add(s.AllowsInChat, "blocks can be lifted in the chat")
-	add(s.Masks != "", "secrets masked with the set "+printable(string(s.Masks)))
-	add(s.HasIdleSecrets, "secrets not masked, since secrets.mask is not true")
-	add(s.AnswersCheck, "safeguards check answered here")
-	add(!s.AnswersCheck, "safeguards check not answered here")
-	add(true, s.judgePart())
-	add(s.Version != "", "version "+printable(s.Version))
-	add(s.Config != "", "config "+printable(s.Config))
-	return strings.Join(parts, "; ")
+	return joinParts(
+		when(s.Profile != "", "profile "+printable(s.Profile)),
+		when(s.Guard == Monitor, "guard only monitors"),
+		when(s.Guard != Monitor, "guard "+printable(string(s.Guard))),
+		when(s.Level != "", "level "+printable(string(s.Level))),
+		when(len(s.PolicyFrom) > 0, "policy: "+list(s.PolicyFrom)),
+		when(len(s.TurnedOff) > 0, "the policy turns off "+list(s.TurnedOff)),
+		when(len(s.MonitorRules) > 0, "only logged: "+list(s.MonitorRules)),
+		when(len(enforced) > 0, "profiles enforced: "+list(enforced)),
+		when(len(monitored) > 0, "profiles only monitored: "+list(monitored)),
+		when(s.PassesUnreadable, "unreadable traffic passes"),
+		when(s.AllowsInChat, "blocks can be lifted in the chat"),
+		when(s.Masks != "", "secrets masked with the set "+printable(string(s.Masks))),
+		when(s.HasIdleSecrets, "secrets not masked, since secrets.mask is not true"),
+		when(s.AnswersCheck, "safeguards check answered here"),
+		when(!s.AnswersCheck, "safeguards check not answered here"),
+		s.judgePart(),
+		when(s.Version != "", "version "+printable(s.Version)),
+		when(s.Config != "", "config "+printable(s.Config)),
+	)
+}
+
+func when(applies bool, part string) string {
+	if applies {
+		return part
+	}
+	return ""
+}
+
+// joinParts leaves out those that are empty.
+func joinParts(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; ")
 }
 
 func (s Status) judgePart() string {
@@ -80,7 +87,7 @@ func (s Status) Warning() string {
 			warnings = append(warnings, "in the profile "+profile.Profile+", "+warning)
 		}
 	}
-	return strings.Join(slices.DeleteFunc(warnings, func(w string) bool { return w == "" }), "; ")
+	return joinParts(warnings...)
 }
 
 func (s Status) guardWarning() string {
