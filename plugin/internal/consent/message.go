@@ -45,33 +45,35 @@ type members struct {
 }
 
 func readMembers(object rawjson.Value) (m members) {
-	object.Members(func(key []byte, value rawjson.Value) {
-		switch string(key) {
-		case "type":
-			m.kind = value.Text()
-		case "role":
-			m.role = value.Text()
-		case "name":
-			m.name = value.Text()
-		case "namespace":
-			m.namespace = value.Text()
-		case "text":
-			m.text = value
-		case "content", "parts":
-			m.content = value
-		case "input", "arguments", "args", "action", "operation":
-			m.input = value
-		case "function", "custom", "functionCall", "function_call", "toolUse":
-			m.function = value
-		case "tool_calls":
-			m.toolCalls = value
-		case "functionResponse", "function_response", "toolResult", "tool_use_id":
-			m.isResult = true
-		case "cachePoint":
-			m.isMarker = true
-		}
-	})
+	object.Members(m.set)
 	return m
+}
+
+func (m *members) set(key []byte, value rawjson.Value) {
+	switch string(key) {
+	case "type":
+		m.kind = value.Text()
+	case "role":
+		m.role = value.Text()
+	case "name":
+		m.name = value.Text()
+	case "namespace":
+		m.namespace = value.Text()
+	case "text":
+		m.text = value
+	case "content", "parts":
+		m.content = value
+	case "input", "arguments", "args", "action", "operation":
+		m.input = value
+	case "function", "custom", "functionCall", "function_call", "toolUse":
+		m.function = value
+	case "tool_calls":
+		m.toolCalls = value
+	case "functionResponse", "function_response", "toolResult", "tool_use_id":
+		m.isResult = true
+	case "cachePoint":
+		m.isMarker = true
+	}
 }
 
 func readMessage(raw rawjson.Value) message {
