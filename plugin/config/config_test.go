@@ -31,7 +31,7 @@ func TestFaultsAreNamed(t *testing.T) {
 
 		`{"guard":null}`:                    `guard has no value`,
 		`{"secrets":true}`:                  `secrets: expected keys and values; the keys here are mask,`,
-		` [] `:                              `config: expected keys and values; the keys here are guard,`,
+		`[]`:                                `config: expected keys and values; the keys here are guard,`,
 		`{"guard":true}`:                    `guard: expected keys and values`,
 		`{"guard":{"monitor_rules":"git"}}`: `guard.monitor_rules: expected a list`,
 		`{"guard":{"policy":{"version":1,"x":1}}}`:    `guard.policy`,

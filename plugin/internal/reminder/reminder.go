@@ -5,7 +5,10 @@ package reminder
 import "strings"
 
 // Open and Close are the tags around a reminder.
-const Open, Close = "<system-reminder>", "</system-reminder>"
+const (
+	Open  = "<system-reminder>"
+	Close = "</system-reminder>"
+)
 
 // RemoveAll leaves out every reminder, wherever it stands. One that is not closed runs to the end.
 func RemoveAll(text string) string {
