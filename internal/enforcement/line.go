@@ -15,32 +15,39 @@ const CommandsRun = "the policy turns off " + CommandProtection + ", so most des
 
 // String is the one line that says what is enforced.
 func (s Status) String() string {
-	var parts []string
-	add := func(applies bool, part string) {
-		if applies {
-			parts = append(parts, part)
-		}
-	}
-	add(s.Profile != "", "profile "+plain(s.Profile))
-	add(s.Guard == Monitor, "guard only monitors")
-	add(s.Guard != Monitor, "guard "+plain(string(s.Guard)))
-	add(s.Level != "", "level "+plain(string(s.Level)))
-	add(len(s.PolicyFrom) > 0, "policy: "+list(s.PolicyFrom))
-	add(len(s.TurnedOff) > 0, "the policy turns off "+list(s.TurnedOff))
-	add(len(s.MonitorRules) > 0, "only logged: "+list(s.MonitorRules))
 	enforced, monitored := s.profileNames(On), s.profileNames(Monitor)
-	add(len(enforced) > 0, "profiles enforced: "+list(enforced))
-	add(len(monitored) > 0, "profiles only monitored: "+list(monitored))
-	add(s.PassesUnreadable, "unreadable traffic passes")
-	add(s.AllowsInChat, "blocks can be lifted in the chat")
-	add(s.Masks != "", "secrets masked with the set "+plain(string(s.Masks)))
-	add(s.HasIdleSecrets, "secrets not masked, since secrets.mask is not true")
-	add(s.AnswersCheck, "safeguards check answered here")
-	add(!s.AnswersCheck, "safeguards check not answered here")
-	add(true, s.judgePart())
-	add(s.Version != "", "version "+plain(s.Version))
-	add(s.Config != "", "config "+plain(s.Config))
-	return strings.Join(parts, "; ")
+	return joinParts(
+		when(s.Profile != "", "profile "+printable(s.Profile)),
+		when(s.Guard == Monitor, "guard only monitors"),
+		when(s.Guard != Monitor, "guard "+printable(string(s.Guard))),
+		when(s.Level != "", "level "+printable(string(s.Level))),
+		when(len(s.PolicyFrom) > 0, "policy: "+list(s.PolicyFrom)),
+		when(len(s.TurnedOff) > 0, "the policy turns off "+list(s.TurnedOff)),
+		when(len(s.MonitorRules) > 0, "only logged: "+list(s.MonitorRules)),
+		when(len(enforced) > 0, "profiles enforced: "+list(enforced)),
+		when(len(monitored) > 0, "profiles only monitored: "+list(monitored)),
+		when(s.PassesUnreadable, "unreadable traffic passes"),
+		when(s.AllowsInChat, "blocks can be lifted in the chat"),
+		when(s.Masks != "", "secrets masked with the set "+printable(string(s.Masks))),
+		when(s.HasIdleSecrets, "secrets not masked, since secrets.mask is not true"),
+		when(s.AnswersCheck, "safeguards check answered here"),
+		when(!s.AnswersCheck, "safeguards check not answered here"),
+		s.judgePart(),
+		when(s.Version != "", "version "+printable(s.Version)),
+		when(s.Config != "", "config "+printable(s.Config)),
+	)
+}
+
+func when(applies bool, part string) string {
+	if applies {
+		return part
+	}
+	return ""
+}
+
+// joinParts leaves out those that are empty.
+func joinParts(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; ")
 }
 
 func (s Status) judgePart() string {
@@ -50,11 +57,11 @@ func (s Status) judgePart() string {
 	case j.Deciding == "" && j.Advising == "":
 		return "no judge"
 	case j.Advising == "":
-		who = "judge " + plain(cmp.Or(j.Model, string(j.Deciding)))
+		who = "judge " + printable(cmp.Or(j.Model, string(j.Deciding)))
 	case j.Deciding == "":
-		who = "judge " + plain(string(j.Advising)) + " (only advises)"
+		who = "judge " + printable(string(j.Advising)) + " (only advises)"
 	default:
-		who = "judge " + plain(string(j.Deciding)) + " (" + plain(string(j.Advising)) + " advises)"
+		who = "judge " + printable(string(j.Deciding)) + " (" + printable(string(j.Advising)) + " advises)"
 	}
 	switch {
 	case !j.EnforceDenials:
@@ -80,22 +87,26 @@ func (s Status) Warning() string {
 			warnings = append(warnings, "in the profile "+profile.Profile+", "+warning)
 		}
 	}
-	return strings.Join(slices.DeleteFunc(warnings, func(w string) bool { return w == "" }), "; ")
+	return joinParts(warnings...)
 }
 
 func (s Status) guardWarning() string {
+	monitors := "guard.mode is monitor"
+	if s.PolicyMonitors {
+		monitors = "the policy's mode is monitor"
+	}
 	switch {
 	case s.Guard == On && s.StopsNoCommand():
 		return CommandsRun
 	case s.Guard == On:
 		return ""
 	case len(s.profileNames(On)) > 0:
-		return "guard.mode is monitor, so calls are stopped only in the profiles that enforce"
+		return monitors + ", so calls are stopped only in the profiles that enforce"
 	case s.Guard == Monitor && s.Judge.Deciding != "":
-		return "guard.mode is monitor, so calls are logged and none is stopped here; " +
+		return monitors + ", so calls are logged and none is stopped here; " +
 			"in auto mode, Claude Code still acts on the judge's verdicts"
 	case s.Guard == Monitor:
-		return "guard.mode is monitor, so calls are logged and none is stopped"
+		return monitors + ", so calls are logged and none is stopped"
 	default:
 		return "the config has no guard section, so no call is stopped: add `guard: {}`"
 	}
@@ -104,13 +115,13 @@ func (s Status) guardWarning() string {
 func list(names []string) string {
 	shown := make([]string, len(names))
 	for i, name := range names {
-		shown[i] = plain(name)
+		shown[i] = printable(name)
 	}
 	return strings.Join(shown, ", ")
 }
 
-// plain quotes a name that could otherwise end the line, or act on a terminal.
-func plain(name string) string {
+// printable quotes a name that could otherwise end the line, or act on a terminal.
+func printable(name string) string {
 	if strings.ContainsFunc(name, func(r rune) bool { return !strconv.IsPrint(r) }) {
 		return strconv.Quote(name)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/policy"
 	"github.com/interlock-dev/interlock/internal/ruleids"
 	"github.com/interlock-dev/interlock/plugin/config"
@@ -27,6 +28,8 @@ type Status struct {
 	Level policy.Level `json:"level,omitempty"`
 	// PolicyFrom names the sources of the policy. Of leaves it to the caller, who knows them.
 	PolicyFrom []string `json:"-"`
+	// PolicyMonitors says that the policy itself has the mode monitor.
+	PolicyMonitors bool `json:"-"`
 	// TurnedOff lists the sections of the policy that have "enabled": false.
 	TurnedOff        []string `json:"turned_off,omitempty"`
 	MonitorRules     []string `json:"monitor_rules,omitempty"`
@@ -63,21 +66,30 @@ type Judge struct {
 
 // Of describes a config under the policy in force. getenv gives the safety variables, and may be nil.
 func Of(c *config.Config, snapshot *policy.Snapshot, getenv func(string) string) Status {
+	load := func(profile string) *policy.Snapshot { return guard.LoadPolicy(c.Guard.WithProfile(profile).Sources()) }
+	return OfLoaded(c, snapshot, load, getenv)
+}
+
+// ProfilePolicy gives the policy of a profile that has one of its own.
+type ProfilePolicy func(profile string) *policy.Snapshot
+
+// OfLoaded is Of for a caller that has already loaded the profiles' policies.
+func OfLoaded(c *config.Config, snapshot *policy.Snapshot, policyOf ProfilePolicy, getenv func(string) string) Status {
 	s := settingsOf(c, snapshot, getenv)
 	if c.Guard != nil {
-		s.Gaps, s.Profiles = unknownRules(c.Guard.MonitorRules), profilesOf(c, snapshot, getenv)
+		s.Gaps, s.Profiles = unknownRules(c.Guard.MonitorRules), profilesOf(c, snapshot, policyOf, getenv)
 	}
 	return s
 }
 
 func unknownRules(monitored []string) (gaps []string) {
 	for _, name := range ruleids.Unknown(monitored) {
-		gaps = append(gaps, "monitor_rules names "+plain(name)+", which is no rule of this release")
+		gaps = append(gaps, "monitor_rules names "+printable(name)+", which is no rule of this release")
 	}
 	return gaps
 }
 
-// settingsOf leaves out what only a start needs, since a health check may probe every few seconds.
+// settingsOf leaves out the gaps and the profiles, since a health check may probe every few seconds.
 func settingsOf(c *config.Config, snapshot *policy.Snapshot, getenv func(string) string) Status {
 	safety := c.Safeguards.ActionSafety
 	s := Status{Guard: Off, AnswersCheck: safety != nil, Judge: judgeOf(safety)}
@@ -87,7 +99,7 @@ func settingsOf(c *config.Config, snapshot *policy.Snapshot, getenv func(string)
 	if c.Guard == nil {
 		return s
 	}
-	s.Guard = Monitor
+	s.Guard, s.PolicyMonitors = Monitor, snapshot.Mode("") == policy.Monitor
 	s.Level = snapshot.Safety(policy.Level(c.Guard.Level), getenv).Level
 	s.TurnedOff = TurnedOff(snapshot)
 	if c.Guard.Mode != config.Monitor {

@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/interlock-dev/interlock/internal/agents"
 	"github.com/interlock-dev/interlock/internal/platform"
 	"github.com/interlock-dev/interlock/plugin/internal/gate"
 )
@@ -11,7 +12,7 @@ import (
 func (x *Exchange) identify(h platform.Headers, target string) {
 	x.caller = gate.Caller{
 		API: x.api.Name(), Agent: agentOf(h.Get("user-agent")), RequestID: h.Get("x-request-id"),
-		Identity: vouchedFor(h, x.filter.config.Log.IdentityHeader), Conversation: conversationOf(h),
+		Identity: trustedHeader(h, x.filter.config.Log.IdentityHeader), Conversation: conversationOf(h),
 		Model: modelIn(target),
 	}
 	if x.settings.Locates() {
@@ -20,9 +21,9 @@ func (x *Exchange) identify(h platform.Headers, target string) {
 	x.authority = h.Get(":authority")
 }
 
-// vouchedFor reads a header that the operator's authentication sets. The last value counts, because a filter
-// that only adds the header leaves the client's own before it.
-func vouchedFor(h platform.Headers, name string) string {
+// trustedHeader reads a header that the operator's authentication sets. The last value counts, because a
+// filter that only adds the header leaves the client's own before it.
+func trustedHeader(h platform.Headers, name string) string {
 	if name == "" {
 		return ""
 	}
@@ -63,13 +64,13 @@ func modelIn(target string) string {
 func agentOf(userAgent string) string {
 	switch product := strings.ToLower(userAgent); {
 	case strings.HasPrefix(product, "claude-cli"):
-		return gate.ClaudeCode
+		return agents.ClaudeCode
 	case strings.HasPrefix(product, "codex"):
-		return gate.Codex
+		return agents.Codex
 	case strings.HasPrefix(product, "opencode"):
-		return gate.Opencode
+		return agents.Opencode
 	case strings.HasPrefix(product, "geminicli"):
-		return gate.GeminiCLI
+		return agents.GeminiCLI
 	}
 	return ""
 }

@@ -52,23 +52,16 @@ func (f *Filter) newExchange(proxy platform.Host, ready func()) *Exchange {
 	return x
 }
 
-// settingsFor gives the settings of a request's profile.
-func (f *Filter) settingsFor(h platform.Headers) *gate.Settings {
+// profileIn is the name that a request gives its profile. It is empty if the config has no profiles.
+func (f *Filter) profileIn(h platform.Headers) string {
 	if f.config.Guard == nil || len(f.config.Guard.Profiles) == 0 {
-		return f.settings
+		return ""
 	}
 	// A proxy may have joined several values with commas, which no profile's name has.
-	names := vouchedFor(h, f.config.Guard.ProfileHeader)
-	return f.settings.For(strings.TrimSpace(names[strings.LastIndexByte(names, ',')+1:]))
+	names := trustedHeader(h, f.config.Guard.ProfileHeader)
+	return strings.TrimSpace(names[strings.LastIndexByte(names, ',')+1:])
 }
 
 func (f *Filter) readsReplies() bool {
 	return f.config.Guard != nil || f.config.Safeguards.ActionSafety != nil || f.settings.Masks()
-}
-
-// refusesUnreadable holds under masking too, because a call that is not read may write a mask.
-func (x *Exchange) refusesUnreadable() bool {
-	section := x.filter.config.Guard
-	passes := section != nil && section.Unreadable == config.Pass
-	return (x.settings.Enforces() || x.settings.Masks()) && !passes
 }

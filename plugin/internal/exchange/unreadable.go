@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/internal/platform"
+	"github.com/interlock-dev/interlock/plugin/config"
+	"github.com/interlock-dev/interlock/plugin/internal/reply"
 	"github.com/interlock-dev/interlock/plugin/internal/wire/anyshape"
 )
 
@@ -87,7 +89,8 @@ func unreadableAt(method, p string) endpoint {
 	return endpoint{}
 }
 
-// isApplication knows a path that none of these vendors has, and that many applications have.
+// isApplication reports whether a path has /api/v1 or the like. Many applications have such paths, and none
+// of these vendors does.
 func isApplication(p string) bool { return strings.Contains(p, "/api/v") }
 
 func isModelSocket(p string) bool {
@@ -101,11 +104,50 @@ func asksForProtobuf(target string) bool {
 	return values.Get("alt") == "proto" || values.Get("$alt") == "proto"
 }
 
-// leadsAway reports whether a client would repeat its POST somewhere else than at authority.
-func leadsAway(status string, reply platform.Headers, authority string) bool {
+// redirectsElsewhere reports whether a client would repeat its POST somewhere else than at authority.
+func redirectsElsewhere(status string, h platform.Headers, authority string) bool {
 	if status != "307" && status != "308" {
 		return false
 	}
-	target, err := url.Parse(reply.Get("location"))
+	target, err := url.Parse(h.Get("location"))
 	return err != nil || target.Host != "" && !strings.EqualFold(target.Host, authority)
+}
+
+// handleUnreadable refuses traffic that cannot be checked, or else stops reading its reply.
+func (x *Exchange) handleUnreadable(kind *unreadable) *Refusal {
+	masks := x.settings.Masks()
+	if masks && kind.sendsResults {
+		return x.refuseUnmaskable(kind.asUnmaskable())
+	}
+	cause := kind.cause
+	if cause == webSocket.cause && !x.refusesUnreadable() {
+		// Codex is refused a WebSocket in every session, so an alert must know the ones that pass.
+		cause += ".outcome=passed"
+	}
+	x.countUnreadable(cause)
+	if x.refusesUnreadable() {
+		return x.refuse(kind.status, "Interlock cannot check the tool calls in "+kind.description+
+			". Its operator can set guard.unreadable to pass.")
+	}
+	if masks && kind.cause != endpointCause {
+		x.onlyMasks = true
+	} else {
+		x.api = nil
+	}
+	return nil
+}
+
+func (x *Exchange) countUnreadable(cause string) {
+	api := x.api.Name()
+	if cause == endpointCause {
+		api = "other"
+	}
+	reply.CountUnreadable(x.host, api, cause)
+}
+
+// refusesUnreadable holds under masking too, because a call that is not read may write a mask.
+func (x *Exchange) refusesUnreadable() bool {
+	section := x.filter.config.Guard
+	passes := section != nil && section.Unreadable == config.Pass
+	return (x.settings.Enforces() || x.settings.Masks()) && !passes
 }

@@ -42,21 +42,26 @@ func NewSettings(c *config.Config, startup platform.Startup, machine Machine) (*
 	var err error
 	if c.Secrets != nil && c.Secrets.Mask != "" {
 		s.finder, err = secrets.New(secrets.Options{Patterns: c.Secrets.Patterns, Exempt: c.Secrets.Exempt})
+		if err != nil {
+			return nil, err
+		}
 	}
-	if err == nil && s.safety != nil && s.safety.UsesModel() {
-		s.judges, err = judging.New(s.safety, startup.Getenv)
+	if s.safety != nil && s.safety.UsesModel() {
+		if s.judges, err = judging.New(s.safety, startup.Getenv); err != nil {
+			return nil, err
+		}
 	}
 	if c.Guard != nil {
-		s.addProfiles(c.Guard)
+		s.addProfiles(c.Guard) // Each profile starts as a copy of s, so this comes last.
 	}
-	return s, err
+	return s, nil
 }
 
-// Policy is the config's own.
+// Policy is the one that the config states for these settings. A Locator may give another.
 func (s *Settings) Policy() *policy.Snapshot { return s.checker.snapshot }
 
-// Unplaced gives the policy and the variables of a conversation that names no directory.
-func (s *Settings) Unplaced() (_ *policy.Snapshot, getenv func(string) string) {
+// PolicyOutsideProjects gives the policy and the variables of a conversation that names no directory.
+func (s *Settings) PolicyOutsideProjects() (_ *policy.Snapshot, getenv func(string) string) {
 	if !s.Locates() {
 		return s.Policy(), nil
 	}
@@ -85,35 +90,4 @@ func (s *Settings) UsesModel() bool { return s.judges != nil }
 // monitors reports whether a denial is only logged.
 func (s *Settings) monitors(d guard.Decision) bool {
 	return s.guard != nil && (s.guard.Mode == config.Monitor || policy.Names(s.guard.MonitorRules, d.Rule))
-}
-
-// checker is the guard under one policy.
-type checker struct {
-	settings *Settings
-	snapshot *policy.Snapshot
-	// enforced is snapshot without the rules that only log.
-	enforced *policy.Snapshot
-}
-
-func (s *Settings) newChecker(snapshot *policy.Snapshot) *checker {
-	c := &checker{settings: s, snapshot: snapshot}
-	if s.Enforces() && len(s.guard.MonitorRules) > 0 {
-		c.enforced = snapshot.Without(s.guard.MonitorRules)
-	}
-	return c
-}
-
-// check runs the guard on a call. If the rule that matches only logs, it runs the guard again without
-// such rules, so that they cannot hide one that is enforced.
-func (c *checker) check(call guard.Call, env guard.Environment) guard.Decision {
-	d := guard.Check(call, env, c.snapshot)
-	if d.Verdict == guard.Allow || !c.settings.Enforces() || !c.settings.monitors(d) {
-		return d
-	}
-	rest := guard.Check(call, env, c.enforced)
-	if rest.Verdict != guard.Allow {
-		return rest
-	}
-	d.NextDirs = rest.NextDirs
-	return d
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/internal/rawjson"
+	"github.com/interlock-dev/interlock/plugin/internal/reminder"
 )
 
 const (
@@ -13,8 +14,6 @@ const (
 	// A block opens within this much of the start of its text.
 	openingWindow = 48
 	maxPath       = 1 << 10
-
-	reminderOpen, reminderClose = "<system-reminder>", "</system-reminder>"
 
 	primaryLabel = "Primary working directory: "
 
@@ -55,7 +54,7 @@ func leadingBlock(escaped []byte) block {
 	if blockTitle.index(escaped[:min(len(escaped), openingWindow)]) < 0 {
 		return block{}
 	}
-	text := strings.TrimSpace(strings.TrimPrefix(window(escaped, 0), reminderOpen))
+	text := strings.TrimSpace(strings.TrimPrefix(window(escaped, 0), reminder.Open))
 	switch {
 	case strings.HasPrefix(text, "# Environment"):
 		return listedBlock(text)
@@ -85,7 +84,7 @@ func clineBlock(escaped []byte) block {
 	if !strings.HasPrefix(rest, "</env>") {
 		return block{}
 	}
-	return block{dir: dir}.checked()
+	return block{dir: dir}.usable()
 }
 
 // geminiBlock reads Gemini CLI's lines up to its list of directories. The project's own text follows that.
@@ -116,7 +115,7 @@ func geminiBlock(text string) block {
 			}
 		}
 	}
-	return b.checked()
+	return b.usable()
 }
 
 func ignoresCase(platform string) bool { return platform == "darwin" || platform == "win32" }
@@ -148,7 +147,7 @@ func listedBlock(text string) block {
 			b.caseInsensitive = ignoresCase(value)
 		}
 	}
-	return b.checked()
+	return b.usable()
 }
 
 func codexBlock(text string) block {
@@ -157,7 +156,7 @@ func codexBlock(text string) block {
 		b.dir = dirs[0]
 	}
 	b.trusted = elements(text, "root")
-	return b.checked()
+	return b.usable()
 }
 
 func elements(text, tag string) []string {
@@ -172,9 +171,9 @@ func elements(text, tag string) []string {
 
 var xmlEntities = strings.NewReplacer("&amp;", "&", "&lt;", "<", "&gt;", ">", "&quot;", `"`, "&apos;", "'")
 
-// checked keeps only the usable paths. It copies them, so that the text that they were cut from can be
-// freed.
-func (b block) checked() block {
+// usable is the empty block unless the directory is absolute. It copies that path, so that the text that it
+// was cut from can be freed.
+func (b block) usable() block {
 	if !isAbsolute(b.dir) {
 		return block{}
 	}
