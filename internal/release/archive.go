@@ -18,7 +18,14 @@ import (
 // archiveTime dates every file. Zip cannot hold a time before 1980.
 var archiveTime = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
 
-// archive holds the command, the module and the manual, in one directory.
+// shipped is what an archive takes from the repository. The Go files are those that the manual links to.
+var shipped = []string{
+	"LICENSE", "README.md", "install.sh", "docs", "examples",
+	"evaluator/prompt.go", "guard/record/record.go",
+	"internal/generated/generated.go", "internal/secrets/vendortable.go",
+}
+
+// archive holds the command, its installer, the module and the manual, in one directory.
 func (r Release) archive(platform build.Platform) (file, error) {
 	binary, err := r.binary(platform)
 	if err != nil {
@@ -28,7 +35,7 @@ func (r Release) archive(platform build.Platform) (file, error) {
 	if err != nil {
 		return file{}, err
 	}
-	files, err := readTrees(r.Source, "LICENSE", "README.md", "docs", "examples")
+	files, err := readTrees(r.Source, shipped...)
 	if err != nil {
 		return file{}, err
 	}

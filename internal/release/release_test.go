@@ -83,6 +83,10 @@ func TestRelease(t *testing.T) {
 		}
 	})
 
+	t.Run("the archive's installer leaves a hook that outlives the archive", func(t *testing.T) {
+		testInstaller(t, must(filepath.Glob(filepath.Join(dir, stem+".*")))[0], stem)
+	})
+
 	t.Run("checksums and licences", func(t *testing.T) {
 		sums := must(os.ReadFile(filepath.Join(dir, "SHA256SUMS")))
 		for _, name := range []string{"interlock.wasm", "interlock.schema.json", licencesName} {
