@@ -155,6 +155,15 @@ func currentPlace() (policyfiles.Place, error) {
 	return policyfiles.User().In(dir), err
 }
 
-func maskSecretsFlag(cmd *cobra.Command, mask *bool) {
-	cmd.Flags().BoolVar(mask, "mask-secrets", false, "mask the secrets in tool results before the model sees them")
+func maskSecretsFlag(cmd *cobra.Command) {
+	cmd.Flags().Bool("mask-secrets", false, "mask the secrets in tool results before the model sees them")
+}
+
+// givenBool is nil for a flag that was left out. That leaves the choice to the config, while =false overrides it.
+func givenBool(cmd *cobra.Command, name string) *bool {
+	value, err := cmd.Flags().GetBool(name)
+	if err != nil || !cmd.Flags().Changed(name) {
+		return nil
+	}
+	return &value
 }

@@ -23,7 +23,7 @@ import (
 
 type runFlags struct {
 	upstream, judge, config  string
-	allowInChat, maskSecrets bool
+	allowInChat, maskSecrets *bool
 	plugin                   pluginFlag
 }
 
@@ -46,6 +46,7 @@ func runCommand() *cobra.Command {
 			if f.judge = strings.TrimSpace(f.judge); cmd.Flags().Changed("judge") && !isModelName(f.judge) {
 				return errors.New("--judge needs a model's name: interlock run --judge MODEL -- claude")
 			}
+			f.allowInChat, f.maskSecrets = givenBool(cmd, "allow-in-chat"), givenBool(cmd, "mask-secrets")
 			status, err := f.run(cmd.Context(), command, cmd.ErrOrStderr())
 			if status != 0 {
 				return exitStatus(status)
@@ -57,9 +58,8 @@ func runCommand() *cobra.Command {
 	cmd.Flags().StringVar(&f.upstream, "upstream", "", "relay to the model API at `URL`, not to the agent's own")
 	cmd.Flags().StringVar(&f.judge, "judge", "",
 		"have `MODEL` judge the calls that no rule decides, at the agent's model API and with its API key")
-	cmd.Flags().BoolVar(&f.allowInChat, "allow-in-chat", false,
-		"lift a block once when you type its phrase, allow CODE, to the agent")
-	maskSecretsFlag(cmd, &f.maskSecrets)
+	cmd.Flags().Bool("allow-in-chat", false, "lift a block once when you type its phrase, allow CODE, to the agent")
+	maskSecretsFlag(cmd)
 	configFlag(cmd, &f.config, gatewayConfigUsage)
 	f.plugin.register(cmd)
 	return cmd
@@ -126,7 +126,7 @@ func (f *runFlags) plan(
 	place = policyfiles.User().In(request.Dir)
 	request.Home, request.Project = place.Home, place.Project
 	plan, err = launch.Prepare(ctx, request)
-	if f.maskSecrets && errors.Is(err, launch.ErrUseHook) {
+	if f.maskSecrets != nil && *f.maskSecrets && errors.Is(err, launch.ErrUseHook) {
 		err = fmt.Errorf("%w. A hook stops calls, but cannot mask secrets", err)
 	}
 	return plan, place, err

@@ -22,7 +22,8 @@ import (
 type serveFlags struct {
 	listen, upstream, config, admin string
 	plugin                          pluginFlag
-	asJSON, local, maskSecrets      bool
+	asJSON, local                   bool
+	maskSecrets                     *bool
 }
 
 func serveCommand() *cobra.Command {
@@ -36,7 +37,10 @@ func serveCommand() *cobra.Command {
 			"SIGTERM or Ctrl-C lets open replies finish; a second one does not.",
 		Example: "  interlock serve --local\n  interlock serve --upstream http://127.0.0.1:4000 --admin 127.0.0.1:9090",
 		Args:    takes(0, 0),
-		RunE:    func(cmd *cobra.Command, _ []string) error { return f.serve(cmd) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			f.maskSecrets = givenBool(cmd, "mask-secrets")
+			return f.serve(cmd)
+		},
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&f.listen, "listen", "127.0.0.1:8787", "listen on `ADDR`")
@@ -45,7 +49,7 @@ func serveCommand() *cobra.Command {
 	flags.BoolVar(&f.local, "local", false,
 		"serve only this machine's agents, and judge with its disk and each project's policy")
 	flags.BoolVar(&f.asJSON, "json", false, "write each decision to standard output, as a line of JSON")
-	maskSecretsFlag(cmd, &f.maskSecrets)
+	maskSecretsFlag(cmd)
 	configFlag(cmd, &f.config, gatewayConfigUsage)
 	f.plugin.register(cmd)
 	return cmd

@@ -48,10 +48,10 @@ type Options struct {
 	Judge *config.Chat
 	// Callouts carries the requests to judges. Default: http.DefaultTransport.
 	Callouts http.RoundTripper
-	// AllowInChat sets guard.allow_in_chat, whatever the config says.
-	AllowInChat bool
-	// MaskSecrets sets secrets.mask to the first set, unless the config names one.
-	MaskSecrets bool
+	// AllowInChat, if set, takes the place of the config's guard.allow_in_chat.
+	AllowInChat *bool
+	// MaskSecrets, if set, turns masking on or off whatever the config says. On keeps a set that the config names.
+	MaskSecrets *bool
 	// Place locates the policy files, the audit log and the grants.
 	Place policyfiles.Place
 	// Instances is how many copies of the module run. Default: one for each core.

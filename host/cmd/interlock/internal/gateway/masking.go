@@ -8,12 +8,16 @@ import (
 	"github.com/interlock-dev/interlock/plugin/config"
 )
 
-// addMasking applies Options.MaskSecrets to a config, without changing the section that its file gave.
-func (o Options) addMasking(c *config.Config) {
-	if o.MaskSecrets {
+// overrideMasking applies Options.MaskSecrets to a config, without changing the section that its file gave.
+func (o Options) overrideMasking(c *config.Config) {
+	switch {
+	case o.MaskSecrets == nil:
+	case *o.MaskSecrets:
 		section := *cmp.Or(c.Secrets, &config.Secrets{})
 		section.Mask = cmp.Or(section.Mask, config.MaskV1)
 		c.Secrets = &section
+	default:
+		c.Secrets = nil
 	}
 }
 

@@ -21,7 +21,7 @@ const (
 // newMaskingBench has an upstream that answers with the request that it got.
 func newMaskingBench(t *testing.T, flag bool) *bench {
 	b := newBench(t)
-	b.options.Local, b.options.MaskSecrets = true, flag
+	b.options.Local, b.options.MaskSecrets = true, &flag
 	b.options.Upstream = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		w.Header().Set("Content-Type", "application/json")
@@ -66,6 +66,13 @@ func TestTheFlagKeepsTheConfigsOwnAndOutlastsAReload(t *testing.T) {
 	// What the flag adds must not make an emptied file look like a config.
 	b.configure("")
 	b.wantNotice("is empty")
+}
+
+func TestTheFlagAtFalseOverridesAConfigThatMasks(t *testing.T) {
+	b := newMaskingBench(t, false)
+	b.configure("{guard: {}, secrets: {mask: true}}")
+	b.start()
+	b.wantSent(madeUpToken, madeUpToken)
 }
 
 func TestMaskingWarning(t *testing.T) {

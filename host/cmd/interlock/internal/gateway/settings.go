@@ -82,14 +82,14 @@ func (o Options) complete(from stated) (*settings, error) {
 
 func (o Options) completeWith(from stated, files policy.Sources) (*settings, error) {
 	s := &settings{stated: from, config: from.config, files: files, leftOut: local.NewLeftOut(o.Notice)}
-	o.addMasking(&s.config)
+	o.overrideMasking(&s.config)
 	if err := o.addJudge(&s.config); err != nil {
 		return nil, err
 	}
 	if s.config.Guard == nil && policyfiles.HasMachinePolicy(files) {
 		s.config.Guard = &config.Guard{}
 	}
-	if s.config.Guard == nil && o.AllowInChat {
+	if s.config.Guard == nil && o.AllowInChat != nil && *o.AllowInChat {
 		return nil, fmt.Errorf("%s has no guard section, so --allow-in-chat has no block to lift", o.ConfigFile)
 	}
 	if s.config.Guard == nil {
@@ -97,7 +97,9 @@ func (o Options) completeWith(from stated, files policy.Sources) (*settings, err
 		return s, nil
 	}
 	section := *s.config.Guard
-	section.AllowInChat = section.AllowInChat || o.AllowInChat
+	if o.AllowInChat != nil {
+		section.AllowInChat = *o.AllowInChat
+	}
 	s.config.Guard = &section
 	var inForce *policy.Snapshot
 	switch {
