@@ -110,7 +110,7 @@ const (
 // walk visits a path and what lies below it, and reports false if it was stopped. It follows no link.
 func (s *search) walk(path string, visit func(path string, info fs.FileInfo) verdict) bool {
 	info, err := os.Lstat(path)
-	if err != nil || !copies.CanKeep(info) || path == s.storeDir {
+	if err != nil || !copies.CanKeep(info) || path == s.storeDir || info.IsDir() && isKernelDir(path) {
 		return true
 	}
 	if v := visit(path, info); v != goOn || !info.IsDir() {

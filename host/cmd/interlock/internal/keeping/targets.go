@@ -58,7 +58,7 @@ func (s *search) resolve(stakes []guard.Stake) []target {
 func (s *search) addTarget(targets []target, path string, stake guard.Stake) []target {
 	path = filepath.Join(s.realDir(filepath.Dir(path)), filepath.Base(path))
 	info, err := os.Lstat(path)
-	if err != nil || !copies.CanKeep(info) {
+	if err != nil || !copies.CanKeep(info) || isKernelDir(filepath.Dir(path)) {
 		return targets
 	}
 	t := target{Source: copies.Source{Path: copies.Path(path), Info: info}, names: stake.Names}
