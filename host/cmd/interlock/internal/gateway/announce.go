@@ -24,10 +24,7 @@ func (g *Gateway) announce() {
 // status is the module's own, with what the module cannot know: the names of the files.
 func (g *Gateway) status() enforcement.Status {
 	o, s := g.options, g.settings.Load()
-	snapshot := s.snapshot
-	if g.readsEachProject(s) {
-		snapshot = g.policies.Latest(o.Place)
-	}
+	snapshot := g.ownPolicy(s)
 	status := enforcement.Of(&s.config, snapshot, os.Getenv)
 	own := workspace.PolicyFiles(o.Place)
 	if !s.stated.takesPolicyFiles() {

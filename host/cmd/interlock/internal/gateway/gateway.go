@@ -155,6 +155,14 @@ func (g *Gateway) readsEachProject(s *settings) bool {
 	return g.options.Local && s.stated.takesPolicyFiles()
 }
 
+// ownPolicy is the policy at the gateway's own place, as it was last read.
+func (g *Gateway) ownPolicy(s *settings) *policy.Snapshot {
+	if g.readsEachProject(s) {
+		return g.policies.Latest(g.options.Place)
+	}
+	return s.snapshot
+}
+
 // policyAt never leaves the policy to the filter. A request may have begun under a config that had none
 // of its own, and be answered under one that takes in no files.
 func (g *Gateway) policyAt(place policyfiles.Place) *policy.Snapshot {

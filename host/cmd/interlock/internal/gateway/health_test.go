@@ -43,6 +43,20 @@ func TestHealthNeedsAFilterThatTakesRequests(t *testing.T) {
 	})
 }
 
+func TestHealthFailsWhileTheMachinesPolicyDeniesEveryCall(t *testing.T) {
+	onBothEngines(t, func(b *bench) {
+		b.administer("{")
+		b.write(userPolicy, "{") // This fault denies nothing.
+		b.start()
+		b.wantLine("(faulty)")
+		b.wantHealth(http.StatusServiceUnavailable, "every call is denied")
+
+		b.write(machinePolicy, notesAreKept)
+		b.wantLine("guard on")
+		b.wantHealth(http.StatusOK, "ok")
+	})
+}
+
 func TestHealthAnswersWhileItsTrialHangs(t *testing.T) {
 	b := newBench(t)
 	b.options.Local = true
