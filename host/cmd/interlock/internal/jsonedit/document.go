@@ -113,6 +113,39 @@ func (n *Node) Is(spelling string) bool {
 	return string(literal) == spelling
 }
 
+// Type is the type of a JSON value, worded for a message.
+type Type string
+
+// The types of JSON.
+const (
+	Object  Type = "an object"
+	List    Type = "a list"
+	String  Type = "a string"
+	Number  Type = "a number"
+	Boolean Type = "true or false"
+	Null    Type = "null"
+)
+
+// Type is empty if there is no n.
+func (n *Node) Type() Type {
+	if n == nil {
+		return ""
+	}
+	switch n.value.Value.Kind() {
+	case '{':
+		return Object
+	case '[':
+		return List
+	case '"':
+		return String
+	case '0':
+		return Number
+	case 't', 'f':
+		return Boolean
+	}
+	return Null
+}
+
 // Keys are in the file's order, and empty for anything but an object.
 func (n *Node) Keys() []string {
 	var keys []string

@@ -20,7 +20,7 @@ func (d *Document) Append(path []string, element string) error {
 	switch {
 	case node == nil || node.Text() == "null":
 		return d.Set(path, "["+element+"]")
-	case node.value.Value.Kind() != '[':
+	case node.Type() != List:
 		return fmt.Errorf("%s is not a list", strings.Join(path, "."))
 	}
 	return d.insert(node, "", element)
@@ -36,7 +36,7 @@ func (d *Document) Set(path []string, value string) error {
 	switch {
 	case parent == nil || parent.Text() == "null":
 		return d.Set(above, "{"+key+":"+value+"}")
-	case parent.value.Value.Kind() != '{':
+	case parent.Type() != Object:
 		return fmt.Errorf("%s is not an object", strings.Join(above, "."))
 	}
 	return d.insert(parent, key+": ", value)

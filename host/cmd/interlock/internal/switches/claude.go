@@ -8,9 +8,16 @@ import (
 )
 
 func claudeCode(s *search) {
+	types := claudeShape()
+	s.stopIfMistyped(types)
 	read := func(paths ...string) layers {
 		// Claude Code skips a file with a comment or a trailing comma.
-		return slices.DeleteFunc(s.readJSON(paths...), func(file settings) bool { return !file.Standard() })
+		files := slices.DeleteFunc(s.readJSON(paths...), func(file settings) bool { return !file.Standard() })
+		for i, file := range files {
+			// It skips one with a wrong type too, but that file's switches count again once it is corrected.
+			files[i].onlyStops = types.fault(file.Get(), "") != ""
+		}
+		return files
 	}
 	files := claudesettings.Locate(s.Place.Home, s.Dir, s.Place.Project)
 	user, managed := read(files.User), read(files.Managed...)

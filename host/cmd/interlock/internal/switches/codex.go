@@ -12,6 +12,7 @@ import (
 )
 
 func codex(s *search) {
+	s.stopIfMistyped(codexShape())
 	config := filepath.Join(s.UserDir, "config.toml")
 	user := s.readTOML(config)
 	project := s.readTOML(s.projectFiles(".codex/config.toml")...)
