@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/interlock-dev/interlock/guard/policy"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/gateway/local"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/workspace"
 	"github.com/interlock-dev/interlock/internal/enforcement"
 )
@@ -46,14 +47,9 @@ func (g *Gateway) status() enforcement.Status {
 	return status
 }
 
-// warn tells what new settings lack of the policy.
+// warn names the parts of the policy and the config that new settings leave out.
 func (g *Gateway) warn(s *settings) {
-	for _, problem := range s.snapshot.Problems() {
-		g.options.Notice("policy: " + problem.String())
-	}
-	for _, relaxation := range workspace.RefusedByMachine(s.snapshot) {
-		g.options.Notice("policy: " + relaxation.String())
-	}
+	local.WarnOfInactive(s.snapshot, g.options.Notice)
 	for _, key := range s.refused {
 		g.options.Notice(workspace.RefusedKeyWarning(key))
 	}

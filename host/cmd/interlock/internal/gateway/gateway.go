@@ -98,7 +98,7 @@ type Gateway struct {
 func New(options Options) (*Gateway, error) {
 	state := options.Place.StateDir()
 	g := &Gateway{options: options, log: audit.In(state), grants: grantstore.In(state)}
-	g.policies = local.NewPolicies(g.reloadNotice)
+	g.policies = local.NewPolicies(options.Notice, g.refuseReload)
 	g.tellOfDiskTrouble()
 	g.grantsRead.Store(&storedGrants{})
 	g.readGrants()

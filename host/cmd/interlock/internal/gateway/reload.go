@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"reflect"
-	"strings"
 	"time"
 
 	"github.com/interlock-dev/interlock/host"
@@ -19,13 +18,10 @@ const pollInterval = 200 * time.Millisecond
 
 const reloaded = "reloaded the configuration"
 
-// reloadNotice counts a refusal as it is told. A project's edit is found by a reply and not by watch, and
-// only its notice comes once for each edit.
-func (g *Gateway) reloadNotice(text string) {
-	if strings.HasPrefix(text, local.NotReloaded) {
-		g.counted.reloadFailures.Add(1)
-	}
-	g.options.Notice(text)
+// refuseReload is called once for each refused edit, by watch or by the reply that finds the edit in its project.
+func (g *Gateway) refuseReload(cause error) {
+	g.counted.reloadFailures.Add(1)
+	g.options.Notice("keeping the last good configuration: " + cause.Error())
 }
 
 // watch reloads once the files have changed and then stood still, so that a
@@ -57,7 +53,7 @@ func (g *Gateway) watch(ctx context.Context, loaded string) {
 
 func (g *Gateway) tellOutcome(err error) {
 	if err != nil {
-		g.reloadNotice(local.NotReloaded + err.Error())
+		g.refuseReload(err)
 	}
 	g.announce()
 }

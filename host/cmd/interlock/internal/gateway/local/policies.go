@@ -15,13 +15,11 @@ import (
 
 const maxProjects = 64
 
-// NotReloaded begins the notice of each refused edit.
-const NotReloaded = "keeping the last good configuration: "
-
 // Policies reads the policy files of any number of projects. Like the hook, it reads them anew each
 // time, so an edit counts from the next reply on.
 type Policies struct {
 	notice   func(string)
+	refuse   func(error)
 	projects recent[loaded]
 	// loading lets one reply at a time take in an edit, so that it is told once and no older text replaces it.
 	loading sync.Mutex
@@ -39,9 +37,10 @@ type loaded struct {
 	refused bool
 }
 
-// NewPolicies returns Policies that tell notice of each fault, once.
-func NewPolicies(notice func(string)) *Policies {
-	return &Policies{notice: notice, projects: recent[loaded]{limit: maxProjects}}
+// NewPolicies returns Policies that report each fault once: to refuse if an edit is refused for it, and
+// otherwise to notice.
+func NewPolicies(notice func(string), refuse func(error)) *Policies {
+	return &Policies{notice: notice, refuse: refuse, projects: recent[loaded]{limit: maxProjects}}
 }
 
 // Load is the policy in force at a place. If an edit has brought a new fault, it is the policy from before
@@ -63,15 +62,10 @@ func (p *Policies) Load(place policyfiles.Place) (_ *policy.Snapshot, refused bo
 	lastGood.Machine, lastGood.AccountHome = sources.Machine, sources.AccountHome
 	fallback := guard.LoadPolicy(lastGood)
 	if err := NewProblem(fallback.Problems(), now.snapshot.Problems()); seen && err != nil {
-		p.notice(NotReloaded + err.Error())
+		p.refuse(err)
 		now.snapshot, now.inForce, now.refused = fallback, lastGood, true
 	} else {
-		for _, relaxation := range workspace.RefusedByMachine(now.snapshot) {
-			p.notice("policy: " + relaxation.String())
-		}
-		for _, problem := range now.snapshot.Problems() {
-			p.notice("policy: " + problem.String())
-		}
+		WarnOfInactive(now.snapshot, p.notice)
 		// The start-up line tells of the first place, and of the user's own policy.
 		if p.started && enforcement.TurnsOffCommands(now.snapshot) &&
 			!enforcement.TurnsOffCommands(guard.LoadPolicy(policy.Sources{Machine: sources.Machine, User: sources.User})) {
@@ -122,4 +116,14 @@ func NewProblem(before, after []policy.Problem) error {
 		}
 	}
 	return nil
+}
+
+// WarnOfInactive names the parts of a policy that are not in force: its faults, and what the machine's refuses.
+func WarnOfInactive(snapshot *policy.Snapshot, notice func(string)) {
+	for _, problem := range snapshot.Problems() {
+		notice("policy: " + problem.String())
+	}
+	for _, relaxation := range workspace.RefusedByMachine(snapshot) {
+		notice("policy: " + relaxation.String())
+	}
 }

@@ -15,7 +15,7 @@ func TestRepliesAtOnceTellOfABadEditOnce(t *testing.T) {
 	t.Setenv("INTERLOCK_HOME", "")
 	place := policyfiles.Place{Home: t.TempDir()}
 	var notices atomic.Int32
-	policies := NewPolicies(func(string) {
+	policies := NewPolicies(func(text string) { t.Error(text) }, func(error) {
 		notices.Add(1)
 		time.Sleep(20 * time.Millisecond) // A slow terminal lets the other replies catch up.
 	})
