@@ -3,6 +3,8 @@ package gateway
 import (
 	"embed"
 	"errors"
+	"os"
+	"path/filepath"
 )
 
 //go:embed embedded
@@ -17,4 +19,13 @@ func BuiltInModule() ([]byte, error) {
 			"or name a module with --plugin FILE (`run` and `serve --local` need none)")
 	}
 	return module, nil
+}
+
+// CacheDir is where compiled modules are kept. It is empty if there is nowhere.
+func CacheDir() string {
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(dir, "interlock")
 }

@@ -1,10 +1,13 @@
 package gateway
 
 import (
+	"strings"
 	"time"
 
 	"github.com/interlock-dev/interlock/guard/record"
+	"github.com/interlock-dev/interlock/host"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/term"
+	"github.com/interlock-dev/interlock/internal/enforcement"
 )
 
 // tellOfDiskTrouble has the queues in front of the disk say when they fall behind.
@@ -44,5 +47,19 @@ func (g *Gateway) flushRecords(deadline time.Time) {
 	if g.grantWork.Flush(deadline) > 0 {
 		g.options.Notice("warning: stopping before the disk of the grants has answered, " +
 			"so a restart may honour a used grant again")
+	}
+}
+
+func (g *Gateway) moduleLogged(level host.Level, line string) {
+	// The marker counts only at the start of a line, since other lines may quote what a model wrote.
+	if strings.HasPrefix(line, record.Marker) {
+		if decision, ok := record.FromLogLine([]byte(line)); ok {
+			g.decided(decision, len(line))
+			return
+		}
+	}
+	// What the module says of its config is left out, because announce and warn say it with the names of the files.
+	if level >= host.Warn && !strings.HasPrefix(line, enforcement.Marker) {
+		g.options.Notice(line)
 	}
 }

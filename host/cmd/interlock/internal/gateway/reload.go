@@ -1,16 +1,13 @@
 package gateway
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"reflect"
 	"time"
 
-	"github.com/interlock-dev/interlock/host"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/gateway/local"
-	"github.com/interlock-dev/interlock/plugin/config"
 )
 
 // Files are polled, which also follows symlinks and mounted ConfigMaps.
@@ -134,26 +131,3 @@ func (g *Gateway) replace(current, fresh *settings) error {
 
 // isEmpty asks about the file, since flags add to the module's config. Comments and $schema set nothing.
 func isEmpty(s *settings) bool { return reflect.ValueOf(s.stated.config).IsZero() }
-
-// apply hands the settings, with the grants as last read, to configure if they
-// differ from what the module has.
-func (g *Gateway) apply(s *settings, configure func(host.Config) error) error {
-	grants := g.grantsRead.Load()
-	var allowOnce *config.AllowOnce
-	if g.options.Place.StateDir() != "" {
-		allowOnce = &config.AllowOnce{Grants: grants.live}
-	}
-	c, err := s.forHost(allowOnce)
-	if err != nil {
-		return err
-	}
-	if !bytes.Equal(c.Plugin, g.applied) {
-		if err := configure(c); err != nil {
-			return err
-		}
-	}
-	g.applied = c.Plugin
-	g.settings.Store(s)
-	g.grantsApplied.Store(grants)
-	return nil
-}

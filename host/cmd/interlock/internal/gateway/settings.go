@@ -2,20 +2,14 @@ package gateway
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"net/url"
 	"os"
-	"slices"
-	"unicode/utf8"
 
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/policy"
-	"github.com/interlock-dev/interlock/host"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/gateway/local"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/workspace"
 	"github.com/interlock-dev/interlock/internal/policyfiles"
-	"github.com/interlock-dev/interlock/internal/rawjson"
 	"github.com/interlock-dev/interlock/plugin/config"
 )
 
@@ -122,97 +116,4 @@ func (o Options) completeWith(from stated, files policy.Sources) (*settings, err
 		return s, nil
 	}
 	return s, applyVariables(&section, level)
-}
-
-// InlinePolicyFiles puts the text of a place's policy files in the place of guard.policy_files. It
-// returns their policy, whose problems name the files.
-func InlinePolicyFiles(section *config.Guard, place policyfiles.Place) *policy.Snapshot {
-	return inlineFiles(section, place.Read())
-}
-
-func inlineFiles(section *config.Guard, files policy.Sources) *policy.Snapshot {
-	section.Documents, section.Project = inline(files.User), new(inline(files.Project))
-	section.PolicyFiles, section.AllowDegraded = false, true
-	if policyfiles.HasMachinePolicy(files) {
-		section.Machine = new(inline(files.Machine))
-	}
-	return guard.LoadPolicy(files)
-}
-
-// inlineMachine puts the machine's policy, if there is one, under the policy that a config has inline.
-func inlineMachine(section *config.Guard, files policy.Sources) *policy.Snapshot {
-	sources := section.Sources()
-	if policyfiles.HasMachinePolicy(files) {
-		sources.Machine, sources.AccountHome = files.Machine, files.AccountHome
-		section.Machine, section.AllowDegraded = new(inline(files.Machine)), true
-	}
-	return guard.LoadPolicy(sources)
-}
-
-// inline passes each file as text, so that the module reads what the hook reads.
-func inline(scope policy.Scope) config.Documents {
-	documents := config.Documents{Policy: asString(scope.Policy), Rules: asString(scope.Rules)}
-	if documents.Rules == nil { // With no list, the module would make every rulebook active.
-		return documents
-	}
-	for _, rulebook := range scope.Rulebooks {
-		if text := asString(rulebook); text != nil {
-			documents.Rulebooks = append(documents.Rulebooks, text)
-		}
-	}
-	return documents
-}
-
-func asString(document policy.Document) json.RawMessage {
-	if document.Err != nil || !utf8.Valid(document.Data) {
-		// The module must find it broken, not absent or mended by JSON: a
-		// broken user policy keeps projects from relaxing anything.
-		return json.RawMessage(`"\u0000"`)
-	}
-	if document.Data == nil {
-		return nil
-	}
-	return json.RawMessage(rawjson.Quote(string(document.Data)))
-}
-
-// forHost adds what only this host can know: clusters, keys and grants. With
-// no store, grants is nil, and denials carry no code.
-func (s *settings) forHost(grants *config.AllowOnce) (host.Config, error) {
-	c := s.config
-	out := host.Config{Env: map[string]string{}, Clusters: map[string]*url.URL{}}
-	if c.Guard != nil && grants != nil {
-		section := *c.Guard
-		own := cmp.Or(section.AllowOnce, &config.AllowOnce{})
-		section.AllowOnce = &config.AllowOnce{Grants: slices.Concat(own.Grants, grants.Grants)}
-		c.Guard = &section
-	}
-	if c.Safeguards.ActionSafety != nil {
-		safety := *c.Safeguards.ActionSafety
-		if safety.Chat != nil {
-			chat := *safety.Chat
-			connect(&chat.Endpoint, config.EvaluatorChat, out)
-			safety.Chat = &chat
-		}
-		if safety.SystemOne != nil {
-			systemOne := *safety.SystemOne
-			connect(&systemOne.Endpoint, config.EvaluatorSystemOne, out)
-			safety.SystemOne = &systemOne
-		}
-		c.Safeguards.ActionSafety = &safety
-	}
-	var err error
-	out.Plugin, err = json.Marshal(c)
-	return out, err
-}
-
-// connect gives a judge a cluster of its own, whatever Envoy's is called, and
-// passes on its key alone.
-func connect(judge *config.Endpoint, kind config.Evaluator, to host.Config) {
-	judge.Cluster = string(kind)
-	if target, err := url.Parse(judge.URL); err == nil {
-		to.Clusters[judge.Cluster] = target
-	}
-	if key := os.Getenv(judge.APIKeyEnv); key != "" {
-		to.Env[judge.APIKeyEnv] = key
-	}
 }
