@@ -10,7 +10,7 @@ import (
 	"github.com/interlock-dev/interlock/internal/enforcement"
 )
 
-// announce says what is enforced, if that is news. It is not called from two goroutines at once.
+// announce says what is enforced, if that has changed. It is not called from two goroutines at once.
 func (g *Gateway) announce() {
 	status := g.status()
 	if line := status.String() + status.Warning(); line != g.announced {
@@ -28,8 +28,8 @@ func (g *Gateway) status() enforcement.Status {
 	snapshot := g.ownPolicy(s)
 	status := enforcement.Of(&s.config, snapshot, os.Getenv)
 	own := workspace.PolicyFiles(o.Place)
-	if !s.stated.takesPolicyFiles() {
-		own = enforcement.ConfigPolicy(s.stated.config.Guard, o.ConfigFile)
+	if !s.configFile.takesPolicyFiles() {
+		own = enforcement.ConfigPolicy(s.configFile.config.Guard, o.ConfigFile)
 	}
 	own = slices.DeleteFunc(own, func(source string) bool { return source == enforcement.DefaultPolicy })
 	status.PolicyFrom = slices.Compact(slices.Concat(snapshot.Report().Machine, own))
@@ -53,7 +53,7 @@ func (g *Gateway) warn(s *settings) {
 	for _, key := range s.refused {
 		g.options.Notice(workspace.RefusedKeyWarning(key))
 	}
-	if !s.stated.takesPolicyFiles() {
+	if !s.configFile.takesPolicyFiles() {
 		s.leftOut.Warn(g.options.Place)
 	}
 }

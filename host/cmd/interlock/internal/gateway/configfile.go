@@ -66,20 +66,20 @@ func yamlToJSON(data []byte) ([]byte, error) {
 		case errors.Is(err, io.EOF):
 			return converted, nil
 		case err != nil:
-			return nil, fmt.Errorf("%w%s", err, unseenCause(data))
+			return nil, fmt.Errorf("%w%s", err, invisibleCause(data))
 		case document == nil:
 			continue
 		case converted != nil:
 			return nil, errors.New("the file holds more than one YAML document: remove the --- between them")
 		}
 		if converted, err = json.Marshal(document); err != nil {
-			return nil, cmp.Or(beyondJSON(&tree), err)
+			return nil, cmp.Or(findNonJSON(&tree), err)
 		}
 	}
 }
 
-// beyondJSON names the first key or number that YAML allows and JSON does not.
-func beyondJSON(node *yaml.Node) error {
+// findNonJSON names the first key or number that YAML allows and JSON does not.
+func findNonJSON(node *yaml.Node) error {
 	var number float64
 	if node.ShortTag() == "!!float" && node.Decode(&number) == nil && (math.IsInf(number, 0) || math.IsNaN(number)) {
 		return fmt.Errorf("line %d: %q is not a finite number", node.Line, node.Value)
@@ -88,16 +88,16 @@ func beyondJSON(node *yaml.Node) error {
 		if tag := child.ShortTag(); node.Kind == yaml.MappingNode && i%2 == 0 && tag != "!!str" && tag != "!!merge" {
 			return fmt.Errorf("line %d: the key %q is not text: put it in quotes", child.Line, child.Value)
 		}
-		if err := beyondJSON(child); err != nil {
+		if err := findNonJSON(child); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// unseenCause names the slips that the parser's message does not, and that an
+// invisibleCause names the slips that the parser's message does not, and that an
 // editor does not show.
-func unseenCause(data []byte) string {
+func invisibleCause(data []byte) string {
 	for i, line := range strings.Split(string(data), "\n") {
 		switch line = strings.TrimLeft(line, " "); {
 		case strings.HasPrefix(line, "\t"):

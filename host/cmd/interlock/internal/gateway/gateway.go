@@ -50,7 +50,7 @@ func New(options Options) (*Gateway, error) {
 	state := options.Place.StateDir()
 	g := &Gateway{options: options, log: audit.In(state), grants: grantstore.In(state)}
 	g.policies = local.NewPolicies(options.Notice, g.refuseReload)
-	g.tellOfDiskTrouble()
+	g.warnOfDiskTrouble()
 	g.grantsRead.Store(&storedGrants{})
 	g.readGrants()
 	stamp := options.stamp()
@@ -85,9 +85,9 @@ func (g *Gateway) startHost(c host.Config) (err error) {
 		Fault:       g.trapped,
 	}
 	if o.Local {
-		g.host, err = host.NewNative(g.nativePlugin(), sparedHealthChecks(o.Upstream), c, options)
+		g.host, err = host.NewNative(g.nativePlugin(), answerHealthChecks(o.Upstream), c, options)
 	} else {
-		g.host, err = host.New(o.Module, sparedHealthChecks(o.Upstream), c, options)
+		g.host, err = host.New(o.Module, answerHealthChecks(o.Upstream), c, options)
 	}
 	return err
 }

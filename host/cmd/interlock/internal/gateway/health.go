@@ -61,8 +61,8 @@ func (g *Gateway) probe() (err error) {
 	return nil
 }
 
-// sparedHealthChecks keeps them from the upstream. A module from --plugin may not answer a probe itself.
-func sparedHealthChecks(upstream http.Handler) http.Handler {
+// answerHealthChecks keeps the requests of Health from the upstream, since a module from --plugin may pass them on.
+func answerHealthChecks(upstream http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Context().Value(healthCheck{}) != nil {
 			w.WriteHeader(http.StatusNoContent)

@@ -38,19 +38,19 @@ func inlineMachine(section *config.Guard, files policy.Sources) *policy.Snapshot
 
 // inline passes each file as text, so that the module reads what the hook reads.
 func inline(scope policy.Scope) config.Documents {
-	documents := config.Documents{Policy: asString(scope.Policy), Rules: asString(scope.Rules)}
+	documents := config.Documents{Policy: quotedText(scope.Policy), Rules: quotedText(scope.Rules)}
 	if documents.Rules == nil { // With no list, the module would make every rulebook active.
 		return documents
 	}
 	for _, rulebook := range scope.Rulebooks {
-		if text := asString(rulebook); text != nil {
+		if text := quotedText(rulebook); text != nil {
 			documents.Rulebooks = append(documents.Rulebooks, text)
 		}
 	}
 	return documents
 }
 
-func asString(document policy.Document) json.RawMessage {
+func quotedText(document policy.Document) json.RawMessage {
 	if document.Err != nil || !utf8.Valid(document.Data) {
 		// The module must find it broken, not absent or mended by JSON: a
 		// broken user policy keeps projects from relaxing anything.

@@ -7,9 +7,9 @@ import (
 	"github.com/interlock-dev/interlock/guard/policy"
 )
 
-// followMachine takes in an edit of the machine's policy, or of the mode, beside the last good config and
+// reloadMachinePolicy takes in an edit of the machine's policy, or of the mode, beside the last good config and
 // policy files. It is a step of its own so that a fault in one of those cannot hold it back.
-func (g *Gateway) followMachine() error {
+func (g *Gateway) reloadMachinePolicy() error {
 	o, current := g.options, g.settings.Load()
 	files := current.files
 	if g.readsEachProject(current) {
@@ -21,7 +21,7 @@ func (g *Gateway) followMachine() error {
 	if reflect.DeepEqual(files.Machine, current.files.Machine) && modeOf(files) == modeOf(current.files) {
 		return nil
 	}
-	fresh, err := o.completeWith(current.stated, files)
+	fresh, err := o.completeWith(current.configFile, files)
 	if err != nil {
 		return err
 	}

@@ -24,7 +24,7 @@ func (g *Gateway) nativePlugin() native.Plugin {
 }
 
 func (g *Gateway) readsEachProject(s *settings) bool {
-	return g.options.Local && s.stated.takesPolicyFiles()
+	return g.options.Local && s.configFile.takesPolicyFiles()
 }
 
 // ownPolicy is the policy at the gateway's own place, as it was last read.

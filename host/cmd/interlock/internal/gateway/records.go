@@ -10,8 +10,8 @@ import (
 	"github.com/interlock-dev/interlock/internal/enforcement"
 )
 
-// tellOfDiskTrouble has the queues in front of the disk say when they fall behind.
-func (g *Gateway) tellOfDiskTrouble() {
+// warnOfDiskTrouble has the queues in front of the disk say when they fall behind.
+func (g *Gateway) warnOfDiskTrouble() {
 	notice := g.options.Notice
 	g.logWork.Losing = func(cause error) { notice("decisions are not reaching the audit log: " + cause.Error()) }
 	g.logWork.Stalled = func() {

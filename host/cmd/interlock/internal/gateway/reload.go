@@ -32,23 +32,23 @@ func (g *Gateway) watch(ctx context.Context, loaded string) {
 			return
 		case <-g.options.Reloads:
 			loaded = g.options.stamp()
-			// Whoever asked wants to know what is enforced and what is refused, news or not.
+			// Whoever asked is told what is enforced and what is refused, even if neither has changed.
 			g.announced = ""
-			g.policies.Retell(g.options.Place)
-			g.tellOutcome(cmp.Or(g.followMachine(), g.reloadEverything()))
+			g.policies.ReportAgain(g.options.Place)
+			g.reportReload(cmp.Or(g.reloadMachinePolicy(), g.reloadEverything()))
 			continue
 		case <-ticker.C:
 		}
 		stamp := g.options.stamp()
 		if stamp == previous && stamp != loaded {
 			loaded = stamp
-			g.tellOutcome(cmp.Or(g.followMachine(), g.reload()))
+			g.reportReload(cmp.Or(g.reloadMachinePolicy(), g.reloadChanged()))
 		}
 		previous = stamp
 	}
 }
 
-func (g *Gateway) tellOutcome(err error) {
+func (g *Gateway) reportReload(err error) {
 	if err != nil {
 		g.refuseReload(err)
 	}
@@ -61,14 +61,14 @@ func (g *Gateway) reloadEverything() error {
 	var fresh *settings
 	var err error
 	if o.configStamp() == "" { // There is no file, or it is a pipe, which can be read only once.
-		fresh, err = o.complete(current.stated)
+		fresh, err = o.complete(current.configFile)
 	} else {
 		fresh, err = o.load()
 	}
 	if err != nil {
 		return err
 	}
-	if g.readsEachProject(current) && reflect.DeepEqual(fresh.stated, current.stated) {
+	if g.readsEachProject(current) && reflect.DeepEqual(fresh.configFile, current.configFile) {
 		if _, refused := g.policies.Load(o.Place); refused {
 			return nil // Load has told of it, and nothing else has changed.
 		}
@@ -76,15 +76,15 @@ func (g *Gateway) reloadEverything() error {
 	return g.replace(current, fresh)
 }
 
-// reload reads what the stamps say has changed.
-func (g *Gateway) reload() error {
+// reloadChanged reads what the stamps say has changed.
+func (g *Gateway) reloadChanged() error {
 	o, current := g.options, g.settings.Load()
 	var fresh *settings
 	var err error
 	switch {
-	case o.configStamp() != current.stated.stamp:
+	case o.configStamp() != current.configFile.stamp:
 		fresh, err = o.load()
-	case !current.stated.takesPolicyFiles():
+	case !current.configFile.takesPolicyFiles():
 		current.leftOut.Warn(o.Place)
 		return nil
 	case g.readsEachProject(current):
@@ -94,7 +94,7 @@ func (g *Gateway) reload() error {
 		}
 		return nil
 	default:
-		fresh, err = o.complete(current.stated)
+		fresh, err = o.complete(current.configFile)
 	}
 	if err != nil {
 		return err
@@ -109,8 +109,8 @@ func (g *Gateway) replace(current, fresh *settings) error {
 			"restart to run with no configuration")
 	}
 	// Files that are newly taken in may have faults, as at a start. Refusing would leave all of them out.
-	newlyTakenIn := fresh.stated.takesPolicyFiles() && !current.stated.takesPolicyFiles()
-	if err := local.NewProblem(current.snapshot.Problems(), fresh.snapshot.Problems()); err != nil && !newlyTakenIn {
+	newlyIncluded := fresh.configFile.takesPolicyFiles() && !current.configFile.takesPolicyFiles()
+	if err := local.NewProblem(current.snapshot.Problems(), fresh.snapshot.Problems()); err != nil && !newlyIncluded {
 		return err
 	}
 	g.configuring.Lock()
@@ -130,4 +130,4 @@ func (g *Gateway) replace(current, fresh *settings) error {
 }
 
 // isEmpty asks about the file, since flags add to the module's config. Comments and $schema set nothing.
-func isEmpty(s *settings) bool { return reflect.ValueOf(s.stated.config).IsZero() }
+func isEmpty(s *settings) bool { return reflect.ValueOf(s.configFile.config).IsZero() }

@@ -13,19 +13,21 @@ import (
 	"github.com/interlock-dev/interlock/plugin/config"
 )
 
-// stated is the config as its file has it, or the one that stands in for a file.
-type stated struct {
+// configFile is the config as its file has it, or the default one if there is no file.
+type configFile struct {
 	config config.Config
-	// stamp is the file's from before it was read.
+	// stamp is taken before the file is read, so that an edit during the read is noticed.
 	stamp string
 }
 
-func (s stated) takesPolicyFiles() bool { return s.config.Guard != nil && s.config.Guard.PolicyFiles }
+func (s configFile) takesPolicyFiles() bool {
+	return s.config.Guard != nil && s.config.Guard.PolicyFiles
+}
 
 // settings is all that was read from disk, except the grants.
 type settings struct {
-	stated stated
-	// config is the module's.
+	configFile configFile
+	// config is what the module gets: the file's, with the flags and the policy files applied.
 	config config.Config
 	// snapshot is the policy in config. It is nil where each conversation gets its own.
 	snapshot *policy.Snapshot
@@ -59,28 +61,30 @@ func (o Options) load() (*settings, error) {
 		if !o.UpstreamAnswersCheck {
 			defaults.Safeguards.ActionSafety = &config.ActionSafety{Evaluator: config.EvaluatorGuard}
 		}
-		return o.complete(stated{config: defaults})
+		return o.complete(configFile{config: defaults})
 	}
 	stamp := o.configStamp()
 	parsed, err := ReadConfig(o.ConfigFile)
 	if err != nil {
 		return nil, err
 	}
-	return o.complete(stated{config: *parsed, stamp: stamp})
+	return o.complete(configFile{config: *parsed, stamp: stamp})
 }
 
 // complete adds what the module cannot read for itself: the policy files and the safety variables.
-func (o Options) complete(from stated) (*settings, error) {
+func (o Options) complete(from configFile) (*settings, error) {
 	return o.completeWith(from, o.Place.Read())
 }
 
-func (o Options) completeWith(from stated, files policy.Sources) (*settings, error) {
-	s := &settings{stated: from, config: from.config, files: files, leftOut: local.NewLeftOut(o.Notice)}
+func (o Options) completeWith(from configFile, files policy.Sources) (*settings, error) {
+	s := &settings{configFile: from, config: from.config, files: files, leftOut: local.NewLeftOut(o.Notice)}
 	o.overrideMasking(&s.config)
 	if err := o.addJudge(&s.config); err != nil {
 		return nil, err
 	}
-	if s.config.Guard == nil && policyfiles.HasMachinePolicy(files) {
+	// This asks about the machine's files alone. A snapshot would count a config's own guard.machine too.
+	hasMachineFiles := policyfiles.HasMachinePolicy(files)
+	if s.config.Guard == nil && hasMachineFiles {
 		s.config.Guard = &config.Guard{}
 	}
 	if s.config.Guard == nil && o.AllowInChat != nil && *o.AllowInChat {
@@ -105,7 +109,7 @@ func (o Options) completeWith(from stated, files policy.Sources) (*settings, err
 		s.snapshot = inlineFiles(&section, files)
 	}
 	section, s.refused = workspace.UnderMachine(section, cmp.Or(inForce, s.snapshot))
-	if from.config.Guard != nil && from.config.Guard.Machine != nil && policyfiles.HasMachinePolicy(files) {
+	if from.config.Guard != nil && from.config.Guard.Machine != nil && hasMachineFiles {
 		s.refused = append(s.refused, "guard.machine")
 	}
 	level, err := workspace.RaiseLevel(policy.Level(section.Level), os.Getenv("INTERLOCK_LEVEL"))

@@ -27,15 +27,15 @@ type Machine struct {
 	place    policyfiles.Place
 	policyAt func(policyfiles.Place) *policy.Snapshot
 	notice   func(string)
-	// beginnings has the directory in which each session of Claude Code began.
-	beginnings recent[string]
+	// startDirs has the directory in which each session of Claude Code began.
+	startDirs recent[string]
 }
 
 // NewMachine returns a Machine that asks policyAt for the policy of each conversation's place.
 func NewMachine(
 	place policyfiles.Place, policyAt func(policyfiles.Place) *policy.Snapshot, notice func(string),
 ) *Machine {
-	return &Machine{place: place, policyAt: policyAt, notice: notice, beginnings: recent[string]{limit: maxSessions}}
+	return &Machine{place: place, policyAt: policyAt, notice: notice, startDirs: recent[string]{limit: maxSessions}}
 }
 
 // Locate is for [native.Plugin]. A conversation whose project is unknown, or is not on this machine,
@@ -43,7 +43,7 @@ func NewMachine(
 func (m *Machine) Locate(c native.Conversation) (guard.Environment, *policy.Snapshot) {
 	env, place := c.Stated, m.place
 	env.Getenv = os.Getenv
-	if began := m.beginning(c); began != "" {
+	if began := m.startDir(c); began != "" {
 		if found := place.In(began); exists(found.Project) {
 			place = found
 			if len(c.Mentioned) > 0 {
@@ -62,10 +62,10 @@ func (m *Machine) Locate(c native.Conversation) (guard.Environment, *policy.Snap
 	return env, m.policyAt(place)
 }
 
-// beginning is the directory in which a conversation began, or "". Claude Code's shell keeps its
+// startDir is the directory in which a conversation began, or "". Claude Code's shell keeps its
 // directory, and a subagent or a compacted history then opens in the one that the agent entered. So a
 // session keeps the directory of its first reply, which no call can have changed.
-func (m *Machine) beginning(c native.Conversation) string {
+func (m *Machine) startDir(c native.Conversation) string {
 	began := ""
 	if filepath.IsAbs(c.Began) {
 		began = filepath.Clean(c.Began)
@@ -73,7 +73,7 @@ func (m *Machine) beginning(c native.Conversation) string {
 	if c.Session == "" || len(c.Session) > maxSessionID {
 		return began
 	}
-	if first, ok := m.beginnings.get(c.Session); ok {
+	if first, ok := m.startDirs.get(c.Session); ok {
 		return first
 	}
 	switch started := m.place.Project; {
@@ -89,7 +89,7 @@ func (m *Machine) beginning(c native.Conversation) string {
 	case c.IsSubagent:
 		return began
 	}
-	m.beginnings.put(c.Session, began)
+	m.startDirs.put(c.Session, began)
 	return began
 }
 

@@ -66,7 +66,7 @@ func (p *Policies) Load(place policyfiles.Place) (_ *policy.Snapshot, refused bo
 		now.snapshot, now.inForce, now.refused = fallback, lastGood, true
 	} else {
 		WarnOfInactive(now.snapshot, p.notice)
-		// The start-up line tells of the first place, and of the user's own policy.
+		// The start-up line has already warned of this for the first place, and for the user's own policy.
 		if p.started && enforcement.TurnsOffCommands(now.snapshot) &&
 			!enforcement.TurnsOffCommands(guard.LoadPolicy(policy.Sources{Machine: sources.Machine, User: sources.User})) {
 			p.notice("warning: in " + place.Project + ", " + enforcement.CommandsRun)
@@ -77,8 +77,8 @@ func (p *Policies) Load(place policyfiles.Place) (_ *policy.Snapshot, refused bo
 	return now.snapshot, now.refused
 }
 
-// Retell has the next Load of a place take a refused edit for a new one, and so tell of it again.
-func (p *Policies) Retell(place policyfiles.Place) {
+// ReportAgain makes the next Load of a place report a refused edit once more.
+func (p *Policies) ReportAgain(place policyfiles.Place) {
 	p.loading.Lock()
 	defer p.loading.Unlock()
 	if earlier, _ := p.projects.get(place.Project); earlier.refused {
