@@ -75,7 +75,7 @@ func runEval(cmd *cobra.Command, path string, flags evalFlags) error {
 	defer stop()
 	var result eval.Report
 	if stderr := cmd.ErrOrStderr(); term.IsTerminal(stderr) {
-		bar := eval.NewBar(stderr, len(cases))
+		bar := term.NewBar(stderr, len(cases))
 		result = runner.Run(ctx, cases, flags.parallel, bar.Show)
 		bar.Clear()
 	} else {

@@ -12,7 +12,6 @@ import (
 
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/policy"
-	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/eval"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/replay"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/term"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/transcripts"
@@ -105,7 +104,7 @@ func replayWithBar(options replay.Options, stderr io.Writer) replay.Report {
 		return replay.Run(options)
 	}
 	const steps = 100
-	bar, shown := eval.NewBar(stderr, steps), 0
+	bar, shown := term.NewBar(stderr, steps), 0
 	defer bar.Clear()
 	total := max(1, transcripts.Size(options.Paths))
 	options.Progress = func(bytes int64) {
