@@ -2,13 +2,9 @@ package launch
 
 import (
 	"cmp"
-	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-
-	"github.com/tailscale/hujson"
 
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/geminisettings"
 )
@@ -21,7 +17,7 @@ const (
 	distrusted
 )
 
-// trust is what Gemini CLI thinks of dir. Of the rules that cover it, the longest counts.
+// trust is what Gemini CLI thinks of dir.
 func (s geminiSettings) trust(dir, rulesPath string) (folderTrust, error) {
 	switch forced := os.Getenv("GEMINI_CLI_TRUST_WORKSPACE"); {
 	case forced == "false" || os.Getenv("GEMINI_RESTRICTED_MODE") == "true":
@@ -29,35 +25,19 @@ func (s geminiSettings) trust(dir, rulesPath string) (folderTrust, error) {
 	case forced == "true" || s.get("security", "folderTrust", "enabled").Text() == "false":
 		return trustedFolder, nil
 	}
-	rules, err := readTrustRules(rulesPath)
-	covering, longest := geminisettings.Upwards(realPath(dir)), ""
-	for path, level := range rules {
-		folder := path
-		if level == "TRUST_PARENT" {
-			folder = filepath.Dir(path)
-		}
-		if len(path) > len(longest) && slices.Contains(covering, realPath(folder)) {
-			longest = path
-		}
-	}
-	levels := map[string]folderTrust{
-		"TRUST_FOLDER": trustedFolder, "TRUST_PARENT": trustedFolder, "DO_NOT_TRUST": distrusted,
-	}
-	return levels[rules[longest]], err
-}
-
-func readTrustRules(path string) (rules map[string]string, err error) {
-	data, err := readOptional(path)
-	if err != nil || len(data) == 0 {
-		return nil, err
-	}
-	if data, err = hujson.Standardize(data); err == nil {
-		err = json.Unmarshal(data, &rules)
-	}
+	rules, err := readJSON(rulesPath)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return undecided, err
 	}
-	return rules, nil
+	covering := geminisettings.Upwards(realPath(dir))
+	holdsDir := func(folder string) bool { return slices.Contains(covering, realPath(folder)) }
+	switch level := rules.Get(geminisettings.TrustRule(rules.Get(), holdsDir)); {
+	case geminisettings.Trusts(level):
+		return trustedFolder, nil
+	case level.Text() == "DO_NOT_TRUST":
+		return distrusted, nil
+	}
+	return undecided, nil
 }
 
 func realPath(path string) string {

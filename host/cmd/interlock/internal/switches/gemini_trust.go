@@ -21,29 +21,17 @@ func (s *search) checkGeminiTrust(all layers, path string) {
 		return
 	}
 	rules := s.readJSON(path).get()
-	var longest string
-	var distrusted []string
-	for _, rule := range rules.Keys() {
-		folder := rule
-		switch rules.Member(rule).Text() {
-		case "TRUST_PARENT":
-			folder = filepath.Dir(filepath.Clean(rule))
-		case "TRUST_FOLDER":
-		default:
-			distrusted = append(distrusted, rule)
-		}
-		// The longest rule wins, even where it stands for its parent.
-		if holds(folder, s.Dir) && (longest == "" || len(filepath.Clean(rule)) > len(filepath.Clean(longest))) {
-			longest = rule
-		}
-	}
+	longest := geminisettings.TrustRule(rules, func(folder string) bool { return holds(folder, s.Dir) })
+	distrusted := slices.DeleteFunc(rules.Keys(), func(rule string) bool {
+		return geminisettings.Trusts(rules.Member(rule))
+	})
 	switch {
 	case longest == "":
 		s.stop(fmt.Sprintf("%s is not a trusted folder in %s", s.Dir, path), "start gemini there and trust the folder")
 	case slices.Contains(distrusted, longest):
 		s.stop(fmt.Sprintf("%s marks %s as %s", path, longest, rules.Member(longest).Text()),
 			"start gemini there, and trust the folder with /permissions")
-	case distrusted != nil && !s.InProject:
+	case len(distrusted) > 0 && !s.InProject:
 		folders := strings.Join(distrusted, ", ")
 		s.warn(fmt.Sprintf("it does not run in the folders that %s distrusts: %s", path, folders),
 			"use a gateway there, or trust them")
