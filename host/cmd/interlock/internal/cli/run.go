@@ -38,7 +38,7 @@ func runCommand() *cobra.Command {
 		Example: "  interlock run -- claude\n" +
 			"  interlock run --judge claude-haiku-4-5 -- claude\n" +
 			"  interlock run --upstream http://127.0.0.1:4000/v1 -- codex exec 'fix the tests'",
-		ValidArgs: []string{"claude", "codex", "gemini", "opencode"},
+		ValidArgs: launch.Programs(),
 		RunE: func(cmd *cobra.Command, command []string) error {
 			if len(command) == 0 {
 				return errors.New("name the agent: interlock run -- claude")

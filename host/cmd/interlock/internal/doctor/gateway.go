@@ -22,12 +22,6 @@ const (
 	maxAnswer = 1 << 20
 )
 
-// baseURLVariables are those by which agents are pointed at a gateway.
-var baseURLVariables = []string{
-	"ANTHROPIC_BASE_URL", "ANTHROPIC_BEDROCK_BASE_URL", "ANTHROPIC_VERTEX_BASE_URL", "OPENAI_BASE_URL",
-	"GOOGLE_GEMINI_BASE_URL", "GOOGLE_VERTEX_BASE_URL", "CODE_ASSIST_ENDPOINT",
-}
-
 // gateways asks only an address that the user named, or one on this machine. A check is OK only for an
 // Interlock that stops calls.
 func (o Options) gateways(ctx context.Context) []Check {
@@ -42,7 +36,7 @@ func (o Options) gateways(ctx context.Context) []Check {
 	var checks []Check
 	here := launch.Request{Dir: o.Dir, Project: o.Place.Project, Home: o.Place.Home}
 	inUse, claudesBase, err := launch.ClaudeBaseURL(here)
-	for _, variable := range baseURLVariables {
+	for _, variable := range launch.BaseURLVariables() {
 		base := os.Getenv(variable)
 		// Claude Code skips settings that cannot be read, and the environment then stands.
 		if strings.HasPrefix(variable, "ANTHROPIC_") && err == nil {

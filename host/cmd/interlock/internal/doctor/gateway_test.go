@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/interlock-dev/interlock/host"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/launch"
 	"github.com/interlock-dev/interlock/internal/policyfiles"
 	"github.com/interlock-dev/interlock/plugin/native"
 )
@@ -38,7 +39,7 @@ func interlockBefore(t *testing.T, upstream http.Handler, config string) http.Ha
 
 func clearBaseURLs(t *testing.T) {
 	t.Setenv("CLAUDE_CONFIG_DIR", t.TempDir())
-	for _, variable := range baseURLVariables {
+	for _, variable := range launch.BaseURLVariables() {
 		t.Setenv(variable, "")
 	}
 }

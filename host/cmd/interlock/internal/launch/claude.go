@@ -15,7 +15,9 @@ import (
 
 const (
 	claudeBaseURL = "ANTHROPIC_BASE_URL"
-	vertexSwitch  = "CLAUDE_CODE_USE_VERTEX"
+
+	vertexSwitch        = "CLAUDE_CODE_USE_VERTEX"
+	claudeVertexBaseURL = "ANTHROPIC_VERTEX_BASE_URL"
 
 	bedrockSwitch   = "CLAUDE_CODE_USE_BEDROCK"
 	bedrockBaseURL  = "ANTHROPIC_BEDROCK_BASE_URL"
@@ -111,7 +113,7 @@ func ClaudeBaseURL(r Request) (variable, value string, err error) {
 	case err != nil:
 		return "", "", err
 	case settings.isOn(vertexSwitch):
-		variable = "ANTHROPIC_VERTEX_BASE_URL"
+		variable = claudeVertexBaseURL
 	case slices.ContainsFunc(claudeOtherProviders, settings.isOn):
 		return "", "", nil
 	default:

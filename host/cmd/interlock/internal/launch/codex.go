@@ -14,7 +14,6 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/gateway/relay"
-	"github.com/interlock-dev/interlock/internal/agents"
 )
 
 const (
@@ -112,14 +111,9 @@ func (layers codexLayers) last(get func(codexConfig) string) (value string) {
 	return value
 }
 
-func codexHome(r Request) string {
-	codex, _ := agents.Named("codex")
-	return codex.UserDirs[0].Locate(r.Home, os.Getenv)
-}
-
 // readCodexConfig leaves out the project's file, which may not choose a provider.
 func readCodexConfig(r Request) (codexLayers, error) {
-	home := codexHome(r)
+	home := r.userDir("codex", 0)
 	paths := []string{codexSystemConfig}
 	if firstFlag(r.Command, "--ignore-user-config") == "" {
 		paths = append(paths, filepath.Join(home, "config.toml"))

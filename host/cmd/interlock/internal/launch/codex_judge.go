@@ -80,7 +80,7 @@ func (layers codexLayers) storedKey(r Request, upstream *url.URL) (string, error
 	if store := layers.last(func(c codexConfig) string { return c.LoginStore }); store != "" && store != "file" {
 		return "", cannotJudge("Codex does not keep its login in auth.json, so Interlock cannot find an API key")
 	}
-	login, err := readJSON(filepath.Join(codexHome(r), "auth.json"))
+	login, err := readJSON(filepath.Join(r.userDir("codex", 0), "auth.json"))
 	if err != nil {
 		return "", cannotJudge("Codex's auth.json cannot be read") // The error itself may quote a token.
 	}

@@ -64,8 +64,8 @@ func readGeminiSettings(r Request) (s geminiSettings, err error) {
 		err = cmp.Or(err, readErr)
 		return geminiFile{settingsFile: settingsFile{path, document}}
 	}
-	home := cmp.Or(os.Getenv("GEMINI_CLI_HOME"), r.Home)
-	files := geminisettings.Locate(filepath.Join(home, ".gemini"))
+	userDir := r.userDir("gemini-cli", 0)
+	home, files := filepath.Dir(userDir), geminisettings.Locate(userDir)
 	s.files = []geminiFile{read(files.Defaults), read(files.User), read(files.System)}
 	if err != nil {
 		return s, err

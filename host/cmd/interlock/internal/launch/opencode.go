@@ -20,14 +20,24 @@ import (
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/jsonedit"
 )
 
-const opencodeInline = "OPENCODE_CONFIG_CONTENT"
+const (
+	opencodeInline = "OPENCODE_CONFIG_CONTENT"
+	openAIBaseURL  = "OPENAI_BASE_URL"
+)
+
+// These are the places of opencode's directories in the table of agents.
+const (
+	opencodeConfigDir = iota
+	opencodeExtraConfigDir
+	opencodeDataDir
+)
 
 // opencodeSDKs are the packages whose own default is known to be an API that
 // the module reads, each with any variable that moves it.
 var opencodeSDKs = map[string]struct{ variable, baseURL string }{
-	"@ai-sdk/anthropic": {"ANTHROPIC_BASE_URL", relay.Anthropic + "/v1"},
+	"@ai-sdk/anthropic": {claudeBaseURL, relay.Anthropic + "/v1"},
 	"@ai-sdk/google":    {"", geminiAPI + "/v1beta"},
-	"@ai-sdk/openai":    {"OPENAI_BASE_URL", openAI},
+	"@ai-sdk/openai":    {openAIBaseURL, openAI},
 }
 
 // opencodeUnroutable are parts of the names of packages that speak other APIs,

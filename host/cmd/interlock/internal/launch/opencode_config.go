@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/jsonedit"
-	"github.com/interlock-dev/interlock/internal/agents"
 	"github.com/interlock-dev/interlock/internal/policyfiles"
 	"github.com/interlock-dev/interlock/internal/rawjson"
 )
@@ -62,8 +61,7 @@ func opencodeConfigFiles(r Request) []string {
 	if isOff := os.Getenv("OPENCODE_DISABLE_PROJECT_CONFIG"); isOff == "1" || strings.EqualFold(isOff, "true") {
 		project, dotDirs = nil, nil
 	}
-	opencode, _ := agents.Named("opencode")
-	userDir, lastDir := opencode.UserDirs[0].Locate(r.Home, os.Getenv), opencode.UserDirs[1].Locate(r.Home, os.Getenv)
+	userDir, lastDir := r.userDir("opencode", opencodeConfigDir), r.userDir("opencode", opencodeExtraConfigDir)
 	return slices.Concat([]string{filepath.Join(userDir, "config.json")}, in(userDir),
 		[]string{os.Getenv("OPENCODE_CONFIG")}, in(project...), in(dotDirs...), in(lastDir))
 }

@@ -60,8 +60,7 @@ func (o opencodeProviders) judge(r Request, chosen string) (*Judge, error) {
 
 // headers has the key from the config, or else from `opencode auth login`, or else from the environment.
 func (o opencodeProviders) headers(r Request, provider string, messages bool) (http.Header, error) {
-	dataDir := cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(r.Home, ".local", "share"))
-	logins, err := readJSON(filepath.Join(dataDir, "opencode", "auth.json"))
+	logins, err := readJSON(filepath.Join(r.userDir("opencode", opencodeDataDir), "auth.json"))
 	if err != nil {
 		return nil, cannotJudge("opencode's auth.json cannot be read") // The error itself may quote a token.
 	}

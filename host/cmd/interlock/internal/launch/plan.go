@@ -9,12 +9,15 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/gateway/relay"
+	"github.com/interlock-dev/interlock/internal/agents"
 )
 
 // Request is what the user asked to run.
@@ -54,6 +57,20 @@ var planners = map[string]func(context.Context, Request) (Plan, error){
 	"codex":    planCodex,
 	"gemini":   planGemini,
 	"opencode": planOpencode,
+}
+
+// Programs lists the agents that can be run, by the names of their programs.
+func Programs() []string { return slices.Sorted(maps.Keys(planners)) }
+
+// BaseURLVariables lists the variables by which agents are pointed at a gateway.
+func BaseURLVariables() []string {
+	return append([]string{claudeBaseURL, bedrockBaseURL, claudeVertexBaseURL, openAIBaseURL}, geminiBaseURLs...)
+}
+
+// userDir is one of an agent's directories, by its place in the table of agents.
+func (r Request) userDir(agent string, index int) string {
+	row, _ := agents.Named(agent)
+	return row.UserDirs[index].Locate(r.Home, os.Getenv)
 }
 
 // Prepare plans the run. It fails rather than start an agent unguarded.
