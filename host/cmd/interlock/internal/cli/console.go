@@ -9,7 +9,7 @@ import (
 	"github.com/interlock-dev/interlock/internal/enforcement"
 )
 
-// console writes a gateway's news, each message in one write.
+// console writes a gateway's messages, each message in one write.
 type console struct{ w io.Writer }
 
 func (c *console) notice(text string) {

@@ -89,25 +89,25 @@ func (f *runFlags) run(ctx context.Context, command []string, stderr io.Writer) 
 	if err != nil {
 		return 0, err
 	}
-	news := &runSummary{out: &console{w: stderr}, masks: maskTally{gaps: maskingGaps(plan)}}
-	divertLog(news.notice)
+	summary := &runSummary{out: &console{w: stderr}, masks: maskTally{gaps: maskingGaps(plan)}}
+	divertLog(summary.notice)
 	for _, why := range plan.Unguarded {
-		news.notice("not guarded: " + why)
+		summary.notice("not guarded: " + why)
 	}
-	g, err := f.start(ctx, plan, place, news)
+	g, err := f.start(ctx, plan, place, summary)
 	if err != nil {
 		return 0, err
 	}
-	server := gateway.NewServer(local.Admit(news.counting(g)))
+	server := gateway.NewServer(local.Admit(summary.counting(g)))
 	go func() { _ = server.Serve(listener) }()
-	news.hold()
+	summary.hold()
 	started := time.Now()
 	status, err := plan.Run()
-	news.countWithoutVerdict(g.Metrics())
+	summary.countWithoutVerdict(g.Metrics())
 	_, _ = server.Close(), g.Close() // Their only client has gone, so errors do not matter.
 	if err == nil {
-		news.print()
-		news.printLosses(place, started)
+		summary.print()
+		summary.printLosses(place, started)
 	}
 	return status, err
 }
@@ -133,14 +133,14 @@ func (f *runFlags) plan(
 }
 
 func (f *runFlags) start(
-	ctx context.Context, plan launch.Plan, place policyfiles.Place, news *runSummary,
+	ctx context.Context, plan launch.Plan, place policyfiles.Place, summary *runSummary,
 ) (*gateway.Gateway, error) {
 	transport, err := plan.Transport()
 	if err != nil {
 		return nil, err
 	}
 	options := gateway.Options{
-		Upstream:             plan.Relay(transport, news.notice),
+		Upstream:             plan.Relay(transport, summary.notice),
 		Callouts:             transport,
 		UpstreamAnswersCheck: plan.OnlyAnthropic(),
 		ConfigFile:           f.config,
@@ -148,9 +148,9 @@ func (f *runFlags) start(
 		MaskSecrets:          f.maskSecrets,
 		Place:                place,
 		Instances:            1, // One agent cannot keep a second instance busy.
-		Decided:              news.decided,
-		Notice:               news.notice,
-		Enforcing:            news.enforcing,
+		Decided:              summary.decided,
+		Notice:               summary.notice,
+		Enforcing:            summary.enforcing,
 	}
 	if err := f.plugin.choose(&options, true); err != nil {
 		return nil, err

@@ -21,7 +21,7 @@ import (
 // summaryLines bounds each part of the summary. The audit log has the rest.
 const summaryLines = 20
 
-// runSummary keeps the gateway's news while the agent has the terminal.
+// runSummary keeps the gateway's messages while the agent has the terminal.
 type runSummary struct {
 	out *console
 
@@ -67,7 +67,7 @@ func (s *runSummary) warn(text string) {
 	if !s.holding && len(s.warnings) < summaryLines {
 		s.warnings = append(s.warnings, text)
 	}
-	s.tell(text)
+	s.printOrHold(text)
 }
 
 func (s *runSummary) enforcing(status enforcement.Status) {
@@ -76,7 +76,7 @@ func (s *runSummary) enforcing(status enforcement.Status) {
 	s.wasOff = s.wasOff || status.Guard == enforcement.Off
 	s.wasMonitoring = s.wasMonitoring || status.Guard == enforcement.Monitor
 	s.verdicts.hasJudge = status.Judge.Deciding != ""
-	s.tell(status.String())
+	s.printOrHold(status.String())
 	if status.Masks != "" && !s.masks.wasOn {
 		s.masks.wasOn = true
 		for _, gap := range s.masks.gaps {
@@ -85,7 +85,7 @@ func (s *runSummary) enforcing(status enforcement.Status) {
 	}
 }
 
-func (s *runSummary) tell(text string) {
+func (s *runSummary) printOrHold(text string) {
 	if !s.holding {
 		s.out.notice(text)
 	} else if len(s.notices) == 0 || s.notices[len(s.notices)-1] != text {
