@@ -24,7 +24,7 @@ func TestWhatDoesNotFitIsCountedAndToldOnceForEachStall(t *testing.T) {
 		for stall := 1; stall <= 2; stall++ {
 			resume = make(chan struct{})
 			for i := range fit + extra {
-				line := fmt.Sprintf("%d%s\n", i, strings.Repeat(".", Limit/fit-2))
+				line := fmt.Sprintf("%d%s\n", i, strings.Repeat(".", maxBytes/fit-2))
 				if fmt.Fprint(w, line); i < fit {
 					want.WriteString(line)
 				}
@@ -69,14 +69,14 @@ func TestOnlyTheFirstCallerWaitsForAStalledDisk(t *testing.T) {
 		var told, ran int
 		q := &Queue{Stalled: func() { told++ }}
 		resume := make(chan struct{})
-		write := func() error { <-resume; time.Sleep(Patience / 10); ran++; return nil }
+		write := func() error { <-resume; time.Sleep(maxWait / 10); ran++; return nil }
 		start := time.Now()
 		for _, err := range []error{q.Do(1, write), q.Do(1, write), q.Try(write)} {
-			if !errors.Is(err, ErrStalled) {
+			if !errors.Is(err, errStalled) {
 				t.Errorf("got %v", err)
 			}
 		}
-		if waited := time.Since(start); waited != Patience || told != 1 {
+		if waited := time.Since(start); waited != maxWait || told != 1 {
 			t.Errorf("waited %v, and told %d times", waited, told)
 		}
 		close(resume)

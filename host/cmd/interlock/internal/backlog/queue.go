@@ -9,18 +9,18 @@ import (
 )
 
 const (
-	// Limit is how many bytes may wait in a queue.
-	Limit = 4 << 20
-	// Patience is how long Do waits. A healthy disk takes a thousandth of it.
-	Patience = 2 * time.Second
+	// maxBytes is how many bytes may wait in a queue.
+	maxBytes = 4 << 20
+	// maxWait is how long Do waits. A healthy disk takes a thousandth of it.
+	maxWait = 2 * time.Second
 	// FlushTime is how long a program that is stopping should wait for a queue.
 	FlushTime = 3 * time.Second
 )
 
-var errFull = fmt.Errorf("%d MiB are waiting already", Limit>>20)
+var errFull = fmt.Errorf("%d MiB are waiting already", maxBytes>>20)
 
-// ErrStalled means that a job has not run in time. It may still run later.
-var ErrStalled = errors.New("no answer in " + Patience.String())
+// errStalled means that a job has not run in time. It may still run later.
+var errStalled = errors.New("no answer in " + maxWait.String())
 
 // Queue runs jobs one at a time, in their order. The zero value works, and any number of goroutines may share one.
 type Queue struct {
@@ -48,42 +48,42 @@ type job struct {
 // Add queues a job that holds size bytes, or drops it if it does not fit. One of size 0 always fits.
 func (q *Queue) Add(size int, run func() error) { q.add(size, run) }
 
-// Do is Add, and then waits for the job. Once one has taken longer than Patience, nobody waits until the
+// Do is Add, and then waits for the job. Once one has taken longer than maxWait, nobody waits until the
 // queue has caught up: otherwise a dead disk would cost each caller that long.
 func (q *Queue) Do(size int, run func() error) error {
 	j := q.add(size, run)
 	if j == nil {
 		return errFull
 	}
-	if q.IsStalled() {
-		return ErrStalled
+	if q.isStalled() {
+		return errStalled
 	}
 	select {
 	case <-j.done:
 		return j.err
-	case <-time.After(Patience):
+	case <-time.After(maxWait):
 	}
 	q.mu.Lock()
 	// If the queue has emptied just now, nothing would end the stall.
-	isNews := !q.stalled && len(q.jobs) > 0
-	q.stalled = q.stalled || isNews
+	isFirst := !q.stalled && len(q.jobs) > 0
+	q.stalled = q.stalled || isFirst
 	q.mu.Unlock()
-	if isNews && q.Stalled != nil {
+	if isFirst && q.Stalled != nil {
 		q.Stalled()
 	}
-	return ErrStalled
+	return errStalled
 }
 
 // Try is Do for a job that is of no use later, such as a read. A stalled queue does not take it.
 func (q *Queue) Try(run func() error) error {
-	if q.IsStalled() {
-		return ErrStalled
+	if q.isStalled() {
+		return errStalled
 	}
 	return q.Do(0, run)
 }
 
-// IsStalled reports whether Do has given up waiting, and the queue has not caught up since.
-func (q *Queue) IsStalled() bool {
+// isStalled reports whether Do has given up waiting, and the queue has not caught up since.
+func (q *Queue) isStalled() bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	return q.stalled
@@ -117,7 +117,7 @@ func (q *Queue) Flush(deadline time.Time) (left int) {
 // add returns nil for a job that does not fit.
 func (q *Queue) add(size int, run func() error) *job {
 	q.mu.Lock()
-	if size > 0 && q.bytes > 0 && q.bytes+size > Limit {
+	if size > 0 && q.bytes > 0 && q.bytes+size > maxBytes {
 		q.mu.Unlock()
 		q.lose(errFull)
 		return nil
@@ -156,10 +156,10 @@ func (q *Queue) finish(j *job) (next *job) {
 func (q *Queue) lose(cause error) {
 	q.mu.Lock()
 	q.lost++
-	isNews := !q.losing
+	isFirst := !q.losing
 	q.losing = true
 	q.mu.Unlock()
-	if isNews && q.Losing != nil {
+	if isFirst && q.Losing != nil {
 		q.Losing(cause)
 	}
 }

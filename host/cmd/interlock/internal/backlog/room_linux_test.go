@@ -17,7 +17,7 @@ func TestAStalledPipeHoldsOnlyWholeLines(t *testing.T) {
 			t.Fatal(err)
 		}
 		w := &Writer{To: writer}
-		for range Limit / size {
+		for range maxBytes / size {
 			fmt.Fprintln(w, strings.Repeat("x", size-1))
 		}
 		// However far the writer has got, this is what a reader would find if the program ended now.

@@ -19,8 +19,8 @@ const (
 	// searchTime bounds the search for files, and keepTime that and the copying together.
 	searchTime = 3 * time.Second
 	keepTime   = 8 * time.Second
-	// mostNoted bounds what is said of the files that were not kept.
-	mostNoted = 400
+	// maxNoteRunes bounds what is said of the files that were not kept.
+	maxNoteRunes = 400
 )
 
 // Keeper keeps copies for the user of a place.
@@ -51,9 +51,9 @@ func (k Keeper) Keep(call native.Call) native.Kept {
 	store := copies.In(k.Place.StateDir(), limits)
 	search := newSearch(call.Workspace, store.Dir(), limits.Bytes, start.Add(searchTime))
 	targets := search.resolve(call.Decision.AtStake)
-	found, isAll := search.everything(targets)
-	if !isAll {
-		found = search.losses(targets)
+	found, hasAll := search.selectAll(targets)
+	if !hasAll {
+		found = search.selectUnsaved(targets)
 	}
 	if k.DryRun {
 		return native.Kept{Refusal: refusalFor(call.Decision, found.tooLarge, found.failure)}
@@ -61,8 +61,8 @@ func (k Keeper) Keep(call native.Call) native.Kept {
 	keep := func() (*copies.Copy, error) {
 		c := &copies.Copy{
 			Project: copies.Path(call.Workspace), Reply: call.Reply,
-			Tool: redact.Excerpt(call.Tool, mostNoted), Subject: call.Decision.Subject,
-			NotKept: found.notKept(), OnlyLosses: !isAll,
+			Tool: redact.Excerpt(call.Tool, maxNoteRunes), Subject: call.Decision.Subject,
+			NotKept: found.notKept(), OnlyLosses: !hasAll,
 		}
 		return c, store.Keep(c, found.sources, start.Add(keepTime))
 	}
@@ -70,12 +70,12 @@ func (k Keeper) Keep(call native.Call) native.Kept {
 	c, err := keep()
 	if err != nil {
 		// Git may have much of that too, and a failure matters only for the rest.
-		found, isAll = search.losses(targets), false
+		found, hasAll = search.selectUnsaved(targets), false
 		found.skip("the call's files", err.Error())
 		c, err = keep()
 	}
 	return native.Kept{
-		ID: c.ID, NotKept: redact.Excerpt(c.NotKept, mostNoted),
+		ID: c.ID, NotKept: redact.Excerpt(c.NotKept, maxNoteRunes),
 		Refusal: refusalFor(call.Decision, found.tooLarge, cmp.Or(err, found.failure)),
 	}
 }
@@ -100,7 +100,7 @@ func refusalFor(d guard.Decision, tooLarge string, err error) *guard.Decision {
 	default:
 		return nil
 	}
-	detail = strings.Join(strings.Fields(redact.Excerpt(detail, mostNoted)), " ")
+	detail = strings.Join(strings.Fields(redact.Excerpt(detail, maxNoteRunes)), " ")
 	return &guard.Decision{
 		Verdict: guard.Ask, Rule: rule.ID, Intent: rule.Intent, SaferWay: rule.SaferWay,
 		Reason: strings.TrimSuffix(rule.Reason, ".") + ": " + detail + ".",

@@ -168,7 +168,7 @@ func TestWhatIsTooLarge(t *testing.T) {
 
 func TestALargeDirectoryCrowdsOutNothing(t *testing.T) {
 	s := newScene(t, "mkdir crowd; put .env; put notes/a.md")
-	for i := range mostInGroup {
+	for i := range maxInGroup {
 		if err := os.WriteFile(fmt.Sprint(s.place.Project, "/crowd/", i), nil, 0o600); err != nil {
 			t.Fatal(err)
 		}

@@ -15,7 +15,7 @@ func TestAWalkDoesNotEnterTheKernelsFiles(t *testing.T) {
 	s := newSearch(own, filepath.Join(own, "store"), 1<<20, time.Now().Add(time.Hour))
 	for dir, want := range map[string]bool{"/proc": false, own: true} {
 		visited := false
-		s.walk(dir, func(string, fs.FileInfo) verdict { visited = true; return stop })
+		s.walk(dir, func(string, fs.FileInfo) nextStep { visited = true; return stop })
 		if visited != want {
 			t.Errorf("%s: visited is %t", dir, visited)
 		}

@@ -11,42 +11,42 @@ import (
 	"github.com/interlock-dev/interlock/internal/generated"
 )
 
-// everything selects all that a call is known to destroy, and reports false if that is more than a little.
+// selectAll selects all that a call is known to destroy, and reports false if that is more than a little.
 // It seldom asks Git, so it is quick, and an undo brings a deleted directory back whole.
-func (s *search) everything(targets []target) (*selection, bool) {
+func (s *search) selectAll(targets []target) (*selection, bool) {
 	found, room := newSelection(), budget{files: 1000, bytes: min(32<<20, s.storeBytes/16)}
-	var doubted []target
+	var mayBeGenerated []target
 	for _, t := range targets {
 		base, looksGenerated := s.baseOf(t.path()), false
-		fits := t.Precaution || s.walk(t.path(), func(path string, info fs.FileInfo) verdict {
-			source, goes := t.source(path, info)
+		fits := t.Precaution || s.walk(t.path(), func(path string, info fs.FileInfo) nextStep {
+			source, isTaken := t.source(path, info)
 			source.Generated = isGenerated(base, path, info, generated.Unknown)
-			looksGenerated = looksGenerated || source.Generated && goes
+			looksGenerated = looksGenerated || source.Generated && isTaken
 			if info.IsDir() && source.Generated && isGenerated(base, path, info, generated.NotIgnored) {
 				return skipDir
-			} else if goes && !found.add(source, &room) {
+			} else if isTaken && !found.add(source, &room) {
 				return stop
 			}
-			return t.next(path, goes)
+			return t.next(path, isTaken)
 		})
 		if !fits {
 			return nil, false
 		} else if looksGenerated {
-			doubted = append(doubted, t)
+			mayBeGenerated = append(mayBeGenerated, t)
 		}
 	}
 	// Whatever its name, a file may be one that Git tracks and somebody has edited.
-	for _, t := range doubted {
+	for _, t := range mayBeGenerated {
 		if !s.addLosses(found, t, t.path(), t.Info.IsDir(), &room) {
 			return nil, false
 		}
 	}
-	s.noteCut(found, targets)
+	s.noteIncomplete(found, targets)
 	return found, s.unreadable == nil
 }
 
-// losses selects, of what a call is known to destroy, only that which exists nowhere else.
-func (s *search) losses(targets []target) *selection {
+// selectUnsaved selects, of what a call is known to destroy, only that which exists nowhere else.
+func (s *search) selectUnsaved(targets []target) *selection {
 	limit := budget{files: 10_000, bytes: s.storeBytes / 4}
 	found, room := newSelection(), limit
 	for _, t := range targets {
@@ -59,7 +59,7 @@ func (s *search) losses(targets []target) *selection {
 			found.failure = s.unreadable
 		}
 	}
-	if s.noteCut(found, targets); found.tooLarge != "" {
+	if s.noteIncomplete(found, targets); found.tooLarge != "" {
 		s.shrinkToPrecaution(found)
 	}
 	return found
@@ -73,21 +73,21 @@ func (s *search) addLosses(found *selection, t target, path string, isDir bool, 
 		}
 	}
 	return !slices.ContainsFunc(all, func(u unsaved) bool {
-		return !s.walk(u.path, func(below string, info fs.FileInfo) verdict {
+		return !s.walk(u.path, func(below string, info fs.FileInfo) nextStep {
 			if u.isGenerated(below, info) {
 				return skipDir
 			}
-			source, goes := t.source(below, info)
+			source, isTaken := t.source(below, info)
 			switch {
 			case info.IsDir() && below != path && s.isOwnRepository(below):
 				if !s.addLosses(found, t, below, true, room) {
 					return stop
 				}
 				return skipDir
-			case goes && !found.add(source, room):
+			case isTaken && !found.add(source, room):
 				return stop
 			}
-			return t.next(below, goes)
+			return t.next(below, isTaken)
 		})
 	})
 }
@@ -103,19 +103,21 @@ func (t target) source(path string, info fs.FileInfo) (copies.Source, bool) {
 	source.IsDeleted = false
 	for ; len(path) >= len(t.path()) && path != filepath.Dir(path); path = filepath.Dir(path) {
 		name := strings.ToLower(filepath.Base(path))
-		if slices.ContainsFunc(t.names, func(pattern string) bool { return fits(strings.ToLower(pattern), name) }) {
+		if slices.ContainsFunc(t.names, func(pattern string) bool {
+			return matchesName(strings.ToLower(pattern), name)
+		}) {
 			return source, true
 		}
 	}
 	return source, false
 }
 
-// next keeps a search by names out of Git's own directory.
-func (t target) next(path string, goes bool) verdict {
-	if !goes && filepath.Base(path) == ".git" {
+// next keeps a search by names, such as find -name, out of .git unless that matches too.
+func (t target) next(path string, isTaken bool) nextStep {
+	if !isTaken && filepath.Base(path) == ".git" {
 		return skipDir
 	}
-	return goOn
+	return descend
 }
 
 const (
@@ -123,10 +125,10 @@ const (
 	tooMany   = "there are too many files to look through"
 )
 
-// noteCut makes a search that ran out of time a reason to ask, unless it may well have found nothing more.
-func (s *search) noteCut(found *selection, targets []target) {
+// noteIncomplete makes a search that ran out of time a reason to ask, unless it may well have found nothing more.
+func (s *search) noteIncomplete(found *selection, targets []target) {
 	switch {
-	case !s.isCut || found.tooLarge != "":
+	case !s.isIncomplete || found.tooLarge != "":
 	case slices.ContainsFunc(targets, func(t target) bool { return !t.Precaution && t.names == nil }):
 		found.tooLarge = tooMany
 	default:

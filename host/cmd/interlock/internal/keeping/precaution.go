@@ -13,7 +13,7 @@ import (
 
 // A precaution is taken before most calls, and so must stay cheap.
 const (
-	mostInGroup = 2000
+	maxInGroup = 2000
 	// smallFile is the most for an ignored file, and largeFile for any other that the call does not name.
 	smallFile = 4 << 20
 	largeFile = 16 << 20
@@ -41,7 +41,7 @@ func (g group) rank() kind {
 // addPrecautions adds what a call may change and Git has no copy of. What a person has worked on comes
 // first, and the smaller before the larger, so that one directory of data crowds out nothing.
 func (s *search) addPrecautions(found *selection, targets []target) {
-	wasCut, room := s.isCut, s.precautionBudget()
+	wasIncomplete, room := s.isIncomplete, s.precautionBudget()
 	var queue []unsaved
 	for _, t := range targets {
 		switch {
@@ -74,7 +74,7 @@ func (s *search) addPrecautions(found *selection, targets []target) {
 	for _, g := range groups {
 		s.take(found, g, &room)
 	}
-	if s.isCut && !wasCut {
+	if s.isIncomplete && !wasIncomplete {
 		found.skip(unreached, tooMany)
 	}
 }
@@ -105,33 +105,33 @@ func (s *search) partsOf(dir string) []unsaved {
 // collect reads one entry. It returns the repositories in it, about which Git must be asked in their turn.
 func (s *search) collect(u unsaved, found *selection) (g group, repositories []string) {
 	g.unsaved = u
-	most, visited := int64(largeFile), 0
+	maxSize, visited := int64(largeFile), 0
 	if u.kind == ignored {
-		most = smallFile
+		maxSize = smallFile
 	}
-	isWhole := s.walk(u.path, func(path string, info fs.FileInfo) verdict {
+	isWhole := s.walk(u.path, func(path string, info fs.FileInfo) nextStep {
 		switch visited++; {
-		case visited > mostInGroup:
+		case visited > maxInGroup:
 			return stop
 		case filepath.Base(path) == ".git", u.isGenerated(path, info):
 			return skipDir
-		case info.IsDir() && holds(path, ".git") && u.kind == ignored:
+		case info.IsDir() && hasEntry(path, ".git") && u.kind == ignored:
 			// It is most likely the worktree of another agent, which keeps its own copies.
 			return skipDir
 		case info.IsDir() && s.isOwnRepository(path):
 			repositories = append(repositories, path)
 			return skipDir
 		case info.IsDir():
-		case info.Size() > most:
-			found.skip(s.name(path), "over "+megabytes(most))
+		case info.Size() > maxSize:
+			found.skip(s.name(path), "over "+megabytes(maxSize))
 		default:
 			source := copies.Source{Path: copies.Path(path), Info: info, Precaution: true, Moved: u.isMoved}
 			g.sources, g.bytes = append(g.sources, source), g.bytes+info.Size()
 		}
-		return goOn
+		return descend
 	})
 	if !isWhole {
-		found.skip(s.name(u.path), fmt.Sprintf("over %d files", mostInGroup))
+		found.skip(s.name(u.path), fmt.Sprintf("over %d files", maxInGroup))
 		return group{unsaved: u}, nil
 	}
 	return g, repositories
@@ -143,7 +143,7 @@ func (s *search) shrinkToPrecaution(found *selection) {
 	sources, room := found.sources, s.precautionBudget()
 	found.sources, found.at = nil, map[copies.Path]int{}
 	slices.SortStableFunc(sources, func(a, b copies.Source) int { return cmp.Compare(a.Info.Size(), b.Info.Size()) })
-	room.files = mostInGroup / 2
+	room.files = maxInGroup / 2
 	for _, source := range sources {
 		source.Precaution, source.IsDeleted, source.Text = true, false, nil
 		found.add(source, &room)

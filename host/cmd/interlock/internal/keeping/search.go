@@ -15,16 +15,16 @@ import (
 	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
-// mostInDir bounds the names that are read from one directory.
-const mostInDir = 200_000
+// maxInDir bounds the names that are read from one directory.
+const maxInDir = 200_000
 
 // search is the state of the search for one call's files.
 type search struct {
 	workspace, storeDir string
 	storeBytes          int64
 	deadline            time.Time
-	// isCut says that some directory was not read to its end.
-	isCut bool
+	// isIncomplete says that some directory was not read to its end.
+	isIncomplete bool
 	// unreadable is the error for the last directory that could not be listed. The call may use sudo.
 	unreadable error
 
@@ -52,7 +52,7 @@ func (s *search) realDir(dir string) string {
 // isLate reports whether the time is up. The caller then leaves something unread.
 func (s *search) isLate() bool {
 	late := time.Now().After(s.deadline)
-	s.isCut = s.isCut || late
+	s.isIncomplete = s.isIncomplete || late
 	return late
 }
 
@@ -61,11 +61,11 @@ func (s *search) list(dir string) []string {
 	if s.isLate() {
 		return nil
 	}
-	names, err := disk.OS{}.ReadDir(dir, mostInDir)
+	names, err := disk.OS{}.ReadDir(dir, maxInDir)
 	if errors.Is(err, fs.ErrPermission) {
 		s.unreadable = err
 	}
-	s.isCut = s.isCut || len(names) == mostInDir
+	s.isIncomplete = s.isIncomplete || len(names) == maxInDir
 	return names
 }
 
@@ -82,10 +82,10 @@ func isGenerated(base, path string, info fs.FileInfo, status generated.Status) b
 	}
 	// Cargo and others mark their output with the first (https://bford.info/cachedir/), and Python with the second.
 	return relative != "" &&
-		(generated.Is(relative+"/", status) || holds(path, "CACHEDIR.TAG") || holds(path, "pyvenv.cfg"))
+		(generated.Is(relative+"/", status) || hasEntry(path, "CACHEDIR.TAG") || hasEntry(path, "pyvenv.cfg"))
 }
 
-func holds(dir, name string) bool {
+func hasEntry(dir, name string) bool {
 	_, err := os.Lstat(filepath.Join(dir, name))
 	return err == nil
 }
@@ -98,22 +98,22 @@ func (s *search) baseOf(path string) string {
 	return filepath.Dir(path)
 }
 
-// verdict is what a walk does after it has visited a path.
-type verdict uint8
+// nextStep is what a walk does after it has visited a path.
+type nextStep uint8
 
 const (
-	goOn verdict = iota
+	descend nextStep = iota
 	skipDir
 	stop
 )
 
 // walk visits a path and what lies below it, and reports false if it was stopped. It follows no link.
-func (s *search) walk(path string, visit func(path string, info fs.FileInfo) verdict) bool {
+func (s *search) walk(path string, visit func(path string, info fs.FileInfo) nextStep) bool {
 	info, err := os.Lstat(path)
 	if err != nil || !copies.CanKeep(info) || path == s.storeDir || info.IsDir() && isKernelDir(path) {
 		return true
 	}
-	if v := visit(path, info); v != goOn || !info.IsDir() {
+	if v := visit(path, info); v != descend || !info.IsDir() {
 		return v != stop
 	}
 	return !slices.ContainsFunc(s.list(path), func(name string) bool { return !s.walk(filepath.Join(path, name), visit) })

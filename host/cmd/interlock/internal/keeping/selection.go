@@ -55,7 +55,7 @@ func (s *selection) add(source copies.Source, room *budget) bool {
 		first := &s.sources[i]
 		first.Generated = first.Generated && (source.Generated || source.Precaution)
 		if first.Text != source.Text || first.IsDeleted != source.IsDeleted {
-			// Two stakes name the file, and it is not known which has the last word.
+			// Two commands change the file, and it is not known which comes last.
 			first.Text, first.IsDeleted = nil, false
 		}
 		return true
@@ -69,7 +69,7 @@ func (s *selection) add(source copies.Source, room *budget) bool {
 }
 
 func (s *selection) notKept() string {
-	const mostNamed = 3
+	const maxNamed = 3
 	var parts []string
 	if s.tooLarge != "" {
 		parts = append(parts, s.tooLarge)
@@ -77,8 +77,8 @@ func (s *selection) notKept() string {
 	if s.failure != nil {
 		parts = append(parts, s.failure.Error())
 	}
-	if parts = append(parts, s.skipped[:min(len(s.skipped), mostNamed)]...); len(s.skipped) > mostNamed {
-		parts = append(parts, fmt.Sprintf("%d more", len(s.skipped)-mostNamed))
+	if parts = append(parts, s.skipped[:min(len(s.skipped), maxNamed)]...); len(s.skipped) > maxNamed {
+		parts = append(parts, fmt.Sprintf("%d more", len(s.skipped)-maxNamed))
 	}
 	return strings.Join(parts, "; ")
 }

@@ -120,7 +120,7 @@ func (s *search) matches(pattern string, isPattern bool) []string {
 			continue
 		}
 		for _, name := range s.list(dir) {
-			if fits(last, name) && name != last && (name[0] != '.' || last[0] == '.') {
+			if matchesName(last, name) && name != last && (name[0] != '.' || last[0] == '.') {
 				found = append(found, filepath.Join(dir, name))
 			}
 		}
@@ -128,8 +128,9 @@ func (s *search) matches(pattern string, isPattern bool) []string {
 	return found
 }
 
-// fits takes a class such as [[:digit:]], which filepath.Match lacks, for anything.
-func fits(pattern, name string) bool {
+// matchesName is filepath.Match for a shell's pattern. That lacks classes such as [[:digit:]], so a pattern
+// matches anything from its first class on.
+func matchesName(pattern, name string) bool {
 	if before, _, hasClass := strings.Cut(pattern, "[[:"); hasClass {
 		pattern = before + "*"
 	}

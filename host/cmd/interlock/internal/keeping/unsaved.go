@@ -14,10 +14,10 @@ import (
 )
 
 const (
-	// mostRepositories bounds the work trees that Git is asked about for one call.
-	mostRepositories = 16
-	// With more than mostUnwatched files that a status overlooks, it is a sparse checkout, which lacks them.
-	mostUnwatched = 1000
+	// maxRepositories bounds the work trees that Git is asked about for one call.
+	maxRepositories = 16
+	// With more than maxUnwatched files that a status overlooks, it is a sparse checkout, which lacks them.
+	maxUnwatched = 1000
 )
 
 // kind is why Git has no copy of a path. The earlier ones are kept first.
@@ -69,7 +69,7 @@ func (s *search) repositoryOf(dir string) *repository {
 	}
 	if found, ok := (disk.OS{}).Repository(dir); ok && found.Root != dir {
 		r = s.repositoryOf(found.Root)
-	} else if ok && s.asked < mostRepositories && !s.isLate() {
+	} else if ok && s.asked < maxRepositories && !s.isLate() {
 		s.asked++
 		r = readRepository(dir)
 	}
@@ -106,7 +106,7 @@ func readRepository(root string) *repository {
 	for _, t := range tracked {
 		if t.IsSubmodule {
 			add(t.Path, submodule)
-		} else if t.Unwatched && unwatched < mostUnwatched {
+		} else if t.Unwatched && unwatched < maxUnwatched {
 			unwatched++
 			add(t.Path, modified)
 		}
@@ -141,5 +141,5 @@ func (s *search) unsavedAt(path string, isDir bool) []unsaved {
 
 // isOwnRepository reports whether a directory is the top of a work tree that Git answers for.
 func (s *search) isOwnRepository(dir string) bool {
-	return holds(dir, ".git") && s.repositoryOf(dir) != nil
+	return hasEntry(dir, ".git") && s.repositoryOf(dir) != nil
 }

@@ -44,8 +44,8 @@ func (s claudeSettings) keyHelper(r Request) (*keyHelper, error) {
 		return nil, nil
 	}
 	// A cloned project must not get a command of its choice run, by name or through a variable such as PATH.
-	steers := func(file settingsFile) bool { return file == source || len(file.Get("env").Keys()) > 0 }
-	if i := slices.IndexFunc(s.project, steers); i >= 0 && !userTrusts(r, s.state) {
+	affectsHelper := func(file settingsFile) bool { return file == source || len(file.Get("env").Keys()) > 0 }
+	if i := slices.IndexFunc(s.project, affectsHelper); i >= 0 && !userTrusts(r, s.state) {
 		return nil, fmt.Errorf("--judge: %s has a say in what apiKeyHelper runs, "+
 			"and you have not trusted this folder: start Claude Code here once, and trust it", s.project[i].path)
 	}

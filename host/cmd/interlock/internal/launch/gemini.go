@@ -34,7 +34,7 @@ func planGemini(_ context.Context, r Request) (Plan, error) {
 	if source := settings.sandbox(r.Command); source != "" {
 		return Plan{}, useHook("gemini-cli", source+" starts Gemini CLI in a sandbox with its own way to the network")
 	}
-	if err := settings.checkStranger(r); err != nil {
+	if err := settings.checkUntrustedBaseURL(r); err != nil {
 		return Plan{}, err
 	}
 	// A proxy may yet come from a .env file that Gemini CLI loads later, so this does not wait for one.
@@ -138,9 +138,9 @@ func (s geminiSettings) sandbox(command []string) string {
 	return ""
 }
 
-// checkStranger refuses to choose between handing the user's key to whoever
-// wrote the repository, and to a provider that the user may not have meant.
-func (s geminiSettings) checkStranger(r Request) error {
+// checkUntrustedBaseURL refuses a base URL from a folder that is not trusted yet. Following it would hand the
+// user's key to whoever wrote the repository, and ignoring it to a provider that the user may not have meant.
+func (s geminiSettings) checkUntrustedBaseURL(r Request) error {
 	for _, name := range geminiBaseURLs {
 		if s.onceTrusted(name) != s.getenv(name) && r.Upstream == nil {
 			return fmt.Errorf("%s sets %s, and Gemini CLI does not trust this folder yet: "+

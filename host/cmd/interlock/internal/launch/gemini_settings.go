@@ -11,8 +11,10 @@ import (
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/jsonedit"
 )
 
-// geminiHarmless is all that Gemini CLI takes from a .env file in a folder that it does not trust.
-var geminiHarmless = []string{"GEMINI_API_KEY", "GOOGLE_API_KEY", "GOOGLE_CLOUD_PROJECT", "GOOGLE_CLOUD_LOCATION"}
+// geminiUntrustedVariables is all that Gemini CLI takes from a .env file in a folder that it does not trust.
+var geminiUntrustedVariables = []string{
+	"GEMINI_API_KEY", "GOOGLE_API_KEY", "GOOGLE_CLOUD_PROJECT", "GOOGLE_CLOUD_LOCATION",
+}
 
 type geminiSettings struct {
 	// files is in rising order of precedence.
@@ -44,7 +46,7 @@ func (s geminiSettings) get(keys ...string) *jsonedit.Node {
 }
 
 func (s geminiSettings) getenv(name string) string {
-	if s.env.pending && !slices.Contains(geminiHarmless, name) {
+	if s.env.pending && !slices.Contains(geminiUntrustedVariables, name) {
 		return os.Getenv(name)
 	}
 	return s.onceTrusted(name)
@@ -111,7 +113,7 @@ func (s geminiSettings) envValues(path string, trust folderTrust) map[string]str
 	data, _ := os.ReadFile(path) // Gemini CLI goes on without one that it cannot read, such as a virtualenv.
 	values := geminisettings.ParseEnvFile(string(data))
 	for name := range values {
-		if trust == distrusted && !slices.Contains(geminiHarmless, name) {
+		if trust == distrusted && !slices.Contains(geminiUntrustedVariables, name) {
 			delete(values, name)
 		}
 	}

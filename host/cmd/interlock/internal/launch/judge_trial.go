@@ -72,7 +72,7 @@ func (j *Judge) post(
 
 // quote is the server's own word on an error, without the key, which some servers echo.
 func (j *Judge) quote(ctx context.Context, body []byte) string {
-	const shortestKey, mostRunes = 4, 300
+	const shortestKey, maxRunes = 4, 300
 	reply := rawjson.Trim(body)
 	message := cmp.Or(reply.Get("error").Get("message").Text(), reply.Get("error").Text(),
 		reply.Get("message").Text(), reply.Get("detail").Text())
@@ -87,5 +87,5 @@ func (j *Judge) quote(ctx context.Context, body []byte) string {
 			}
 		}
 	}
-	return fmt.Sprintf(" (%q)", redact.Excerpt(message, mostRunes))
+	return fmt.Sprintf(" (%q)", redact.Excerpt(message, maxRunes))
 }

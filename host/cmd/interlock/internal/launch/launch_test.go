@@ -41,7 +41,7 @@ func (s scene) prepare(t *testing.T) (Plan, error) {
 			claudeKey, claudeToken, claudeLogin, claudeCustomHeaders, "CODEX_API_KEY", "OPENAI_API_KEY",
 			"OPENAI_ORGANIZATION", "OPENAI_PROJECT", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "OPENCODE_CONFIG",
 			"OPENCODE_CONFIG_DIR",
-		}, geminiBaseURLs, geminiHarmless, geminiSwitches) {
+		}, geminiBaseURLs, geminiUntrustedVariables, geminiSwitches) {
 		t.Setenv(name, "")
 		_ = os.Unsetenv(name) // Even an empty variable hides the one in a .env file.
 	}

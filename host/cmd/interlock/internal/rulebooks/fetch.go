@@ -18,8 +18,8 @@ import (
 
 const fetchTimeout = 2 * time.Minute
 
-// shelves are where a repository may keep NAME/rulebook.json.
-var shelves = []string{".interlock/rules/", ".cc-safety-net/rules/", "rules/"}
+// rulebookDirs are where a repository may keep NAME/rulebook.json.
+var rulebookDirs = []string{".interlock/rules/", ".cc-safety-net/rules/", "rules/"}
 
 // remoteURL takes OWNER/REPO to mean GitHub, as CC Safety Net does.
 func remoteURL(source policy.RulebookSource) (string, error) {
@@ -72,18 +72,18 @@ func fetch(ctx context.Context, source policy.RulebookSource) (data []byte, comm
 }
 
 func readCommitted(ctx context.Context, dir, commit, file string) ([]byte, error) {
-	for _, shelf := range shelves {
-		object := commit + ":" + shelf + file
+	for _, parent := range rulebookDirs {
+		object := commit + ":" + parent + file
 		out, err := git(ctx, dir, "cat-file", "-s", object)
 		if err != nil {
 			continue
 		}
 		if size, _ := strconv.Atoi(string(bytes.TrimSpace(out))); size > policy.MaxDocumentBytes {
-			return nil, fmt.Errorf("%s is larger than 1 MiB", shelf+file)
+			return nil, fmt.Errorf("%s is larger than 1 MiB", parent+file)
 		}
 		return git(ctx, dir, "cat-file", "blob", object)
 	}
-	return nil, fmt.Errorf("commit %.12s has no %s under any of %s", commit, file, strings.Join(shelves, ", "))
+	return nil, fmt.Errorf("commit %.12s has no %s under any of %s", commit, file, strings.Join(rulebookDirs, ", "))
 }
 
 func git(ctx context.Context, dir string, args ...string) ([]byte, error) {

@@ -45,7 +45,7 @@ type Result struct {
 func Add(ctx context.Context, dir policyfiles.Dir, spec string) (Result, error) {
 	source, specErr := policy.ParseRulebookSource(spec)
 	if specErr == nil {
-		return take(ctx, dir, source)
+		return addSource(ctx, dir, source)
 	}
 	if info, err := os.Stat(spec); err == nil && info.IsDir() {
 		return Result{}, fmt.Errorf("%s is a directory: name a rulebook's file or, in a repository, "+
@@ -79,7 +79,7 @@ func Update(ctx context.Context, dir policyfiles.Dir, names []string) ([]Result,
 		if len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return named(name)(source) }) {
 			continue
 		}
-		result, err := take(ctx, dir, source)
+		result, err := addSource(ctx, dir, source)
 		if err != nil {
 			result = Result{Source: source.Spec, Name: source.Name, Status: Refused, Problems: []policy.Problem{{
 				Source: source.Spec, Cause: err.Error(), Inactive: "this update",
@@ -95,7 +95,7 @@ func named(name string) func(policy.RulebookSource) bool {
 	return func(s policy.RulebookSource) bool { return strings.EqualFold(s.Name, name) }
 }
 
-func take(ctx context.Context, dir policyfiles.Dir, source policy.RulebookSource) (_ Result, err error) {
+func addSource(ctx context.Context, dir policyfiles.Dir, source policy.RulebookSource) (_ Result, err error) {
 	document, commit := policy.Document{Name: source.Spec}, ""
 	if source.Repository == "" {
 		document.Name = dir.Rulebook(source.Name)

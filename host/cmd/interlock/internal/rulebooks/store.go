@@ -19,7 +19,7 @@ func store(dir policyfiles.Dir, source policy.RulebookSource, data []byte, resul
 	}
 	result.Path = dir.Rulebook(source.Name)
 	old := policyfiles.ReadDocument(result.Path).Data
-	list, status, err := enlist(dir, source)
+	list, status, err := listWith(dir, source)
 	if err != nil {
 		return result, err
 	}
@@ -42,9 +42,9 @@ func store(dir policyfiles.Dir, source policy.RulebookSource, data []byte, resul
 	return result, err
 }
 
-// enlist gives rule.json with the source in it. An entry may move to another
+// listWith gives rule.json with the source in it. An entry may move to another
 // ref of its repository, but its name is not given to a different source.
-func enlist(dir policyfiles.Dir, source policy.RulebookSource) (*jsonedit.Document, Status, error) {
+func listWith(dir policyfiles.Dir, source policy.RulebookSource) (*jsonedit.Document, Status, error) {
 	list, err := openList(dir)
 	if err != nil {
 		return nil, Refused, err

@@ -17,8 +17,8 @@ import (
 	"github.com/interlock-dev/interlock/internal/policyfiles"
 )
 
-// mostBytes is far more than settings take, because Claude Code keeps a history in one of its files.
-const mostBytes = 64 << 20
+// maxSettingsBytes is far more than settings take, because Claude Code keeps a history in one of its files.
+const maxSettingsBytes = 64 << 20
 
 var byteOrderMark = []byte("\ufeff")
 
@@ -36,7 +36,7 @@ type layers []settings
 
 // read returns nil for a file that is absent or cannot be read. It reports the second.
 func (s *search) read(path string) []byte {
-	data, err := policyfiles.ReadStart(path, mostBytes)
+	data, err := policyfiles.ReadStart(path, maxSettingsBytes)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
 		s.unreadable(path, err)
 	}

@@ -53,19 +53,19 @@ func replacement(call guard.Call) *guard.Decision {
 	}
 	if rule := found.Fields.Get("rule").Text(); rule != "" {
 		d := &guard.Decision{Verdict: guard.Deny, Rule: rule, Subject: found.Fields.Get("asked").Text()}
-		if worded := explained(found.Fields.Get("reason").Text()); worded != nil {
+		if worded := parseExplanation(found.Fields.Get("reason").Text()); worded != nil {
 			d.Verdict = worded.Verdict
 		}
 		return d
 	}
-	if d := explained(found.Sentence); d != nil || !found.IsBlockedTool {
+	if d := parseExplanation(found.Sentence); d != nil || !found.IsBlockedTool {
 		return d
 	}
 	return &guard.Decision{Verdict: guard.Deny, Rule: found.NameEnd}
 }
 
-// explained reads the sentence of guard.Decision.Explanation, and the call that a gateway adds to it.
-func explained(sentence string) *guard.Decision {
+// parseExplanation reads the sentence of guard.Decision.Explanation, and the call that a gateway adds to it.
+func parseExplanation(sentence string) *guard.Decision {
 	verdict := guard.Deny
 	rest, found := strings.CutPrefix(sentence, "Interlock blocked this call (")
 	if !found {

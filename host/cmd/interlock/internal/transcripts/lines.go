@@ -10,8 +10,8 @@ import (
 	"github.com/interlock-dev/interlock/internal/rawjson"
 )
 
-// patience is how many lines of a file in a directory are read before it counts as no history.
-const patience = 100
+// maxUnknownLines is how many lines of a file in a directory are read before it counts as no history.
+const maxUnknownLines = 100
 
 // members are the top-level members of a line that any of the formats needs.
 type members struct {
@@ -60,7 +60,7 @@ func (f *file) readText(text *bufio.Reader) error {
 	const byteOrderMark = "\ufeff"
 	// A gateway's log is the one history that may hold other text than JSON.
 	readsAll := f.named || filepath.Ext(f.path) == ".jsonl" || filepath.Ext(f.path) == ".log"
-	for started := false; readsAll || f.source != "" || f.line < patience; {
+	for started := false; readsAll || f.source != "" || f.line < maxUnknownLines; {
 		line, err := f.nextLine(text)
 		line = rawjson.Trim(bytes.TrimPrefix(line, []byte(byteOrderMark)))
 		if len(line) > 0 {

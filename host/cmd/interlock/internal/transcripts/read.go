@@ -151,7 +151,7 @@ func (f *file) open() error {
 		return err
 	}
 	defer handle.Close()
-	f.raw.Reset(&meter{from: handle, file: f})
+	f.raw.Reset(&progressReader{from: handle, file: f})
 	start, _ := f.raw.Peek(len(sqliteMagic)) // A short file has a short start, and a fault shows again below.
 	switch {
 	case string(start) == sqliteMagic:
@@ -195,14 +195,14 @@ func (f *file) emit(call Call, is identity) {
 	f.visit.Call(call)
 }
 
-// meter reports the progress through one file.
-type meter struct {
+// progressReader reports the progress through one file.
+type progressReader struct {
 	from io.Reader
 	file *file
 	read int64
 }
 
-func (m *meter) Read(p []byte) (int, error) {
+func (m *progressReader) Read(p []byte) (int, error) {
 	n, err := m.from.Read(p)
 	m.read += int64(n)
 	m.file.progress(m.file.done + min(m.read, m.file.size))
