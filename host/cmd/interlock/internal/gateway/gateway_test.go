@@ -153,6 +153,26 @@ func TestDefaults(t *testing.T) {
 	}
 }
 
+// The header may be one that the upstream reads too. The proxy that adds one is the one to remove it.
+func TestTheIdentityHeaderIsLoggedAndPassedOn(t *testing.T) {
+	onBothEngines(t, func(b *bench) {
+		model, received := b.options.Upstream, make(chan string, 1)
+		b.options.Upstream = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			received <- r.Header.Get("X-User")
+			model.ServeHTTP(w, r)
+		})
+		b.configure("{guard: {}, log: {identity_header: x-user}}")
+		b.start()
+		r := httptest.NewRequest(http.MethodPost, "/v1/messages", strings.NewReader(`{"messages":[]}`))
+		r.Header.Set("X-Command", reset)
+		r.Header.Set("X-User", "ada")
+		b.gateway.ServeHTTP(httptest.NewRecorder(), r)
+		if sent, logged := <-received, (<-b.decisions).Identity; sent != "ada" || logged != "ada" {
+			b.Errorf("the upstream got %q, and the record has %q", sent, logged)
+		}
+	})
+}
+
 func TestAProjectsRulebookIsEnforced(t *testing.T) {
 	onBothEngines(t, func(b *bench) {
 		b.write("project/.interlock/rules/rule.json", "\uFEFF{\"version\":1,\r\n\"rules\":[\"team\"]}")
