@@ -12,6 +12,7 @@ import (
 	"maps"
 	"net/url"
 	"os"
+	"os/user"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -81,11 +82,28 @@ func Prepare(ctx context.Context, r Request) (Plan, error) {
 		return Plan{}, fmt.Errorf("run knows claude, codex, gemini and opencode, not %q: for another agent, "+
 			"use `interlock install`, or point it at `interlock serve --local`", r.Command[0])
 	}
+	var err error
+	if r.Home, err = agentsHome(r.Home); err != nil {
+		return Plan{}, err
+	}
 	plan, err := planner(ctx, r)
 	if err == nil && r.Judge != "" && plan.Judge == nil {
 		return Plan{}, cannotJudge("this agent's upstream speaks neither Chat Completions nor Messages")
 	}
 	return plan, err
+}
+
+// agentsHome falls back to the account's home, as the agents do. With none, the user's settings would be looked
+// for in the working directory, and a project could name the upstream that gets the key.
+func agentsHome(home string) (string, error) {
+	if home != "" {
+		return home, nil
+	}
+	account, err := user.Current()
+	if err != nil || account.HomeDir == "" {
+		return "", errors.New("HOME is not set, so the agent's settings cannot be found")
+	}
+	return account.HomeDir, nil
 }
 
 // upstream returns the request's own upstream, or else the first one that is set in found.
