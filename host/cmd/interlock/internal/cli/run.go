@@ -23,7 +23,7 @@ import (
 
 type runFlags struct {
 	upstream, judge, config  string
-	allowInChat, maskSecrets bool
+	allowInChat, maskSecrets *bool
 	plugin                   pluginFlag
 }
 
@@ -38,7 +38,7 @@ func runCommand() *cobra.Command {
 		Example: "  interlock run -- claude\n" +
 			"  interlock run --judge claude-haiku-4-5 -- claude\n" +
 			"  interlock run --upstream http://127.0.0.1:4000/v1 -- codex exec 'fix the tests'",
-		ValidArgs: []string{"claude", "codex", "gemini", "opencode"},
+		ValidArgs: launch.Programs(),
 		RunE: func(cmd *cobra.Command, command []string) error {
 			if len(command) == 0 {
 				return errors.New("name the agent: interlock run -- claude")
@@ -46,6 +46,7 @@ func runCommand() *cobra.Command {
 			if f.judge = strings.TrimSpace(f.judge); cmd.Flags().Changed("judge") && !isModelName(f.judge) {
 				return errors.New("--judge needs a model's name: interlock run --judge MODEL -- claude")
 			}
+			f.allowInChat, f.maskSecrets = givenBool(cmd, "allow-in-chat"), givenBool(cmd, "mask-secrets")
 			status, err := f.run(cmd.Context(), command, cmd.ErrOrStderr())
 			if status != 0 {
 				return exitStatus(status)
@@ -57,9 +58,8 @@ func runCommand() *cobra.Command {
 	cmd.Flags().StringVar(&f.upstream, "upstream", "", "relay to the model API at `URL`, not to the agent's own")
 	cmd.Flags().StringVar(&f.judge, "judge", "",
 		"have `MODEL` judge the calls that no rule decides, at the agent's model API and with its API key")
-	cmd.Flags().BoolVar(&f.allowInChat, "allow-in-chat", false,
-		"lift a block once when you type its phrase, allow CODE, to the agent")
-	maskSecretsFlag(cmd, &f.maskSecrets)
+	cmd.Flags().Bool("allow-in-chat", false, "lift a block once when you type its phrase, allow CODE, to the agent")
+	maskSecretsFlag(cmd)
 	configFlag(cmd, &f.config, gatewayConfigUsage)
 	f.plugin.register(cmd)
 	return cmd
@@ -89,25 +89,25 @@ func (f *runFlags) run(ctx context.Context, command []string, stderr io.Writer) 
 	if err != nil {
 		return 0, err
 	}
-	news := &runSummary{out: &console{w: stderr}, masks: maskTally{gaps: maskingGaps(plan)}}
-	divertLog(news.notice)
+	summary := &runSummary{out: &console{w: stderr}, masks: maskTally{gaps: maskingGaps(plan)}}
+	divertLog(summary.notice)
 	for _, why := range plan.Unguarded {
-		news.notice("not guarded: " + why)
+		summary.notice("not guarded: " + why)
 	}
-	g, err := f.start(ctx, plan, place, news)
+	g, err := f.start(ctx, plan, place, summary)
 	if err != nil {
 		return 0, err
 	}
-	server := gateway.NewServer(local.Admit(news.counting(g)))
+	server := gateway.NewServer(local.Admit(summary.counting(g)))
 	go func() { _ = server.Serve(listener) }()
-	news.hold()
+	summary.hold()
 	started := time.Now()
 	status, err := plan.Run()
-	news.countWithoutVerdict(g.Metrics())
+	summary.countWithoutVerdict(g.Metrics())
 	_, _ = server.Close(), g.Close() // Their only client has gone, so errors do not matter.
 	if err == nil {
-		news.print()
-		news.printLosses(place, started)
+		summary.print()
+		summary.printLosses(place, started)
 	}
 	return status, err
 }
@@ -126,21 +126,21 @@ func (f *runFlags) plan(
 	place = policyfiles.User().In(request.Dir)
 	request.Home, request.Project = place.Home, place.Project
 	plan, err = launch.Prepare(ctx, request)
-	if f.maskSecrets && errors.Is(err, launch.ErrUseHook) {
+	if f.maskSecrets != nil && *f.maskSecrets && errors.Is(err, launch.ErrUseHook) {
 		err = fmt.Errorf("%w. A hook stops calls, but cannot mask secrets", err)
 	}
 	return plan, place, err
 }
 
 func (f *runFlags) start(
-	ctx context.Context, plan launch.Plan, place policyfiles.Place, news *runSummary,
+	ctx context.Context, plan launch.Plan, place policyfiles.Place, summary *runSummary,
 ) (*gateway.Gateway, error) {
 	transport, err := plan.Transport()
 	if err != nil {
 		return nil, err
 	}
 	options := gateway.Options{
-		Upstream:             plan.Relay(transport, news.notice),
+		Upstream:             plan.Relay(transport, summary.notice),
 		Callouts:             transport,
 		UpstreamAnswersCheck: plan.OnlyAnthropic(),
 		ConfigFile:           f.config,
@@ -148,9 +148,9 @@ func (f *runFlags) start(
 		MaskSecrets:          f.maskSecrets,
 		Place:                place,
 		Instances:            1, // One agent cannot keep a second instance busy.
-		Decided:              news.decided,
-		Notice:               news.notice,
-		Enforcing:            news.enforcing,
+		Decided:              summary.decided,
+		Notice:               summary.notice,
+		Enforcing:            summary.enforcing,
 	}
 	if err := f.plugin.choose(&options, true); err != nil {
 		return nil, err

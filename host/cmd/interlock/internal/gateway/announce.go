@@ -5,11 +5,12 @@ import (
 	"slices"
 
 	"github.com/interlock-dev/interlock/guard/policy"
+	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/gateway/local"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/workspace"
 	"github.com/interlock-dev/interlock/internal/enforcement"
 )
 
-// announce says what is enforced, if that is news. It is not called from two goroutines at once.
+// announce says what is enforced, if that has changed. It is not called from two goroutines at once.
 func (g *Gateway) announce() {
 	status := g.status()
 	if line := status.String() + status.Warning(); line != g.announced {
@@ -24,14 +25,11 @@ func (g *Gateway) announce() {
 // status is the module's own, with what the module cannot know: the names of the files.
 func (g *Gateway) status() enforcement.Status {
 	o, s := g.options, g.settings.Load()
-	snapshot := s.snapshot
-	if g.readsEachProject(s) {
-		snapshot = g.policies.Latest(o.Place)
-	}
+	snapshot := g.ownPolicy(s)
 	status := enforcement.Of(&s.config, snapshot, os.Getenv)
 	own := workspace.PolicyFiles(o.Place)
-	if !s.stated.takesPolicyFiles() {
-		own = enforcement.ConfigPolicy(s.stated.config.Guard, o.ConfigFile)
+	if !s.configFile.takesPolicyFiles() {
+		own = enforcement.ConfigPolicy(s.configFile.config.Guard, o.ConfigFile)
 	}
 	own = slices.DeleteFunc(own, func(source string) bool { return source == enforcement.DefaultPolicy })
 	status.PolicyFrom = slices.Compact(slices.Concat(snapshot.Report().Machine, own))
@@ -49,18 +47,13 @@ func (g *Gateway) status() enforcement.Status {
 	return status
 }
 
-// warn tells what new settings lack of the policy.
+// warn names the parts of the policy and the config that new settings leave out.
 func (g *Gateway) warn(s *settings) {
-	for _, problem := range s.snapshot.Problems() {
-		g.options.Notice("policy: " + problem.String())
-	}
-	for _, relaxation := range workspace.RefusedByMachine(s.snapshot) {
-		g.options.Notice("policy: " + relaxation.String())
-	}
+	local.WarnOfInactive(s.snapshot, g.options.Notice)
 	for _, key := range s.refused {
 		g.options.Notice(workspace.RefusedKeyWarning(key))
 	}
-	if !s.stated.takesPolicyFiles() {
+	if !s.configFile.takesPolicyFiles() {
 		s.leftOut.Warn(g.options.Place)
 	}
 }

@@ -1,17 +1,13 @@
 package gateway
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"reflect"
-	"strings"
 	"time"
 
-	"github.com/interlock-dev/interlock/host"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/gateway/local"
-	"github.com/interlock-dev/interlock/plugin/config"
 )
 
 // Files are polled, which also follows symlinks and mounted ConfigMaps.
@@ -19,13 +15,10 @@ const pollInterval = 200 * time.Millisecond
 
 const reloaded = "reloaded the configuration"
 
-// reloadNotice counts a refusal as it is told. A project's edit is found by a reply and not by watch, and
-// only its notice comes once for each edit.
-func (g *Gateway) reloadNotice(text string) {
-	if strings.HasPrefix(text, local.NotReloaded) {
-		g.counted.reloadFailures.Add(1)
-	}
-	g.options.Notice(text)
+// refuseReload is called once for each refused edit, by watch or by the reply that finds the edit in its project.
+func (g *Gateway) refuseReload(cause error) {
+	g.counted.reloadFailures.Add(1)
+	g.options.Notice("keeping the last good configuration: " + cause.Error())
 }
 
 // watch reloads once the files have changed and then stood still, so that a
@@ -39,25 +32,25 @@ func (g *Gateway) watch(ctx context.Context, loaded string) {
 			return
 		case <-g.options.Reloads:
 			loaded = g.options.stamp()
-			// Whoever asked wants to know what is enforced and what is refused, news or not.
+			// Whoever asked is told what is enforced and what is refused, even if neither has changed.
 			g.announced = ""
-			g.policies.Retell(g.options.Place)
-			g.tellOutcome(cmp.Or(g.followMachine(), g.reloadEverything()))
+			g.policies.ReportAgain(g.options.Place)
+			g.reportReload(cmp.Or(g.reloadMachinePolicy(), g.reloadEverything()))
 			continue
 		case <-ticker.C:
 		}
 		stamp := g.options.stamp()
 		if stamp == previous && stamp != loaded {
 			loaded = stamp
-			g.tellOutcome(cmp.Or(g.followMachine(), g.reload()))
+			g.reportReload(cmp.Or(g.reloadMachinePolicy(), g.reloadChanged()))
 		}
 		previous = stamp
 	}
 }
 
-func (g *Gateway) tellOutcome(err error) {
+func (g *Gateway) reportReload(err error) {
 	if err != nil {
-		g.reloadNotice(local.NotReloaded + err.Error())
+		g.refuseReload(err)
 	}
 	g.announce()
 }
@@ -68,14 +61,14 @@ func (g *Gateway) reloadEverything() error {
 	var fresh *settings
 	var err error
 	if o.configStamp() == "" { // There is no file, or it is a pipe, which can be read only once.
-		fresh, err = o.complete(current.stated)
+		fresh, err = o.complete(current.configFile)
 	} else {
 		fresh, err = o.load()
 	}
 	if err != nil {
 		return err
 	}
-	if g.readsEachProject(current) && reflect.DeepEqual(fresh.stated, current.stated) {
+	if g.readsEachProject(current) && reflect.DeepEqual(fresh.configFile, current.configFile) {
 		if _, refused := g.policies.Load(o.Place); refused {
 			return nil // Load has told of it, and nothing else has changed.
 		}
@@ -83,15 +76,15 @@ func (g *Gateway) reloadEverything() error {
 	return g.replace(current, fresh)
 }
 
-// reload reads what the stamps say has changed.
-func (g *Gateway) reload() error {
+// reloadChanged reads what the stamps say has changed.
+func (g *Gateway) reloadChanged() error {
 	o, current := g.options, g.settings.Load()
 	var fresh *settings
 	var err error
 	switch {
-	case o.configStamp() != current.stated.stamp:
+	case o.configStamp() != current.configFile.stamp:
 		fresh, err = o.load()
-	case !current.stated.takesPolicyFiles():
+	case !current.configFile.takesPolicyFiles():
 		current.leftOut.Warn(o.Place)
 		return nil
 	case g.readsEachProject(current):
@@ -101,7 +94,7 @@ func (g *Gateway) reload() error {
 		}
 		return nil
 	default:
-		fresh, err = o.complete(current.stated)
+		fresh, err = o.complete(current.configFile)
 	}
 	if err != nil {
 		return err
@@ -116,8 +109,8 @@ func (g *Gateway) replace(current, fresh *settings) error {
 			"restart to run with no configuration")
 	}
 	// Files that are newly taken in may have faults, as at a start. Refusing would leave all of them out.
-	newlyTakenIn := fresh.stated.takesPolicyFiles() && !current.stated.takesPolicyFiles()
-	if err := local.NewProblem(current.snapshot.Problems(), fresh.snapshot.Problems()); err != nil && !newlyTakenIn {
+	newlyIncluded := fresh.configFile.takesPolicyFiles() && !current.configFile.takesPolicyFiles()
+	if err := local.NewProblem(current.snapshot.Problems(), fresh.snapshot.Problems()); err != nil && !newlyIncluded {
 		return err
 	}
 	g.configuring.Lock()
@@ -137,27 +130,4 @@ func (g *Gateway) replace(current, fresh *settings) error {
 }
 
 // isEmpty asks about the file, since flags add to the module's config. Comments and $schema set nothing.
-func isEmpty(s *settings) bool { return reflect.ValueOf(s.stated.config).IsZero() }
-
-// apply hands the settings, with the grants as last read, to configure if they
-// differ from what the module has.
-func (g *Gateway) apply(s *settings, configure func(host.Config) error) error {
-	grants := g.grantsRead.Load()
-	var allowOnce *config.AllowOnce
-	if g.options.Place.StateDir() != "" {
-		allowOnce = &config.AllowOnce{Grants: grants.live}
-	}
-	c, err := s.forHost(allowOnce)
-	if err != nil {
-		return err
-	}
-	if !bytes.Equal(c.Plugin, g.applied) {
-		if err := configure(c); err != nil {
-			return err
-		}
-	}
-	g.applied = c.Plugin
-	g.settings.Store(s)
-	g.grantsApplied.Store(grants)
-	return nil
-}
+func isEmpty(s *settings) bool { return reflect.ValueOf(s.configFile.config).IsZero() }

@@ -2,36 +2,32 @@ package gateway
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"net/url"
 	"os"
-	"slices"
-	"unicode/utf8"
 
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/policy"
-	"github.com/interlock-dev/interlock/host"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/gateway/local"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/workspace"
 	"github.com/interlock-dev/interlock/internal/policyfiles"
-	"github.com/interlock-dev/interlock/internal/rawjson"
 	"github.com/interlock-dev/interlock/plugin/config"
 )
 
-// stated is the config as its file has it, or the one that stands in for a file.
-type stated struct {
+// configFile is the config as its file has it, or the default one if there is no file.
+type configFile struct {
 	config config.Config
-	// stamp is the file's from before it was read.
+	// stamp is taken before the file is read, so that an edit during the read is noticed.
 	stamp string
 }
 
-func (s stated) takesPolicyFiles() bool { return s.config.Guard != nil && s.config.Guard.PolicyFiles }
+func (s configFile) takesPolicyFiles() bool {
+	return s.config.Guard != nil && s.config.Guard.PolicyFiles
+}
 
 // settings is all that was read from disk, except the grants.
 type settings struct {
-	stated stated
-	// config is the module's.
+	configFile configFile
+	// config is what the module gets: the file's, with the flags and the policy files applied.
 	config config.Config
 	// snapshot is the policy in config. It is nil where each conversation gets its own.
 	snapshot *policy.Snapshot
@@ -65,31 +61,33 @@ func (o Options) load() (*settings, error) {
 		if !o.UpstreamAnswersCheck {
 			defaults.Safeguards.ActionSafety = &config.ActionSafety{Evaluator: config.EvaluatorGuard}
 		}
-		return o.complete(stated{config: defaults})
+		return o.complete(configFile{config: defaults})
 	}
 	stamp := o.configStamp()
 	parsed, err := ReadConfig(o.ConfigFile)
 	if err != nil {
 		return nil, err
 	}
-	return o.complete(stated{config: *parsed, stamp: stamp})
+	return o.complete(configFile{config: *parsed, stamp: stamp})
 }
 
 // complete adds what the module cannot read for itself: the policy files and the safety variables.
-func (o Options) complete(from stated) (*settings, error) {
+func (o Options) complete(from configFile) (*settings, error) {
 	return o.completeWith(from, o.Place.Read())
 }
 
-func (o Options) completeWith(from stated, files policy.Sources) (*settings, error) {
-	s := &settings{stated: from, config: from.config, files: files, leftOut: local.NewLeftOut(o.Notice)}
-	o.addMasking(&s.config)
+func (o Options) completeWith(from configFile, files policy.Sources) (*settings, error) {
+	s := &settings{configFile: from, config: from.config, files: files, leftOut: local.NewLeftOut(o.Notice)}
+	o.overrideMasking(&s.config)
 	if err := o.addJudge(&s.config); err != nil {
 		return nil, err
 	}
-	if s.config.Guard == nil && policyfiles.HasMachinePolicy(files) {
+	// This asks about the machine's files alone. A snapshot would count a config's own guard.machine too.
+	hasMachineFiles := policyfiles.HasMachinePolicy(files)
+	if s.config.Guard == nil && hasMachineFiles {
 		s.config.Guard = &config.Guard{}
 	}
-	if s.config.Guard == nil && o.AllowInChat {
+	if s.config.Guard == nil && o.AllowInChat != nil && *o.AllowInChat {
 		return nil, fmt.Errorf("%s has no guard section, so --allow-in-chat has no block to lift", o.ConfigFile)
 	}
 	if s.config.Guard == nil {
@@ -97,7 +95,9 @@ func (o Options) completeWith(from stated, files policy.Sources) (*settings, err
 		return s, nil
 	}
 	section := *s.config.Guard
-	section.AllowInChat = section.AllowInChat || o.AllowInChat
+	if o.AllowInChat != nil {
+		section.AllowInChat = *o.AllowInChat
+	}
 	s.config.Guard = &section
 	var inForce *policy.Snapshot
 	switch {
@@ -109,7 +109,7 @@ func (o Options) completeWith(from stated, files policy.Sources) (*settings, err
 		s.snapshot = inlineFiles(&section, files)
 	}
 	section, s.refused = workspace.UnderMachine(section, cmp.Or(inForce, s.snapshot))
-	if from.config.Guard != nil && from.config.Guard.Machine != nil && policyfiles.HasMachinePolicy(files) {
+	if from.config.Guard != nil && from.config.Guard.Machine != nil && hasMachineFiles {
 		s.refused = append(s.refused, "guard.machine")
 	}
 	level, err := workspace.RaiseLevel(policy.Level(section.Level), os.Getenv("INTERLOCK_LEVEL"))
@@ -120,97 +120,4 @@ func (o Options) completeWith(from stated, files policy.Sources) (*settings, err
 		return s, nil
 	}
 	return s, applyVariables(&section, level)
-}
-
-// InlinePolicyFiles puts the text of a place's policy files in the place of guard.policy_files. It
-// returns their policy, whose problems name the files.
-func InlinePolicyFiles(section *config.Guard, place policyfiles.Place) *policy.Snapshot {
-	return inlineFiles(section, place.Read())
-}
-
-func inlineFiles(section *config.Guard, files policy.Sources) *policy.Snapshot {
-	section.Documents, section.Project = inline(files.User), new(inline(files.Project))
-	section.PolicyFiles, section.AllowDegraded = false, true
-	if policyfiles.HasMachinePolicy(files) {
-		section.Machine = new(inline(files.Machine))
-	}
-	return guard.LoadPolicy(files)
-}
-
-// inlineMachine puts the machine's policy, if there is one, under the policy that a config has inline.
-func inlineMachine(section *config.Guard, files policy.Sources) *policy.Snapshot {
-	sources := section.Sources()
-	if policyfiles.HasMachinePolicy(files) {
-		sources.Machine, sources.AccountHome = files.Machine, files.AccountHome
-		section.Machine, section.AllowDegraded = new(inline(files.Machine)), true
-	}
-	return guard.LoadPolicy(sources)
-}
-
-// inline passes each file as text, so that the module reads what the hook reads.
-func inline(scope policy.Scope) config.Documents {
-	documents := config.Documents{Policy: asString(scope.Policy), Rules: asString(scope.Rules)}
-	if documents.Rules == nil { // With no list, the module would make every rulebook active.
-		return documents
-	}
-	for _, rulebook := range scope.Rulebooks {
-		if text := asString(rulebook); text != nil {
-			documents.Rulebooks = append(documents.Rulebooks, text)
-		}
-	}
-	return documents
-}
-
-func asString(document policy.Document) json.RawMessage {
-	if document.Err != nil || !utf8.Valid(document.Data) {
-		// The module must find it broken, not absent or mended by JSON: a
-		// broken user policy keeps projects from relaxing anything.
-		return json.RawMessage(`"\u0000"`)
-	}
-	if document.Data == nil {
-		return nil
-	}
-	return json.RawMessage(rawjson.Quote(string(document.Data)))
-}
-
-// forHost adds what only this host can know: clusters, keys and grants. With
-// no store, grants is nil, and denials carry no code.
-func (s *settings) forHost(grants *config.AllowOnce) (host.Config, error) {
-	c := s.config
-	out := host.Config{Env: map[string]string{}, Clusters: map[string]*url.URL{}}
-	if c.Guard != nil && grants != nil {
-		section := *c.Guard
-		own := cmp.Or(section.AllowOnce, &config.AllowOnce{})
-		section.AllowOnce = &config.AllowOnce{Grants: slices.Concat(own.Grants, grants.Grants)}
-		c.Guard = &section
-	}
-	if c.Safeguards.ActionSafety != nil {
-		safety := *c.Safeguards.ActionSafety
-		if safety.Chat != nil {
-			chat := *safety.Chat
-			connect(&chat.Endpoint, config.EvaluatorChat, out)
-			safety.Chat = &chat
-		}
-		if safety.SystemOne != nil {
-			systemOne := *safety.SystemOne
-			connect(&systemOne.Endpoint, config.EvaluatorSystemOne, out)
-			safety.SystemOne = &systemOne
-		}
-		c.Safeguards.ActionSafety = &safety
-	}
-	var err error
-	out.Plugin, err = json.Marshal(c)
-	return out, err
-}
-
-// connect gives a judge a cluster of its own, whatever Envoy's is called, and
-// passes on its key alone.
-func connect(judge *config.Endpoint, kind config.Evaluator, to host.Config) {
-	judge.Cluster = string(kind)
-	if target, err := url.Parse(judge.URL); err == nil {
-		to.Clusters[judge.Cluster] = target
-	}
-	if key := os.Getenv(judge.APIKeyEnv); key != "" {
-		to.Env[judge.APIKeyEnv] = key
-	}
 }

@@ -9,12 +9,16 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"net/url"
 	"os"
+	"os/user"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/gateway/relay"
+	"github.com/interlock-dev/interlock/internal/agents"
 )
 
 // Request is what the user asked to run.
@@ -56,6 +60,20 @@ var planners = map[string]func(context.Context, Request) (Plan, error){
 	"opencode": planOpencode,
 }
 
+// Programs lists the agents that can be run, by the names of their programs.
+func Programs() []string { return slices.Sorted(maps.Keys(planners)) }
+
+// BaseURLVariables lists the variables by which agents are pointed at a gateway.
+func BaseURLVariables() []string {
+	return append([]string{claudeBaseURL, bedrockBaseURL, claudeVertexBaseURL, openAIBaseURL}, geminiBaseURLs...)
+}
+
+// userDir is one of an agent's directories, by its place in the table of agents.
+func (r Request) userDir(agent string, index int) string {
+	row, _ := agents.Named(agent)
+	return row.UserDirs[index].Locate(r.Home, os.Getenv)
+}
+
 // Prepare plans the run. It fails rather than start an agent unguarded.
 func Prepare(ctx context.Context, r Request) (Plan, error) {
 	name := strings.ToLower(filepath.Base(r.Command[0]))
@@ -64,11 +82,28 @@ func Prepare(ctx context.Context, r Request) (Plan, error) {
 		return Plan{}, fmt.Errorf("run knows claude, codex, gemini and opencode, not %q: for another agent, "+
 			"use `interlock install`, or point it at `interlock serve --local`", r.Command[0])
 	}
+	var err error
+	if r.Home, err = agentsHome(r.Home); err != nil {
+		return Plan{}, err
+	}
 	plan, err := planner(ctx, r)
 	if err == nil && r.Judge != "" && plan.Judge == nil {
 		return Plan{}, cannotJudge("this agent's upstream speaks neither Chat Completions nor Messages")
 	}
 	return plan, err
+}
+
+// agentsHome falls back to the account's home, as the agents do. With none, the user's settings would be looked
+// for in the working directory, and a project could name the upstream that gets the key.
+func agentsHome(home string) (string, error) {
+	if home != "" {
+		return home, nil
+	}
+	account, err := user.Current()
+	if err != nil || account.HomeDir == "" {
+		return "", errors.New("HOME is not set, so the agent's settings cannot be found")
+	}
+	return account.HomeDir, nil
 }
 
 // upstream returns the request's own upstream, or else the first one that is set in found.
