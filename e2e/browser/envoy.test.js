@@ -65,7 +65,8 @@ async function startEnvoy(t, dir, log) {
   const admin = (route, method) => fetch(`http://${fs.readFileSync(adminFile, "utf8").trim()}/${route}`, { method });
   const [address] = (await (await admin("listeners")).text()).match(/127\.0\.0\.1:\d+/);
   const propose = async (command) => {
-    const body = JSON.stringify({ model: "a-model", max_tokens: 9, messages: [{ role: "user", content: command }] });
+    const system = "# Environment\n - Primary working directory: /home/dev/shop\n";
+    const body = JSON.stringify({ model: "a-model", max_tokens: 9, system, messages: [{ role: "user", content: command }] });
     const reply = await fetch(`http://${address}/v1/messages`, { method: "POST", body, headers: { "content-type": "application/json" } });
     assert.match(await reply.text(), /tool_use/);
   };

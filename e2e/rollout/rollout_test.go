@@ -1,6 +1,6 @@
 //go:build rollout
 
-// Package rollout does to two Envoys under load what docs/deploy.md tells an operator to do.
+// Package rollout does to two Envoys under load what docs/operating.md tells an operator to do.
 // `make rollout` builds the old module and runs it.
 package rollout
 

@@ -68,7 +68,7 @@ func writeBundle(cmd *cobra.Command, dir policyfiles.Dir, base config.Config) er
 		fmt.Fprintln(stderr, "The policy is not valid. Nothing was written.")
 		return exitStatus(1)
 	case made.Mode == config.Monitor:
-		fmt.Fprintln(stderr, "interlock: warning: guard.mode is monitor, so the gateway stops nothing, "+
+		fmt.Fprintln(stderr, "interlock: warning: the mode is monitor, so the gateway stops nothing, "+
 			"except for a profile that enforces")
 	case made.PolicyMode == config.Monitor:
 		fmt.Fprintln(stderr, "interlock: warning: the policy's mode is monitor, but the config says enforce, which wins")

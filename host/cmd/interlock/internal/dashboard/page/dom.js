@@ -54,10 +54,14 @@ export function draw(container, ...children) {
   patchChildren(container, nodesOf(children));
   if (hadFocus && document.activeElement !== focused) {
     // It has moved or gone, and the keyboard must not start again from the top.
-    if (!focused.isConnected) container.tabIndex = -1;
-    (focused.isConnected ? focused : container).focus({ preventScroll: true });
+    const next = focused.isConnected ? focused : nearestVisible(container);
+    if (next !== focused) next.tabIndex = -1;
+    next.focus({ preventScroll: true });
   }
 }
+
+/** @type {(node: HTMLElement) => HTMLElement} */
+const nearestVisible = (node) => (node.offsetParent || !node.parentElement ? node : nearestVisible(node.parentElement));
 
 /** @type {(parent: Node, wanted: Node[]) => void} */
 function patchChildren(parent, wanted) {
