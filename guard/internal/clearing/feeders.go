@@ -44,11 +44,11 @@ func passesLinesOn(filter, reader *facts.Command) bool {
 	}
 	switch filter.Program {
 	case "grep":
-		return hasOnly(filter, "-v -E -F -i -e -w") && (filter.Has("-v") || reader.Program == "wc")
+		return filter.HasOnly("-v -E -F -i -e -w") && (filter.Has("-v") || reader.Program == "wc")
 	case "sort", "uniq":
-		return hasOnly(filter, "-u -r -V")
+		return filter.HasOnly("-u -r -V")
 	}
-	return wordlist.Has("head tail", filter.Program) && hasOnly(filter, "-n -NUM")
+	return wordlist.Has("head tail", filter.Program) && filter.HasOnly("-n -NUM")
 }
 
 // printsOnlyNames reports whether a search prints the names of the files that it was proved to read, and no more.
@@ -56,12 +56,12 @@ func printsOnlyNames(c *facts.Command) bool {
 	const picksFiles = "-l -e -E -F -i -w --null "
 	switch c.Program {
 	case "grep":
-		return c.Has("-l") && hasOnly(c, picksFiles+"-r -I --include --exclude --exclude-dir")
+		return c.Has("-l") && c.HasOnly(picksFiles+"-r -I --include --exclude --exclude-dir")
 	case "rg":
-		return c.Has("-l --files") && hasOnly(c, picksFiles+"--files -g -t -T -S")
+		return c.Has("-l --files") && c.HasOnly(picksFiles+"--files -g -t -T -S")
 	}
 	return c.Program == "git" && c.Subcommand == "diff" && c.Has("--name-only") &&
-		hasOnly(c, "--name-only --cached --diff-filter -z")
+		c.HasOnly("--name-only --cached --diff-filter -z")
 }
 
 // mayPipeErrorsTo reports whether an error message, which can quote any argument, may be taken for a list of files.
@@ -71,10 +71,6 @@ func (p *proof) mayPipeErrorsTo(xargs *facts.Command) bool {
 		before = before[:at]
 	}
 	return wordlist.AnyWithin(">& |& /dev/std /dev/fd", before)
-}
-
-func hasOnly(c *facts.Command, options string) bool {
-	return all(c.Options, func(o facts.Option) bool { return o.Is(options) })
 }
 
 // isWholeItem reports whether a word is one item, and nothing else.

@@ -89,6 +89,16 @@ func (a *Arguments) Has(names string) bool {
 	return false
 }
 
+// HasOnly reports whether every option that is present is one of those listed.
+func (a *Arguments) HasOnly(names string) bool {
+	for i := range a.Options {
+		if !a.Options[i].Is(names) {
+			return false
+		}
+	}
+	return true
+}
+
 // On reports whether one of names is present, and none of negations follows it.
 func (a *Arguments) On(names, negations string) bool {
 	on := false
@@ -106,6 +116,16 @@ func (a *Arguments) On(names, negations string) bool {
 func (a *Arguments) Value(names string) (Word, bool) {
 	for i := range slices.Backward(a.Options) {
 		if o := &a.Options[i]; o.HasValue && !o.ValueGuessed && o.Is(names) {
+			return o.Value, true
+		}
+	}
+	return Word{}, false
+}
+
+// LikelyValue is Value, except that it takes the word after an option that no row lists for that option's value.
+func (a *Arguments) LikelyValue(names string) (Word, bool) {
+	for i := range slices.Backward(a.Options) {
+		if o := &a.Options[i]; o.HasValue && o.Is(names) {
 			return o.Value, true
 		}
 	}

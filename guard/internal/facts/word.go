@@ -27,6 +27,15 @@ type Word struct {
 // Lit makes a literal word.
 func Lit(text string) Word { return Word{Text: text, Raw: text} }
 
+// Literals makes a literal word of each text.
+func Literals(texts []string) []Word {
+	words := make([]Word, len(texts))
+	for i, text := range texts {
+		words[i] = Lit(text)
+	}
+	return words
+}
+
 // Dynamic reports whether any part of the word is unknown.
 func (w Word) Dynamic() bool { return paths.HasMark(w.Text) }
 
@@ -93,4 +102,12 @@ func IsPlainName(text string) bool {
 		}
 	}
 	return true
+}
+
+// WithoutDashDash drops a "--" that is the first of the words.
+func WithoutDashDash(words []Word) []Word {
+	if len(words) > 0 && words[0].Text == "--" {
+		return words[1:]
+	}
+	return words
 }

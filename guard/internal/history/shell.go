@@ -91,11 +91,7 @@ func rewritten(c *facts.Command) []facts.Word {
 	case c.Program == "npm" && c.StartsWith("pkg", "set delete"):
 		return []facts.Word{facts.Lit("package.json")}
 	case c.Code != nil && wordlist.AnyWithin("write Write", c.Code.Bare):
-		words := make([]facts.Word, len(c.Code.Strings))
-		for i, text := range c.Code.Strings {
-			words[i] = facts.Lit(text)
-		}
-		return words
+		return facts.Literals(c.Code.Strings)
 	}
 	return nil
 }

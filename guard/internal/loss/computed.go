@@ -57,16 +57,16 @@ func (d *discard) restoresDeleted() bool {
 	}
 	args := from.OfSubcommand()
 	filter, _ := args.Value("--diff-filter")
-	return from.Subcommand == "ls-files" && args.Has("-d") && hasOnly(args, "-d -z") ||
+	return from.Subcommand == "ls-files" && args.Has("-d") && args.HasOnly("-d -z") ||
 		from.Subcommand == "diff" && filter.Text == "D" && len(args.Operands) == 0 &&
-			hasOnly(args, "--name-only --diff-filter -z")
+			args.HasOnly("--name-only --diff-filter -z")
 }
 
 // deleteMerged is for `git branch --merged BASE | xargs git branch -D`. BASE holds all of those branches, but
 // may be among them. Git refuses to delete the current one.
 func (d *discard) deleteMerged() {
 	from := d.supplier()
-	if from == nil || from.Subcommand != "branch" || !hasOnly(d.args, "-D -d -f -q") {
+	if from == nil || from.Subcommand != "branch" || !d.args.HasOnly("-D -d -f -q") {
 		d.giveUp()
 		return
 	}
@@ -74,7 +74,7 @@ func (d *discard) deleteMerged() {
 	base := args.Operand(0)
 	isElsewhere := func(h head) bool { return h.branch != base }
 	switch {
-	case !args.Has("--merged") || !hasOnly(args, "--merged --format --no-color") || len(args.Operands) > 1,
+	case !args.Has("--merged") || !args.HasOnly("--merged --format --no-color") || len(args.Operands) > 1,
 		d.past.unknownRefs || paths.HasMark(base):
 		d.giveUp()
 	case base == "" || base == "HEAD" || !slices.ContainsFunc(d.past.heads, isElsewhere):
@@ -104,7 +104,7 @@ func (d *discard) atMost(find func()) {
 func (d *discard) overwriteComputed() {
 	fromIndex := d.command.Subcommand == "restore" || d.args.DashDash == 0
 	switch {
-	case !fromIndex || !hasOnly(d.args, "-f -q"):
+	case !fromIndex || !d.args.HasOnly("-f -q"):
 		d.giveUp()
 	case d.restoresDeleted():
 	case d.args.DashDash == 0 || d.command.Feeder != nil:
@@ -117,7 +117,7 @@ func (d *discard) overwriteComputed() {
 
 // resetToComputed leaves to the copy an untracked file that is in the way of the unknown commit.
 func (d *discard) resetToComputed() {
-	if !d.KeepsCopies || d.command.Feeder != nil || !hasOnly(d.args, "--hard -q --quiet") {
+	if !d.KeepsCopies || d.command.Feeder != nil || !d.args.HasOnly("--hard -q --quiet") {
 		d.giveUp()
 		return
 	}

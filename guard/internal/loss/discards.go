@@ -100,7 +100,7 @@ func (d *discard) open() bool {
 
 // takes reports whether the command has only these options, and gives up if not.
 func (d *discard) takes(options string) bool {
-	ok := hasOnly(d.args, options+" -q --quiet")
+	ok := d.args.HasOnly(options + " -q --quiet")
 	if !ok {
 		d.giveUp()
 	}

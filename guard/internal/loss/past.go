@@ -107,7 +107,7 @@ func (d *discard) replayBackup(c *facts.Command) {
 		there, _ := d.repositoryOf(c, c.Dir)
 		isWhole := len(args.Operands) == 0 || len(args.Operands) == 1 && args.Operand(0) == "HEAD"
 		isKept := c.Redirects[0].Writes && !strings.HasPrefix(c.Redirects[0].Target.Text, "/dev/")
-		if there.Root == d.repository.Root && isWhole && isKept && hasOnly(args, "--binary") &&
+		if there.Root == d.repository.Root && isWhole && isKept && args.HasOnly("--binary") &&
 			(len(args.Operands) == 1 || !d.hasChange(func(c gitquery.Change) bool { return c.Staged })) {
 			d.past.savedTracked = true
 		}
@@ -115,7 +115,7 @@ func (d *discard) replayBackup(c *facts.Command) {
 	}
 	sources, destination := c.Operands[:len(c.Operands)-1], c.Operands[len(c.Operands)-1]
 	to := d.Disk.Resolve(d.Paths.Abs(c.Dir, destination.Text))
-	if hasOnly(&c.Arguments, "-a -r -p -v -f") && destination.Literal() && !d.Paths.Within(d.repository.Root, to) &&
+	if c.HasOnly("-a -r -p -v -f") && destination.Literal() && !d.Paths.Within(d.repository.Root, to) &&
 		!strings.HasPrefix(to, "/dev/") {
 		if named, isExact := d.placesOf(c.Dir, sources); isExact && len(sources) > 0 {
 			d.past.saved = append(d.past.saved, named...)

@@ -106,15 +106,15 @@ func (d *discard) replayAdd(s step) {
 	if len(s.Operands) == 0 {
 		named, isExact = places{""}, s.Has("-A")
 	}
-	if !hasOnly(s.Arguments, "-A -u -v") {
+	if !s.HasOnly("-A -u -v") {
 		// With --force, ignored files come in too.
 		p.loseTrackOfFiles()
 	}
 	if !s.Has("-u") {
 		p.mayBeAdded = append(p.mayBeAdded, named...)
 	}
-	p.addedTracked = p.addedTracked || s.succeeded && len(s.Operands) == 0 && s.Has("-u") && hasOnly(s.Arguments, "-u -v")
-	if s.succeeded && isExact && hasOnly(s.Arguments, "-A -v") {
+	p.addedTracked = p.addedTracked || s.succeeded && len(s.Operands) == 0 && s.Has("-u") && s.HasOnly("-u -v")
+	if s.succeeded && isExact && s.HasOnly("-A -v") {
 		p.added, p.addedAll = append(p.added, named...), p.addedAll || named.hold("")
 	}
 }
@@ -123,7 +123,7 @@ func (d *discard) replayCommit(s step) {
 	p := &d.past
 	p.grow()
 	// A commit often fails: a hook refuses it, or there is nothing to commit.
-	if !s.succeeded || len(s.Operands) > 0 || !hasOnly(s.Arguments, "-a -m -F -q -s -n --no-verify --allow-empty --no-edit") {
+	if !s.succeeded || len(s.Operands) > 0 || !s.HasOnly("-a -m -F -q -s -n --no-verify --allow-empty --no-edit") {
 		return
 	}
 	if s.Has("-a") || p.addedAll || p.addedTracked && !p.unknownTracked && len(p.written) == 0 {
@@ -153,7 +153,7 @@ func (d *discard) replayStash(s step) {
 	default:
 		p.stashChanged, p.putBack = true, true
 		takesAll := len(s.Operands) == 0 || action == "push" && len(s.Operands) == 1 || action == "save"
-		if takesAll && hasOnly(s.Arguments, "-u -a --all -m -q") && (s.succeeded || s.ran && d.stashWorks()) {
+		if takesAll && s.HasOnly("-u -a --all -m -q") && (s.succeeded || s.ran && d.stashWorks()) {
 			d.save(s.Has("-u -a --all"))
 			p.savedIgnored = p.savedIgnored || s.Has("-a --all")
 		}

@@ -43,7 +43,7 @@ func (d *discard) replayRemote(subcommand string, s step) {
 	case "push":
 		source, _, _ := strings.Cut(s.Operand(1), ":")
 		onlyAdds := !hasRefspec || len(s.Operands) == 2 && source != "" && source[0] != '+' && !paths.HasMark(source)
-		isPlainPush := onlyAdds && hasOnly(s.Arguments, "-u --set-upstream -q --quiet --tags --no-verify")
+		isPlainPush := onlyAdds && s.HasOnly("-u --set-upstream -q --quiet --tags --no-verify")
 		p.remotesShrink = p.remotesShrink || !isPlainPush
 		if isPlainPush && s.succeeded && len(s.Operands) == 2 {
 			d.hold("", source)
@@ -70,7 +70,7 @@ func (d *discard) replayMerge(subcommand string, s step) {
 		// It may end on another branch.
 		p.unknownRefs = true
 	}
-	merges := subcommand == "merge" && s.succeeded && hasOnly(s.Arguments, "--ff --no-ff --ff-only --no-edit -m -q --quiet")
+	merges := subcommand == "merge" && s.succeeded && s.HasOnly("--ff --no-ff --ff-only --no-edit -m -q --quiet")
 	if merges && len(s.Operands) == 1 && len(p.heads) == 1 && p.heads[0].branch != "" {
 		d.hold(p.heads[0].branch, s.Operand(0))
 	}
@@ -90,10 +90,10 @@ func (d *discard) replayRef(subcommand string, s step) {
 	p, names := &d.past, facts.Texts(facts.Words(s.Operands))
 	switch {
 	case len(names) == 0 || s.Has("-l --contains --no-contains --merged --no-merged --points-at"):
-	case subcommand == "branch" && s.Has("-d -D") && hasOnly(s.Arguments, "-d -D -f -q"):
+	case subcommand == "branch" && s.Has("-d -D") && s.HasOnly("-d -D -f -q"):
 		p.dropped = append(p.dropped, names...)
 		p.unknownRefs = p.unknownRefs || slices.ContainsFunc(s.Operands, func(o facts.Operand) bool { return !o.Literal() })
-	case hasOnly(s.Arguments, "-q") || subcommand == "tag" && hasOnly(s.Arguments, "-a -m"):
+	case s.HasOnly("-q") || subcommand == "tag" && s.HasOnly("-a -m"):
 		p.made = append(p.made, names[0])
 		// Making a branch fails only if its name is taken or bad.
 		if s.succeeded || s.ran && subcommand == "branch" && d.isFreeName(names[0]) {
@@ -156,7 +156,7 @@ func (d *discard) replayMove(subcommand string, s step) {
 		next = append(next, p.heads...)
 	}
 	const mostHeads = 4
-	known := hasOnly(s.Arguments, "-b -c -f -q --quiet --discard-changes --hard --soft --mixed")
+	known := s.HasOnly("-b -c -f -q --quiet --discard-changes --hard --soft --mixed")
 	p.unknownRefs = p.unknownRefs || !known || name == "-" || len(next) > mostHeads
 	p.heads = next[:min(len(next), mostHeads)]
 }

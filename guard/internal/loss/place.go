@@ -29,12 +29,8 @@ func isPlain(c *facts.Command) bool {
 	}
 	return !c.Remote && !c.Guessed && !c.AtAnyTime && c.Origin == facts.FromShell &&
 		(c.Feeder == nil || c.Feeder.Program == "xargs") &&
-		hasOnly(c.Global(), "-C -P --no-optional-locks") &&
+		c.Global().HasOnly("-C -P --no-optional-locks") &&
 		!slices.ContainsFunc(c.Env, misleads) && !slices.ContainsFunc(c.Exported, misleads)
-}
-
-func hasOnly(args *facts.Arguments, options string) bool {
-	return !slices.ContainsFunc(args.Options, func(o facts.Option) bool { return !o.Is(options) })
 }
 
 // repositoryOf finds the work tree of a Git command that starts in dir.

@@ -105,7 +105,7 @@ var printedCredential = Rule{
 	}, {
 		Forms: "kubectl get secret|secrets|secret/*|secrets/*",
 		When: func(m *match) bool {
-			format, _ := m.lastValue("-o --output")
+			format, _ := m.LikelyValue("-o --output")
 			kind, template, _ := strings.Cut(format.Text, "=")
 			listsKeys := strings.Contains(template, "range $") && !printsRangeValue(template)
 			showsData := oneOf("yaml|json", kind) ||
@@ -174,7 +174,7 @@ var printedEnvironment = Rule{
 			if m.StartsWith("image") {
 				return false
 			}
-			if format, _ := m.lastValue("-f --format"); strings.Contains(format.Text, ".Env") {
+			if format, _ := m.LikelyValue("-f --format"); strings.Contains(format.Text, ".Env") {
 				return showsOutput(m, shapeOfTemplate(format.Text))
 			}
 			return slices.ContainsFunc(flow.At(m.x.Call, m.Command).Readers(), func(reader flow.Step) bool {
@@ -228,7 +228,7 @@ func showsOutput(m *match, shape flow.Shape) bool {
 }
 
 func asksForHarmlessField(m *match) bool {
-	field, _ := m.lastValue("--query -field --field")
+	field, _ := m.LikelyValue("--query -field --field")
 	return flow.IsHarmlessField(field.Text) || m.has("-o=none|--output=none")
 }
 

@@ -39,17 +39,6 @@ func (m *match) has(options string) bool {
 	return false
 }
 
-// lastValue returns the last value of the listed options. If the program table does not list
-// an option, the word after it is taken for its value.
-func (m *match) lastValue(names string) (facts.Word, bool) {
-	for i := range slices.Backward(m.Options) {
-		if o := &m.Options[i]; o.HasValue && o.Is(names) {
-			return o.Value, true
-		}
-	}
-	return facts.Word{}, false
-}
-
 // mentions reports whether any argument fits one of the alternatives.
 func (m *match) mentions(alternatives string) bool { return anyOf(alternatives, m.Args) }
 

@@ -201,7 +201,7 @@ func inTestEnvironment(m *match) bool {
 
 // shadowsOwnDatabase reports whether Prisma's shadow database, which it empties, is the application's own.
 func shadowsOwnDatabase(m *match) bool {
-	shadow, _ := m.lastValue("--shadow-database-url")
+	shadow, _ := m.LikelyValue("--shadow-database-url")
 	named := strings.ToLower(shadow.Raw + shadow.Text)
 	return !wordlist.AnyWithin("shadow_ _shadow /shadow test tmp temp scratch", named)
 }

@@ -61,8 +61,8 @@ var queueRules = []Rule{{
 }}
 
 func deletesThrowawayTopic(m *match) bool {
-	server, given := m.lastValue("--bootstrap-server")
-	topic, _ := m.lastValue("--topic")
+	server, given := m.LikelyValue("--bootstrap-server")
+	topic, _ := m.LikelyValue("--topic")
 	return m.Program == "kafka-topics" && given &&
 		m.x.targets().OfStore(m.Command, server.Text, topic.Text) == target.Throwaway
 }

@@ -20,7 +20,7 @@ type request struct {
 
 func readRequest(m *match) request {
 	var r request
-	if method, given := m.lastValue("--request --method -Method"); given {
+	if method, given := m.LikelyValue("--request --method -Method"); given {
 		r.method = strings.ToLower(method.Text)
 	}
 	operands := facts.Texts(facts.Words(m.Operands))

@@ -94,11 +94,12 @@ func (s *search) postgres(inputs []string) {
 			at.setSettings("service=" + service.text)
 		}
 		at.set(name)
-	} else if host, given := option(s.c, "-h"); given {
+	} else if host, given := s.c.LikelyValue("-h"); given {
 		at.setSettings("host=" + host.Text)
 	}
 	at.setSettings("hostaddr=" + s.variable("PGHOSTADDR").text)
-	if other, given := option(s.c, "--maintenance-db"); given && strings.ContainsAny(other.Text, ":="+paths.Variable) {
+	other, given := s.c.LikelyValue("--maintenance-db")
+	if given && strings.ContainsAny(other.Text, ":="+paths.Variable) {
 		dropped := at.name
 		at.set(s.word(other))
 		at.name = dropped
@@ -115,7 +116,7 @@ func (s *search) mysql(inputs []string) {
 		at.setSettings("host=" + cmp.Or(options[s.c.Program+".host"], options["client.host"]))
 		at.unsure = at.unsure || s.c.Has("--defaults-file --defaults-extra-file --defaults-group-suffix --login-path")
 	}
-	if socket, given := option(s.c, "-S"); given {
+	if socket, given := s.c.LikelyValue("-S"); given {
 		at.setSettings("socket=" + socket.Text)
 	}
 	if s.c.Program == "mysqladmin" {

@@ -174,7 +174,7 @@ func (s *search) terraform() {
 }
 
 func (s *search) terraformDir(c *facts.Command) string {
-	dir, _ := option(c, "-chdir -C --cwd --working-dir --terragrunt-working-dir")
+	dir, _ := c.LikelyValue("-chdir -C --cwd --working-dir --terragrunt-working-dir")
 	return s.f.Paths.Abs(c.Dir, dir.Text)
 }
 

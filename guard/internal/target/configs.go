@@ -23,7 +23,7 @@ type toolConfig struct {
 
 func (s *search) toolConfig(t tool) toolConfig {
 	config, names := toolConfig{onDisk: true}, strings.Fields(t.configs)
-	chosen, isChosen := option(s.c, t.configOption)
+	chosen, isChosen := s.c.LikelyValue(t.configOption)
 	if isChosen {
 		names = []string{chosen.Text}
 	}

@@ -95,7 +95,7 @@ func (s *search) noteWrapper(c *facts.Command) {
 		s.filtered = s.filtered || c.Has("-i -u")
 	case "dotenv", "dotenv-cli", "dotenvx", "godotenv":
 		names := optionValues(c, "-e -f --env-file")
-		if cascade, ok := option(c, "-c"); ok {
+		if cascade, ok := c.LikelyValue("-c"); ok {
 			names = append(names, envFileCascade(cascade.Text)...)
 		}
 		// Python's "dotenv run" replaces what is set.
@@ -268,22 +268,12 @@ func (s *search) word(w facts.Word) value {
 
 // setting gives an option of the command or, failing that, the first of some variables.
 func (s *search) setting(options, variables string) value {
-	if w, ok := option(s.c, options); ok {
+	if w, ok := s.c.LikelyValue(options); ok {
 		v := s.word(w)
 		v.fromCall = true
 		return v
 	}
 	return s.variable(variables)
-}
-
-// option returns the last value of an option. If no row lists the option, that is the word after it.
-func option(c *facts.Command, names string) (facts.Word, bool) {
-	for i := range slices.Backward(c.Options) {
-		if o := &c.Options[i]; o.HasValue && o.Is(names) {
-			return o.Value, true
-		}
-	}
-	return facts.Word{}, false
 }
 
 func optionValues(c *facts.Command, names string) []string {

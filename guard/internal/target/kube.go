@@ -178,12 +178,12 @@ func contextAfter(c *facts.Command) value {
 func localCluster(c *facts.Command, verbs string) (context string, ok bool) {
 	switch {
 	case c.Program == "kind" && c.StartsWith(verbs):
-		name, _ := option(c, "-n --name")
+		name, _ := c.LikelyValue("-n --name")
 		return "kind-" + cmp.Or(name.Text, c.Operand(2), "kind"), true
 	case c.Program == "k3d" && c.StartsWith("cluster", verbs):
 		return "k3d-" + cmp.Or(c.Operand(2), "k3s-default"), true
 	case c.Program == "minikube" && c.StartsWith(verbs):
-		name, _ := option(c, "-p")
+		name, _ := c.LikelyValue("-p")
 		return cmp.Or(name.Text, "minikube"), true
 	}
 	return "", false

@@ -22,7 +22,7 @@ func (r *Reader) builtin(c *facts.Command) bool {
 		r.sourceFile(c)
 	case "trap":
 		r.Unsure()
-		if args := afterDashDash(c.Args); len(args) > 1 && !strings.HasPrefix(args[0].Text, "-") {
+		if args := facts.WithoutDashDash(c.Args); len(args) > 1 && !strings.HasPrefix(args[0].Text, "-") {
 			r.traps = append(slices.Clip(r.traps), trap{source: args[0].Text, at: r.at})
 			r.spendBytes(16 * len(r.traps))
 		}
@@ -59,13 +59,6 @@ func (r *Reader) builtin(c *facts.Command) bool {
 		return false
 	}
 	return true
-}
-
-func afterDashDash(args []facts.Word) []facts.Word {
-	if len(args) > 0 && args[0].Text == "--" {
-		return args[1:]
-	}
-	return args
 }
 
 func (r *Reader) changeDir(c *facts.Command) {
@@ -127,7 +120,7 @@ func (r *Reader) surelyExists(dir string) bool {
 
 func (r *Reader) eval(c *facts.Command) {
 	r.Unsure()
-	args := afterDashDash(c.Args)
+	args := facts.WithoutDashDash(c.Args)
 	if len(args) == 1 && args[0].Text == paths.Output && r.toolOutput && strings.ContainsAny(args[0].Raw, "(`") {
 		r.Gap(facts.Gap{Kind: facts.UnseenScript, Command: c})
 		r.hasUnseenVariables = true
@@ -139,7 +132,7 @@ func (r *Reader) eval(c *facts.Command) {
 }
 
 func (r *Reader) sourceFile(c *facts.Command) {
-	args := afterDashDash(c.Args)
+	args := facts.WithoutDashDash(c.Args)
 	if len(args) == 0 {
 		return
 	}

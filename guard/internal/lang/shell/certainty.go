@@ -109,7 +109,7 @@ func printsCommitIDs(c *facts.Command) bool {
 	}
 	switch c.Subcommand {
 	case "rev-list":
-		return !slices.ContainsFunc(c.Options, func(o facts.Option) bool { return !o.Is("--reverse -n") })
+		return c.HasOnly("--reverse -n")
 	case "rev-parse":
 		// It prints any other word back.
 		return joined(c.Args) == "rev-parse HEAD" || joined(c.Args) == "rev-parse --short HEAD"

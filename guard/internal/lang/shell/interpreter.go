@@ -82,7 +82,7 @@ func (r *Reader) followEffect(c *facts.Command, language facts.Language, effect 
 	case inline.Shell:
 		r.childShell(c, effect.Words[0], nil)
 	case inline.Argv:
-		words := literals(effect.Words)
+		words := facts.Literals(effect.Words)
 		if r.derive(len(words)) {
 			r.runInner(c, words, nil)
 		}

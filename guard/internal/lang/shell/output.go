@@ -108,7 +108,7 @@ func echo(args []facts.Word) string {
 }
 
 func (r *Reader) printf(c *facts.Command) {
-	args := afterDashDash(c.Args)
+	args := facts.WithoutDashDash(c.Args)
 	switch {
 	case len(args) > 2 && args[0].Text == "-v":
 		r.Unsure()

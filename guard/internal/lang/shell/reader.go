@@ -125,7 +125,7 @@ func (r *Reader) Read(script toolcall.Script) {
 	switch {
 	case script.Argv != nil:
 		r.spend(len(script.Argv))
-		r.runWords(literals(script.Argv), script.Source)
+		r.runWords(facts.Literals(script.Argv), script.Source)
 	case script.Dialect != facts.POSIX:
 		r.readForeign(script.Dialect, script.Source)
 	default:
@@ -308,14 +308,6 @@ func (r *Reader) capture(read func()) string {
 func (r *Reader) raw(node syntax.Node) string {
 	from, to := int(node.Pos().Offset()), min(int(node.End().Offset()), len(r.source))
 	return r.source[min(from, to):to]
-}
-
-func literals(texts []string) []facts.Word {
-	words := make([]facts.Word, len(texts))
-	for i, text := range texts {
-		words[i] = facts.Lit(text)
-	}
-	return words
 }
 
 func joined(words []facts.Word) string { return facts.Join(words, " ") }

@@ -105,7 +105,7 @@ func (s *scope) shell() plan.Step {
 // output adds the step whose output an expression takes.
 func (s *scope) output(source string, place facts.Place, args []string) string {
 	step := s.shell()
-	step.Source, step.Place, step.Args = source, place, walk.Words(args)
+	step.Source, step.Place, step.Args = source, place, facts.Literals(args)
 	return s.Capture(step)
 }
 

@@ -137,7 +137,7 @@ func (r *recipe) runBody(s *scope, args []string) {
 	p.skip(len(margin) - len(indent))
 	step, isScript := r.interpreter(s, text)
 	if r.isOn("positional-arguments") || r.attribute("positional-arguments") != nil {
-		step.Args = walk.Words(args)
+		step.Args = facts.Literals(args)
 	}
 	var source []string
 	for p.rest != "" && !p.failed {

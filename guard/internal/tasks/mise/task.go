@@ -122,7 +122,7 @@ func (p *project) run(t *task, args []string, env []facts.Assignment) {
 		switch trimmed := strings.TrimSpace(source); {
 		case strings.HasPrefix(trimmed, "#!"):
 			step = s.step(trimmed, script)
-			step.Args = walk.Words(args)
+			step.Args = facts.Literals(args)
 		case i == len(list)-1 && len(args) > 0 && !s.arguments.declared:
 			source = strings.TrimRight(source, " \t\n") + " " + walk.Quote(args...)
 		}

@@ -52,17 +52,10 @@ func (a *arguments) takeOptions(words []facts.Word, valued string) []facts.Word 
 
 // takeOperand reads options up to the next operand, and returns that and the words after it.
 func (a *arguments) takeOperand(words []facts.Word, valued string) (string, []facts.Word) {
-	if words = withoutDashes(a.takeOptions(words, valued)); len(words) == 0 {
+	if words = facts.WithoutDashDash(a.takeOptions(words, valued)); len(words) == 0 {
 		return "", nil
 	}
 	return words[0].Text, words[1:]
-}
-
-func withoutDashes(words []facts.Word) []facts.Word {
-	if len(words) > 0 && words[0].Text == "--" {
-		return words[1:]
-	}
-	return words
 }
 
 func (a *arguments) values(names string) []string {

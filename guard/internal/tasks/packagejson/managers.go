@@ -68,7 +68,7 @@ func (p *planner) pnpm(words []facts.Word) {
 	default:
 		picked = append(picked, p.nearest(dir))
 	}
-	p.runInPnpm(picked, events, name, withoutDashes(args))
+	p.runInPnpm(picked, events, name, facts.WithoutDashDash(args))
 }
 
 func (p *planner) runInPnpm(picked []*manifest, events, name string, args []facts.Word) {
@@ -151,7 +151,7 @@ func (p *planner) yarn(words []facts.Word) {
 	for _, m := range p.yarnPackages(&a, dir, asked, every, name, events) {
 		p.events(m, events)
 		hasHooks := m.has("pre"+name) || m.has("post"+name)
-		p.run(m, name, withoutDashes(args), hasHooks && !p.isModernYarn(m.dir))
+		p.run(m, name, facts.WithoutDashDash(args), hasHooks && !p.isModernYarn(m.dir))
 	}
 }
 
@@ -253,7 +253,7 @@ func (p *planner) bun(words []facts.Word) {
 	}
 	for _, m := range picked {
 		p.events(m, events)
-		p.run(m, name, withoutDashes(args), true)
+		p.run(m, name, facts.WithoutDashDash(args), true)
 	}
 }
 

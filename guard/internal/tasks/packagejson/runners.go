@@ -47,7 +47,7 @@ func (p *planner) splitTask(task string, passed []facts.Word) (name string, args
 			args = append(args, passed[n-1])
 		}
 	}
-	return name, withoutDashes(args)
+	return name, facts.WithoutDashDash(args)
 }
 
 // concurrently follows the short form "npm:name". The program table has the commands that are written out.

@@ -45,15 +45,6 @@ func Quote(words ...string) string {
 	return strings.Join(quoted, " ")
 }
 
-// Words makes literal words.
-func Words(texts []string) []facts.Word {
-	var words []facts.Word
-	for _, text := range texts {
-		words = append(words, facts.Lit(text))
-	}
-	return words
-}
-
 // Name returns the letters, digits and further bytes with which a text starts.
 func Name(text, further string) string {
 	end := 0
