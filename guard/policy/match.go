@@ -3,6 +3,8 @@ package policy
 import (
 	"slices"
 	"strings"
+
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
 // pattern is what a custom rule asks of a command's arguments.
@@ -115,10 +117,5 @@ func takesValue(program, option string, leading bool) bool {
 			options = "-H --host -c --context --config -l --log-level --tlscacert --tlscert --tlskey"
 		}
 	}
-	for known := range strings.FieldsSeq(options) {
-		if known == option {
-			return true
-		}
-	}
-	return false
+	return wordlist.Has(options, option)
 }

@@ -28,14 +28,15 @@ const (
 func namesMigration(name string) bool {
 	words := slices.Collect(target.Words(name))
 	isPlain := !slices.ContainsFunc(words, func(word string) bool { return !wordlist.Has(plainWords, word) })
-	return !anyListed(lookingWords, words) && (anyListed(seedWords, words) ||
-		anyListed(migrationWords, words) && isPlain ||
-		anyListed(databaseWords, words) && anyListed(migrationWords+" "+databaseVerbs, words))
+	return !wordlist.HasAny(lookingWords, words) && (wordlist.HasAny(seedWords, words) ||
+		wordlist.HasAny(migrationWords, words) && isPlain ||
+		wordlist.HasAny(databaseWords, words) && wordlist.HasAny(migrationWords+" "+databaseVerbs, words))
 }
 
 func namesTests(name string) bool {
 	words := slices.Collect(target.Words(name))
-	return (anyListed("test tests spec", words) || strings.Contains(name, "e2e")) && !anyListed(lookingWords, words)
+	isTest := wordlist.HasAny("test tests spec", words) || strings.Contains(name, "e2e")
+	return isTest && !wordlist.HasAny(lookingWords, words)
 }
 
 // namesOfWork gives the tasks that a command runs, or the name of its script.

@@ -7,6 +7,7 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/target"
+	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 	"github.com/interlock-dev/interlock/guard/policy"
 )
 
@@ -165,7 +166,7 @@ func feedsMigration(m *match) bool {
 	return slices.ContainsFunc(files, func(w facts.Word) bool {
 		words := slices.Collect(target.Words(strings.TrimSuffix(w.Text, ".sql")))
 		return oneOf("*.sql|*.js", w.Text) && !strings.Contains(w.Text, " ") &&
-			!anyListed("status check verify list history", words) &&
-			(anyListed(migrationWords, words) || oneOf("schema.sql|structure.sql", paths.Base(w.Text)))
+			!wordlist.HasAny("status check verify list history", words) &&
+			(wordlist.HasAny(migrationWords, words) || oneOf("schema.sql|structure.sql", paths.Base(w.Text)))
 	})
 }

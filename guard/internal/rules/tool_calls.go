@@ -76,8 +76,8 @@ func removesResourceByName(a facts.Action) bool {
 		documentKeys = "filepath filename documentid docid spreadsheetid presentationid sheetname"
 		editors      = "browser blender figma unity godot unreal ghidra ida excel powerpoint spotify"
 	)
-	if anyListed("preview temp temporary tmp draft mock cache", a.Qualifiers) || anyListed(documentKeys, a.Keys) ||
-		anyListed(editors, a.Words) {
+	if wordlist.HasAny("preview temp temporary tmp draft mock cache", a.Qualifiers) ||
+		wordlist.HasAny(documentKeys, a.Keys) || wordlist.HasAny(editors, a.Words) {
 		return false
 	}
 	switch a.Verb {
@@ -89,7 +89,7 @@ func removesResourceByName(a facts.Action) bool {
 		return wordlist.Has(machineNouns, a.Noun) || a.Verb == "terminate" && wordlist.Has(storeNouns, a.Noun)
 	case "reset":
 		return wordlist.Has("db database migrate schema collection graph", a.Noun) ||
-			a.Noun == "branch" && isDatabaseService(a) || a.Noun == "" && anyListed("parent", a.Words)
+			a.Noun == "branch" && isDatabaseService(a) || a.Noun == "" && wordlist.HasAny("parent", a.Words)
 	case "truncate", "flush", "empty", "clear", "prune":
 		return wordlist.Has(storeNouns, a.Noun) && !wordlist.Has("index storage", a.Noun) ||
 			a.Noun == "index" && a.Verb == "clear" && namesResource(a) || a.Noun == "all" && a.Verb == "flush" ||
@@ -106,18 +106,18 @@ func namesResource(a facts.Action) bool {
 	case "index":
 		// An index of a table is built again from its rows. One of a search engine is the data.
 		return !isDatabaseService(a) &&
-			!anyListed("table tablename tableid collection collectionname collectionid path", a.Keys)
+			!wordlist.HasAny("table tablename tableid collection collectionname collectionid path", a.Keys)
 	case "branch":
 		return isDatabaseService(a) || oneOf("main|master|trunk|develop|prod|production", a.Object)
 	case "repo", "repository":
 		// Helm only forgets an address.
-		return !anyListed("helm", a.Words)
+		return !wordlist.HasAny("helm", a.Words)
 	case "container":
-		return anyListed("vmid", a.Keys) || anyListed("storage blob cosmos lxc", a.Words)
+		return wordlist.HasAny("vmid", a.Keys) || wordlist.HasAny("storage blob cosmos lxc", a.Words)
 	case "class":
-		return anyListed("weaviate", a.Words)
+		return wordlist.HasAny("weaviate", a.Words)
 	case "subscription":
-		return anyListed("cloud azure pubsub", a.Words)
+		return wordlist.HasAny("cloud azure pubsub", a.Words)
 	case "folder", "directory":
 		return a.Verb != "remove"
 	case "column", "field":
@@ -127,14 +127,15 @@ func namesResource(a facts.Action) bool {
 		// After most other words it is a membership or a setting, as in delete_project_user.
 		const kinds = `db database auth iam service storage resource log consumer security node user replication
 			scaling`
-		return a.Verb != "remove" && (len(a.Qualifiers) == 0 && a.Noun != "pool" || anyListed(kinds, a.Qualifiers))
+		return a.Verb != "remove" &&
+			(len(a.Qualifiers) == 0 && a.Noun != "pool" || wordlist.HasAny(kinds, a.Qualifiers))
 	}
 	return wordlist.Has(storeNouns, a.Noun) || wordlist.Has(machineNouns, a.Noun) || wordlist.Has(hostedNouns, a.Noun)
 }
 
 func isDatabaseService(a facts.Action) bool {
 	const names = "sql db database pg postgres mysql sqlite mongo mongodb firestore neon supabase planetscale"
-	return anyListed(names, a.Words)
+	return wordlist.HasAny(names, a.Words)
 }
 
 func changesEveryRecord(a facts.Action) bool {
@@ -143,15 +144,11 @@ func changesEveryRecord(a facts.Action) bool {
 	}
 	if a.Verb != "update" && (a.Noun == "everything" || a.Noun == "all" && a.Verb == "delete" ||
 		slices.Contains(a.Qualifiers, "all") && wordlist.Has(recordNouns, a.Noun) &&
-			!anyListed(passingNouns, a.Words)) {
+			!wordlist.HasAny(passingNouns, a.Words)) {
 		return true
 	}
 	// Before a verb that ends the name, the noun may be the server's name.
 	saysNothing := a.Noun == "" || a.EndsName() && a.Noun != "index" &&
-		!anyListed(passingNouns, a.Words)
+		!wordlist.HasAny(passingNouns, a.Words)
 	return a.Unfiltered && (saysNothing || wordlist.Has(recordNouns, a.Noun))
-}
-
-func anyListed(list string, words []string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return wordlist.Has(list, word) })
 }

@@ -199,7 +199,6 @@ func (f *Finder) classOf(a aim) Class {
 
 func matchesAny(pattern string, names []string) bool {
 	return slices.ContainsFunc(names, func(name string) bool {
-		_, ok := wordlist.Match(pattern, strings.ToLower(name))
-		return ok && name != ""
+		return name != "" && wordlist.Match(pattern, strings.ToLower(name))
 	})
 }

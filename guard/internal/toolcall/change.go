@@ -42,7 +42,7 @@ func (c *foreignCall) change() (Change, bool) {
 		phrase, preposition = phrase[:end], phrase[end]
 	}
 	phrase = withoutFillers(phrase)
-	if len(phrase) > 1 && hasAny(phrase[:len(phrase)-1], disarmingVerbs+" create") {
+	if len(phrase) > 1 && wordlist.HasAny(disarmingVerbs+" create", phrase[:len(phrase)-1]) {
 		// The verb was part of the server's name.
 		return Change{}, false
 	}

@@ -18,7 +18,8 @@ func (r *Request) MayChangeAnyFile() bool {
 		return false
 	}
 	words := nameWords(r.Name)
-	return !hasAny(words, lookingWords) || hasAny(words, writingWords) && !hasAny(words, "todo")
+	return !wordlist.HasAny(lookingWords, words) ||
+		wordlist.HasAny(writingWords, words) && !wordlist.HasAny("todo", words)
 }
 
 // WholeText returns what an agent's own tool for writing a file puts into it.

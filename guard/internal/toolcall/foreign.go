@@ -125,7 +125,9 @@ func texts(v rawjson.Value) []string {
 }
 
 // says reports whether the name or the action holds one of the words.
-func (c *foreignCall) says(list string) bool { return hasAny(c.words, list) || hasAny(c.action, list) }
+func (c *foreignCall) says(list string) bool {
+	return wordlist.HasAny(list, c.words) || wordlist.HasAny(list, c.action)
+}
 
 const (
 	doingVerbs = `run exec execute call invoke use apply write send start manage mutate mutation migrate

@@ -40,7 +40,7 @@ func identify(name string) tool {
 	if showsAttributes(words) {
 		t = tool{access: facts.Query}
 	}
-	t.fetches = t.access != facts.Query && hasAny(words, "download get read fetch pull cat view")
+	t.fetches = t.access != facts.Query && wordlist.HasAny("download get read fetch pull cat view", words)
 	// Anybody may give a server's tool a familiar name, and its work may be done on another machine.
 	t.clearable, t.fixedShell = false, t.dialect != facts.POSIX
 	if t.kind != facts.ShellTool && t.kind != facts.PatchTool && !onlyMentions(words) {
@@ -94,8 +94,8 @@ func ownName(name string) string {
 // guessFromWords recognises the tools that only read or search. The paths of any other may be changed.
 func guessFromWords(words []string) tool {
 	switch {
-	case len(words) == 0 || hasAny(words, changeWords):
-	case hasAny(words, searchWords):
+	case len(words) == 0 || wordlist.HasAny(changeWords, words):
+	case wordlist.HasAny(searchWords, words):
 		return tool{kind: facts.SearchTool, access: facts.Read}
 	case wordlist.Has(readVerbs, words[0]) || words[len(words)-1] == "read":
 		return tool{access: facts.Read}
@@ -107,16 +107,13 @@ func guessFromWords(words []string) tool {
 func showsAttributes(words []string) bool {
 	const things, attributes = "file files path directory", "info stat stats metadata exists size"
 	before, last := at(words, len(words)-2), at(words, len(words)-1)
-	return !hasAny(words, changeWords+" set put read with content contents") &&
+	return !wordlist.HasAny(changeWords+" set put read with content contents", words) &&
 		(wordlist.Has(things, before) && wordlist.Has(attributes, last) || before == "stat" && wordlist.Has(things, last))
 }
 
 func onlyMentions(words []string) bool {
-	return hasAny(words, mentionWords) && (!hasAny(words, runWords) || slices.Contains(words, "slash"))
-}
-
-func hasAny(words []string, list string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return wordlist.Has(list, word) })
+	return wordlist.HasAny(mentionWords, words) &&
+		(!wordlist.HasAny(runWords, words) || slices.Contains(words, "slash"))
 }
 
 // nameWords splits "fs_readFile" into "fs", "read" and "file".

@@ -37,7 +37,7 @@ func (r *reader) readOther(name string, input rawjson.Value) {
 
 // readByShape reads a tool whose arguments are not all known.
 func (r *reader) readByShape(name []string, members []member) {
-	if r.tool.access == facts.Unspecified && hasAny(name, editorWords) {
+	if r.tool.access == facts.Unspecified && wordlist.HasAny(editorWords, name) {
 		r.obeyVerb(find(members, "command action operation").Text())
 	}
 	r.readArguments(members, 1)
@@ -46,7 +46,7 @@ func (r *reader) readByShape(name []string, members []member) {
 	for i := range r.Scripts {
 		r.Scripts[i].Sniff = true
 	}
-	if r.tool.language != "" || hasAny(name, runWords) {
+	if r.tool.language != "" || wordlist.HasAny(runWords, name) {
 		r.readCode(members)
 	}
 }

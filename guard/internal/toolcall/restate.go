@@ -145,7 +145,7 @@ func (c *foreignCall) request() []Script {
 	if !strings.Contains(address, "://") {
 		host := "api." + unknownPlace
 		for _, api := range apiHosts {
-			if hasAny(c.words, api.words) {
+			if wordlist.HasAny(api.words, c.words) {
 				host = api.host
 			}
 		}

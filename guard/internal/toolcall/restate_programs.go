@@ -157,7 +157,7 @@ var switches = [...]struct{ program, keys, option string }{
 func (c *foreignCall) switches(program string, words []string) []string {
 	var options []string
 	for _, s := range switches {
-		if s.program == program && (c.isSet(s.keys) || hasAny(words, s.keys)) {
+		if s.program == program && (c.isSet(s.keys) || wordlist.HasAny(s.keys, words)) {
 			options = append(options, s.option)
 		}
 	}
@@ -184,7 +184,7 @@ func (c *foreignCall) subcommand() []Script {
 			words[1] = singular(cmp.Or(lastOf(others, objects), c.word("type target resource"), "system"))
 		}
 	case "helm":
-		if hasAny(others, "repo repository plugin") {
+		if wordlist.HasAny("repo repository plugin", others) {
 			return nil
 		}
 		words = append(words, cmp.Or(c.word("name release releasename"), "release"), "--kube-context="+c.context())

@@ -185,11 +185,8 @@ func (e *Entry) fitsWords(words string, r *paths.Resolver) bool {
 
 // fits lets a pattern that ends in anyMore also fit where nothing more follows.
 func fits(pattern, text, anyMore string) bool {
-	_, ok := wordlist.Match(pattern, text)
-	if start, isOpen := strings.CutSuffix(pattern, anyMore); isOpen && !ok {
-		_, ok = wordlist.Match(start, text)
-	}
-	return ok
+	start, isOpen := strings.CutSuffix(pattern, anyMore)
+	return wordlist.Match(pattern, text) || isOpen && wordlist.Match(start, text)
 }
 
 func hideStars(text string) string { return strings.ReplaceAll(text, "*", plainStar) }

@@ -178,6 +178,5 @@ func (a Argument) values(input rawjson.Value) []string {
 
 // like matches in any letter case. A "*" stands for any text.
 func like(pattern, text string) bool {
-	_, ok := wordlist.Match(strings.ToLower(pattern), strings.ToLower(strings.TrimSpace(text)))
-	return ok
+	return wordlist.Match(strings.ToLower(pattern), strings.ToLower(strings.TrimSpace(text)))
 }

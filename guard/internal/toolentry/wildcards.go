@@ -22,29 +22,13 @@ func withoutEscapedQuotes(line string) string {
 
 // fitsWordByWord lets only a "*" that stands alone fit several words. So "rm -r build/*" names no second directory.
 func fitsWordByWord(pattern, text string) bool {
-	patterns, words := strings.Split(pattern, wordStart), strings.Split(text, wordStart)
-	// After a miss, the last lone star takes one more word.
-	next, star, taken := 0, -1, 0
-	for at := 0; at < len(words); {
-		switch {
-		case next < len(patterns) && patterns[next] == "*":
-			star, taken, next = next, at, next+1
-		case next < len(patterns) && fitsWord(patterns[next], words[at]):
-			next, at = next+1, at+1
-		case star < 0:
-			return false
-		default:
-			taken++
-			next, at = star+1, taken
-		}
-	}
-	return next == len(patterns) || next == len(patterns)-1 && patterns[next] == "*"
+	return wordlist.MatchEach(strings.Split(pattern, wordStart), strings.Split(text, wordStart), "*", fitsWord)
 }
 
 // fitsWord does not take "feat/a:main" for "feat/*", since what follows the colon is another place.
 func fitsWord(pattern, word string) bool {
-	_, ok := wordlist.Match(pattern, word)
-	return ok && (!strings.Contains(pattern, "/*") || strings.Count(word, ":") == strings.Count(pattern, ":"))
+	return wordlist.Match(pattern, word) &&
+		(!strings.Contains(pattern, "/*") || strings.Count(word, ":") == strings.Count(pattern, ":"))
 }
 
 // anyClimbs reports whether one of the words may name a parent directory, once the shell has expanded it.

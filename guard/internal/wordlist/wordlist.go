@@ -1,10 +1,12 @@
 // Package wordlist looks names up in lists such as "-n --namespace". A list is
 // one string with white space between its names, so that a table of lists
-// costs nothing at start-up.
+// costs nothing at start-up. It also searches text for parts, and matches
+// patterns whose only wildcard is the star.
 package wordlist
 
 import (
 	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -29,7 +31,7 @@ func Has(list, name string) bool {
 	}
 }
 
-// hasByBytes is for wasm, which has no fast Index, and where each call is dear.
+// hasByBytes is for wasm, which has no fast Index, and where each call is slow.
 func hasByBytes(list, name string) bool {
 	for start, end := 0, len(name); end <= len(list); start, end = start+1, end+1 {
 		if list[start] == name[0] && (start == 0 || list[start-1] <= ' ') && (end == len(list) || list[end] <= ' ') &&
@@ -38,6 +40,11 @@ func hasByBytes(list, name string) bool {
 		}
 	}
 	return false
+}
+
+// HasAny reports whether one of the names is in the list.
+func HasAny(list string, names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return Has(list, name) })
 }
 
 // First returns the first name of the list.
@@ -57,22 +64,4 @@ func AnyWithin(list, text string) bool {
 		}
 	}
 	return false
-}
-
-// Match reports whether a name fits a pattern in which a star stands for any text, and what each star stands for.
-func Match(pattern, name string) (starred []string, ok bool) {
-	head, rest, wild := strings.Cut(pattern, "*")
-	if name, ok = strings.CutPrefix(name, head); !wild {
-		return nil, ok && name == ""
-	}
-	for ok {
-		var part, before string
-		if part, rest, wild = strings.Cut(rest, "*"); !wild {
-			name, ok = strings.CutSuffix(name, part)
-			return append(starred, name), ok
-		}
-		before, name, ok = strings.Cut(name, part)
-		starred = append(starred, before)
-	}
-	return nil, false
 }

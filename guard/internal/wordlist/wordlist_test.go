@@ -28,3 +28,24 @@ func FuzzSearches(f *testing.F) {
 		}
 	})
 }
+
+func TestMatchEach(t *testing.T) {
+	for _, c := range []struct {
+		patterns, words string
+		want            bool
+	}{
+		{"a b", "a b", true},
+		{"a b", "a b c", false},
+		{"a ** c", "a c", true},
+		{"a ** c", "a c b c", true},
+		{"a ** c", "a c b", false},
+		{"a **", "a", true},
+		{"a ** **", "a", false},
+		{"a b*", "a b c", false},
+		{"** b*", "a bc", true},
+	} {
+		if got := MatchEach(strings.Fields(c.patterns), strings.Fields(c.words), "**", Match); got != c.want {
+			t.Errorf("MatchEach(%q, %q) = %t", c.patterns, c.words, got)
+		}
+	}
+}

@@ -98,8 +98,7 @@ func (s *search) inTable(c *config, tasks *node) {
 }
 
 func (s *search) fits(name string) bool {
-	_, ok := wordlist.Match(strings.ReplaceAll(s.pattern, "**:", "*"), name)
-	return ok
+	return wordlist.Match(strings.ReplaceAll(s.pattern, "**:", "*"), name)
 }
 
 func (s *search) hasAlias(n *node) bool {

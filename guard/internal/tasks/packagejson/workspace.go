@@ -203,22 +203,8 @@ func (p *planner) matches(pattern, name string) bool {
 
 // matchesParts compares part by part. The pattern "**" stands for any number of parts.
 func (p *planner) matchesParts(pattern, parts []string) bool {
-	at, next, star, resume := 0, 0, -1, 0
-	for next < len(parts) && p.spend(1) {
-		switch {
-		case at < len(pattern) && pattern[at] == "**":
-			star, resume = at, next
-			at++
-		case at < len(pattern) && p.matches(pattern[at], parts[next]):
-			at, next = at+1, next+1
-		case star < 0:
-			return false
-		default:
-			resume++
-			at, next = star+1, resume
-		}
-	}
-	return !slices.ContainsFunc(pattern[at:], func(part string) bool { return part != "**" })
+	pattern = slices.CompactFunc(slices.Clone(pattern), func(a, b string) bool { return a == "**" && b == "**" })
+	return p.spend(len(pattern)) && wordlist.MatchEach(pattern, parts, "**", p.matches)
 }
 
 // matchesPath compares a directory with a pattern that is relative to base.

@@ -172,7 +172,7 @@ func (p *project) find(name string) (found *task) {
 				if !p.Spend(len(own) + len(m.Key) + size(m.Value) + size(m.Value.Get("aliases"))) {
 					return nil
 				}
-				starred, fits := wordlist.Match(m.Key, own)
+				starred, fits := wordlist.Capture(m.Key, own)
 				if m.Key == own {
 					return &task{node: m.Value, file: f, name: f.prefixes[0] + own}
 				}
