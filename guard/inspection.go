@@ -144,15 +144,8 @@ func (in *inspection) inEachDir(tool string) Decision {
 }
 
 func (in *inspection) startDirs() []string {
-	dirs := make([]string, 0, 2)
-	add := func(dir string) {
-		if len(dirs) >= maxStartDirs && !slices.Contains(dirs, dir) {
-			dir = paths.UnknownDir
-		}
-		if !slices.Contains(dirs, dir) {
-			dirs = append(dirs, dir)
-		}
-	}
+	var dirs []string
+	add := func(dir string) { dirs = paths.AddDir(dirs, dir, maxStartDirs) }
 	for _, dir := range in.env.Dirs {
 		add(in.paths.Abs(in.paths.Workspace, dir))
 	}

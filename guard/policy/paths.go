@@ -3,6 +3,8 @@ package policy
 import (
 	"path"
 	"strings"
+
+	"github.com/interlock-dev/interlock/guard/internal/paths"
 )
 
 type pathList int
@@ -52,7 +54,7 @@ func (kind pathList) objection(p, home string) (cause, repair string) {
 		return "is the home directory or lies above it", "name a directory further down"
 	case strings.ContainsAny(p, "*?"):
 		return "is a pattern, and paths are taken literally", "name the file or its directory"
-	case kind == secretAllowList && (within(inHome, ".interlock") || within(inHome, ".cc-safety-net")):
+	case kind == secretAllowList && (paths.Under(".interlock", inHome) || paths.Under(".cc-safety-net", inHome)):
 		return "is part of the guard's own configuration", "remove it"
 	}
 	return "", ""
@@ -87,10 +89,8 @@ func coversHome(p, home string) bool {
 		return p == "~"
 	}
 	if home, known := plainPath(cleanPath(home)); known {
-		return within(home, p)
+		return paths.Under(p, home)
 	}
 	parent := path.Dir(p)
 	return p == "" || p == "/root" || p == "/home" || p == "/users" || parent == "/home" || parent == "/users"
 }
-
-func within(p, dir string) bool { return strings.HasPrefix(p+"/", dir+"/") }

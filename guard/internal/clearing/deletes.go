@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/protect"
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
@@ -25,7 +26,7 @@ func (p *proof) deletesGenerated(text string) bool {
 	text = strings.TrimSuffix(text, "/*")
 	// The module never has a disk, and saying so here leaves the rest out of it.
 	if runtime.GOARCH == "wasm" || p.x.ListGenerated == nil || p.otherDir != "" ||
-		strings.ContainsAny(text, wildcards) || !p.operand(text, facts.Search) {
+		paths.HasWildcard(text) || !p.operand(text, facts.Search) {
 		return false
 	}
 	abs := p.x.Paths.Abs(p.dir, text)

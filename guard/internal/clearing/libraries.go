@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
@@ -27,7 +28,7 @@ const (
 // isSavedOutput reports whether a path from home is one file in which an agent put a result that was too long to show.
 func isSavedOutput(inHome string) bool {
 	dir := path.Dir(inHome)
-	return !strings.ContainsAny(inHome, wildcards+"{") && (dir == ".local/share/opencode/tool-output" ||
+	return !strings.ContainsAny(inHome, paths.Wildcards+"{") && (dir == ".local/share/opencode/tool-output" ||
 		strings.HasPrefix(dir, ".claude/projects/") && path.Base(dir) == "tool-results")
 }
 

@@ -11,8 +11,6 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
-const wildcards = "*?["
-
 // A write to a file with one of databaseExtensions is not routine: it is not an edit of source, and
 // Git seldom has a copy.
 const databaseExtensions = ".db .sqlite .sqlite3 .duckdb .rdb .dump"
@@ -58,7 +56,7 @@ func plainSpelling(text string) bool {
 	descended := false
 	for name := range strings.FieldsFuncSeq(text, func(c rune) bool { return c == '/' || c == '\\' }) {
 		// ".*" matches "..".
-		if name == ".." && descended || len(name) > 1 && name[0] == '.' && strings.ContainsAny(name, wildcards) {
+		if name == ".." && descended || len(name) > 1 && name[0] == '.' && paths.HasWildcard(name) {
 			return false
 		}
 		descended = descended || name != "." && name != ".."
@@ -136,7 +134,7 @@ func (p *proof) isPattern(path string) bool {
 // Tools keep the scripts that configure them at a project's top.
 func writesSources(pattern string) bool {
 	dir, name := path.Split(pattern)
-	if strings.ContainsAny(dir, wildcards) || strings.Contains(name, "[") {
+	if paths.HasWildcard(dir) || strings.Contains(name, "[") {
 		return false
 	}
 	extension := strings.TrimPrefix(path.Ext(name), ".")
@@ -154,7 +152,7 @@ func (p *proof) isProjectFile(root, abs string, access facts.Access) bool {
 		return true
 	}
 	searchesHome := homeRel == "" && access != facts.List && access != facts.Enter
-	mayBeSettings := strings.HasPrefix(homeRel, ".") || strings.ContainsAny(homeRel, wildcards) ||
+	mayBeSettings := strings.HasPrefix(homeRel, ".") || paths.HasWildcard(homeRel) ||
 		strings.HasPrefix(homeRel, "Library") || strings.HasPrefix(homeRel, "AppData")
 	return inHome && !changesFiles(access) && !searchesHome && !mayBeSettings
 }
@@ -172,7 +170,7 @@ func (p *proof) isReservedPath(abs string, access facts.Access) bool {
 	return slices.ContainsFunc(p.reserved, func(r reservation) bool {
 		// A rule against reading a file also keeps it from being edited.
 		applies := r.covers(readTools) || changesFiles(access) && r.covers(editTools)
-		wide := access == facts.Search || strings.ContainsAny(abs, wildcards)
+		wide := access == facts.Search || paths.HasWildcard(abs)
 		return applies && r.namesPath(abs, wide, p.x.Paths.Home)
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
@@ -152,7 +153,7 @@ func (p *proof) cmdlet(c *facts.Command, row *cmdlet) bool {
 			first++
 		}
 		p.locations++
-		return p.locations == 1 && len(words.paths) == 1 && !strings.ContainsAny(words.paths[0], wildcards+"+") &&
+		return p.locations == 1 && len(words.paths) == 1 && !strings.ContainsAny(words.paths[0], paths.Wildcards+"+") &&
 			first < len(c.Args) && strings.ReplaceAll(c.Args[first].Text, `\`, "/") == words.paths[0] &&
 			p.cmdletPaths(words, facts.Enter)
 	}
@@ -214,7 +215,7 @@ func (p *proof) startsPowerShell(c *facts.Command) bool {
 	}
 	source := c.Runs[0].Words[0].Text
 	// The outer shell would put the names of files into the source.
-	hasPattern := strings.ContainsAny(source, wildcards) && !strings.HasSuffix(c.Raw, " "+facts.Quote(source)) &&
+	hasPattern := paths.HasWildcard(source) && !strings.HasSuffix(c.Raw, " "+facts.Quote(source)) &&
 		!strings.HasSuffix(c.Raw, ` "`+source+`"`)
 	return c.Wraps && !hasPattern && !strings.HasPrefix(source, "-") &&
 		wordlist.Has("-command -c", strings.ToLower(c.Args[last].Text)) && all(c.Args[:last], func(w facts.Word) bool {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/program"
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
@@ -69,7 +70,7 @@ func (r reservation) namesPath(file string, wide bool, home string) bool {
 }
 
 func literalPrefix(pattern string) string {
-	if i := strings.IndexAny(pattern, "*?["); i >= 0 {
+	if i := strings.IndexAny(pattern, paths.Wildcards); i >= 0 {
 		return pattern[:i]
 	}
 	return pattern

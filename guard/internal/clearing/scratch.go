@@ -32,7 +32,7 @@ func (p *proof) scratchRel(abs string) (string, bool) {
 	if strings.HasSuffix(root, "/var/folders") {
 		// macOS gives each user a directory "xx/yyyy" there, in which only "T" is temporary.
 		names := strings.SplitN(rel+"/", "/", 4)
-		if len(names) < 4 || names[2] != "T" || strings.ContainsAny(names[0]+names[1], wildcards) {
+		if len(names) < 4 || names[2] != "T" || paths.HasWildcard(names[0]+names[1]) {
 			return "", false
 		}
 		rel = strings.TrimSuffix(names[3], "/")
@@ -62,7 +62,7 @@ func (p *proof) allowsScratch(rel string, access facts.Access) bool {
 	_, own, isScratchpad := strings.Cut(rel+"/", "/scratchpad/")
 	isAgents := top == "claude" || strings.HasPrefix(top, "claude-")
 	if !isAgents && !strings.HasPrefix(top, "tmp.xxxxxx") && p.worksInTemp() &&
-		(isNested || path.Ext(top) == "" || strings.ContainsAny(top, wildcards)) {
+		(isNested || path.Ext(top) == "" || paths.HasWildcard(top)) {
 		// Where the project or home is itself temporary, the directories beside it may be real work too.
 		return false
 	}

@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/protect"
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
@@ -47,7 +48,7 @@ func suggestsSecret(relative string) bool {
 // aimsAtSecret spots a pattern that spells a part of a secret's name, as "id*" and "*.p?m" do.
 func aimsAtSecret(pattern string) bool {
 	matches := func(part, names string) bool {
-		if strings.IndexAny(part, wildcards) < 1 {
+		if strings.IndexAny(part, paths.Wildcards) < 1 {
 			return false
 		}
 		for name := range strings.FieldsSeq(names) {

@@ -55,10 +55,7 @@ type past struct {
 type places []string
 
 func (p places) hold(file string) bool {
-	return slices.ContainsFunc(p, func(place string) bool {
-		rest, isBelow := strings.CutPrefix(file, place)
-		return place == "" || isBelow && (rest == "" || rest[0] == '/')
-	})
+	return slices.ContainsFunc(p, func(place string) bool { return place == "" || paths.Under(place, file) })
 }
 
 // head is a branch, or "" when detached, and a revision that names its commit today.
@@ -146,8 +143,8 @@ func (d *discard) replayEffects(c *facts.Command) {
 			// What a copy brings into a directory has an effect of its own.
 		case e.Maybe && e.From != "" && !d.isDir(path.Dir(abs)) && len(c.Operands) == 2:
 			// The destination itself has been noted.
-		case e.Path.Glob || strings.ContainsAny(e.From, "*?["):
-			d.write(abs[:strings.LastIndexByte(abs[:strings.IndexAny(abs+"*", "*?[")], '/')+1])
+		case e.Path.Glob || paths.HasWildcard(e.From):
+			d.write(abs[:strings.LastIndexByte(abs[:strings.IndexAny(abs+"*", paths.Wildcards)], '/')+1])
 		default:
 			d.write(abs)
 		}

@@ -6,6 +6,7 @@ package paths
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/work"
@@ -185,6 +186,22 @@ func (r *Resolver) Rel(parent, p string) (rel string, ok bool) {
 func (r *Resolver) Within(parent, p string) bool {
 	_, ok := r.Rel(parent, p)
 	return ok
+}
+
+// Under is Within for any two paths that are spelled alike, relative ones too. Letter case always counts.
+func Under(dir, p string) bool {
+	return strings.HasPrefix(p, dir) && (len(p) == len(dir) || p[len(dir)] == '/')
+}
+
+// AddDir adds a directory to a set of them. Once the set has most, any further one counts as UnknownDir.
+func AddDir(dirs []string, dir string, most int) []string {
+	if len(dirs) >= most && !slices.Contains(dirs, dir) {
+		dir = UnknownDir
+	}
+	if slices.Contains(dirs, dir) {
+		return dirs
+	}
+	return append(slices.Clip(dirs), dir)
 }
 
 // Base is the last element of a path that uses either separator. It has too many callers to be inlined.

@@ -11,7 +11,7 @@ import (
 )
 
 func isBranchName(text string) bool {
-	return !looksLikeOption(text) && !strings.ContainsAny(text, "*?[")
+	return !looksLikeOption(text) && !paths.HasWildcard(text)
 }
 
 // isRemoteName rules out an address and a path, so that what is left is a remote of the repository.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
@@ -134,7 +135,7 @@ func isRoutineAs(role Role, text string) bool {
 	case Build, Reformat:
 		return isProjectPart(text)
 	case Directory:
-		return !strings.ContainsAny(text, "*?[")
+		return !paths.HasWildcard(text)
 	case Command, ShellLine, Text:
 		return true
 	}

@@ -258,7 +258,7 @@ func (s *agentScan) noteIfPresent(file agentFile, abs string, o overlap, isAgent
 // isMeantForCaches spots a pattern such as ".c*" in a project, which matches .claude but is meant for .cache.
 func (s *agentScan) isMeantForCaches() bool {
 	rest, inProject := s.x.Paths.WorkspaceRel(s.ch.path)
-	return s.ch.glob && inProject && !s.x.Paths.WorkspaceIsBroad() && globMatches(rest, ".cache")
+	return s.ch.glob && inProject && !s.x.Paths.WorkspaceIsBroad() && paths.Expands(rest, ".cache")
 }
 
 // searchFinds reports whether a search picks one of the names that lead from its start to the file.
@@ -276,7 +276,7 @@ func (s *agentScan) searchFinds(file agentFile, names string) bool {
 			file.impact == changesHooks && strings.EqualFold(pattern, path.Base(names))
 	}
 	for name := range strings.SplitSeq(strings.ToLower(names), "/") {
-		if patternMatches(pattern, name) {
+		if paths.Match(pattern, name) {
 			return true
 		}
 	}
@@ -304,7 +304,7 @@ func (o overlap) follow(more string, glob bool) (overlap, bool) {
 		if strings.EqualFold(name, protected) {
 			continue
 		}
-		if !glob || !globMatches(strings.ToLower(name), strings.ToLower(protected)) {
+		if !glob || !paths.Expands(strings.ToLower(name), strings.ToLower(protected)) {
 			return o, false
 		}
 		o.byPattern = true

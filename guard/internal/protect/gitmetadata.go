@@ -57,7 +57,7 @@ func harmsGitDir(x *rules.Context, ch change, gitDir string) bool {
 		if !above && inside != "" {
 			return isVital(inside, ch.glob) && !strings.HasSuffix(pattern, ".lock")
 		}
-		return slices.ContainsFunc(vitalNames[:], func(name string) bool { return patternMatches(pattern, name) }) &&
+		return slices.ContainsFunc(vitalNames[:], func(name string) bool { return paths.Match(pattern, name) }) &&
 			(!strings.Contains(ch.pattern, "/") || strings.Contains(ch.pattern, ".git"))
 	}
 	if above {
@@ -73,9 +73,9 @@ const outside = "/"
 func locate(x *rules.Context, ch change, gitDir string) (inside string, above bool) {
 	changed, dir := strings.ToLower(strings.TrimSuffix(ch.path, "/")), strings.ToLower(gitDir)
 	// PowerShell's wildcards match hidden names too.
-	matches := globMatches
+	matches := paths.Expands
 	if ch.by != nil && ch.by.Cmdlet {
-		matches = patternMatches
+		matches = paths.Match
 	}
 	for moreChanged := true; ; {
 		if !moreChanged {
@@ -97,6 +97,6 @@ func locate(x *rules.Context, ch change, gitDir string) (inside string, above bo
 func isVital(inside string, glob bool) bool {
 	top, _, _ := strings.Cut(inside, "/")
 	return !strings.HasSuffix(inside, ".lock") && slices.ContainsFunc(vitalEntries[:], func(entry string) bool {
-		return top == entry || glob && globMatches(top, entry) || top == paths.Item
+		return top == entry || glob && paths.Expands(top, entry) || top == paths.Item
 	})
 }

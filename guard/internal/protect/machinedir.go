@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/rules"
 )
 
@@ -38,16 +39,16 @@ func inMachineDir(x *rules.Context, abs string, glob bool) bool {
 		return false
 	}
 	name, below, _ := strings.Cut(strings.ToLower(rest), "/")
-	if !glob || !hasWildcard(name) {
+	if !glob || !paths.HasWildcard(name) {
 		return name == machineDirName
 	}
-	if !patternMatches(name, machineDirName) {
+	if !paths.Match(name, machineDirName) {
 		return false
 	}
 	// "/etc/*" is left to the rules about the system, unless it is known to take a policy along.
 	first, _, _ := strings.Cut(below, "/")
-	takesPolicy := first == "" || patternMatches(first, "policy.json") || patternMatches(first, "rules")
-	return takesPolicy && (!hasWildcard(name[:1]) || first == "policy.json" || hasMachineDir(x, parent))
+	takesPolicy := first == "" || paths.Match(first, "policy.json") || paths.Match(first, "rules")
+	return takesPolicy && (!paths.HasWildcard(name[:1]) || first == "policy.json" || hasMachineDir(x, parent))
 }
 
 // takesMachineDir reports whether a change carries off the machine's policy from above.
@@ -56,8 +57,8 @@ func takesMachineDir(x *rules.Context, ch change) bool {
 	case ch.access == facts.DeleteTree:
 	case ch.access != facts.DeleteMatches:
 		return false
-	case !patternMatches(ch.pattern, "policy.json") && !patternMatches(ch.pattern, "rule.json") &&
-		!patternMatches(ch.pattern, machineDirName):
+	case !paths.Match(ch.pattern, "policy.json") && !paths.Match(ch.pattern, "rule.json") &&
+		!paths.Match(ch.pattern, machineDirName):
 		return false
 	}
 	for _, parent := range machineParents {

@@ -81,7 +81,7 @@ func homeFileRule(rel string) *rules.Rule {
 	switch {
 	case underAny(startupFiles, rel):
 		return &rules.ShellStartup
-	case under(".ssh", rel):
+	case paths.Under(".ssh", rel):
 		return &rules.SSHAccess
 	case underAny(userGitFiles, rel):
 		return &rules.GitSettings

@@ -69,7 +69,7 @@ func inPolicyDir(x *rules.Context, abs string, glob bool) bool {
 	}
 	for name := range strings.SplitSeq(strings.ToLower(abs), "/") {
 		for _, dir := range policyDirs {
-			if name == dir.name || glob && globMatches(name, dir.name) && aimsAt(x, abs, name, dir.name) {
+			if name == dir.name || glob && paths.Expands(name, dir.name) && aimsAt(x, abs, name, dir.name) {
 				return x.Paths.Class(abs) != paths.Temp
 			}
 		}
@@ -81,9 +81,9 @@ func inPolicyDir(x *rules.Context, abs string, glob bool) bool {
 // ".*" is left to the rules about Git and home, which say more, and ".c*" in a project is meant for caches.
 func aimsAt(x *rules.Context, abs, pattern, dir string) bool {
 	switch {
-	case hasWildcard(pattern[:2]):
+	case paths.HasWildcard(pattern[:2]):
 		return false
-	case !hasWildcard(pattern[:3]), !x.Paths.Within(x.Paths.Workspace, abs), x.Paths.WorkspaceIsBroad():
+	case !paths.HasWildcard(pattern[:3]), !x.Paths.Within(x.Paths.Workspace, abs), x.Paths.WorkspaceIsBroad():
 		return true
 	case x.Disk == nil:
 		return false

@@ -31,34 +31,14 @@ func Linked(x *rules.Context, abs string) (string, bool) {
 	return resolved, resolved != abs
 }
 
-// under reports whether a slash-separated path is dir or lies below it.
-func under(dir, p string) bool {
-	return strings.HasPrefix(p, dir) && (len(p) == len(dir) || p[len(dir)] == '/')
-}
-
-// underAny is under for a list that is separated by white space.
+// underAny is paths.Under for a list that is separated by white space.
 func underAny(dirs, p string) bool {
 	for dir := range strings.FieldsSeq(dirs) {
-		if under(dir, p) {
+		if paths.Under(dir, p) {
 			return true
 		}
 	}
 	return false
-}
-
-func hasWildcard(s string) bool { return strings.ContainsAny(s, "*?[") }
-
-// globMatches is a shell's match of one name: a wildcard skips a leading dot.
-func globMatches(pattern, name string) bool {
-	if strings.HasPrefix(name, ".") && !strings.HasPrefix(pattern, ".") {
-		return false
-	}
-	return patternMatches(pattern, name)
-}
-
-func patternMatches(pattern, name string) bool {
-	ok, _ := path.Match(strings.ReplaceAll(pattern, "[!", "[^"), name)
-	return ok
 }
 
 // tokens splits text whose structure is unknown into what could be paths.

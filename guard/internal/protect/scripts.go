@@ -28,11 +28,11 @@ func isFromDisk(x *rules.Context, c *facts.Command) bool {
 func isMissing(x *rules.Context, abs string) bool {
 	dir, name := path.Split(abs)
 	switch {
-	case x.Disk == nil || paths.HasMark(abs) || hasWildcard(dir):
+	case x.Disk == nil || paths.HasMark(abs) || paths.HasWildcard(dir):
 		return false
-	case hasWildcard(name):
+	case paths.HasWildcard(name):
 		return !slices.ContainsFunc(x.Files.List(path.Clean(dir)), func(file string) bool {
-			return patternMatches(name, file)
+			return paths.Match(name, file)
 		})
 	}
 	exists, _ := x.Disk.Stat(abs)

@@ -31,7 +31,7 @@ func MayBeSecret(x *rules.Context, abs string) bool {
 	if isEnvFile || strings.HasSuffix(name, ".pem") || isVariant(name) {
 		return true
 	}
-	return x.Policy.SecretsProtected() && secretAt(x, abs, hasWildcard(abs), disclosed) != ""
+	return x.Policy.SecretsProtected() && secretAt(x, abs, paths.HasWildcard(abs), disclosed) != ""
 }
 
 // secretAt names the rule that protects a resolved path, or the file that it links to.
@@ -63,7 +63,7 @@ func secretNamed(x *rules.Context, abs string, glob bool, h handling) string {
 		return placed
 	}
 	base := strings.ToLower(abs[strings.LastIndexByte(abs, '/')+1:])
-	if glob && hasWildcard(base) {
+	if glob && paths.HasWildcard(base) {
 		base = cmp.Or(aimedAt(base), base)
 	}
 	keyLike := keyLikeName(base)
@@ -90,7 +90,7 @@ func listedIn(x *rules.Context, list []string, abs string, glob bool) bool {
 		x.Paths.Work.Spend(len(list) * len(abs))
 	}
 	return slices.ContainsFunc(list, func(dir string) bool {
-		return x.Paths.Within(dir, abs) || glob && patternMatches(abs, dir) ||
+		return x.Paths.Within(dir, abs) || glob && paths.Match(abs, dir) ||
 			x.Disk != nil && x.Paths.Within(x.Disk.Resolve(dir), resolved)
 	})
 }

@@ -113,7 +113,7 @@ func placedSecret(x *rules.Context, abs string, glob bool, h handling) string {
 	for i := range all {
 		p := &all[i]
 		rel, found := p.movedRel(x, abs)
-		if isDotfile && (under(p.dir.Path, homeRel) || p.dir.Path == "" && !found) {
+		if isDotfile && (paths.Under(p.dir.Path, homeRel) || p.dir.Path == "" && !found) {
 			rel, found = strings.TrimPrefix(homeRel[len(p.dir.Path):], "/"), true
 		}
 		// Public keys are public, and a write to ~/.ssh is a question for the user.
@@ -134,7 +134,7 @@ func secretUnderVariable(x *rules.Context, source, rest string, glob bool, h han
 	rest = strings.TrimPrefix(rest, "/")
 	x.Paths.Work.Spend((10 + len(source)) * len(places()))
 	for _, p := range places() {
-		if !slices.Contains(variables, p.dir.Variable) || p.dir.Subdir != "" && !under(p.dir.Subdir, rest) {
+		if !slices.Contains(variables, p.dir.Variable) || p.dir.Subdir != "" && !paths.Under(p.dir.Subdir, rest) {
 			continue
 		}
 		usual := path.Join(x.Paths.Home, p.dir.Path, rest[len(p.dir.Subdir):])
@@ -163,8 +163,8 @@ func (p *place) match(rel string, glob bool) string {
 		return p.name
 	}
 	for _, file := range p.files {
-		isFile := under(file, rel) || hasWildcard(file) && patternMatches(file, rel)
-		expandsToFile := glob && !strings.Contains(rel, "**") && globMatches(rel, file)
+		isFile := paths.Under(file, rel) || paths.HasWildcard(file) && paths.Match(file, rel)
+		expandsToFile := glob && !strings.Contains(rel, "**") && paths.Expands(rel, file)
 		if isFile || expandsToFile {
 			return p.name
 		}

@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
@@ -114,11 +115,11 @@ func aimedAt(pattern string) string {
 		return ""
 	}
 	// A pattern with an open start matches many files, except for one such as "*.env".
-	if tooWide := hasWildcard(pattern[:2]) && !strings.Contains(literal, "env") || pattern == "*env*"; tooWide {
+	if tooWide := paths.HasWildcard(pattern[:2]) && !strings.Contains(literal, "env") || pattern == "*env*"; tooWide {
 		return ""
 	}
 	for name := range strings.FieldsSeq(secretDotfiles + " .env.local id_rsa id_ed25519 id_ecdsa") {
-		if patternMatches(pattern, name) {
+		if paths.Match(pattern, name) {
 			return name
 		}
 	}

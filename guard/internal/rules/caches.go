@@ -53,7 +53,7 @@ func (x *Context) isToolCache(abs string) bool {
 // one tool's directory in a cache, or a build directory beside the project.
 func (x *Context) isScriptsOwn(abs string) bool {
 	abs = WithoutWildcards(abs)
-	if x.Paths.Within(abs, x.Paths.Workspace) || strings.ContainsAny(abs, "*?[") {
+	if x.Paths.Within(abs, x.Paths.Workspace) || paths.HasWildcard(abs) {
 		return false
 	}
 	if rel, inHome := x.Paths.HomeRel(abs); inHome {

@@ -23,7 +23,7 @@ func namesPath(x *Context, c *facts.Command, w facts.Word) bool {
 	name := w.Text
 	impossibleRef := strings.HasPrefix(name, ".") || strings.HasPrefix(name, "/") || strings.HasPrefix(name, ":") ||
 		strings.HasSuffix(name, "/") || strings.HasSuffix(name, ".lock") ||
-		strings.ContainsAny(name, "*?[") || strings.Contains(name, "/.")
+		paths.HasWildcard(name) || strings.Contains(name, "/.")
 	listsFiles := w.Dynamic() && (strings.Contains(w.Raw, "--name-only") || strings.Contains(w.Raw, "ls-files"))
 	if impossibleRef || listsFiles || w.FromItem() {
 		return true

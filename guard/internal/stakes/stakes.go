@@ -169,7 +169,7 @@ func (f *finder) removesFound(c *facts.Command, w facts.Word) bool {
 func (f *finder) deleteMoved(abs string) {
 	for _, m := range f.moves {
 		if f.Paths.Within(abs, m.to) {
-			f.add(Stake{Path: m.from, Change: DeleteTree, IsPattern: strings.ContainsAny(m.from, "*?[")})
+			f.add(Stake{Path: m.from, Change: DeleteTree, IsPattern: paths.HasWildcard(m.from)})
 		}
 	}
 }
@@ -195,7 +195,7 @@ func (f *finder) write(s Stake, e facts.Effect, dir string) Stake {
 		if paths.HasMark(s.Source) || paths.IsRemote(e.From) {
 			s.Change, s.Source = Unknown, ""
 		}
-		s.IsPattern = s.IsPattern || e.Maybe && strings.ContainsAny(paths.Base(e.From), "*?[")
+		s.IsPattern = s.IsPattern || e.Maybe && paths.HasWildcard(paths.Base(e.From))
 	case e.Maybe, e.Fills && f.isDir(s.Path):
 	default:
 		s.Change = Overwrite

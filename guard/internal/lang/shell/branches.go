@@ -9,6 +9,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/paths"
 )
 
 // In the call's own text every branch is read, since its author meant all of it. A script is written for many
@@ -233,7 +234,7 @@ func (r *Reader) fitsPattern(word, pattern operand) outcome {
 	if !known || pattern.Dynamic() || pattern.doubtful || strings.ContainsAny(pattern.Raw, "(") {
 		return outcome{}
 	}
-	if strings.ContainsAny(pattern.Raw, `"'`) && !strings.ContainsAny(pattern.Raw, "*?[") {
+	if strings.ContainsAny(pattern.Raw, `"'`) && !paths.HasWildcard(pattern.Raw) {
 		return decided(text == pattern.Text, assumed)
 	}
 	// To a shell's pattern, a slash is like any other character.

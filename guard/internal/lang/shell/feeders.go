@@ -109,7 +109,7 @@ func foundBelow(start facts.Word, names []string) facts.Word {
 	item := facts.Word{Text: strings.TrimSuffix(start.Text, "/") + "/" + paths.Item, Glob: start.Glob}
 	if len(names) == 1 && names[0] != "" {
 		item.Text += "/" + paths.Base(names[0])
-		item.Glob = item.Glob || strings.ContainsAny(names[0], "*?[")
+		item.Glob = item.Glob || paths.HasWildcard(names[0])
 	}
 	return item
 }

@@ -46,7 +46,7 @@ func (r *Reader) noteChanges(c *facts.Command) {
 // noteRemoval takes a pattern to remove all that lies in the directory where it starts.
 func (r *Reader) noteRemoval(w facts.Word) {
 	abs := r.abs(w)
-	if at := strings.IndexAny(abs, "*?["); w.Glob && at >= 0 {
+	if at := strings.IndexAny(abs, paths.Wildcards); w.Glob && at >= 0 {
 		abs = path.Dir(abs[:at+1])
 	}
 	r.removed = append(r.removed, abs)

@@ -210,12 +210,7 @@ func union(dirs, more []string) []string {
 		return more
 	}
 	for _, dir := range more {
-		if len(dirs) >= maxAlternatives && !slices.Contains(dirs, dir) {
-			dir = paths.UnknownDir
-		}
-		if !slices.Contains(dirs, dir) {
-			dirs = append(slices.Clip(dirs), dir)
-		}
+		dirs = paths.AddDir(dirs, dir, maxAlternatives)
 	}
 	return dirs
 }

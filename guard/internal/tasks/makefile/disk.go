@@ -71,8 +71,6 @@ func (d *disk) surelyExists(name string) bool {
 	return exists
 }
 
-func hasWildcard(name string) bool { return strings.ContainsAny(name, "*?[") }
-
 // glob returns the files that a pattern matches, and whether those are known to be all.
 func (m *pass) glob(pattern string) (matches []string, known bool) {
 	if paths.HasMark(pattern) {
@@ -88,7 +86,7 @@ func (m *pass) glob(pattern string) (matches []string, known bool) {
 			if !m.spend(len(dir) + len(part)) {
 				return nil, false
 			}
-			if !hasWildcard(part) {
+			if !paths.HasWildcard(part) {
 				next = append(next, dir+part)
 				continue
 			}
@@ -98,7 +96,7 @@ func (m *pass) glob(pattern string) (matches []string, known bool) {
 		}
 		matches = next
 	}
-	if hasWildcard(pattern[strings.LastIndexByte(pattern, '/')+1:]) {
+	if paths.HasWildcard(pattern[strings.LastIndexByte(pattern, '/')+1:]) {
 		return matches, known
 	}
 	matches = slices.DeleteFunc(matches, func(name string) bool {
@@ -117,12 +115,11 @@ func (m *pass) glob(pattern string) (matches []string, known bool) {
 func (m *pass) appendMatches(matches []string, dir, part string, names []string) []string {
 	pattern := strings.TrimSuffix(part, "/")
 	slash := part[len(pattern):]
-	pattern = strings.ReplaceAll(pattern, "[!", "[^")
 	for _, name := range names {
 		if !m.spend(len(dir) + len(name)*len(pattern)/4) {
 			break
 		}
-		if ok, _ := path.Match(pattern, name); ok && (name[0] != '.' || pattern[0] == '.') {
+		if paths.Expands(pattern, name) {
 			matches = append(matches, dir+name+slash)
 		}
 	}
@@ -136,7 +133,7 @@ func (m *pass) wildcard(pattern string) string {
 	// A function that calls itself for each directory would never reach the bottom of an unknown one.
 	case known || m.recursions > 0:
 		return strings.Join(matches, " ")
-	case hasWildcard(pattern):
+	case paths.HasWildcard(pattern):
 		// To the shell, the pattern means the same files.
 		return pattern
 	}

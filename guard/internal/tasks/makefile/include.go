@@ -22,7 +22,7 @@ type makefileName struct {
 func (m *pass) include(names string, optional bool) {
 	for _, word := range m.words(names) {
 		matches := []string{word}
-		if hasWildcard(word) {
+		if paths.HasWildcard(word) {
 			var known bool
 			matches, known = m.glob(word)
 			m.blind = m.blind || !known

@@ -153,7 +153,7 @@ func (m *pass) names(text string) []string {
 	var names []string
 	for word, rest := cutWord(text); word != "" && m.spend(len(word)); word, rest = cutWord(rest) {
 		word = targetName(strings.ReplaceAll(word, `\:`, ":"))
-		if hasWildcard(word) {
+		if paths.HasWildcard(word) {
 			if matches, _ := m.glob(word); len(matches) > 0 {
 				names = append(names, matches...)
 				continue

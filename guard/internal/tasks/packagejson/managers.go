@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/tasks/walk"
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
@@ -208,7 +209,7 @@ func (p *planner) everyYarnPackage(a *arguments, dir, name string) []*manifest {
 
 // isModernYarn reports whether the disk shows Yarn 2 or later, which runs no hooks.
 func (p *planner) isModernYarn(start string) bool {
-	for dir := range upwards(start) {
+	for _, dir := range walk.Upwards(start) {
 		if m := p.at(dir); m != nil && m.onDisk && p.spend(len(m.json)/4) {
 			if version, ok := strings.CutPrefix(text(m.json.Get("packageManager")), "yarn@"); ok {
 				return !strings.HasPrefix(version, "1.")

@@ -143,20 +143,10 @@ func members(object rawjson.Value) iter.Seq2[string, rawjson.Value] {
 	}
 }
 
-// upwards yields a directory and then those above it.
-func upwards(dir string) iter.Seq[string] {
-	const deepest = 64
-	return func(yield func(string) bool) {
-		for i := 0; i < deepest && yield(dir) && !paths.IsRoot(dir); i++ {
-			dir = walk.Parent(dir)
-		}
-	}
-}
-
 // nearest returns the package that a directory belongs to, or nil. A manifest that cannot be
 // seen may be the one that counts, so the search goes on only past one that is known to be missing.
 func (p *planner) nearest(start string) *manifest {
-	for dir := range upwards(start) {
+	for _, dir := range walk.Upwards(start) {
 		if p.read(dir, "package.json").Knowledge != facts.Missing {
 			return p.at(dir)
 		}

@@ -129,7 +129,7 @@ func (p *planner) denoConfig(named string) *manifest {
 		file := p.dirFrom(named)
 		return p.parseManifest(p.read(walk.Parent(file), path.Base(file)), "tasks")
 	}
-	for dir := range upwards(p.Command.Dir) {
+	for _, dir := range walk.Upwards(p.Command.Dir) {
 		file := p.read(dir, "deno.json")
 		if !file.Exists() {
 			file = p.read(dir, "deno.jsonc")

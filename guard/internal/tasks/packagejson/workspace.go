@@ -8,6 +8,7 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/lang/yamlfile"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
+	"github.com/interlock-dev/interlock/guard/internal/tasks/walk"
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
@@ -21,7 +22,7 @@ type workspace struct {
 
 // workspaceOf looks upwards for the file that lists the packages. With none, the nearest package stands alone.
 func (p *planner) workspaceOf(start string) workspace {
-	for dir := range upwards(start) {
+	for _, dir := range walk.Upwards(start) {
 		if patterns := p.patternsAt(dir); len(patterns) > 0 {
 			return workspace{dir: dir, root: p.at(dir), patterns: patterns}
 		}
@@ -141,7 +142,7 @@ func (s *search) expand(dir string, pattern []string, depth int) {
 				s.expand(path.Join(dir, name), pattern, depth+1)
 			}
 		}
-	case !strings.ContainsAny(pattern[0], "*?["):
+	case !paths.HasWildcard(pattern[0]):
 		s.expand(path.Join(dir, pattern[0]), pattern[1:], depth+1)
 	default:
 		for _, name := range s.list(dir) {
