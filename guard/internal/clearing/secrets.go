@@ -52,7 +52,7 @@ func aimsAtSecret(pattern string) bool {
 			return false
 		}
 		for name := range strings.FieldsSeq(names) {
-			if ok, _ := path.Match(part, name); ok {
+			if paths.Match(part, name) {
 				return true
 			}
 		}

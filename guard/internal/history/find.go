@@ -125,8 +125,7 @@ func (f *Files) touches(c *change, file string) bool {
 func (f *Files) matches(c *change, changed, file string) bool {
 	if c.glob {
 		f.Paths.Work.Spend(len(changed) + len(file))
-		matched, _ := path.Match(changed, file) // a pattern that is broken matches nothing
-		return matched
+		return paths.Match(changed, file)
 	}
 	return f.Paths.Equal(changed, file) || c.verb == removes && f.Paths.Within(changed, file)
 }

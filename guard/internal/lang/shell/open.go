@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/paths"
 )
 
 // mostMatches bounds the files that one pattern stands for.
@@ -82,7 +83,7 @@ func (r *Reader) matches(abs string) []string {
 	dir, pattern := path.Split(abs)
 	var matches []string
 	for _, name := range r.Files.List(path.Clean(dir)) {
-		if fits, _ := path.Match(pattern, name); !fits {
+		if !paths.Match(pattern, name) {
 			continue
 		}
 		if len(matches) == mostMatches {

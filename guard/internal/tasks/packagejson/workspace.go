@@ -197,8 +197,7 @@ func (p *planner) matches(pattern, name string) bool {
 		if !p.spend(1 + len(choice)*len(name)/16) {
 			return false
 		}
-		ok, _ := path.Match(strings.ReplaceAll(choice, "/", "\x00"), name) // A broken pattern matches nothing.
-		return ok
+		return paths.Match(strings.ReplaceAll(choice, "/", "\x00"), name)
 	})
 }
 
