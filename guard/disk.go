@@ -23,6 +23,16 @@ func (d disk) Resolve(path string) string {
 	return answer
 }
 
+func (d disk) Exists(path string) bool {
+	exists, _ := d.Stat(path)
+	return exists
+}
+
+func (d disk) IsDir(path string) bool {
+	_, isDir := d.Stat(path)
+	return isDir
+}
+
 func (d disk) Repository(dir string) (facts.Repository, bool) {
 	r, ok := d.Disk.Repository(dir)
 	return facts.Repository{

@@ -201,6 +201,5 @@ func (p *proof) exists(file string) bool {
 	if file == "" || p.x.Disk == nil || p.otherDir != "" {
 		return file == ""
 	}
-	exists, _ := p.x.Disk.Stat(p.x.Paths.Abs(p.dir, file))
-	return exists
+	return p.x.Disk.Exists(p.x.Paths.Abs(p.dir, file))
 }

@@ -5,6 +5,9 @@ type Disk interface {
 	// Resolve follows the symbolic links in as much of path as exists.
 	Resolve(path string) string
 	Stat(path string) (exists, dir bool)
+	// Exists and IsDir are the two halves of Stat.
+	Exists(path string) bool
+	IsDir(path string) bool
 	Repository(dir string) (Repository, bool)
 }
 

@@ -247,7 +247,7 @@ func (d *discard) removeWorktree() {
 	if err != nil || slices.ContainsFunc(all, isOther) || d.past.madeWorktree {
 		d.giveUp()
 	}
-	if exists, _ := d.Disk.Stat(dir); !exists && !d.past.unknownUntracked {
+	if !d.Disk.Exists(dir) && !d.past.unknownUntracked {
 		return
 	}
 	worktree, ok := d.repositoryAt(dir)

@@ -125,14 +125,9 @@ func (f *Finder) find(c *facts.Command) Loss {
 	return loss
 }
 
-func (f *Finder) isDir(abs string) bool {
-	_, isDir := f.Disk.Stat(abs)
-	return isDir
-}
-
 // lose notes a file by its path in the repository.
 func (d *discard) lose(relative string, kind Kind) {
-	if d.isDir(d.abs(relative)) {
+	if d.Disk.IsDir(d.abs(relative)) {
 		relative = path.Clean(relative) + "/"
 	}
 	if kind == Untracked && generated.Is(relative, generated.NotIgnored) ||

@@ -139,9 +139,9 @@ func (d *discard) replayEffects(c *facts.Command) {
 				d.past.gone = append(d.past.gone, place)
 			}
 			d.past.unknownUntracked = d.past.unknownUntracked || path.Base(abs) == ".gitignore"
-		case !e.Access.Writes(), e.Access == facts.WriteInto && !e.Fills && d.isDir(abs):
+		case !e.Access.Writes(), e.Access == facts.WriteInto && !e.Fills && d.Disk.IsDir(abs):
 			// What a copy brings into a directory has an effect of its own.
-		case e.Maybe && e.From != "" && !d.isDir(path.Dir(abs)) && len(c.Operands) == 2:
+		case e.Maybe && e.From != "" && !d.Disk.IsDir(path.Dir(abs)) && len(c.Operands) == 2:
 			// The destination itself has been noted.
 		case e.Path.Glob || paths.HasWildcard(e.From):
 			d.write(abs[:strings.LastIndexByte(abs[:strings.IndexAny(abs+"*", paths.Wildcards)], '/')+1])

@@ -93,7 +93,7 @@ func (d *discard) save(untrackedToo bool) {
 	p.savedTracked, p.savedStaged, p.unknownTracked, p.unstaged = true, true, false, false
 	p.mayBeAdded, p.added, p.addedAll = nil, nil, false
 	p.written = slices.DeleteFunc(p.written, func(file string) bool {
-		return !d.isDir(d.abs(file)) && d.isTrackedFile(file)
+		return !d.Disk.IsDir(d.abs(file)) && d.isTrackedFile(file)
 	})
 	if untrackedToo {
 		p.savedUntracked, p.unknownUntracked = true, false

@@ -48,7 +48,7 @@ func (f *Finder) repositoryOf(c *facts.Command, dir string) (gitquery.Repository
 }
 
 func (f *Finder) repositoryAt(dir string) (gitquery.Repository, bool) {
-	if paths.HasMark(dir) || !f.isDir(dir) {
+	if paths.HasMark(dir) || !f.Disk.IsDir(dir) {
 		return gitquery.Repository{}, false
 	}
 	dir = f.Disk.Resolve(dir)

@@ -116,8 +116,7 @@ func (d *discard) existing(files []string) []string {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(files), func(file string) bool {
-		exists, _ := d.Disk.Stat(d.abs(file))
-		return !exists
+		return !d.Disk.Exists(d.abs(file))
 	})
 }
 
@@ -130,7 +129,7 @@ func (d *discard) loseWhatIsInTheWay(arriving []string, source string) {
 		}
 	}
 	for _, dir := range d.existing(slices.Sorted(maps.Keys(parents))) {
-		if !d.isDir(d.abs(dir)) && !d.isTrackedFile(dir) {
+		if !d.Disk.IsDir(d.abs(dir)) && !d.isTrackedFile(dir) {
 			inTheWay = append(inTheWay, dir)
 		}
 	}

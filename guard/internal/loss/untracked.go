@@ -58,7 +58,7 @@ func (d *discard) clean() {
 		}
 	}
 	// With --force twice a repository goes too, even one that has the name of a tool's output.
-	if forces > 1 && slices.ContainsFunc(names, func(name string) bool { return d.isDir(d.abs(name + "/.git")) }) {
+	if forces > 1 && slices.ContainsFunc(names, func(name string) bool { return d.Disk.IsDir(d.abs(name + "/.git")) }) {
 		d.giveUp()
 	}
 }
@@ -118,7 +118,7 @@ func (d *discard) sweep(removes func(file string) bool, named places) []gitquery
 		overlaps := func(place string) bool {
 			return place == "" || d.Paths.Within(place, file) || d.Paths.Within(file, place)
 		}
-		if slices.ContainsFunc(named, overlaps) && (d.isDir(d.abs(file)) || !d.isTrackedFile(file)) {
+		if slices.ContainsFunc(named, overlaps) && (d.Disk.IsDir(d.abs(file)) || !d.isTrackedFile(file)) {
 			d.lose(file, Untracked)
 			d.loss.BeyondCopies = true
 		}

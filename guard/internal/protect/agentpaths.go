@@ -136,7 +136,7 @@ func (s *agentScan) compareLinked(dir *agentDir) {
 		location = path.Join(s.x.Paths.Workspace, dir.Path)
 	}
 	installed := s.x.Paths.Abs(s.x.Call.Dir, location+"/"+dir.Install)
-	if !s.exists(installed) {
+	if !s.x.Disk.Exists(installed) {
 		return
 	}
 	target, isLink := Linked(s.x, installed)
@@ -193,11 +193,6 @@ func (s *agentScan) isSettingsOfSubdirectory() bool {
 
 func (s *agentScan) note(i impact) { s.worst = max(s.worst, i) }
 
-func (s *agentScan) exists(abs string) bool {
-	exists, _ := s.x.Disk.Stat(abs)
-	return exists
-}
-
 // compare notes what the change does to each file of a directory that lies at dirPath below the changed path's root.
 func (s *agentScan) compare(dir *agentDir, changed splitPath, dirPath string) {
 	if s.x.Paths.Work.Spend(workPerAgentDir); s.ch.glob {
@@ -247,7 +242,7 @@ func (s *agentScan) noteIfPresent(file agentFile, abs string, o overlap, isAgent
 	hasDisk := s.x.Disk != nil && !paths.HasMark(abs)
 	// A copy into a parent directory adds to it, and may leave the file as it is.
 	isCopy := s.ch.access == facts.Write && o.ahead != ""
-	switch present := hasDisk && s.exists(abs); {
+	switch present := hasDisk && s.x.Disk.Exists(abs); {
 	case present && !isCopy:
 		s.note(file.impact)
 	case present, isAgentsOwn && !o.byPattern, !hasDisk && !isCopy && !s.isMeantForCaches():

@@ -71,11 +71,7 @@ func takesMachineDir(x *rules.Context, ch change) bool {
 
 // hasMachineDir is false where there is no disk to ask.
 func hasMachineDir(x *rules.Context, parent string) bool {
-	if x.Disk == nil {
-		return false
-	}
-	exists, _ := x.Disk.Stat(parent + "/" + machineDirName)
-	return exists
+	return x.Disk != nil && x.Disk.Exists(parent+"/"+machineDirName)
 }
 
 // mentionsMachineDir looks in text whose structure is unknown.

@@ -88,8 +88,7 @@ func aimsAt(x *rules.Context, abs, pattern, dir string) bool {
 	case x.Disk == nil:
 		return false
 	}
-	exists, _ := x.Disk.Stat(x.Paths.Abs(x.Paths.Workspace, dir))
-	return exists
+	return x.Disk.Exists(x.Paths.Abs(x.Paths.Workspace, dir))
 }
 
 // takesPolicyDir reports whether a change carries off the user's directory from above.

@@ -35,8 +35,7 @@ func isMissing(x *rules.Context, abs string) bool {
 			return paths.Match(name, file)
 		})
 	}
-	exists, _ := x.Disk.Stat(abs)
-	return !exists
+	return !x.Disk.Exists(abs)
 }
 
 // installsHook reports whether a script links or copies a file of the project into Git's hooks, or adds a new hook.

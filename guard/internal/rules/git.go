@@ -88,8 +88,7 @@ func plainGitDir(x *Context, c *facts.Command) (string, bool) {
 	for _, step := range globals.Values("-C") {
 		dir = x.Paths.Abs(dir, step.Text)
 	}
-	_, isDir := x.Disk.Stat(dir)
-	return x.Disk.Resolve(dir), isDir && !paths.HasMark(dir)
+	return x.Disk.Resolve(dir), x.Disk.IsDir(dir) && !paths.HasMark(dir)
 }
 
 // reachesBeyondWorktree spots the discards that also move a shared branch or enter other repositories.

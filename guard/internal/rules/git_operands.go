@@ -29,8 +29,7 @@ func namesPath(x *Context, c *facts.Command, w facts.Word) bool {
 		return true
 	}
 	if x.Disk != nil && !c.Remote {
-		exists, _ := x.Disk.Stat(x.Abs(c, w))
-		return exists
+		return x.Disk.Exists(x.Abs(c, w))
 	}
 	top, _, _ := strings.Cut(name, "/")
 	lastPart := name[strings.LastIndexAny(name, "/-")+1:]

@@ -72,7 +72,7 @@ func Of(call *facts.Call, config Config) []Stake {
 			continue
 		}
 		for _, dir := range [...]string{c.Dir, c.DirIfCdFails} {
-			if dir != "" && (dir == c.Dir || !f.isDir(c.Dir)) {
+			if dir != "" && (dir == c.Dir || !f.Disk.IsDir(c.Dir)) {
 				f.command(c, dir)
 			}
 		}
@@ -196,16 +196,11 @@ func (f *finder) write(s Stake, e facts.Effect, dir string) Stake {
 			s.Change, s.Source = Unknown, ""
 		}
 		s.IsPattern = s.IsPattern || e.Maybe && paths.HasWildcard(paths.Base(e.From))
-	case e.Maybe, e.Fills && f.isDir(s.Path):
+	case e.Maybe, e.Fills && f.Disk.IsDir(s.Path):
 	default:
 		s.Change = Overwrite
 	}
 	return s
-}
-
-func (f *finder) isDir(abs string) bool {
-	_, isDir := f.Disk.Stat(abs)
-	return isDir
 }
 
 // add takes a path with unknown parts for a pattern, of which any file may be meant.

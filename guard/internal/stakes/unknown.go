@@ -96,7 +96,7 @@ func (f *finder) guess(dir string, w facts.Word) {
 	}
 	f.guesses++
 	abs := f.Paths.Abs(dir, text)
-	if exists, _ := f.Disk.Stat(abs); (exists || w.Glob) && f.isPersonal(abs) && !f.roots[abs] {
+	if (f.Disk.Exists(abs) || w.Glob) && f.isPersonal(abs) && !f.roots[abs] {
 		f.add(Stake{Path: abs, IsPattern: w.Glob})
 	}
 }

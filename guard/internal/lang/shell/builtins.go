@@ -114,8 +114,7 @@ func (r *Reader) surelyExists(dir string) bool {
 	if r.Disk == nil || r.remote || paths.HasMark(dir) {
 		return false
 	}
-	_, isDir := r.Disk.Stat(dir)
-	return isDir
+	return r.Disk.IsDir(dir)
 }
 
 func (r *Reader) eval(c *facts.Command) {
