@@ -6,7 +6,6 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/protect"
 	"github.com/interlock-dev/interlock/guard/internal/rules"
-	"github.com/interlock-dev/interlock/guard/policy"
 )
 
 // applyRules reports the first denial, and failing that the first ask.
@@ -43,13 +42,13 @@ func (in *inspection) applyRules() rules.Finding {
 
 func (in *inspection) matchCommand(c *facts.Command) *rules.Rule {
 	x := &in.context
-	failClosed, paranoidRm, paranoidInterpreters := x.FailClosed, x.ParanoidRm, x.ParanoidInterpreters
+	safety := x.Safety
 	if c.Followed() {
 		// The stricter levels stop what cannot be resolved, and scripts are full of that.
-		x.FailClosed, x.ParanoidRm, x.ParanoidInterpreters = false, false, false
+		x.FailClosed, x.ParanoidRM, x.ParanoidInterpreters = false, false, false
 	}
 	matched := commandRules().Match(x, c)
-	x.FailClosed, x.ParanoidRm, x.ParanoidInterpreters = failClosed, paranoidRm, paranoidInterpreters
+	x.Safety = safety
 	if matched == nil || matched.Ask {
 		return cmp.Or(in.matchCustom(c), matched)
 	}
@@ -71,9 +70,4 @@ func (in *inspection) matchCustom(c *facts.Command) *rules.Rule {
 		}
 	}
 	return nil
-}
-
-func applySafety(x *rules.Context, s policy.Safety) {
-	x.FailClosed, x.WorktreeMode = s.FailClosed, s.WorktreeMode
-	x.ParanoidRm, x.ParanoidInterpreters = s.ParanoidRM, s.ParanoidInterpreters
 }

@@ -43,8 +43,7 @@ func (r Rule) On(snapshot *policy.Snapshot, level policy.Level) bool {
 
 // OnWith is On for an exact set of switches, such as Snapshot.Safety gives for an agent's environment.
 func (r Rule) OnWith(snapshot *policy.Snapshot, safety policy.Safety) bool {
-	x := rules.Context{Policy: snapshot}
-	applySafety(&x, safety)
+	x := rules.Context{Policy: snapshot, Safety: safety}
 	return r.definition != nil && x.IsOn(r.definition)
 }
 

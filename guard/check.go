@@ -94,8 +94,7 @@ func (in *inspection) resolveLevel() rules.Finding {
 	}
 	safety := in.snapshot.Safety(in.env.Level, in.env.Getenv)
 	in.level = safety.Level
-	in.context.Policy = in.snapshot
-	applySafety(&in.context, safety)
+	in.context.Policy, in.context.Safety = in.snapshot, safety
 	in.context.JudgesByLoss = !safety.FailClosed
 	in.context.SavesDiscards = in.keepsCopies() && in.snapshot.Undo().AllowDiscards
 	return rules.Finding{}

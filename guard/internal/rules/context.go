@@ -16,9 +16,8 @@ type Context struct {
 	Repository facts.Repository
 	// Policy is never nil. The protection of the policy's files and of Git must depend neither on it
 	// nor on the switches.
-	Policy                                       *policy.Snapshot
-	FailClosed, ParanoidRm, ParanoidInterpreters bool
-	WorktreeMode                                 bool
+	Policy *policy.Snapshot
+	policy.Safety
 	// Loss may be nil. With JudgesByLoss, a Git discard that loses nothing passes. With SavesDiscards, so
 	// does one that loses only files, because they are copied first.
 	Loss                        *loss.Finder
@@ -83,7 +82,7 @@ func (x *Context) IsOn(r *Rule) bool {
 	case FailClosed:
 		byDefault = byDefault && x.FailClosed
 	case ParanoidRm:
-		byDefault = byDefault && x.ParanoidRm
+		byDefault = byDefault && x.ParanoidRM
 	case ParanoidInterpreters:
 		byDefault = byDefault && x.ParanoidInterpreters
 	}

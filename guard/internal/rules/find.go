@@ -136,9 +136,9 @@ func mayDeleteBelow(x *Context, find *facts.Command, start facts.Word, narrow bo
 	case Disposable:
 		return true
 	case InsideCwd:
-		return !x.ParanoidRm
+		return !x.ParanoidRM
 	case CwdSelf:
-		return narrow && !x.ParanoidRm
+		return narrow && !x.ParanoidRM
 	case OutsideCwd:
 		return narrow && x.Class(find, start) == paths.TempRoot
 	}
