@@ -1,6 +1,11 @@
 package guard
 
-import "github.com/interlock-dev/interlock/guard/policy"
+import (
+	"encoding/json"
+
+	"github.com/interlock-dev/interlock/guard/internal/paths"
+	"github.com/interlock-dev/interlock/guard/policy"
+)
 
 // Call is one tool call as the agent would run it.
 type Call struct {
@@ -8,6 +13,12 @@ type Call struct {
 	Tool string
 	// Input is JSON: an object, or a string for a tool that takes free text.
 	Input []byte
+}
+
+// ShellCall returns the call that runs command in a POSIX shell.
+func ShellCall(command string) Call {
+	input, _ := json.Marshal(map[string]string{"command": command}) // Strings always encode.
+	return Call{Tool: "Bash", Input: input}
 }
 
 // Environment is what is known of the place where a call would run. The zero
@@ -52,39 +63,16 @@ type Clearing struct {
 	Reserved []string
 }
 
-// Disk is the guard's only view of a file system. Paths are absolute.
-type Disk interface {
-	// Resolve follows the symbolic links in as much of path as exists.
-	Resolve(path string) string
-	// Stat reports whether path exists, and whether it is a directory.
-	Stat(path string) (exists, dir bool)
-	// Repository finds the Git work tree that holds dir.
-	Repository(dir string) (Repository, bool)
-}
-
-// FileDisk is a Disk that can also be read. With one, a call is judged together with the scripts,
-// tasks and SQL files that it runs, and by what it is aimed at.
-type FileDisk interface {
-	Disk
-	// ReadFile returns at most limit bytes from the start of a regular file. It must not wait for a
-	// pipe or a device. For a file that does not exist, the error is fs.ErrNotExist.
-	ReadFile(path string, limit int) ([]byte, error)
-	// ReadDir returns at most limit of the names in a directory, in any order.
-	ReadDir(path string, limit int) ([]string, error)
-}
-
-// GitDisk is a Disk that can also ask Git. With one, a Git discard that loses nothing passes at the
-// standard level, and the denial of any other says what is at stake.
-type GitDisk interface {
-	Disk
-	// Git returns what git prints in dir, for a subcommand that only reads. It must take no lock, and run
-	// nothing that the repository configures. The error for a failing exit status has a method ExitCode.
-	Git(dir string, args ...string) ([]byte, error)
-}
-
-// Repository locates a Git work tree and its metadata.
-type Repository struct {
-	Root string
-	// GitDir and CommonDir differ in a linked worktree.
-	GitDir, CommonDir string
+// paths returns what resolves and classifies paths in this environment.
+func (env Environment) paths() paths.Resolver {
+	config := paths.Config{
+		Workspace:       env.Workspace,
+		Home:            env.Home,
+		Trusted:         env.Trusted,
+		CaseInsensitive: env.CaseInsensitive,
+	}
+	if env.Getenv != nil {
+		config.TempDir = env.Getenv("TMPDIR")
+	}
+	return paths.New(config)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/protect"
 	"github.com/interlock-dev/interlock/guard/internal/rules"
 	"github.com/interlock-dev/interlock/guard/policy"
@@ -68,6 +69,17 @@ func (in *inspection) boundRecursion() rules.Finding {
 }
 
 func (in *inspection) boundSize() rules.Finding { return rules.PastLimit(in.facts.Exceeded) }
+
+func (in *inspection) locateRepository() rules.Finding {
+	gitDir := in.paths.Abs(in.paths.Workspace, ".git")
+	in.context.Repository = facts.Repository{Root: in.paths.Workspace, GitDir: gitDir, CommonDir: gitDir}
+	if in.context.Disk != nil && !paths.HasMark(in.facts.Dir) {
+		if repository, ok := in.context.Disk.Repository(in.facts.Dir); ok {
+			in.context.Repository = repository
+		}
+	}
+	return rules.Finding{}
+}
 
 func (in *inspection) protectPolicy() rules.Finding {
 	if found := protect.PolicyFiles(&in.context); found.Rule != nil {

@@ -4,8 +4,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/interlock-dev/interlock/guard/internal/facts"
-	"github.com/interlock-dev/interlock/guard/internal/loss"
 	"github.com/interlock-dev/interlock/guard/internal/stakes"
 )
 
@@ -80,40 +78,4 @@ func (in *inspection) isDisposable(abs string) bool {
 	x := in.context
 	x.Policy = in.snapshot
 	return x.IsDisposable(abs)
-}
-
-// newLossFinder is nil where Git cannot be asked. Only an agent's own shell is known to be here: that of a
-// server, or one into which keys are typed, may be in any directory of any machine.
-func (in *inspection) newLossFinder() *loss.Finder {
-	disk, ok := in.env.Disk.(GitDisk)
-	if !ok || !in.request.OwnTool || !slices.ContainsFunc(in.facts.Commands, loss.IsDiscard) {
-		return nil
-	}
-	return in.finderOn(disk)
-}
-
-// finderOn shares Git's answers with the other finders of this check.
-func (in *inspection) finderOn(disk GitDisk) *loss.Finder {
-	if in.git == nil {
-		in.git = &git{disk: disk, answers: map[string]gitAnswer{}}
-	}
-	return &loss.Finder{Config: loss.Config{
-		Call: &in.facts, Pending: in.env.History.pending(in.paths.Work), Paths: &in.paths, Disk: in.context.Disk,
-		Getenv: in.context.Getenv, Git: in.git.ask, KeepsCopies: in.keepsCopies(),
-	}}
-}
-
-// sayWhatIsLost adds to the reason for stopping a discard.
-func (in *inspection) sayWhatIsLost(d *Decision, c *facts.Command) {
-	found := in.context.Loss.Of(c)
-	switch counts := found.String(); {
-	case counts == "":
-	case found.Known:
-		d.Reason += " At stake: " + counts + "."
-	default:
-		d.Reason += " At stake: at least " + counts + "."
-	}
-	if found.IsOnlyFiles() && !found.IsNone() && in.keepsCopies() {
-		d.Reason += " If the user lets it run, `interlock undo` can bring the files back."
-	}
 }
