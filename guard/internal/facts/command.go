@@ -37,8 +37,8 @@ type Command struct {
 	Dir string
 	// DirIfCdFails is where it runs if an earlier, unchecked cd failed, or "".
 	DirIfCdFails string
-	// After is the latest command that has surely run if this one does, or nil. Of a chain or a pipeline
-	// that has ended only the first counts, and none of a branch or a subshell. AfterSuccess says that it also succeeded.
+	// After is the latest command that has surely run if this one does, or nil. Of a chain or a pipeline that has ended
+	// only the first counts, and none of a branch or a subshell. AfterSuccess says that it also succeeded.
 	After        *Command
 	AfterSuccess bool
 	// AtAnyTime says that it runs in the background or in a while loop, so long after the commands before it.
@@ -149,19 +149,3 @@ func (c *Command) Follows(earlier *Command) (ran, succeeded bool) {
 //
 //go:noinline
 func (c *Command) Through(wrapper string) bool { return slices.Contains(c.Via, wrapper) }
-
-// FedByFind returns the find whose output reaches the command, perhaps through filters, or nil.
-func (c *Command) FedByFind() *Command {
-	const longestFilterChain = 8
-	from := c.Stdin.From
-	for range longestFilterChain {
-		if from == nil || !from.FiltersLines {
-			break
-		}
-		from = from.Stdin.From
-	}
-	if from != nil && from.Find != nil {
-		return from
-	}
-	return nil
-}

@@ -159,3 +159,36 @@ func (r *Reader) weighTurns(name string, mark int) {
 		}
 	}
 }
+
+// weighWords notes what is in doubt about a command's words.
+func (r *Reader) weighWords(c *facts.Command) {
+	weigh := func(w facts.Word, mayBeUnknown bool) {
+		// After a cd that may have failed, ".." could lead anywhere.
+		mayClimb := c.DirIfCdFails != "" && climbs(w.Text)
+		if mayClimb || w.Dynamic() && !mayBeUnknown || strings.ContainsAny(w.Text, paths.Item+paths.Fetched) {
+			r.Unsure()
+		}
+		r.call.Understood = r.call.Understood && !w.Dynamic()
+	}
+	if c.Guessed || !c.Name.Literal() || paths.HasMark(c.Dir) {
+		r.Unsure()
+	}
+	for _, w := range c.Args {
+		if c.Feeder != nil {
+			w.Text = strings.ReplaceAll(w.Text, paths.Item, "")
+		}
+		weigh(w, true)
+	}
+	for _, a := range c.Env {
+		weigh(a.Value, true)
+	}
+	for _, f := range c.Redirects {
+		weigh(f.Target, false)
+	}
+}
+
+// climbs reports whether a word may name a parent directory, as "./..." and "main..HEAD" do not.
+func climbs(text string) bool {
+	return strings.HasSuffix(text, "..") && !strings.HasSuffix(text, "/...") ||
+		strings.Contains(text, "../") || strings.Contains(text, `..\`) || strings.Contains(text, "..,")
+}

@@ -43,26 +43,3 @@ func (r *Reader) readCodeFile(c *facts.Command, language facts.Language, source 
 		})
 	}
 }
-
-// readPowerShellFile follows the statements at the top of a script. The reader of that language does not
-// know which branches and functions a run reaches, so it leaves out every block.
-func (r *Reader) readPowerShellFile(source string) {
-	r.derivedText, r.stdin = true, input{}
-	r.powerShellTop, r.source = r.depth+1, source
-	r.readForeign(facts.PowerShell, source)
-}
-
-// placeForeign finds the line of a command in a PowerShell script, and reports whether it is to be followed.
-func (r *Reader) placeForeign(c *facts.Command) bool {
-	if !r.followed() || r.firstLine == 0 || r.powerShellTop == 0 {
-		return true
-	}
-	if r.depth > r.powerShellTop || !r.spendBytes(len(r.source)/64) {
-		r.call.Unfollowed = true
-		return false
-	}
-	if at := strings.Index(r.source, c.Raw); at >= 0 {
-		r.at.Line = r.firstLine + strings.Count(r.source[:at], "\n")
-	}
-	return true
-}

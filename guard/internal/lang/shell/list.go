@@ -19,29 +19,6 @@ func (r *Reader) Run(c *facts.Command) {
 	}
 }
 
-// runForeign follows a command of another dialect, which keeps its own directory and input.
-func (r *Reader) runForeign(c *facts.Command) {
-	if !r.placeForeign(c) {
-		return
-	}
-	outer := r.stdin
-	r.subshell(func() {
-		if c.Dir != "" {
-			r.dirs = []string{c.Dir}
-		}
-		r.stdin = input{connected: c.Stdin.Known || c.Stdin.From != nil, text: c.Stdin.Text, from: c.Stdin.From}
-		if from := c.Stdin.From; from != nil && !c.Stdin.Known {
-			if r.stdin.text = paths.Output; from.Fetches {
-				r.stdin.text = paths.Fetched
-			}
-		}
-		if r.spend(1 + len(c.Args)); r.list(c) {
-			r.follow(c)
-		}
-	})
-	r.stdin = outer
-}
-
 func (r *Reader) runWords(words []facts.Word, raw string) {
 	if len(words) > 0 {
 		r.Run(&facts.Command{Name: words[0], Args: words[1:], Raw: raw})
@@ -97,37 +74,4 @@ func (r *Reader) upstreamWords() int {
 
 func onlyMarks(text string) bool {
 	return text != "" && strings.Trim(text, paths.Output+paths.Fetched) == ""
-}
-
-// weighWords notes what is in doubt about a command's words.
-func (r *Reader) weighWords(c *facts.Command) {
-	weigh := func(w facts.Word, mayBeUnknown bool) {
-		// After a cd that may have failed, ".." could lead anywhere.
-		mayClimb := c.DirIfCdFails != "" && climbs(w.Text)
-		if mayClimb || w.Dynamic() && !mayBeUnknown || strings.ContainsAny(w.Text, paths.Item+paths.Fetched) {
-			r.Unsure()
-		}
-		r.call.Understood = r.call.Understood && !w.Dynamic()
-	}
-	if c.Guessed || !c.Name.Literal() || paths.HasMark(c.Dir) {
-		r.Unsure()
-	}
-	for _, w := range c.Args {
-		if c.Feeder != nil {
-			w.Text = strings.ReplaceAll(w.Text, paths.Item, "")
-		}
-		weigh(w, true)
-	}
-	for _, a := range c.Env {
-		weigh(a.Value, true)
-	}
-	for _, f := range c.Redirects {
-		weigh(f.Target, false)
-	}
-}
-
-// climbs reports whether a word may name a parent directory, as "./..." and "main..HEAD" do not.
-func climbs(text string) bool {
-	return strings.HasSuffix(text, "..") && !strings.HasSuffix(text, "/...") ||
-		strings.Contains(text, "../") || strings.Contains(text, `..\`) || strings.Contains(text, "..,")
 }

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -8,6 +9,9 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
 )
+
+// fullIterations is how many turns of literal loops are followed one by one.
+const fullIterations = 128
 
 // mostTurns bounds a loop that works through a script's arguments.
 const mostTurns = 64
@@ -112,4 +116,57 @@ func (r *Reader) calledTurns(name string, items []facts.Word, body []*syntax.Stm
 		r.doubtChangesSince(mark)
 	}
 	r.outcome = outcome{}
+}
+
+func (r *Reader) forLoop(loop *syntax.ForClause) {
+	iter, ok := loop.Loop.(*syntax.WordIter)
+	if !ok {
+		r.expression(loop.Loop)
+		if r.followed() {
+			r.loop(func() { r.calledTurns("_", []facts.Word{{Text: paths.Output}}, loop.Do) })
+		} else {
+			r.maybe(func() { r.statements(loop.Do) })
+		}
+		return
+	}
+	items := r.positional("@")
+	if iter.InPos.IsValid() {
+		items = nil
+		r.eachAlternative(func() { items = append(items, r.fields(iter.Items)...) })
+	}
+	if len(items) == 0 && !r.followed() || loop.Select {
+		r.Unsure()
+		items = append(items, facts.Word{Text: paths.Output})
+	}
+	if r.followed() {
+		r.loop(func() { r.calledTurns(iter.Name.Value, items, loop.Do) })
+		return
+	}
+	if slices.ContainsFunc(items, isUncounted) {
+		defer r.weighTurns(iter.Name.Value, len(r.trail))
+	}
+	outer, dirs := r.derivedText, r.dirs
+	for i, item := range items {
+		// Past the bound, one ordinary name stands for the rest.
+		r.iterations++
+		pastBound := r.iterations > fullIterations || r.derived > facts.MaxDerivedTokens/2
+		if i > 0 && pastBound && isOrdinaryName(item.Text) {
+			r.Unsure()
+			continue
+		}
+		// A turn runs only if there is an item, so the variable is not empty.
+		if item.Text = strings.ReplaceAll(item.Text, paths.Variable, paths.Output); item.Text == paths.Output {
+			item.Text = nonEmpty
+		}
+		r.assign(facts.Assignment{Name: iter.Name.Value, Value: item}, iter.Name.Value+"="+item.Raw)
+		r.statements(loop.Do)
+		r.derivedText = true
+	}
+	if r.derivedText = outer; !slices.Equal(dirs, r.dirs) {
+		r.Unsure()
+	}
+}
+
+func isOrdinaryName(text string) bool {
+	return text != "" && facts.IsNameByte(text[0]) && !strings.Contains(text, "..") && !strings.Contains(text, " ")
 }

@@ -10,7 +10,6 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
-	"github.com/interlock-dev/interlock/guard/internal/lang/powershell"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
 	"github.com/interlock-dev/interlock/guard/internal/toolcall"
 	"github.com/interlock-dev/interlock/guard/policy"
@@ -142,65 +141,6 @@ func (r *Reader) ReadComputed(texts []string) {
 	r.scanPieces(texts)
 }
 
-func (r *Reader) readForeign(dialect facts.Dialect, source string) {
-	if r.derivedText && !r.spendBytes(len(source)) {
-		return
-	}
-	const workPerForeignByte = 150
-	if !r.pay(workPerForeignByte * len(source)) {
-		return
-	}
-	if dir := powershell.Read(source, dialect, r.dir(), r.Paths, r); dir != "" {
-		r.dirs = []string{dir}
-	}
-}
-
-// readEitherDialect reads source that looks like PowerShell as that too. A tool
-// whose shell depends on the machine may run PowerShell, so for it source that is only valid
-// there leaves no gap.
-func (r *Reader) readEitherDialect(script toolcall.Script) {
-	if script.Sniff && r.Paths.Windows || powershell.Recognize(script.Source) {
-		if script.Sniff && (quotesOperator(script.Source) || namesCmdVariable(script.Source)) {
-			r.Unsure()
-		}
-		r.subshell(func() {
-			r.readForeign(facts.PowerShell, script.Source)
-			r.call.NextDirs = union(r.call.NextDirs, r.dirs)
-		})
-		if script.Sniff {
-			if _, err := r.parse(script.Source); err != nil && !isTooDeep(err) {
-				r.Unsure()
-				r.scan(script.Source)
-				return
-			}
-		}
-	}
-	r.readSource(script.Source)
-	r.runTraps()
-}
-
-// quotesOperator reports whether single quotes hide an operator. The shell may be cmd.exe, to which they are no quotes.
-func quotesOperator(source string) bool {
-	for i, part := range strings.Split(source, "'") {
-		if i%2 == 1 && strings.ContainsAny(part, "&|<>") {
-			return true
-		}
-	}
-	return false
-}
-
-// namesCmdVariable spots "%NAME%", which cmd.exe expands even in quotes. A short name is mostly a format, as in "%h%n".
-func namesCmdVariable(source string) bool {
-	const shortestName = 3
-	parts := strings.Split(source, "%")
-	for i := 1; i < len(parts)-1; i++ {
-		if name, _, _ := strings.Cut(parts[i], ":"); len(name) >= shortestName && facts.LeadingName(name) == name {
-			return true
-		}
-	}
-	return false
-}
-
 // readSource follows POSIX source in the current scope.
 func (r *Reader) readSource(source string) {
 	if r.stopped() || r.derivedText && !r.spendBytes(len(source)) {
@@ -226,14 +166,6 @@ func (r *Reader) readSource(source string) {
 	default:
 		r.Gap(facts.Gap{Kind: facts.Unparsed, Text: source})
 	}
-}
-
-// Script implements facts.Sink.
-func (r *Reader) Script(source, dir string) {
-	r.subshell(func() {
-		r.dirs = []string{dir}
-		r.within("invoke-expression", func() { r.readForeign(facts.PowerShell, source) })
-	})
 }
 
 // Gap implements facts.Sink.
