@@ -41,8 +41,8 @@ type shared struct {
 func (in *inspection) checkWithinBudget(call Call) Decision {
 	var d Decision
 	s, units := in.shared, budgetFor(call, &in.env)
-	if s.budget.Reset(units); work.Do(func() { d = in.judge(call) }) {
-		return in.unlessTooDear(d, units)
+	if s.budget.Reset(units); work.Do(func() { d = in.readAndCheck(call) }) {
+		return in.denyIfCostly(d, units)
 	}
 	if !s.usedKnowledge {
 		return in.pastBudget()
@@ -53,18 +53,18 @@ func (in *inspection) checkWithinBudget(call Call) Decision {
 		in.env.History = nil
 	}
 	stopped := s.stopped
-	if s.budget.Reset(units); !work.Do(func() { d = in.judge(call) }) {
+	if s.budget.Reset(units); !work.Do(func() { d = in.readAndCheck(call) }) {
 		return in.pastBudget()
 	}
 	if d.Cleared = false; stopped.Verdict != "" {
 		d = worse(stopped, d)
 	}
-	return in.unlessTooDear(d, units)
+	return in.denyIfCostly(d, units)
 }
 
-// unlessTooDear is for a call that was read twice, with its files and without. A gateway checks a stopped call
+// denyIfCostly is for a call that was read twice, with its files and without. A gateway checks a stopped call
 // again if the rule is only monitored, so one that took much work both times is stopped for good.
-func (in *inspection) unlessTooDear(d Decision, units int) Decision {
+func (in *inspection) denyIfCostly(d Decision, units int) Decision {
 	if d.Verdict != Allow && !isFinal(d) && in.shared.budget.Spent() > units+units/4 {
 		return in.pastBudget()
 	}

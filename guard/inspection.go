@@ -57,13 +57,13 @@ func (in *inspection) check(call Call) (d Decision) {
 	in.paths = in.env.paths()
 	in.paths.Work = &in.shared.budget
 	if in.nested {
-		return in.judge(call)
+		return in.readAndCheck(call)
 	}
 	return in.checkWithinBudget(call)
 }
 
-// judge reads the call, and checks it with the files that are known.
-func (in *inspection) judge(call Call) Decision {
+// readAndCheck reads the call, and checks it with the files that are known.
+func (in *inspection) readAndCheck(call Call) Decision {
 	in.files, in.computed = files{shared: in.shared}, nil
 	if !in.shared.textOnly {
 		in.files.history = in.env.History

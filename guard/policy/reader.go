@@ -35,7 +35,9 @@ func (r *reader) open(doc Document, inactive string) *node {
 func (r *reader) note(line int, cause, inactive, repair string) {
 	switch {
 	case len(r.problems) < maxProblems:
-		r.problems = append(r.problems, Problem{r.source, line, cause, inactive, repair})
+		r.problems = append(r.problems, Problem{
+			Source: r.source, Line: line, Cause: cause, Inactive: inactive, Repair: repair,
+		})
 	case len(r.problems) == maxProblems:
 		r.problems = append(r.problems, Problem{
 			Source:   r.source,
@@ -59,7 +61,7 @@ func (r *reader) refuse(n *node, cause, repair string) {
 	r.note(n.line, cause, inactive, repair)
 }
 
-func (r *reader) place(n *node) Place { return Place{r.origin, r.source, n.line} }
+func (r *reader) place(n *node) Place { return Place{Origin: r.origin, Source: r.source, Line: n.line} }
 
 // members gives an object's values in order, less nulls and notes such as $schema.
 func (r *reader) members(n *node) []*node {

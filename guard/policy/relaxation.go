@@ -37,11 +37,11 @@ func (l *layer) mayRelax(n *node, from, to string) bool {
 	if l.origin != FromMachine && l.snapshot.HasMachinePolicy() {
 		return l.noteRelaxation(n, from, to, FromMachine)
 	}
-	return l.mayVouch(n, from, to)
+	return l.mayClear(n, from, to)
 }
 
-// mayVouch is mayRelax for a change that lets nothing through which the machine's policy stops.
-func (l *layer) mayVouch(n *node, from, to string) bool {
+// mayClear is mayRelax for a change that lets nothing through which the machine's policy stops.
+func (l *layer) mayClear(n *node, from, to string) bool {
 	var refusedBy Origin
 	switch ban := l.snapshot.tightenOnly; {
 	case l.origin != FromProject:

@@ -74,13 +74,13 @@ func (s *Snapshot) Report() Report {
 }
 
 func (s setting[T]) field(name string, fallback T) Field {
-	return Field{name, fmt.Sprint(s.or(fallback)), cmp.Or(s.Place, Place{Origin: FromDefault})}
+	return Field{Name: name, Value: fmt.Sprint(s.or(fallback)), Place: cmp.Or(s.Place, Place{Origin: FromDefault})}
 }
 
 func (p *protection) fields(section string) []Field {
 	fields := []Field{p.enabled.field(section+".enabled", true)}
 	for _, id := range slices.Sorted(maps.Keys(p.overrides)) {
-		field := Field{section + ".overrides." + id, "off", p.overrides[id].Place}
+		field := Field{Name: section + ".overrides." + id, Value: "off", Place: p.overrides[id].Place}
 		if p.overrides[id].value {
 			field.Value = "on"
 		}

@@ -74,8 +74,8 @@ func (r *reader) rulebookSources(list *node) []RulebookSource {
 	return sources
 }
 
-// shelf loads the rulebooks of one scope.
-type shelf struct {
+// rulebookLoader loads the rulebooks of one scope.
+type rulebookLoader struct {
 	reader
 	snapshot *Snapshot
 	// lost are the rulebooks whose absence has already been explained.
@@ -83,40 +83,40 @@ type shelf struct {
 }
 
 func (s *Snapshot) loadCustomRules(scope Scope, origin Origin) {
-	sh := shelf{reader: reader{source: cmp.Or(scope.Rules.Name, "rulebooks"), origin: origin}, snapshot: s}
+	l := rulebookLoader{reader: reader{source: cmp.Or(scope.Rules.Name, "rulebooks"), origin: origin}, snapshot: s}
 	first := len(s.rulebooks)
-	fields := sh.ruleList(scope.Rules)
+	fields := l.ruleList(scope.Rules)
 	switch {
 	case len(scope.Rulebooks) > maxRulebooks:
-		sh.note(0, "there are more than 64 rulebooks", "all of them", "merge or remove some")
+		l.note(0, "there are more than 64 rulebooks", "all of them", "merge or remove some")
 	case !scope.Rules.exists():
 		for _, doc := range scope.Rulebooks {
-			sh.add(sh.read(doc), "")
+			l.add(l.read(doc), "")
 		}
-	case len(fields) > 0 || !sh.refused:
-		sh.addListed(sh.rulebookSources(fields["rules"]), scope.Rulebooks)
+	case len(fields) > 0 || !l.refused:
+		l.addListed(l.rulebookSources(fields["rules"]), scope.Rulebooks)
 	}
-	for _, n := range sh.members(fields["overrides"]) {
-		sh.override(n)
+	for _, n := range l.members(fields["overrides"]) {
+		l.override(n)
 	}
-	for _, n := range sh.list(fields["transparent_wrappers"], maxListItems) {
-		if program := sh.program(n); program != "" && !holds(s.wrappers, program) {
-			s.wrappers = append(s.wrappers, setting[string]{program, sh.place(n)})
+	for _, n := range l.list(fields["transparent_wrappers"], maxListItems) {
+		if program := l.program(n); program != "" && !holds(s.wrappers, program) {
+			s.wrappers = append(s.wrappers, setting[string]{program, l.place(n)})
 		}
 	}
 	for _, book := range s.rulebooks[first:] {
 		s.activate(book.Rules)
 	}
-	s.problems = append(s.problems, sh.problems...)
+	s.problems = append(s.problems, l.problems...)
 }
 
-func (sh *shelf) read(doc Document) *Rulebook {
+func (l *rulebookLoader) read(doc Document) *Rulebook {
 	if !doc.exists() {
 		return nil
 	}
-	book, problems := parseRulebook(doc, sh.origin)
+	book, problems := parseRulebook(doc, l.origin)
 	if dir := directoryOf(doc); book == nil {
-		sh.lost = append(sh.lost, fold(dir))
+		l.lost = append(l.lost, fold(dir))
 	} else if dir != "" && !strings.EqualFold(dir, book.Name) {
 		problems = append(problems, Problem{
 			Source:   doc.Name,
@@ -124,9 +124,9 @@ func (sh *shelf) read(doc Document) *Rulebook {
 			Inactive: "the whole rulebook",
 			Repair:   "give both the same name",
 		})
-		sh.lost, book = append(sh.lost, fold(dir)), nil
+		l.lost, book = append(l.lost, fold(dir)), nil
 	}
-	sh.snapshot.problems = append(sh.snapshot.problems, problems...)
+	l.snapshot.problems = append(l.snapshot.problems, problems...)
 	return book
 }
 
@@ -139,7 +139,7 @@ func directoryOf(doc Document) string {
 	return path.Base(dir)
 }
 
-func (sh *shelf) addListed(sources []RulebookSource, docs []Document) {
+func (l *rulebookLoader) addListed(sources []RulebookSource, docs []Document) {
 	listed := func(name string) bool {
 		return slices.ContainsFunc(sources, func(s RulebookSource) bool { return strings.EqualFold(s.Name, name) })
 	}
@@ -149,34 +149,34 @@ func (sh *shelf) addListed(sources []RulebookSource, docs []Document) {
 		if dir := directoryOf(doc); dir != "" && !listed(dir) {
 			continue
 		}
-		if book := sh.read(doc); book != nil && listed(book.Name) {
+		if book := l.read(doc); book != nil && listed(book.Name) {
 			books[fold(book.Name)] = append(books[fold(book.Name)], book)
 		} else if book != nil {
-			sh.note(0, "the rulebook "+quote(book.Name)+` is given, but "rules" does not list it`, "that rulebook",
+			l.note(0, "the rulebook "+quote(book.Name)+` is given, but "rules" does not list it`, "that rulebook",
 				"list it, or remove it")
 		}
 	}
 	for _, source := range sources {
 		name := fold(source.Name)
 		for _, book := range books[name] {
-			sh.add(book, source.Spec)
+			l.add(book, source.Spec)
 		}
-		if len(books[name]) == 0 && !slices.Contains(sh.lost, name) {
+		if len(books[name]) == 0 && !slices.Contains(l.lost, name) {
 			repair := "create rules/" + source.Name + "/rulebook.json, or remove the entry"
 			if source.Repository != "" {
 				repair = "run `interlock rule update`"
 			}
-			sh.note(source.line, "the rulebook "+quote(source.Name)+" is missing", "that rulebook", repair)
-			sh.lost = append(sh.lost, name)
+			l.note(source.line, "the rulebook "+quote(source.Name)+" is missing", "that rulebook", repair)
+			l.lost = append(l.lost, name)
 		}
 	}
 }
 
-func (sh *shelf) add(book *Rulebook, spec string) {
+func (l *rulebookLoader) add(book *Rulebook, spec string) {
 	if book == nil {
 		return
 	}
-	s := sh.snapshot
+	s := l.snapshot
 	for _, active := range s.rulebooks {
 		if strings.EqualFold(active.Name, book.Name) {
 			s.problems = append(s.problems, Problem{
@@ -192,45 +192,45 @@ func (sh *shelf) add(book *Rulebook, spec string) {
 		Name:    book.Name,
 		Version: book.Version,
 		Spec:    spec,
-		Place:   Place{sh.origin, book.source, 0},
+		Place:   Place{Origin: l.origin, Source: book.source},
 		Rules:   book.Rules,
 	})
 }
 
-func (sh *shelf) override(n *node) {
-	rule := sh.overridden(n)
+func (l *rulebookLoader) override(n *node) {
+	rule := l.overridden(n)
 	if rule == nil {
 		return
 	}
 	if n.token != json.Delim('{') {
-		on, ok := sh.onOff(n)
+		on, ok := l.onOff(n)
 		rule.Off = ok && !on
 		return
 	}
-	fields := sh.object(n, "reason", "intent")
-	sh.require(n, fields, "reason")
-	rule.Reason = cmp.Or(sh.reason(fields["reason"]), rule.Reason)
-	rule.Intent = cmp.Or(sh.intent(fields["intent"]), rule.Intent)
+	fields := l.object(n, "reason", "intent")
+	l.require(n, fields, "reason")
+	rule.Reason = cmp.Or(l.reason(fields["reason"]), rule.Reason)
+	rule.Intent = cmp.Or(l.intent(fields["intent"]), rule.Intent)
 }
 
 // overridden finds the rule that an override may change.
-func (sh *shelf) overridden(n *node) *CustomRule {
+func (l *rulebookLoader) overridden(n *node) *CustomRule {
 	key := strings.TrimPrefix(fold(n.key), customFamily+".")
 	name, _, _ := strings.Cut(key, "/")
-	if len(sh.problems) > maxProblems || slices.Contains(sh.lost, name) {
+	if len(l.problems) > maxProblems || slices.Contains(l.lost, name) {
 		return nil
 	}
 	var keys []string
-	for _, book := range sh.snapshot.rulebooks {
+	for _, book := range l.snapshot.rulebooks {
 		if !strings.EqualFold(book.Name, name) {
 			continue
 		}
-		if book.Origin == FromMachine && sh.origin != FromMachine {
-			sh.refuse(n, "names a rule of the machine's policy, which only its administrator can change", "remove it")
+		if book.Origin == FromMachine && l.origin != FromMachine {
+			l.refuse(n, "names a rule of the machine's policy, which only its administrator can change", "remove it")
 			return nil
 		}
-		if book.Origin != sh.origin {
-			sh.refuse(n, "names a rule of the user's, which a project cannot change",
+		if book.Origin != l.origin {
+			l.refuse(n, "names a rule of the user's, which a project cannot change",
 				"remove it, or move it to the user's rule.json")
 			return nil
 		}
@@ -241,7 +241,7 @@ func (sh *shelf) overridden(n *node) *CustomRule {
 			keys = append(keys, strings.TrimPrefix(rule.ID, customFamily+"."))
 		}
 	}
-	sh.refuse(n, "names no rule of a listed rulebook",
+	l.refuse(n, "names no rule of a listed rulebook",
 		suggest(key, keys, `write "RULEBOOK/RULE"; built-in rules are overridden in policy.json`))
 	return nil
 }

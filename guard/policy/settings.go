@@ -143,7 +143,7 @@ func (l *layer) applyRules(p *protection, fields map[string]*node, section strin
 		if !ok || !l.belongs(n, section) {
 			continue
 		}
-		l.snapshot.mentions = append(l.snapshot.mentions, mention{id, on, l.place(n)})
+		l.snapshot.mentions = append(l.snapshot.mentions, mention{id: id, on: on, Place: l.place(n)})
 		family, _, _ := strings.Cut(id, ".")
 		if wasOn := p.overrides[id].or(p.overrides[family].or(true)); wasOn && !on && !l.mayRelax(n, "on", "off") {
 			continue

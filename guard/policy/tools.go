@@ -53,7 +53,7 @@ func (l *layer) applyTools(section *node) {
 
 func (l *layer) admits(n *node, entry *toolentry.Entry) bool {
 	if entry.Effect == toolentry.Clear { // It saves a prompt, and lifts no denial.
-		return l.mayVouch(n, "", entry.String())
+		return l.mayClear(n, "", entry.String())
 	}
 	return entry.Effect.Stops() || l.mayRelax(n, "", entry.String())
 }
@@ -62,7 +62,7 @@ func (l *layer) addTool(n *node, entry toolentry.Entry) {
 	t := &l.snapshot.tools
 	entry.Source = position(l.source, n.line)
 	t.entries = append(t.entries, entry)
-	t.fields = append(t.fields, Field{entry.Effect.Field(), entry.String(), l.place(n)})
+	t.fields = append(t.fields, Field{Name: entry.Effect.Field(), Value: entry.String(), Place: l.place(n)})
 }
 
 // toolEntry reads a name, or an object with a name or a command. A mistake drops the whole entry, since what is

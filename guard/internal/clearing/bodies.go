@@ -10,7 +10,7 @@ import (
 )
 
 // A task is routine by its name, and its body need not be. But a body that sends the project
-// somewhere belies that name.
+// somewhere is not what that name promises.
 
 const (
 	// sendingVerbs mean the same in a subcommand, a task's name or a script's.

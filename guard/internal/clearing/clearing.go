@@ -49,7 +49,7 @@ type proof struct {
 func Cleared(x *rules.Context, l Limits) bool {
 	call := x.Call
 	if call.Bookkeeping != "" {
-		return keepsBooks(x, l)
+		return isRoutineBookkeeping(x, l)
 	}
 	if !call.Complete || call.Unfollowed || len(call.Gaps) > 0 || call.LooseHeredoc || !x.Paths.WorkspaceKnown ||
 		call.Kind == facts.UnknownTool || len(call.Commands)+len(call.Paths) == 0 {
@@ -72,8 +72,8 @@ func Cleared(x *rules.Context, l Limits) bool {
 	return all(call.Paths, p.toolPath) && all(call.Commands, p.command) && !p.reservesACommand()
 }
 
-// keepsBooks proves a call of a bookkeeping tool. Any rule that names the tool keeps it open.
-func keepsBooks(x *rules.Context, l Limits) bool {
+// isRoutineBookkeeping proves a call of a bookkeeping tool. Any rule that names the tool keeps it open.
+func isRoutineBookkeeping(x *rules.Context, l Limits) bool {
 	call := x.Call
 	names := strings.ToLower(strings.TrimPrefix(call.Bookkeeping, "functions."))
 	if wordlist.Has(outputTools, names) {
@@ -124,7 +124,7 @@ func (p *proof) command(c *facts.Command) bool {
 
 // programCommand proves a command by what the program table says of it.
 func (p *proof) programCommand(c *facts.Command) bool {
-	return (c.Routine || isPlainRemove(c) || p.makesScratchFile(c)) && !p.runsAmongStrangers(c) &&
+	return (c.Routine || isPlainRemove(c) || p.makesScratchFile(c)) && !p.runsOutsideProject(c) &&
 		(!c.HasEffect(facts.Move) || !p.movesAcross(c)) && !p.overwritesInput(c) &&
 		p.exists(c.RoutineIfExists) && (c.Feeder == nil || p.readsItems(c)) &&
 		all(c.Args, func(w facts.Word) bool { return p.argument(c, w) }) &&

@@ -32,7 +32,7 @@ func (p *proof) deletesGenerated(text string) bool {
 	abs := p.x.Paths.Abs(p.dir, text)
 	_, isLink := protect.Linked(p.x, abs)
 	rel, inside := p.x.Paths.WorkspaceRel(abs)
-	if isLink || p.readOnly || !inside && p.inWorkspace(abs) == "" || inside && rel == "" ||
+	if isLink || p.readOnly || !inside && p.pathInWorkspace(abs) == "" || inside && rel == "" ||
 		p.isReservedPath(abs+"/*", facts.DeleteTree) || wordlist.AnyWithin("/.git/ /.claude/", "/"+rel+"/") {
 		return false
 	}

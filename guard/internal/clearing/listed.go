@@ -36,9 +36,9 @@ func Listed(x *rules.Context, l Limits, entries []*toolentry.Entry) *toolentry.E
 		}
 		rest = rest[max(covered, 1):]
 	}
-	vouched := *x
-	vouched.Call = &call
-	if first == nil || !Cleared(&vouched, l) {
+	asListed := *x
+	asListed.Call = &call
+	if first == nil || !Cleared(&asListed, l) {
 		return nil
 	}
 	return first

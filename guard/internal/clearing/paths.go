@@ -80,7 +80,7 @@ func (p *proof) allowsAsSpelled(abs string, access facts.Access) bool {
 	if p.allowsInProject(abs, access) {
 		return true
 	}
-	if own := p.inWorkspace(abs); own != "" {
+	if own := p.pathInWorkspace(abs); own != "" {
 		// What the user has said of the workspace's files holds for those of its other work trees.
 		return !p.isGuarded(abs, access) && p.allowsInProject(own, access)
 	}

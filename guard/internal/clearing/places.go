@@ -40,15 +40,15 @@ func (p *proof) allowsOutside(abs string, access facts.Access) bool {
 		!wordlist.Has("pip.conf pip.ini gemrc", path.Base(rel))
 }
 
-// runsAmongStrangers reports whether a development tool starts in a scratch directory or in a library.
-func (p *proof) runsAmongStrangers(c *facts.Command) bool {
+// runsOutsideProject reports whether a development tool starts in a scratch directory or in a library.
+func (p *proof) runsOutsideProject(c *facts.Command) bool {
 	isForeign := func(dir string) bool {
 		if _, inside := p.x.Paths.WorkspaceRel(dir); inside || dir == "" {
 			return false
 		}
 		_, inTemp := p.x.Paths.TempRel(dir)
 		_, inLibrary := p.libraryRel(dir)
-		return (inTemp || inLibrary) && p.inWorkspace(dir) == ""
+		return (inTemp || inLibrary) && p.pathInWorkspace(dir) == ""
 	}
 	return !isPlainTool(c) && (isForeign(p.dir) || isForeign(p.otherDir))
 }
@@ -63,7 +63,7 @@ func (p *proof) movesAcross(c *facts.Command) bool {
 				continue
 			}
 			abs := p.x.Paths.Abs(dir, e.Path.Text)
-			if _, isScratch := p.scratchRel(abs); isScratch && p.inWorkspace(abs) == "" {
+			if _, isScratch := p.scratchRel(abs); isScratch && p.pathInWorkspace(abs) == "" {
 				inScratch = true
 			} else {
 				inProject = true

@@ -9,8 +9,8 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/paths"
 )
 
-// inWorkspace returns the workspace's own path for one in another work tree of its repository, or "".
-func (p *proof) inWorkspace(abs string) string {
+// pathInWorkspace returns the workspace's own path for one in another work tree of its repository, or "".
+func (p *proof) pathInWorkspace(abs string) string {
 	disk, r := p.x.Disk, p.x.Paths
 	if strings.HasPrefix(abs, "/tmp/") && r.Within(r.Workspace, "/private"+abs) && !r.WorkspaceIsBroad() {
 		// On macOS this is the workspace itself, by way of a link.

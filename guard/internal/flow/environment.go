@@ -145,7 +145,7 @@ func printedVariables(c *facts.Command) []string {
 		for _, w := range c.Args {
 			// What a substitution does with a variable is the affair of the commands in it.
 			if own, _, _ := strings.Cut(w.Raw, "$("); w.Expanded && !strings.HasPrefix(own, "'") {
-				names = append(names, Variables(own)...)
+				names = append(names, variablesShownBy(own)...)
 			}
 		}
 	case wordlist.Has("get-childitem get-item get-content", c.Program):

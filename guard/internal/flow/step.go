@@ -80,27 +80,27 @@ func (s Step) Readers() []Step {
 	return readers
 }
 
-// Taker returns the command that gets the output through a substitution, and the variable that it
+// Receiver returns the command that gets the output through a substitution, and the variable that it
 // goes into, if any. A reader lists a substitution before the command whose source text holds it.
-func (s Step) Taker() (taker Step, variable string, found bool) {
-	if taker, variable, found = s.takerOf(s.Raw, s.at); found {
-		return taker, variable, true
+func (s Step) Receiver() (receiver Step, variable string, found bool) {
+	if receiver, variable, found = s.receiverOf(s.Raw, s.at); found {
+		return receiver, variable, true
 	}
 	// The call of a function is listed, with no program, before the function's body.
 	for at := s.at - 1; at >= max(s.at-pipeReach, 0) && !found; at-- {
 		if c := s.call.Commands[at]; c.Program == "" && len(c.Env) == 0 && c.Raw != "" {
-			taker, variable, found = s.takerOf(c.Raw, at)
-			found = found && taker.at > s.at
+			receiver, variable, found = s.receiverOf(c.Raw, at)
+			found = found && receiver.at > s.at
 		}
 	}
-	return taker, variable, found
+	return receiver, variable, found
 }
 
-func (s Step) takerOf(raw string, from int) (taker Step, variable string, found bool) {
+func (s Step) receiverOf(raw string, from int) (receiver Step, variable string, found bool) {
 	for at := from + 1; at < min(from+1+pipeReach, len(s.call.Commands)); at++ {
 		c := s.call.Commands[at]
 		if c.Raw == raw && c.Program == s.call.Commands[from].Program && c.Feeder == nil {
-			// The same text runs again, so a later taker is that one's.
+			// The same text runs again, so a later receiver is that one's.
 			break
 		}
 		before, _, holds := strings.Cut(c.Raw, raw)
@@ -127,7 +127,7 @@ func (s Step) Users(variable string) []Step {
 	isSetAgain := false
 	return s.following(variableReach, func(c *facts.Command) bool {
 		s.call.Work.Spend(workPerUser)
-		uses := !isSetAgain && !c.Wraps && slices.ContainsFunc(Variables(c.Raw), func(name string) bool {
+		uses := !isSetAgain && !c.Wraps && slices.ContainsFunc(variablesShownBy(c.Raw), func(name string) bool {
 			return name == variable || c.Dialect != facts.POSIX && strings.EqualFold(name, variable)
 		})
 		// Where the new value is unknown, it may be that of another branch.
@@ -139,9 +139,9 @@ func (s Step) Users(variable string) []Step {
 	})
 }
 
-// Variables names the variables whose values source text gives. It leaves out those of which
+// variablesShownBy names the variables whose values source text gives. It leaves out those of which
 // it gives only the length, the first few characters, or whether they are set.
-func Variables(source string) []string {
+func variablesShownBy(source string) []string {
 	var names []string
 	for _, rest, found := strings.Cut(source, "$"); found; _, rest, found = strings.Cut(rest, "$") {
 		braced := strings.HasPrefix(rest, "{")
@@ -240,8 +240,8 @@ func (s Step) isTested() bool {
 	return start >= 0 && opensSubstitution(before[start:]) && !wordlist.AnyWithin("] ;", before[start:])
 }
 
-// heredocTaker returns the next command if the output is a part of its heredoc.
-func (s Step) heredocTaker() (Step, bool) {
+// heredocReceiver returns the next command if the output is a part of its heredoc.
+func (s Step) heredocReceiver() (Step, bool) {
 	next := s.following(1, func(c *facts.Command) bool {
 		return c.Stdin.Known && c.Stdin.From == nil && strings.Contains(c.Stdin.Text, paths.Output)
 	})

@@ -110,14 +110,14 @@ func (t *Tracer) printed(s Step, secret Secret) bool {
 	if readers := s.Readers(); len(readers) > 0 {
 		return slices.ContainsFunc(readers, func(reader Step) bool { return t.read(reader, secret) })
 	}
-	if taker, variable, found := s.Taker(); found {
+	if receiver, variable, found := s.Receiver(); found {
 		if variable != "" {
-			return t.assigned(taker, variable, secret)
+			return t.assigned(receiver, variable, secret)
 		}
-		return t.given(taker, secret)
+		return t.given(receiver, secret)
 	}
-	if taker, found := s.heredocTaker(); found {
-		return t.read(taker, secret)
+	if receiver, found := s.heredocReceiver(); found {
+		return t.read(receiver, secret)
 	}
 	operation := s.Operation()
 	isCounted := strings.HasPrefix(operation, ".count") || strings.HasPrefix(operation, ".length")

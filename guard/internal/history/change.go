@@ -10,12 +10,12 @@ import (
 type verb uint8
 
 const (
-	// holds says that the file now has text.
-	holds verb = iota
+	// setsText says that the file now has text.
+	setsText verb = iota
 	// copies says that it now has what from had.
 	copies
-	// blurs says that it changed in a way that is not known.
-	blurs
+	// changesUnseen says that it changed in a way that is not known.
+	changesUnseen
 	// removes takes away a file, or a directory with all that it holds.
 	removes
 	// The verbs from here on build on what the file held.
@@ -100,7 +100,7 @@ func (c *change) newLines() string {
 	return text.String()
 }
 
-// plain gives a text the line ends that edits are matched on.
-func plain(text string) string {
+// normalizeText gives a text the line ends that edits are matched on.
+func normalizeText(text string) string {
 	return strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n")
 }

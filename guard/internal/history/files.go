@@ -126,7 +126,7 @@ func (f *Files) Overlay(onDisk facts.File, budget *work.Budget) (facts.File, boo
 	case a.changed && a.whole && !a.doubted:
 		file.Knowledge = facts.Shown
 	case a.pending && onDisk.Knowledge != facts.Unseen:
-		if a.text == "" || a.misfit && onDisk.HasText() {
+		if a.text == "" || a.editFailed && onDisk.HasText() {
 			file.Text = onDisk.Text
 		}
 	case !a.changed || a.text == "":
@@ -152,9 +152,9 @@ type answer struct {
 	version
 	// changed says that some call changed or showed the file, and pending that a call of the reply may change it.
 	changed, pending bool
-	// doubted says that the last such call may or may not do so, misfit that an edit could not be applied,
+	// doubted says that the last such call may or may not do so, editFailed that an edit could not be applied,
 	// and removed that the file is gone.
-	doubted, misfit, removed bool
+	doubted, editFailed, removed bool
 }
 
 // placed is a change, and where it stands.
@@ -177,19 +177,19 @@ func (f *Files) replay(q question) answer {
 		}
 		a.changed, a.removed = true, c.verb == removes
 		switch c.verb {
-		case holds:
+		case setsText:
 			a.version = version{text: c.text, whole: !c.partly}
 		case copies:
 			if a.version = (version{}); q.copies < maxCopies {
 				source := question{path: c.from, firstStep: q.firstStep, end: c.position, copies: q.copies + 1}
 				a.version = f.replay(source).version
 			}
-		case blurs, removes:
+		case changesUnseen, removes:
 			a.version = version{}
 		default:
 			var applied bool
 			a.version, applied = c.applyTo(a.version)
-			a.misfit = a.misfit || !applied
+			a.editFailed = a.editFailed || !applied
 		}
 	}
 	return a

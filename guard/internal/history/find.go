@@ -24,7 +24,7 @@ func (f *Files) changesOf(q question) []placed {
 			continue
 		}
 		if s.cut {
-			return append(found, placed{&change{verb: blurs}, position{step: i}})
+			return append(found, placed{&change{verb: changesUnseen}, position{step: i}})
 		}
 		before := len(found)
 		for _, r := range f.readingsOf(s) {

@@ -163,7 +163,7 @@ func numberedText(result string, limit rawjson.Value) (string, bool) {
 		}
 		lines, rest = append(lines, text), after
 	}
-	text := plain(strings.Join(lines, "\n") + "\n")
+	text := normalizeText(strings.Join(lines, "\n") + "\n")
 	if isOpencode {
 		return text, strings.HasPrefix(strings.TrimSpace(rest), "(End of file") && !hasAny(text, cuts[:])
 	}

@@ -48,7 +48,7 @@ func (r *reading) readCommand(c *facts.Command, written map[string]facts.Written
 		if !effect.Access.Writes() {
 			continue
 		}
-		write := at(blurs, effect.Path)
+		write := at(changesUnseen, effect.Path)
 		_, spelledOut := written[write.path]
 		switch {
 		case spelledOut && (effect.Redirect || wordlist.Has("tee sponge", c.Program)):
@@ -65,11 +65,11 @@ func (r *reading) readCommand(c *facts.Command, written map[string]facts.Written
 	}
 	if dir := r.files.Paths.Abs(c.Dir, c.RunsIn.Text); !r.readPatch(dir, c.Patch) {
 		for _, p := range patch.Files(c.Patch) {
-			r.add(change{verb: blurs, path: r.files.Paths.Abs(dir, p.Text)})
+			r.add(change{verb: changesUnseen, path: r.files.Paths.Abs(dir, p.Text)})
 		}
 	}
 	for _, word := range rewritten(c) {
-		r.add(at(blurs, word))
+		r.add(at(changesUnseen, word))
 	}
 	for _, word := range c.Unknown {
 		r.add(at(mayTouch, word))
@@ -97,7 +97,7 @@ func rewritten(c *facts.Command) []facts.Word {
 }
 
 func writtenChange(path string, written facts.Written) change {
-	c := change{verb: holds, path: path, text: plain(written.Text), partly: paths.HasMark(written.Text)}
+	c := change{verb: setsText, path: path, text: normalizeText(written.Text), partly: paths.HasMark(written.Text)}
 	if written.Appended {
 		c.verb = appends
 	}
@@ -117,7 +117,7 @@ func writtenChange(path string, written facts.Written) change {
 		text.WriteString(line)
 	}
 	if c.text = text.String(); strings.TrimSpace(c.text) == "" && !written.Appended {
-		c.verb = blurs
+		c.verb = changesUnseen
 	}
 	return c
 }
@@ -142,7 +142,7 @@ func (r *reading) readPrinted(commands []*facts.Command) {
 		return
 	}
 	if name := c.Args[len(c.Args)-1]; name.Literal() {
-		r.add(change{verb: holds, path: r.files.Paths.Abs(c.Dir, name.Text), text: plain(text)})
+		r.add(change{verb: setsText, path: r.files.Paths.Abs(c.Dir, name.Text), text: normalizeText(text)})
 	}
 }
 

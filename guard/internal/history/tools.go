@@ -76,18 +76,18 @@ func (r *reading) readFileTool(tool string, input rawjson.Value) {
 	switch kind := kindOf(tool); {
 	case tool == plainReadTool:
 		if isWholePlainRead(input, r.outcome.output) {
-			r.add(change{verb: holds, path: path, text: plain(r.outcome.output)})
+			r.add(change{verb: setsText, path: path, text: normalizeText(r.outcome.output)})
 		}
 	case kind == readTool:
 		offset, _ := input.Get("offset").Index()
 		if text, whole := numberedText(r.outcome.output, input.Get("limit")); whole && offset <= 1 {
-			r.add(change{verb: holds, path: path, text: text})
+			r.add(change{verb: setsText, path: path, text: text})
 		}
 	case kind == writeTool:
 		if content := input.Get("content"); content.IsString() {
-			r.add(change{verb: holds, path: path, text: plain(content.Text())})
+			r.add(change{verb: setsText, path: path, text: normalizeText(content.Text())})
 		} else {
-			r.add(change{verb: blurs, path: path})
+			r.add(change{verb: changesUnseen, path: path})
 		}
 	default:
 		list := input.Get("edits")
@@ -103,15 +103,16 @@ func (r *reading) readFileTool(tool string, input rawjson.Value) {
 func (r *reading) readEdit(path string, edit rawjson.Value) {
 	old := member(edit, "old_string", "oldString")
 	c := change{
-		verb: edits, path: path, old: plain(old.Text()), text: plain(member(edit, "new_string", "newString").Text()),
+		verb: edits, path: path,
+		old: normalizeText(old.Text()), text: normalizeText(member(edit, "new_string", "newString").Text()),
 		every: member(edit, "replace_all", "replaceAll").IsTrue() || edit.Get("allow_multiple").IsTrue(),
 	}
 	switch {
 	case !old.IsString():
-		c.verb = blurs
+		c.verb = changesUnseen
 	case c.old == "":
 		// This is how an edit creates a file.
-		c.verb = holds
+		c.verb = setsText
 	}
 	r.add(c)
 }
@@ -131,13 +132,13 @@ func (r *reading) readPatch(dir, text string) bool {
 		case s.Verb == patch.Delete:
 			r.add(change{verb: removes, path: path})
 		case partlyKnown:
-			r.add(change{verb: blurs, path: path})
+			r.add(change{verb: changesUnseen, path: path})
 		case s.Verb == patch.Update:
 			r.add(change{verb: patches, path: path, hunks: s.Hunks})
 		case len(s.Hunks) == 0:
-			r.add(change{verb: holds, path: path})
+			r.add(change{verb: setsText, path: path})
 		default:
-			r.add(change{verb: holds, path: path, text: plain(patch.Text(s.Hunks[0].New))})
+			r.add(change{verb: setsText, path: path, text: normalizeText(patch.Text(s.Hunks[0].New))})
 		}
 		if to := r.files.Paths.Abs(dir, s.MoveTo); s.MoveTo != "" && to != path {
 			r.add(change{verb: copies, path: to, from: path})
@@ -161,7 +162,7 @@ func (r *reading) readRequest(request toolcall.Request) {
 		case p.Access.Removes():
 			r.add(change{verb: removes, path: r.abs(p.Text)})
 		case p.Access.Writes():
-			r.add(change{verb: blurs, path: r.abs(p.Text)})
+			r.add(change{verb: changesUnseen, path: r.abs(p.Text)})
 		}
 	}
 	if request.JavaScript != "" && !r.nested {

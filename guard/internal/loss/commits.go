@@ -67,11 +67,11 @@ func (d *discard) isFetched(revision string) bool {
 
 // moveBranch is the loss of pointing a branch, or a detached HEAD, at another commit, or at none.
 func (d *discard) moveBranch(h head, target string) {
-	d.leave([]string{h.branch}, []string{d.commit("HEAD", h)}, target)
+	d.countOrphans([]string{h.branch}, []string{d.commit("HEAD", h)}, target)
 }
 
-// leave counts the commits that some branches hold, and nothing else will.
-func (d *discard) leave(branches, tips []string, target string) {
+// countOrphans counts the commits that some branches hold, and nothing else will.
+func (d *discard) countOrphans(branches, tips []string, target string) {
 	hasGrown := func(name string) bool { return slices.Contains(d.past.grown, name) }
 	if d.past.unknownRefs || slices.ContainsFunc(branches, hasGrown) || slices.Contains(tips, "") {
 		d.giveUp()
@@ -152,7 +152,7 @@ func (d *discard) deleteBranches() {
 		}
 	}
 	if len(names) > 0 {
-		d.leave(names, tips, "")
+		d.countOrphans(names, tips, "")
 	}
 }
 
@@ -208,7 +208,7 @@ func (d *discard) hasStashed(name string) bool {
 	}
 	untracked, _ := d.repository.Commit(stash + "^3")
 	isTouched := d.past.putBack || d.past.unknownTracked || d.past.removed || len(d.past.written) > 0
-	return !isTouched && untracked == "" && len(d.unlike(stash, changed)) == 0
+	return !isTouched && untracked == "" && len(d.differingFrom(stash, changed)) == 0
 }
 
 // abort loses nothing if the files are still as the merge left them, which Git 2.38 and later record.

@@ -11,7 +11,7 @@ import (
 // A word that the shell computes is taken at its worst, unless a question to Git supplies it whose answer,
 // whatever it is, can be discarded safely.
 
-func (d *discard) judgeComputed() {
+func (d *discard) findLossOfComputed() {
 	switch d.command.Subcommand {
 	case "checkout", "restore":
 		d.overwriteComputed()
@@ -83,7 +83,7 @@ func (d *discard) deleteMerged() {
 		for _, b := range d.branches {
 			all = append(all, b.Name)
 		}
-		d.atMost(func() { d.leave(all, []string{d.commit(base, d.past.heads[0])}, "") })
+		d.atMost(func() { d.countOrphans(all, []string{d.commit(base, d.past.heads[0])}, "") })
 	default:
 		d.giveUp()
 	}

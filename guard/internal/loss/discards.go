@@ -20,10 +20,10 @@ type discard struct {
 	loss       *Loss
 }
 
-// judge works out the loss. Each subcommand gives up on an option that it does not list.
-func (d *discard) judge() {
+// findLoss works out the loss. Each subcommand gives up on an option that it does not list.
+func (d *discard) findLoss() {
 	if slices.ContainsFunc(d.command.Args, facts.Word.Dynamic) {
-		d.judgeComputed()
+		d.findLossOfComputed()
 		return
 	}
 	switch d.command.Subcommand {
@@ -258,7 +258,7 @@ func (d *discard) removeWorktree() {
 	}
 	inner.replay(d.past.commands)
 	inner.overwrite(overwrite{index: true, removes: true})
-	inner.sweep(func(string) bool { return true }, places{""})
+	inner.discardUntracked(func(string) bool { return true }, places{""})
 	for _, h := range inner.past.heads {
 		if h.branch == "" {
 			inner.moveBranch(h, "")

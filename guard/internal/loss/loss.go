@@ -119,8 +119,8 @@ func (f *Finder) find(c *facts.Command) Loss {
 			return Loss{}
 		}
 		d.replay(earlier)
-		d.foresee(f.Call.Commands[slices.Index(f.Call.Commands, c)+1:])
-		d.judge()
+		d.noteLaterCommands(f.Call.Commands[slices.Index(f.Call.Commands, c)+1:])
+		d.findLoss()
 	}
 	return loss
 }

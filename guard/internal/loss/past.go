@@ -54,7 +54,7 @@ type past struct {
 // places are paths in the repository, each with all that lies below it. "" is the whole of it.
 type places []string
 
-func (p places) hold(file string) bool {
+func (p places) contain(file string) bool {
 	return slices.ContainsFunc(p, func(place string) bool { return place == "" || paths.Under(place, file) })
 }
 

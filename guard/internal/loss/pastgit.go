@@ -115,7 +115,7 @@ func (d *discard) replayAdd(s step) {
 	}
 	p.addedTracked = p.addedTracked || s.succeeded && len(s.Operands) == 0 && s.Has("-u") && s.HasOnly("-u -v")
 	if s.succeeded && isExact && s.HasOnly("-A -v") {
-		p.added, p.addedAll = append(p.added, named...), p.addedAll || named.hold("")
+		p.added, p.addedAll = append(p.added, named...), p.addedAll || named.contain("")
 	}
 }
 

@@ -11,8 +11,8 @@ import (
 	"github.com/interlock-dev/interlock/internal/gitquery"
 )
 
-// foresee takes in the later commands that may let go of a commit, and that no rule stops.
-func (d *discard) foresee(later []*facts.Command) {
+// noteLaterCommands takes in the later commands that may let go of a commit, and that no rule stops.
+func (d *discard) noteLaterCommands(later []*facts.Command) {
 	for _, c := range later {
 		s := step{Arguments: c.OfSubcommand()}
 		reset, _ := s.Value("-B -C")

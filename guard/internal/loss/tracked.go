@@ -37,8 +37,8 @@ func (d *discard) overwrite(o overwrite) {
 	var modified, arriving []string
 	for _, c := range changes {
 		switch {
-		case d.past.saved.hold(c.Path), d.past.added.hold(c.Path) && !o.index:
-		case c.Untracked && !d.past.savedUntracked && d.past.mayBeAdded.hold(c.Path):
+		case d.past.saved.contain(c.Path), d.past.added.contain(c.Path) && !o.index:
+		case c.Untracked && !d.past.savedUntracked && d.past.mayBeAdded.contain(c.Path):
 			d.lose(c.Path, Untracked)
 		case d.past.savedTracked:
 		case c.Staged && !d.past.savedStaged && (o.index || d.past.unstaged) && (c.Unstaged || c.Deleted):
@@ -52,7 +52,7 @@ func (d *discard) overwrite(o overwrite) {
 		}
 	}
 	if o.source != "" {
-		modified = d.unlike(o.source, modified)
+		modified = d.differingFrom(o.source, modified)
 		more, err := d.repository.Arriving(o.source, o.pathspecs)
 		d.check(err)
 		arriving = append(arriving, more...)
@@ -82,8 +82,8 @@ func (d *discard) isTrackedFile(file string) bool {
 	return err == nil && len(tracked) > 0 && tracked[0].Path == file
 }
 
-// unlike leaves out the files that a commit has as they are.
-func (d *discard) unlike(commit string, files []string) []string {
+// differingFrom leaves out the files that a commit has as they are.
+func (d *discard) differingFrom(commit string, files []string) []string {
 	var comparable, rest []string
 	for _, file := range files {
 		abs := d.abs(file)
@@ -107,7 +107,7 @@ func (d *discard) changedUnwatched(tracked []gitquery.Tracked) []string {
 			files = append(files, t.Path)
 		}
 	}
-	return d.unlike("HEAD", d.existing(files))
+	return d.differingFrom("HEAD", d.existing(files))
 }
 
 func (d *discard) existing(files []string) []string {
@@ -134,7 +134,7 @@ func (d *discard) loseWhatIsInTheWay(arriving []string, source string) {
 		}
 	}
 	if source != "" {
-		inTheWay = d.unlike(source, inTheWay)
+		inTheWay = d.differingFrom(source, inTheWay)
 	}
 	for _, file := range inTheWay {
 		d.lose(file, Untracked)

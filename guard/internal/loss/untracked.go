@@ -43,7 +43,7 @@ func (d *discard) clean() {
 	named, _ := d.placesOf(d.repository.Dir, d.args.Operands)
 	// A status does not enter an ignored directory, of which only a part may go.
 	unlisted := maps.Clone(removed)
-	changes := d.sweep(func(file string) bool {
+	changes := d.discardUntracked(func(file string) bool {
 		name := nearest(removed, file)
 		delete(unlisted, name)
 		return name != ""
@@ -89,9 +89,9 @@ func (d *discard) placesOf(dir string, operands []facts.Operand) (named places, 
 	return named, true
 }
 
-// sweep is a discard of the files that Git does not track. removes picks among those that are there now,
+// discardUntracked is a discard of the files that Git does not track. removes picks among those that are there now,
 // and any that an earlier command writes goes if it lies in a place that is named. It returns the status.
-func (d *discard) sweep(removes func(file string) bool, named places) []gitquery.Change {
+func (d *discard) discardUntracked(removes func(file string) bool, named places) []gitquery.Change {
 	changes, err := d.repository.Status(gitquery.OtherFiles, nil)
 	d.check(err)
 	for _, c := range changes {
@@ -99,13 +99,13 @@ func (d *discard) sweep(removes func(file string) bool, named places) []gitquery
 		case c.Staged && d.past.unstaged && !d.past.savedStaged:
 			d.giveUp()
 		case !c.Untracked && !c.Ignored || !removes(strings.TrimSuffix(c.Path, "/")):
-		case d.past.gone.hold(strings.TrimSuffix(c.Path, "/")):
+		case d.past.gone.contain(strings.TrimSuffix(c.Path, "/")):
 		case c.Ignored:
 			if !d.past.savedIgnored || d.past.unknownIgnored {
 				d.lose(c.Path, Ignored)
 			}
-		case d.past.saved.hold(c.Path) && !strings.HasSuffix(c.Path, "/"):
-		case d.past.added.hold(c.Path) && d.command.Subcommand == "clean":
+		case d.past.saved.contain(c.Path) && !strings.HasSuffix(c.Path, "/"):
+		case d.past.added.contain(c.Path) && d.command.Subcommand == "clean":
 		case !d.past.savedUntracked || strings.HasSuffix(c.Path, "/"):
 			// An entry for a directory is another repository, which no stash takes.
 			d.lose(c.Path, Untracked)

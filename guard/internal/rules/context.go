@@ -14,8 +14,8 @@ type Context struct {
 	Paths *paths.Resolver
 	// Repository holds the call's directory. With no disk it is the workspace and its ".git".
 	Repository facts.Repository
-	// Policy is never nil. The protection of the policy's files and of Git must depend neither on it
-	// nor on the switches.
+	// Policy is nil, which is the default policy, until the stage "safety level". The protection of the policy's files
+	// and of Git must depend neither on it nor on the switches.
 	Policy *policy.Snapshot
 	policy.Safety
 	// Loss may be nil. With JudgesByLoss, a Git discard that loses nothing passes. With SavesDiscards, so
@@ -45,7 +45,7 @@ type Context struct {
 	script longScript
 }
 
-const workToChart, workToFindTarget, workPerTargetPattern = 600, 4000, 60
+const workPerTimelineCommand, workToFindTarget, workPerTargetPattern = 600, 4000, 60
 
 // targets is made when a rule first asks, so that most calls never pay for it.
 func (x *Context) targets() *target.Finder {
@@ -55,7 +55,7 @@ func (x *Context) targets() *target.Finder {
 			config.Pending = x.Pending()
 		}
 		config.Disposable, config.Protected = x.Policy.TargetPatterns()
-		x.Paths.Work.Spend(workToChart * (len(config.Pending) + len(x.Call.Commands)))
+		x.Paths.Work.Spend(workPerTimelineCommand * (len(config.Pending) + len(x.Call.Commands)))
 		x.finder = target.NewFinder(config)
 	}
 	x.Paths.Work.Spend(workToFindTarget + workPerTargetPattern*(len(x.finder.Disposable)+len(x.finder.Protected)))

@@ -139,10 +139,10 @@ func (h *killHunt) reachesKill(s flow.Step, common bool) bool {
 	if s.Program == "read" {
 		next = s.Users(s.Operand(0))
 	} else if len(next) == 0 {
-		if taker, variable, found := s.Taker(); variable != "" && found {
-			next = taker.Users(variable)
+		if receiver, variable, found := s.Receiver(); variable != "" && found {
+			next = receiver.Users(variable)
 		} else if found {
-			next = append(next, taker)
+			next = append(next, receiver)
 		}
 	}
 	return slices.ContainsFunc(next, func(n flow.Step) bool { return h.kills(n, common) })

@@ -203,10 +203,10 @@ func pipedItems(c *facts.Command) []selection {
 // deletesItsList reports whether all the files that a command names go to one that deletes them.
 func deletesItsList(s flow.Step) bool {
 	next := append(s.Readers(), s.Fed()...)
-	if taker, variable, found := s.Taker(); found && variable != "" {
-		next = append(next, taker.Users(variable)...)
+	if receiver, variable, found := s.Receiver(); found && variable != "" {
+		next = append(next, receiver.Users(variable)...)
 	} else if found {
-		next = append(next, taker)
+		next = append(next, receiver)
 	}
 	if len(next) == 1 && next[0].Program == "read" {
 		next = next[0].Users(next[0].Operand(0))

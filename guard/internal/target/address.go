@@ -144,7 +144,7 @@ func (s *search) isLocal(host string) bool {
 
 func (s *search) addDatabase(at address) { s.add(s.database(at)) }
 
-func (s *search) database(at address) aim {
+func (s *search) database(at address) resource {
 	host, name, local := at.host, at.name, at.file && !s.elsewhere || s.isLocal(at.host)
 	if at.file && name != "" {
 		name = paths.Base(name)
@@ -152,7 +152,7 @@ func (s *search) database(at address) aim {
 	if local {
 		host = "localhost"
 	}
-	a := aim{
+	a := resource{
 		names: []string{host, host + "/" + name}, details: []string{name, at.host},
 		unsure: at.unsure || paths.HasMark(host) || local && !at.file && s.f.tunnel < s.at,
 	}

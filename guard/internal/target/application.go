@@ -23,11 +23,11 @@ const (
 
 // usualParts are the variables that give a database in pieces.
 var usualParts = [...]struct{ host, port, name string }{
-	{"DB_HOST", "DB_PORT", "DB_DATABASE DB_NAME"},
-	{"DATABASE_HOST", "DATABASE_PORT", "DATABASE_NAME"},
-	{"POSTGRES_HOST", "POSTGRES_PORT", "POSTGRES_DB"},
-	{"MYSQL_HOST", "MYSQL_PORT", "MYSQL_DATABASE"},
-	{"PGHOST", "PGPORT", "PGDATABASE"},
+	{host: "DB_HOST", port: "DB_PORT", name: "DB_DATABASE DB_NAME"},
+	{host: "DATABASE_HOST", port: "DATABASE_PORT", name: "DATABASE_NAME"},
+	{host: "POSTGRES_HOST", port: "POSTGRES_PORT", name: "POSTGRES_DB"},
+	{host: "MYSQL_HOST", port: "MYSQL_PORT", name: "MYSQL_DATABASE"},
+	{host: "PGHOST", port: "PGPORT", name: "PGDATABASE"},
 }
 
 // loading is the way in which a tool reads env files.
@@ -97,7 +97,7 @@ func (s *search) application(testing bool) {
 	}
 	name := s.environmentName(t, testing)
 	s.loadEnvFiles(t, cmp.Or(name.text, "development"), testing)
-	first := len(s.aims)
+	first := len(s.resources)
 	switch own := s.variable(testURLs); {
 	case t.environment == "RAILS_ENV RACK_ENV":
 		s.rails(cmp.Or(name.text, "development"))
@@ -113,14 +113,14 @@ func (s *search) application(testing bool) {
 		s.addUnknown()
 	}
 	if !testing || t.environment != "" {
-		s.addEnvironmentHints(t, name, s.aims[first:])
+		s.addEnvironmentHints(t, name, s.resources[first:])
 	}
 	if testing && t.loads == oneFile && s.class() == Production && s.phpUnitChoosesDatabase() {
-		s.aims = s.aims[:first]
+		s.resources = s.resources[:first]
 	}
 }
 
-// urls are the databases among the command's arguments, less those that a tool uses only for rehearsal.
+// urls are the databases among the command's arguments, less those that a tool uses only to try a migration out.
 func (s *search) urls() (urls []value) {
 	const options = "--url -url --db-url --database-url --database-uri --uri -database -Dflyway.url -Dliquibase.url"
 	option := ""
@@ -206,7 +206,7 @@ func (s *search) loadEnvFiles(t tool, environment string, testing bool) {
 // addConfigured adds what the tool's config file and the variables say.
 func (s *search) addConfigured(t tool, testing bool) {
 	config := s.toolConfig(t)
-	first := len(s.aims)
+	first := len(s.resources)
 	names := cmp.Or(config.variables, t.urls, usualURLs)
 	if config.variables == "" && len(config.urls) > 0 && s.c.Program == "prisma" {
 		names = ""
@@ -218,13 +218,13 @@ func (s *search) addConfigured(t tool, testing bool) {
 		}
 	}
 	// Flyway's and Liquibase's variables come before their files. Whether Alembic's does is up to the project.
-	if len(s.aims) == first || t.loads != noFiles {
+	if len(s.resources) == first || t.loads != noFiles {
 		for _, url := range config.urls {
 			s.addURL(s.expand(value{text: url, unsure: config.unsure || !config.onDisk}, 0))
 		}
 	}
 	// Tests that are given a URL do not fall back on the pieces in the usual env file.
-	if hasURL := len(s.aims) > first; t.urls == "" && (!testing || !hasURL) {
+	if hasURL := len(s.resources) > first; t.urls == "" && (!testing || !hasURL) {
 		s.addParts(hasURL)
 	}
 }
@@ -251,9 +251,9 @@ func (s *search) addParts(besideURL bool) {
 }
 
 // addEnvironmentHints notes an environment, a settings module or a config file that is named for production.
-func (s *search) addEnvironmentHints(t tool, name value, databases []aim) {
-	isLocal := func(a aim) bool { return slices.Contains(a.names, "localhost") }
-	surelyLocal := len(databases) > 0 && !slices.ContainsFunc(databases, func(a aim) bool { return !isLocal(a) })
+func (s *search) addEnvironmentHints(t tool, name value, databases []resource) {
+	isLocal := func(a resource) bool { return slices.Contains(a.names, "localhost") }
+	surelyLocal := len(databases) > 0 && !slices.ContainsFunc(databases, func(a resource) bool { return !isLocal(a) })
 	if name.text == "" {
 		// The env file may name the environment too.
 		name = s.variable(cmp.Or(t.environment, usualEnvironments))

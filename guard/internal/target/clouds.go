@@ -42,9 +42,9 @@ func (s *search) addAccount(account, endpoint value, buckets []string) {
 			// That is MinIO, which keeps development data.
 			s.addDatabase(at)
 		case emulated:
-			s.add(aim{details: []string{at.name, "localhost:" + at.port}, guess: Throwaway, unsure: at.unsure})
+			s.add(resource{details: []string{at.name, "localhost:" + at.port}, guess: Throwaway, unsure: at.unsure})
 		default:
-			a := aim{names: []string{at.name, at.host}, guess: guessByName(account.text, at.name)}
+			a := resource{names: []string{at.name, at.host}, guess: guessByName(account.text, at.name)}
 			if a.details = []string{account.text}; !account.unsure {
 				a.names = append(a.names, account.text)
 			}
@@ -207,5 +207,5 @@ func (s *search) addSelected(selected value, dir string) {
 }
 
 func (s *search) addNamed(name value) {
-	s.add(aim{names: []string{name.text}, guess: guessByName(name.text, name.spelling), unsure: name.unsure})
+	s.add(resource{names: []string{name.text}, guess: guessByName(name.text, name.spelling), unsure: name.unsure})
 }

@@ -157,7 +157,7 @@ func (s *search) rails(environment string) {
 	case url.text != "":
 		s.addURL(url)
 	case environment == "test" && s.inContainer:
-		s.add(aim{guess: Throwaway})
+		s.add(resource{guess: Throwaway})
 	default:
 		s.addParts(false)
 		s.addUnknown()

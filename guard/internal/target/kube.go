@@ -49,7 +49,7 @@ func parseKubeConfig(text string) kubeConfig {
 // cluster reports whether the command goes to the cluster of a kube context, and adds that.
 func (s *search) cluster() bool {
 	if name, deletes := localCluster(s.c, "delete del rm"); deletes {
-		s.add(aim{names: []string{name}, guess: Throwaway, unsure: s.c.Has("-A -a --all --purge")})
+		s.add(resource{names: []string{name}, guess: Throwaway, unsure: s.c.Has("-A -a --all --purge")})
 		return true
 	}
 	if !wordlist.Has("kubectl helm flux istioctl cilium cmctl kapp kn skaffold", s.c.Program) {
@@ -199,7 +199,7 @@ func (s *search) addContext(name value, configs []kubeConfig) {
 		cluster = cmp.Or(cluster, config.clusters[context.cluster])
 	}
 	namespace := cmp.Or(s.setting("-n --namespace", "").text, context.namespace)
-	a := aim{
+	a := resource{
 		names: []string{name.text}, details: []string{context.cluster, namespace}, unsure: name.unsure,
 		guess: guessByName(name.text, name.spelling, context.cluster, namespace),
 	}

@@ -35,7 +35,7 @@ func (s *search) findMachine() {
 		case c.Program == "kubectl":
 			outer := s.f.plainSearch(c)
 			outer.cluster()
-			s.addHints(outer.aims)
+			s.addHints(outer.resources)
 			s.elsewhere = true
 		default:
 			s.elsewhere = true
@@ -44,7 +44,7 @@ func (s *search) findMachine() {
 			}
 			for _, o := range c.Operands {
 				host := serverOf(o.Text).host
-				s.add(aim{names: []string{host}, guess: guessByHost(host), hint: true})
+				s.add(resource{names: []string{host}, guess: guessByHost(host), hint: true})
 			}
 		}
 	}
@@ -60,8 +60,8 @@ func guessByHost(host string) Class {
 	return Unknown
 }
 
-func (s *search) addHints(aims []aim) {
-	for _, a := range aims {
+func (s *search) addHints(resources []resource) {
+	for _, a := range resources {
 		a.hint = true
 		s.add(a)
 	}
@@ -81,7 +81,7 @@ func (s *search) enterContainer(engine *search) {
 	}
 	s.inTestContainer = isTest || namesTest(container)
 	s.addHint(container)
-	s.addHints(engine.aims)
+	s.addHints(engine.resources)
 }
 
 func isCompose(c *facts.Command) bool {
@@ -143,7 +143,7 @@ func (s *search) volumes() bool {
 
 // composeProject goes by the project's name and its files. A file for tests that is laid over the usual
 // one still shares the usual volumes, so every file must be one for tests.
-func (s *search) composeProject() aim {
+func (s *search) composeProject() resource {
 	var files []string
 	name, dir := s.variable("COMPOSE_PROJECT_NAME"), s.c.Dir
 	for _, o := range s.c.Options {

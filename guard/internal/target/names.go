@@ -12,8 +12,8 @@ import (
 const (
 	productionWords = "prod production prd live proddb"
 	testWords       = "test tests testing unittest testdb testdata testdatabase testtemplate testsuite testenv"
-	// rehearsalWords take the meaning out of a word for production, as in "pre-prod" and "live_chat_dev".
-	rehearsalWords = testWords + " non pre not dev development staging stage local sandbox copy clone"
+	// nonProductionWords take the meaning out of a word for production, as in "pre-prod" and "live_chat_dev".
+	nonProductionWords = testWords + " non pre not dev development staging stage local sandbox copy clone"
 )
 
 // Words yields the words of a name in lower case: "shopTest_2" has "shop" and "test". An unknown part
@@ -53,7 +53,7 @@ func hasWord(name, list string) bool {
 
 // NamesProduction reports whether a name plainly says production.
 func NamesProduction(name string) bool {
-	return hasWord(name, productionWords) && !hasWord(name, rehearsalWords)
+	return hasWord(name, productionWords) && !hasWord(name, nonProductionWords)
 }
 
 // namesTest leaves out a name that also says production. "Live" is too common a word for that.

@@ -41,7 +41,7 @@ type Config struct {
 // Finder answers for the commands of one call, and parses each file once.
 type Finder struct {
 	Config
-	course
+	timeline
 	envFiles    parsed[map[string]string]
 	iniFiles    parsed[map[string]string]
 	kubeConfigs parsed[kubeConfig]
@@ -52,7 +52,7 @@ type Finder struct {
 // NewFinder takes time in proportion to the call, and reads no file.
 func NewFinder(config Config) *Finder {
 	f := &Finder{Config: config}
-	f.chart()
+	f.buildTimeline()
 	return f
 }
 
@@ -107,8 +107,8 @@ func (f *Finder) Inside(c *facts.Command) []*facts.Command {
 	return after
 }
 
-// aim is one thing that a command reaches.
-type aim struct {
+// resource is one thing that a command reaches.
+type resource struct {
 	// names are compared with both lists of the policy. details, such as a namespace, are too little
 	// to make it disposable, and are compared only with the protected list.
 	names, details []string
@@ -119,16 +119,16 @@ type aim struct {
 	hint bool
 }
 
-// search gathers the aims of one command.
+// search gathers the resources of one command.
 type search struct {
 	f *Finder
 	c *facts.Command
-	// at is the command's position in the course, and wrappers are the commands around it, innermost first.
+	// at is the command's position in the timeline, and wrappers are the commands around it, innermost first.
 	at       int
 	wrappers []*facts.Command
 	machine
 	environment
-	aims []aim
+	resources []resource
 }
 
 func (f *Finder) search(c *facts.Command) *search {
@@ -150,21 +150,21 @@ func (f *Finder) plainSearch(c *facts.Command) *search {
 	return s
 }
 
-func (s *search) add(a aim) { s.aims = append(s.aims, a) }
+func (s *search) add(a resource) { s.resources = append(s.resources, a) }
 
-func (s *search) addUnknown() { s.add(aim{unsure: true}) }
+func (s *search) addUnknown() { s.add(resource{unsure: true}) }
 
 // addHint takes the name of an environment, a host or the like.
 func (s *search) addHint(name string) {
 	if name != "" {
-		s.add(aim{names: []string{name}, guess: guessByName(name), hint: true})
+		s.add(resource{names: []string{name}, guess: guessByName(name), hint: true})
 	}
 }
 
-// class is Throwaway only if every aim is, and Production if any is.
+// class is Throwaway only if every resource is, and Production if any is.
 func (s *search) class() Class {
 	var count [Production + 1]int
-	for _, a := range s.aims {
+	for _, a := range s.resources {
 		if class := s.f.classOf(a); !a.hint || class == Production {
 			count[class]++
 		}
@@ -180,7 +180,7 @@ func (s *search) class() Class {
 	return Throwaway
 }
 
-func (f *Finder) classOf(a aim) Class {
+func (f *Finder) classOf(a resource) Class {
 	protects := func(pattern string) bool { return matchesAny(pattern, a.names) || matchesAny(pattern, a.details) }
 	// A star does not reach from development into production.
 	disposes := func(pattern string) bool {

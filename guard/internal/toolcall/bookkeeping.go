@@ -33,8 +33,8 @@ var bookkeepingTools = [...]struct{ names, keys string }{
 	{names: "write_stdin", keys: "session_id yield_time_ms max_output_tokens"},
 }
 
-// keepsBooks reports whether a call is of a bookkeeping tool, with no argument that the table does not list.
-func keepsBooks(name string, input rawjson.Value) bool {
+// isBookkeeping reports whether a call is of a bookkeeping tool, with no argument that the table does not list.
+func isBookkeeping(name string, input rawjson.Value) bool {
 	name = strings.TrimPrefix(name, "functions.")
 	for _, row := range bookkeepingTools {
 		if !wordlist.Has(row.names, name) || !input.IsObject() {

@@ -152,8 +152,8 @@ func (c *foreignCall) onlyStores() bool {
 	return wordlist.Has(storingVerbs, lastOf(c.words, storingVerbs+" "+doingVerbs))
 }
 
-// rehearses reports whether an argument asks for a dry run.
-func (c *foreignCall) rehearses() bool {
+// isDryRun reports whether an argument asks for a dry run.
+func (c *foreignCall) isDryRun() bool {
 	const keys = "dryrun validateonly checkonly planonly whatif"
 	return c.isSet(keys) || wordlist.Has("client server all", strings.ToLower(c.word("dryrun")))
 }

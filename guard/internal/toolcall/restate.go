@@ -52,7 +52,7 @@ func (m *Meaning) add(words []string, input rawjson.Value, depth int, budget *wo
 	const workPerCall = 8000
 	budget.Spend(workPerCall + 2*workPerByte*len(input))
 	c := newForeignCall(words, input, budget)
-	if c.rehearses() {
+	if c.isDryRun() {
 		return
 	}
 	var commands []Script

@@ -101,7 +101,7 @@ func (r *reader) read(name string, input rawjson.Value, shellTools map[string]st
 		input = unquoteJSON(input)
 	}
 	r.Name, r.Input, r.tool = name, input, identify(name)
-	r.Bookkeeping = keepsBooks(name, input)
+	r.Bookkeeping = isBookkeeping(name, input)
 	r.needsCommand, r.OwnTool = r.tool.clearable, r.tool.clearable
 	switch {
 	case strings.TrimPrefix(strings.ToLower(name), "functions.") == "exec" && r.readCodeMode(input):

@@ -66,12 +66,12 @@ func (m *Match) fits(e *Entry, tool string, r *toolcall.Request, scripts []toolc
 	}
 	budget.Spend(workPerComparison)
 	if e.Effect.Stops() {
-		return (e.Names(r.Name, r.BuiltIn) || e.Names(tool, r.BuiltIn)) && e.Fits(r.Input, budget)
+		return (e.Names(r.Name, r.BuiltIn) || e.Names(tool, r.BuiltIn)) && e.fitsArguments(r.Input, budget)
 	}
-	fits := r.JavaScript == "" && e.Names(r.Name, r.BuiltIn) && e.Fits(r.Input, budget)
+	fits := r.JavaScript == "" && e.Names(r.Name, r.BuiltIn) && e.fitsArguments(r.Input, budget)
 	for i := 0; fits && i < len(scripts); i++ {
 		budget.Spend(len(e.Arguments) * (workPerComparison + len(r.Input)))
-		fits = e.SpellsOut(r.Input, scripts[i].Source)
+		fits = e.spellsOut(r.Input, scripts[i].Source)
 	}
 	return fits
 }

@@ -99,9 +99,9 @@ func (e *Entry) isExact(input rawjson.Value, isFileTool bool) bool {
 	return exact
 }
 
-// Fits reports whether the input has the entry's arguments. Of several values, such as a list's, one is enough
+// fitsArguments reports whether the input has the entry's arguments. Of several values, such as a list's, one is enough
 // to stop a call, and all are needed to let it go.
-func (e *Entry) Fits(input rawjson.Value, budget *work.Budget) bool {
+func (e *Entry) fitsArguments(input rawjson.Value, budget *work.Budget) bool {
 	for _, a := range e.Arguments {
 		budget.Spend(workPerComparison + len(input))
 		values := a.values(input)
@@ -131,9 +131,9 @@ func climbs(value string) bool {
 	return strings.Contains(value, "../") || strings.Contains(value, `..\`) || strings.HasSuffix(value, "/..")
 }
 
-// SpellsOut reports whether the entry speaks for a shell command. A name alone does not, or "Bash" in a list
+// spellsOut reports whether the entry speaks for a shell command. A name alone does not, or "Bash" in a list
 // would turn off every rule. Nor does "git push *" speak for a second command that follows the push.
-func (e *Entry) SpellsOut(input rawjson.Value, command string) bool {
+func (e *Entry) spellsOut(input rawjson.Value, command string) bool {
 	isSimple := !strings.ContainsAny(command, shellSyntax)
 	for _, a := range e.Arguments {
 		if values := a.values(input); !slices.Contains(values, command) && strings.Join(values, " ") != command {

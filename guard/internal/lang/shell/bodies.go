@@ -84,8 +84,8 @@ func (r *Reader) descend(name string) bool {
 	return true
 }
 
-// use notes that the call runs a file, and reports whether there is text to follow.
-func (r *Reader) use(script facts.File) bool {
+// noteBody notes that the call runs a file, and reports whether there is text to follow.
+func (r *Reader) noteBody(script facts.File) bool {
 	if script.Exists() && script.Knowledge < facts.Shown {
 		r.call.Unfollowed = true
 	}
@@ -136,7 +136,7 @@ func (r *Reader) runsProgramFile(c *facts.Command) bool {
 		if script.Knowledge == facts.Executable && !wordlist.Has(".sh .bash .zsh .py .js", path.Ext(abs)) {
 			continue
 		}
-		if r.use(script) {
+		if r.noteBody(script) {
 			r.runFile(c, languageOf(script), script, c.Args)
 			isScript = true
 		}
@@ -180,7 +180,7 @@ func (r *Reader) runNamedFiles(c *facts.Command, files []string, args []facts.Wo
 		if r.isInstalled(abs) {
 			continue
 		}
-		if script := r.openMain(abs, c.Interprets); r.use(script) {
+		if script := r.openMain(abs, c.Interprets); r.noteBody(script) {
 			r.runFile(c, c.Interprets, script, args)
 			ran = true
 		}
@@ -208,7 +208,7 @@ func (r *Reader) runFile(c *facts.Command, language facts.Language, script facts
 		if isShell(c) {
 			r.errexit, r.nounset = r.errexit || c.Has("-e"), r.nounset || c.Has("-u")
 		}
-		r.landing(exiting, func() { r.readIn(c, language, script.Text, facts.Place{File: script.Path, Line: 1}) })
+		r.catchJump(exiting, func() { r.readIn(c, language, script.Text, facts.Place{File: script.Path, Line: 1}) })
 		if language == facts.ShellSource && script.Knowledge == facts.OnDisk && !r.call.Unfollowed && !r.errexit {
 			r.lastScript.command, r.lastScript.outcome = c, outcome{status: r.outcome.status, assumed: r.outcome.assumed}
 		}
@@ -241,7 +241,7 @@ func (r *Reader) sourceFromDisk(c *facts.Command, args []facts.Word) bool {
 	known := false
 	for _, abs := range r.named(args[0]) {
 		script := r.open(abs)
-		if !r.use(script) {
+		if !r.noteBody(script) {
 			continue
 		}
 		known = script.Knowledge != facts.Partial
@@ -262,8 +262,8 @@ func (r *Reader) sourceFromDisk(c *facts.Command, args []facts.Word) bool {
 			for _, a := range c.Env {
 				r.set(a.Name, value{a.Value}, false)
 			}
-			r.landing(returning, func() { r.readBody(script.Text, facts.Place{File: abs, Line: 1}) })
-			r.outcome.land(returning)
+			r.catchJump(returning, func() { r.readBody(script.Text, facts.Place{File: abs, Line: 1}) })
+			r.outcome.endJump(returning)
 		})
 	}
 	return known

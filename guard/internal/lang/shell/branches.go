@@ -15,15 +15,15 @@ import (
 // In the call's own text every branch is read, since its author meant all of it. A script is written for many
 // runs, so there a branch is read only if this run may take it.
 
-// calledCompound reads the commands that choose a path through a followed file, and reports whether this is one.
-func (r *Reader) calledCompound(command syntax.Command) bool {
+// followedCompound reads the commands that choose a way through a followed file, and reports whether this is one.
+func (r *Reader) followedCompound(command syntax.Command) bool {
 	switch c := command.(type) {
 	case *syntax.IfClause:
-		r.calledConditional(c)
+		r.followedIf(c)
 	case *syntax.CaseClause:
-		r.calledCase(c)
+		r.followedCase(c)
 	case *syntax.WhileClause:
-		r.loop(func() { r.calledWhile(c) })
+		r.loop(func() { r.followedWhile(c) })
 	case *syntax.TestClause:
 		r.eachWay(func() { r.outcome = r.testExpression(c.X) })
 	case *syntax.ArithmCmd:
@@ -72,7 +72,7 @@ func (r *Reader) firstOf(arms ...arm) {
 				r.outcome = outcome{}
 				a.body()
 			}
-			r.weaken(assumed)
+			r.noteAssumption(assumed)
 			return
 		}
 		if endings = append(endings, r.try(a.body)); surelyTaken {
@@ -83,12 +83,12 @@ func (r *Reader) firstOf(arms ...arm) {
 		endings = append(endings, ending{dirs: r.dirs, args: r.args, outcome: outcome{status: succeeded}})
 	}
 	r.merge(endings)
-	r.weaken(assumed)
+	r.noteAssumption(assumed)
 }
 
 // try reads an arm, and then puts the shell back as it was.
 func (r *Reader) try(body func()) ending {
-	dirs, args, mark := r.dirs, r.args, len(r.trail)
+	dirs, args, mark := r.dirs, r.args, len(r.undoLog)
 	r.outcome = outcome{}
 	if r.stdout == nil {
 		body()
@@ -97,14 +97,14 @@ func (r *Reader) try(body func()) ending {
 		r.print(markFor(printed))
 	}
 	end := ending{changed: map[string]variable{}, dirs: r.dirs, args: r.args, outcome: r.outcome}
-	r.spendBytes(64 * (len(r.trail) - mark))
-	for _, c := range slices.Backward(r.trail[mark:]) {
+	r.spendBytes(64 * (len(r.undoLog) - mark))
+	for _, c := range slices.Backward(r.undoLog[mark:]) {
 		if _, seen := end.changed[c.name]; !seen {
 			end.changed[c.name] = r.byName[c.name]
 		}
 		r.undo(c)
 	}
-	r.dirs, r.args, r.trail = dirs, args, r.trail[:mark]
+	r.dirs, r.args, r.undoLog = dirs, args, r.undoLog[:mark]
 	return end
 }
 
@@ -155,7 +155,7 @@ func (r *Reader) merge(endings []ending) {
 	}
 }
 
-func (r *Reader) calledConditional(clause *syntax.IfClause) {
+func (r *Reader) followedIf(clause *syntax.IfClause) {
 	var arms []arm
 	for ; clause != nil; clause = clause.Else {
 		current := clause
@@ -163,7 +163,7 @@ func (r *Reader) calledConditional(clause *syntax.IfClause) {
 			test: func() {
 				r.outcome.status = succeeded
 				r.statements(current.Cond)
-				r.stuckIn = ""
+				r.dirIfCdFails = ""
 			},
 			body: func() { r.statements(current.Then) },
 		})
@@ -171,7 +171,7 @@ func (r *Reader) calledConditional(clause *syntax.IfClause) {
 	r.firstOf(arms...)
 }
 
-func (r *Reader) calledCase(clause *syntax.CaseClause) {
+func (r *Reader) followedCase(clause *syntax.CaseClause) {
 	arms := make([]arm, len(clause.Items))
 	// Commands in the word run once. Without any, each value of its variables is compared with each pattern.
 	runsCommands := strings.Contains(r.raw(clause.Word), "$(") || strings.Contains(r.raw(clause.Word), "`")
@@ -246,9 +246,9 @@ func (r *Reader) fitsPattern(word, pattern operand) outcome {
 	return decided(fits, assumed)
 }
 
-// calledChain reads a && b || c. Steps that share an operator run together or not at all, as far as
+// followedChain reads a && b || c. Steps that share an operator run together or not at all, as far as
 // their variables and directories go.
-func (r *Reader) calledChain(chain []link) {
+func (r *Reader) followedChain(chain []link) {
 	start := r.latest
 	r.chained(chain[0], start)
 	for rest := chain[1:]; len(rest) > 0 && r.outcome.leaving == staying; {
@@ -256,12 +256,12 @@ func (r *Reader) calledChain(chain []link) {
 		for length < len(rest) && rest[length].op == op {
 			length++
 		}
-		r.calledSteps(rest[:length], start)
+		r.followedSteps(rest[:length], start)
 		rest = rest[length:]
 	}
 }
 
-func (r *Reader) calledSteps(steps []link, start latest) {
+func (r *Reader) followedSteps(steps []link, start latest) {
 	// skips is the status with which the shell passes over the steps.
 	skips := failed
 	if steps[0].op == syntax.OrStmt {
@@ -286,7 +286,7 @@ func (r *Reader) calledSteps(steps []link, start latest) {
 	}
 	if before.status != undecided || before.entered && skips == failed {
 		read()
-		r.weaken(before.assumed)
+		r.noteAssumption(before.assumed)
 		if before.entered && r.outcome.status == succeeded {
 			r.outcome.status = undecided
 		}

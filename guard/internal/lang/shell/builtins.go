@@ -93,7 +93,7 @@ func (r *Reader) changeDir(c *facts.Command) {
 }
 
 func (r *Reader) moveTo(dir string) {
-	r.oldDir, r.dirs, r.stuckIn, r.beforeCd = r.dir(), []string{dir}, "", ""
+	r.oldDir, r.dirs, r.dirIfCdFails, r.beforeCd = r.dir(), []string{dir}, "", ""
 }
 
 func (r *Reader) popDir() {

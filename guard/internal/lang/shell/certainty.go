@@ -21,8 +21,8 @@ func (r *Reader) unknownText() {
 	}
 }
 
-// weighOutput notes how far the text of a substitution can be trusted.
-func (r *Reader) weighOutput(list []*syntax.Stmt, listed []*facts.Command, text string) {
+// assessOutput notes how far the text of a substitution can be trusted.
+func (r *Reader) assessOutput(list []*syntax.Stmt, listed []*facts.Command, text string) {
 	isAlone := len(listed) == 1 && len(list) == 1 && len(listed[0].Env) == 0 && isSimple(list[0])
 	switch {
 	case r.followed():
@@ -70,13 +70,13 @@ func (r *Reader) isSureTemplate(text string) bool {
 		r.Paths.Class(r.Paths.Abs(text, "..")) == paths.TempRoot
 }
 
-// weighOperator is for an expansion such as "${name:-a}", which makes another value of that of a parameter.
-func (r *Reader) weighOperator(words value) {
+// assessOperator is for an expansion such as "${name:-a}", which makes another value of that of a parameter.
+func (r *Reader) assessOperator(words value) {
 	switch text := words.scalar(); {
 	case text.Dynamic():
 		// It is no longer the id of a commit, if it was one.
 		r.unknownText()
-	case r.stuckIn != "" && paths.IsAbs(text.Text) && r.Paths.Within(r.dir(), text.Text):
+	case r.dirIfCdFails != "" && paths.IsAbs(text.Text) && r.Paths.Within(r.dir(), text.Text):
 		// It may come from "pwd" after a cd that failed, and be cut down to a parent of that.
 		r.Unsure()
 	}
@@ -117,8 +117,8 @@ func printsCommitIDs(c *facts.Command) bool {
 	return c.Subcommand == "merge-base"
 }
 
-// weighParameter notes how far the value of a parameter that the call did not set can be trusted.
-func (r *Reader) weighParameter(p *syntax.ParamExp, words value) {
+// assessParameter notes how far the value of a parameter that the call did not set can be trusted.
+func (r *Reader) assessParameter(p *syntax.ParamExp, words value) {
 	const plainSettings = "PIPESTATUS PATH USER LOGNAME HOSTNAME UID RANDOM $ TERM LANG OSTYPE GOPATH VIRTUAL_ENV CI"
 	switch name := p.Param.Value; {
 	case name == "TMPDIR":
@@ -144,10 +144,10 @@ func (r *Reader) hasTempDir() bool {
 	return r.Paths.Abs("/", r.Getenv("TMPDIR")) == r.Paths.TempDir
 }
 
-// weighTurns is for a loop of which one turn stood for any number. mark is where the trail was before it.
-func (r *Reader) weighTurns(name string, mark int) {
+// assessTurns is for a loop of which one turn stood for any number. mark is where the undo log was before it.
+func (r *Reader) assessTurns(name string, mark int) {
 	isOwn := map[string]bool{name: true}
-	for _, c := range r.trail[mark:] {
+	for _, c := range r.undoLog[mark:] {
 		if c.existed && !c.old.conditional && !isOwn[c.name] {
 			// The next turn would start with another value.
 			r.Unsure()
@@ -160,8 +160,8 @@ func (r *Reader) weighTurns(name string, mark int) {
 	}
 }
 
-// weighWords notes what is in doubt about a command's words.
-func (r *Reader) weighWords(c *facts.Command) {
+// assessWords notes what is in doubt about a command's words.
+func (r *Reader) assessWords(c *facts.Command) {
 	weigh := func(w facts.Word, mayBeUnknown bool) {
 		// After a cd that may have failed, ".." could lead anywhere.
 		mayClimb := c.DirIfCdFails != "" && climbs(w.Text)

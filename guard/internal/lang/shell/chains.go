@@ -44,9 +44,9 @@ func (r *Reader) pipeline(chain []link) {
 	}
 	r.piped = piped
 	r.fork(func() {
-		dirs, mark := r.dirs, len(r.trail)
+		dirs, mark := r.dirs, len(r.undoLog)
 		r.statement(chain[len(chain)-1].stmt)
-		if len(r.trail) > mark || !slices.Equal(dirs, r.dirs) {
+		if len(r.undoLog) > mark || !slices.Equal(dirs, r.dirs) {
 			// In zsh, what the last command changes outlives the pipeline.
 			r.Unsure()
 		}
@@ -58,9 +58,9 @@ func (r *Reader) andOr(chain []link) {
 	// failedIn holds the directories that the shell may be in when a step fails.
 	before, start := r.dirs, r.latest
 	r.chained(chain[0], start)
-	failedIn, mark := r.dirs, len(r.trail)
+	failedIn, mark := r.dirs, len(r.undoLog)
 	for i, l := range chain[1:] {
-		if l.op == syntax.OrStmt && len(r.trail) > mark {
+		if l.op == syntax.OrStmt && len(r.undoLog) > mark {
 			// This step also runs if the one that set a variable was skipped.
 			r.Unsure()
 		}

@@ -38,7 +38,7 @@ func (r *Reader) list(c *facts.Command) bool {
 	if c.Called == "" && c.Name.Text != "" {
 		c.Called = facts.ProgramName(c.Name.Text)
 	}
-	c.Dir, c.DirIfCdFails, c.Exported, c.Via, c.Feeder = r.dir(), r.stuckIn, r.exported, r.via, r.feeder
+	c.Dir, c.DirIfCdFails, c.Exported, c.Via, c.Feeder = r.dir(), r.dirIfCdFails, r.exported, r.via, r.feeder
 	c.After, c.AfterSuccess, c.AtAnyTime = r.latest.command, r.latest.succeeded, r.atAnyTime
 	c.Remote, c.Isolated = c.Remote || r.remote, r.isolated
 	c.Guessed, c.Origin, c.Place = c.Guessed || r.guessed, r.origin, r.at
@@ -46,7 +46,7 @@ func (r *Reader) list(c *facts.Command) bool {
 		c.Stdin.Known, c.Stdin.Text = true, r.stdin.text
 	}
 	if r.call.Complete && !r.followed() {
-		r.weighWords(c)
+		r.assessWords(c)
 	}
 	program.Describe(c)
 	// One word may be a bundle of many options.

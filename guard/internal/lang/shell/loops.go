@@ -16,8 +16,8 @@ const fullIterations = 128
 // mostTurns bounds a loop that works through a script's arguments.
 const mostTurns = 64
 
-func (r *Reader) calledWhile(loop *syntax.WhileClause) {
-	mark := len(r.trail)
+func (r *Reader) followedWhile(loop *syntax.WhileClause) {
+	mark := len(r.undoLog)
 	for turn, isLast := 0, false; !r.stopped(); turn++ {
 		args, option := len(r.args), r.nextOption
 		if r.statements(loop.Cond); loop.Until {
@@ -42,7 +42,8 @@ func (r *Reader) calledWhile(loop *syntax.WhileClause) {
 			break
 		}
 		// A loop that makes no progress through the arguments gets one more turn, for all the later ones.
-		if isLast = turn == mostTurns || len(r.args) == args && r.nextOption == option; isLast && len(r.trail) == mark {
+		isLast = turn == mostTurns || len(r.args) == args && r.nextOption == option
+		if isLast && len(r.undoLog) == mark {
 			break
 		}
 	}
@@ -52,15 +53,15 @@ func (r *Reader) calledWhile(loop *syntax.WhileClause) {
 
 // turn reads one turn of a loop, which runs if test succeeded, and reports whether another may follow.
 func (r *Reader) turn(test outcome, body func()) bool {
-	r.landing(continuing, func() { r.firstOf(arm{test: func() { r.outcome = test }, body: body}) })
-	r.outcome.land(continuing)
+	r.catchJump(continuing, func() { r.firstOf(arm{test: func() { r.outcome = test }, body: body}) })
+	r.outcome.endJump(continuing)
 	return r.outcome.leaving == staying
 }
 
 // loop reads all the turns of a loop.
 func (r *Reader) loop(turns func()) {
-	r.landing(breaking, turns)
-	r.outcome.land(breaking)
+	r.catchJump(breaking, turns)
+	r.outcome.endJump(breaking)
 }
 
 // doubtAssignedIn prepares for one turn that stands for many, in each of which the variables may differ.
@@ -85,7 +86,7 @@ func (r *Reader) doubtAssignedIn(body []*syntax.Stmt) {
 
 // doubtChangesSince is for changes that may not have happened, or may not be the last.
 func (r *Reader) doubtChangesSince(mark int) {
-	for _, c := range r.trail[mark:] {
+	for _, c := range r.undoLog[mark:] {
 		if v, ok := r.byName[c.name]; ok && r.spendBytes(len(c.name)) {
 			v.doubtful = true
 			r.byName[c.name] = v
@@ -93,9 +94,9 @@ func (r *Reader) doubtChangesSince(mark int) {
 	}
 }
 
-// calledTurns reads a for loop's turns.
-func (r *Reader) calledTurns(name string, items []facts.Word, body []*syntax.Stmt) {
-	mark, exact := len(r.trail), true
+// followedFor reads a for loop's turns.
+func (r *Reader) followedFor(name string, items []facts.Word, body []*syntax.Stmt) {
+	mark, exact := len(r.undoLog), true
 	for _, item := range items {
 		if !r.derive(1) {
 			break
@@ -123,7 +124,7 @@ func (r *Reader) forLoop(loop *syntax.ForClause) {
 	if !ok {
 		r.expression(loop.Loop)
 		if r.followed() {
-			r.loop(func() { r.calledTurns("_", []facts.Word{{Text: paths.Output}}, loop.Do) })
+			r.loop(func() { r.followedFor("_", []facts.Word{{Text: paths.Output}}, loop.Do) })
 		} else {
 			r.maybe(func() { r.statements(loop.Do) })
 		}
@@ -139,11 +140,11 @@ func (r *Reader) forLoop(loop *syntax.ForClause) {
 		items = append(items, facts.Word{Text: paths.Output})
 	}
 	if r.followed() {
-		r.loop(func() { r.calledTurns(iter.Name.Value, items, loop.Do) })
+		r.loop(func() { r.followedFor(iter.Name.Value, items, loop.Do) })
 		return
 	}
 	if slices.ContainsFunc(items, isUncounted) {
-		defer r.weighTurns(iter.Name.Value, len(r.trail))
+		defer r.assessTurns(iter.Name.Value, len(r.undoLog))
 	}
 	outer, dirs := r.derivedText, r.dirs
 	for i, item := range items {

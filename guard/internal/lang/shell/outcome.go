@@ -73,8 +73,8 @@ func either(a, b outcome) outcome {
 // both is the outcome of a && b.
 func both(a, b outcome) outcome { return either(a.negated(), b.negated()).negated() }
 
-// land ends a jump that goes no further than this.
-func (o *outcome) land(jump leaving) {
+// endJump ends a jump that goes no further than this.
+func (o *outcome) endJump(jump leaving) {
 	if o.leaving == jump {
 		o.leaving = staying
 	}
@@ -83,10 +83,10 @@ func (o *outcome) land(jump leaving) {
 // jumps counts, for each kind, the jumps that may have been taken although the reading went on.
 type jumps [exiting + 1]int
 
-// landing reads a function, a sourced file or a turn of a loop, which a jump of this kind leaves.
+// catchJump reads a function, a sourced file or a turn of a loop, which a jump of this kind leaves.
 // If one may have been taken, nothing that was read after it is sure to have happened.
-func (r *Reader) landing(kind leaving, read func()) {
-	before, mark, args := r.jumps[kind], len(r.trail), len(r.args)
+func (r *Reader) catchJump(kind leaving, read func()) {
+	before, mark, args := r.jumps[kind], len(r.undoLog), len(r.args)
 	if read(); r.jumps[kind] == before {
 		return
 	}
@@ -97,9 +97,9 @@ func (r *Reader) landing(kind leaving, read func()) {
 	}
 }
 
-// weaken is for a branch that was chosen on an assumption. A script that gives up for want of a variable
+// noteAssumption is for a branch that was chosen on an assumption. A script that gives up for want of a variable
 // is normally run with that variable, so what comes after is still read.
-func (r *Reader) weaken(assumed bool) {
+func (r *Reader) noteAssumption(assumed bool) {
 	o := &r.outcome
 	if o.assumed = o.assumed || assumed; assumed && o.leaving >= returning && o.status != succeeded {
 		r.jumps[o.leaving]++

@@ -42,7 +42,7 @@ func (r *Reader) valueOf(name string) (value, bool) {
 	case "PWD":
 		return value{{Text: r.dir()}}, false
 	case "OLDPWD":
-		if r.stuckIn != "" {
+		if r.dirIfCdFails != "" {
 			// A cd that failed has left an earlier value.
 			r.Unsure()
 		}
@@ -143,7 +143,7 @@ func (r *Reader) expandParameter(e *expansion, p *syntax.ParamExp, quoted bool) 
 	name := p.Param.Value
 	words, assigned := r.valueOf(name)
 	if !assigned {
-		r.weighParameter(p, words)
+		r.assessParameter(p, words)
 	}
 	mustBeSet := r.nounset || r.followed() && r.hasUnseenVariables
 	if mustBeSet && p.Exp == nil && len(words) == 1 && words[0].Text == paths.Variable {
@@ -159,7 +159,7 @@ func (r *Reader) expandParameter(e *expansion, p *syntax.ParamExp, quoted bool) 
 		return
 	}
 	if p.Exp != nil || p.Repl != nil || p.Slice != nil || p.Excl || p.Length {
-		r.weighOperator(words)
+		r.assessOperator(words)
 		words = r.operate(p, words)
 		assigned = assigned || name != "HOME" && name != "PWD" && name != "TMPDIR" && len(name) > 1
 	}

@@ -92,17 +92,17 @@ func (r *Reader) callFunction(c *facts.Command, function variable) {
 			return
 		}
 	}
-	args, source, derivedText, mark := r.args, r.source, r.derivedText, len(r.trail)
+	args, source, derivedText, mark := r.args, r.source, r.derivedText, len(r.undoLog)
 	for _, a := range c.Env {
 		r.set(a.Name, value{a.Value}, true)
 	}
-	temporary := slices.Clone(r.trail[mark:])
+	temporary := slices.Clone(r.undoLog[mark:])
 	r.args, r.source, r.derivedText = append([]facts.Word{r.shellName()}, c.Args...), function.source, true
 	r.calling = append(r.calling, function.body)
 	locals, nextOption := len(r.locals), r.nextOption
 	r.nextOption = 0
-	r.landing(returning, func() { r.inPlace(function.start, func() { r.statement(function.body) }) })
-	r.outcome.land(returning)
+	r.catchJump(returning, func() { r.inPlace(function.start, func() { r.statement(function.body) }) })
+	r.outcome.endJump(returning)
 	for _, hidden := range slices.Backward(r.locals[locals:]) {
 		r.restore(hidden)
 	}

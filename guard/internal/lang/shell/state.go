@@ -19,8 +19,8 @@ type scope struct {
 	oldDir   string
 	dirStack []string
 	// beforeCd is where the shell was before a cd in this statement that may
-	// fail. It becomes stuckIn if the statement ends without a check.
-	beforeCd, stuckIn           string
+	// fail. It becomes dirIfCdFails if the statement ends without a check.
+	beforeCd, dirIfCdFails      string
 	errexit, nounset, allexport bool
 	// args are $0, $1 and so on, or nil if they are not known.
 	args     []facts.Word
@@ -64,8 +64,8 @@ type variable struct {
 
 type variables struct {
 	byName map[string]variable
-	// trail holds what each change replaced, so that a subshell can be undone.
-	trail []change
+	// undoLog holds what each change replaced, so that a subshell can be undone.
+	undoLog []change
 }
 
 type change struct {
@@ -88,7 +88,7 @@ func (r *Reader) store(name string, v variable) {
 	}
 	r.pay(workPerVariable)
 	old, existed := r.byName[name]
-	r.trail = append(r.trail, change{name: name, old: old, existed: existed})
+	r.undoLog = append(r.undoLog, change{name: name, old: old, existed: existed})
 	v.shell = r.shell
 	r.byName[name] = v
 }
@@ -137,7 +137,7 @@ func (r *Reader) restore(c change) {
 }
 
 func (r *Reader) subshell(read func()) {
-	outer, mark := r.scope, len(r.trail)
+	outer, mark := r.scope, len(r.undoLog)
 	r.traps = nil
 	jumps := r.jumps
 	if read(); r.jumps != jumps || r.errexit {
@@ -146,15 +146,15 @@ func (r *Reader) subshell(read func()) {
 	}
 	r.runTraps()
 	r.outcome.leaving = staying
-	for _, c := range slices.Backward(r.trail[mark:]) {
+	for _, c := range slices.Backward(r.undoLog[mark:]) {
 		r.undo(c)
 	}
-	r.scope, r.trail = outer, r.trail[:mark]
+	r.scope, r.undoLog = outer, r.undoLog[:mark]
 }
 
 // maybe reads code that may or may not run.
 func (r *Reader) maybe(read func()) {
-	dirs, mark := r.dirs, len(r.trail)
+	dirs, mark := r.dirs, len(r.undoLog)
 	read()
 	r.dirs = union(r.dirs, dirs)
 	r.keepOldValues(mark)
@@ -163,7 +163,7 @@ func (r *Reader) maybe(read func()) {
 // keepOldValues lets each variable changed since mark also have the values it had.
 // One that had none is taken to be set, as its author meant.
 func (r *Reader) keepOldValues(mark int) {
-	for _, c := range r.trail[mark:] {
+	for _, c := range r.undoLog[mark:] {
 		v, ok := r.byName[c.name]
 		if !ok || !r.spendBytes(len(c.name)) || !r.pay(workPerVariable) {
 			continue
@@ -191,7 +191,7 @@ func (r *Reader) eachAlternative(read func()) {
 	for i := range start {
 		for choice, choices := 0, 1; choice < choices && !r.stopped(); choice++ {
 			r.dirs, r.choice, r.choices = start[i:i+1:i+1], choice, 1
-			mark := len(r.trail)
+			mark := len(r.undoLog)
 			read()
 			if i+choice > 0 {
 				r.keepOldValues(mark)

@@ -40,7 +40,7 @@ func (r *Reader) followStatements(c *facts.Command) {
 
 func (r *Reader) followStatementFile(s *statementFiles, abs string) {
 	script := r.open(abs)
-	if !r.use(script) {
+	if !r.noteBody(script) {
 		return
 	}
 	r.within(s.client.Called, func() {
@@ -90,7 +90,7 @@ func (r *Reader) statementsIn(w facts.Word) string {
 		return paths.Output
 	}
 	if files := r.named(w); len(files) == 1 {
-		if script := r.open(files[0]); r.use(script) {
+		if script := r.open(files[0]); r.noteBody(script) {
 			r.Unsure()
 			return script.Text
 		}

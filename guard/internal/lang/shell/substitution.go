@@ -22,8 +22,8 @@ func (r *Reader) substitute(list []*syntax.Stmt) string {
 		text = markFor(text)
 	}
 	listed := r.call.Commands[first:]
-	r.toolOutput = len(listed) == 1 && text == paths.Output && isPlainTool(listed[0])
-	r.weighOutput(list, listed, text)
+	r.toolOutput = len(listed) == 1 && text == paths.Output && isLiteralCommand(listed[0])
+	r.assessOutput(list, listed, text)
 	switch {
 	case listsEverything(listed):
 		r.Unsure()
@@ -56,7 +56,7 @@ func foundBy(find *facts.Command) string {
 	return strings.TrimSuffix(search.Starts[0].Text, "/") + "/" + paths.Output
 }
 
-func isPlainTool(c *facts.Command) bool {
+func isLiteralCommand(c *facts.Command) bool {
 	for _, w := range c.Args {
 		if w.Dynamic() {
 			return false

@@ -17,7 +17,7 @@ func (r *Reader) statements(list []*syntax.Stmt) {
 		}
 		r.statement(s)
 		if r.beforeCd != "" && !r.errexit {
-			r.stuckIn = r.beforeCd
+			r.dirIfCdFails = r.beforeCd
 		}
 		r.beforeCd = ""
 	}
@@ -78,7 +78,7 @@ func (r *Reader) foreground(s *syntax.Stmt) {
 }
 
 func (r *Reader) compound(command syntax.Command) {
-	if r.followed() && r.calledCompound(command) {
+	if r.followed() && r.followedCompound(command) {
 		return
 	}
 	switch c := command.(type) {
@@ -90,7 +90,7 @@ func (r *Reader) compound(command syntax.Command) {
 		case isPipe(c):
 			r.pipeline(chain)
 		case r.followed():
-			r.calledChain(chain)
+			r.followedChain(chain)
 		default:
 			r.andOr(chain)
 		}
@@ -140,13 +140,13 @@ func (r *Reader) enclosed(end syntax.Pos, read func()) {
 func (r *Reader) conditional(clause *syntax.IfClause) {
 	var ends []string
 	for first := clause; clause != nil; clause = clause.Else {
-		before, changes := r.dirs, len(r.trail)
-		if r.statements(clause.Cond); clause != first && len(r.trail) > changes {
+		before, changes := r.dirs, len(r.undoLog)
+		if r.statements(clause.Cond); clause != first && len(r.undoLog) > changes {
 			// The condition of an elif may not run.
 			r.Unsure()
 		}
-		r.stuckIn = ""
-		otherwise, mark := union(before, r.dirs), len(r.trail)
+		r.dirIfCdFails = ""
+		otherwise, mark := union(before, r.dirs), len(r.undoLog)
 		r.statements(clause.Then)
 		r.keepOldValues(mark)
 		ends, r.dirs = union(ends, r.dirs), otherwise

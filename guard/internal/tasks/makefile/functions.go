@@ -122,7 +122,7 @@ func (m *pass) apply(name, first, second, third string) string {
 	case "shell":
 		return m.shell(first)
 	case "eval":
-		m.blind = m.blind || paths.HasMark(first) && onlyMarks(first)
+		m.blind = m.blind || paths.HasMark(first) && isBlankOrUnknown(first)
 		m.read(first, m.at, false)
 	case "error":
 		// An error in a branch that was only guessed says that the guess was wrong.

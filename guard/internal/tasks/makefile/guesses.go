@@ -117,7 +117,7 @@ func (m *pass) holds(source string) string {
 	source = trimSpace(source)
 	value := m.expand(source)
 	// A function that calls itself until a list is empty would never reach the end of an unknown one.
-	if paths.HasMark(value) && onlyMarks(value) && (m.recursions > 0 || m.guess(source, "")) {
+	if paths.HasMark(value) && isBlankOrUnknown(value) && (m.recursions > 0 || m.guess(source, "")) {
 		return ""
 	}
 	return value

@@ -61,7 +61,7 @@ func readOptions(request plan.Request) options {
 	for _, operand := range c.Operands {
 		if _, ok := cutAssignment(operand.Text); ok {
 			o.assignments = append(o.assignments, operand.Text)
-		} else if !onlyMarks(operand.Text) {
+		} else if !isBlankOrUnknown(operand.Text) {
 			// A word that is all unknown is most often empty, an option, or the number after -j.
 			o.goals = append(o.goals, targetName(operand.Text))
 		}
@@ -125,6 +125,6 @@ func (o *options) has(letters string) bool { return strings.ContainsAny(o.switch
 
 func isStdin(name string) bool { return name == "-" || name == "/dev/stdin" }
 
-func onlyMarks(text string) bool {
+func isBlankOrUnknown(text string) bool {
 	return strings.Trim(text, " \t\n"+paths.Variable+paths.Output+paths.Item+paths.Fetched) == ""
 }

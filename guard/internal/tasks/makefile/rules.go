@@ -88,7 +88,7 @@ func (r *reader) readRule(raw, line string) {
 	} else {
 		head = r.expand(head)
 		if colon = r.indexColon(head); colon < 0 {
-			if !onlyMarks(head) {
+			if !isBlankOrUnknown(head) {
 				r.notUnderstood()
 			}
 			return
@@ -189,7 +189,7 @@ func (r *reader) endRule() {
 			}
 		case line.pattern != "":
 			stem, _ := match(line.pattern, name)
-			if onlyMarks(name) {
+			if isBlankOrUnknown(name) {
 				stem = name
 			}
 			r.addRule(name, r.forStem(line.rule, "", stem), line.doubleColon)

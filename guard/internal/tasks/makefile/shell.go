@@ -127,7 +127,7 @@ func (s *idioms) command(name string, words []string) (printed string, ok bool) 
 		return s.Paths.Workspace, operand == "rev-parse --show-toplevel" && s.Paths.Within(s.Paths.Workspace, s.workDir)
 	case name == "mktemp" && (operand == "" || wordlist.Has(options, "-t") || wordlist.Has(options, "--tmpdir")):
 		return s.Paths.TempDir + "/tmp.XXXXXX", !strings.Contains(options, "-p") && !strings.Contains(options, "=")
-	case len(words) != 1 || onlyMarks(operand):
+	case len(words) != 1 || isBlankOrUnknown(operand):
 		return "", false
 	case name == "cd":
 		s.workDir = s.absolute(s.workDir, operand)

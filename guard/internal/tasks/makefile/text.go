@@ -125,7 +125,7 @@ func (m *pass) patsubst(from, to, text string) string {
 			return withStem(to, stem)
 		case ok:
 			return to
-		case hasStem && onlyMarks(word):
+		case hasStem && isBlankOrUnknown(word):
 			// The list was made for this pattern, so what is known of the result is worth keeping.
 			return withStem(to, word)
 		}
@@ -146,7 +146,7 @@ func (m *pass) filter(patternList, text string, keep bool) string {
 			return ok
 		})
 		switch {
-		case onlyMarks(word):
+		case isBlankOrUnknown(word):
 			return word
 		case keep && !matches && (unknownPattern || paths.HasMark(word[len(word)-1:])):
 			return paths.Output

@@ -170,7 +170,7 @@ func (m *pass) isDefined(name string) bool {
 			return true
 		}
 	}
-	if paths.HasMark(text) && onlyMarks(text) {
+	if paths.HasMark(text) && isBlankOrUnknown(text) {
 		return !m.guess("$("+name+")", "")
 	}
 	return text != ""

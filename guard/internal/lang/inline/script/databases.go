@@ -22,7 +22,7 @@ const (
 
 // databaseCall follows any other call, which may be to a database. Its result keeps which one that is.
 func (m *machine) databaseCall(callee value, name string, a arguments) value {
-	result := reached(callee.text, spelled(a))
+	result := unknownVia(callee.text, spelled(a))
 	result.unchosen = callee.unchosen
 	if !callee.shown {
 		result.about = callee.about

@@ -224,7 +224,7 @@ func (m *machine) add(left, right value) value {
 		m.extend(joined, right)
 		return joined
 	case left.isText() || right.isText():
-		return showing(textOf(left.String()+right.String()), left, right)
+		return inheritContent(textOf(left.String()+right.String()), left, right)
 	}
 	a, isNumber := left.integer()
 	if b, ok := right.integer(); ok && isNumber {
@@ -233,8 +233,8 @@ func (m *machine) add(left, right value) value {
 	return value{}
 }
 
-// showing passes on to v that one of its parts is the content of a file.
-func showing(v value, parts ...value) value {
+// inheritContent passes on to v that one of its parts is the content of a file.
+func inheritContent(v value, parts ...value) value {
 	for _, part := range parts {
 		if part.shown {
 			v.about, v.shown = part.about, true

@@ -253,7 +253,7 @@ func moduleNamed(name string) value {
 	case "zx", "zx/globals", "bun", "dax-sh", "@david/dax":
 		name = globals
 	}
-	return reached("", name)
+	return unknownVia("", name)
 }
 
 // globals is the module whose members have the names that need no import.

@@ -62,7 +62,7 @@ func (m *machine) builtin(callee value, a arguments) (value, bool) {
 		return value{text: "require"}, true
 	case "str", "String", "textwrap.dedent", "sqlalchemy.text", "sqlalchemy.sql.text",
 		"psycopg2.sql.SQL", "psycopg.sql.SQL":
-		return showing(textOf(first.String()), first), true
+		return inheritContent(textOf(first.String()), first), true
 	case "list", "tuple", "set", "sorted", "Set", "Array.from", "util.promisify", "Object.freeze", "Promise.all":
 		if first.kind == none {
 			first = m.listOf()
@@ -75,7 +75,7 @@ func (m *machine) builtin(callee value, a arguments) (value, bool) {
 		return m.split(textOf(first.String()), arguments{}), true
 	case "shlex.quote", "JSON.stringify":
 		if !first.isText() {
-			return showing(value{}, first), true
+			return inheritContent(value{}, first), true
 		}
 		return textOf(facts.Quote(first.text)), true
 	case "shlex.join":

@@ -29,8 +29,8 @@ func (m *machine) named(name string) value {
 	return m.globalNamed(name)
 }
 
-// reached is an unknown value, with the end of the way to it.
-func reached(way, step string) value {
+// unknownVia is an unknown value, with the end of the way to it.
+func unknownVia(way, step string) value {
 	const longest = 128
 	way += step[max(0, len(step)-longest):]
 	return value{text: way[max(0, len(way)-longest):]}
@@ -44,7 +44,7 @@ func (m *machine) member(v value, name string) value {
 			found.self = v.collection
 		}
 		if found == (value{}) {
-			return reached(".", name)
+			return unknownVia(".", name)
 		}
 		return found
 	case list:
@@ -72,7 +72,7 @@ func (m *machine) libraryMember(v value, name string) value {
 	if wordlist.Has("default promises posix", name) && !m.python {
 		return v
 	}
-	next := reached(v.text+".", name)
+	next := unknownVia(v.text+".", name)
 	next.about, next.shown, next.unchosen = v.about, v.shown, v.unchosen
 	switch strings.TrimPrefix(next.text, "Bun.") {
 	case "sys.argv":
@@ -112,7 +112,7 @@ func (m *machine) globalNamed(name string) value {
 		// This is zx's.
 		return value{kind: flags}
 	}
-	return reached("", name)
+	return unknownVia("", name)
 }
 
 // environment knows only the variables that name a usual place.

@@ -70,7 +70,7 @@ func (m *machine) fill(n node, spell func(value) string) value {
 		}
 		if v := m.evaluate(part.inner); m.afford(v.size()) {
 			filled.WriteString(spell(v))
-			result = showing(result, v)
+			result = inheritContent(result, v)
 		} else {
 			filled.WriteString(paths.Output)
 		}

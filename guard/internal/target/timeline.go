@@ -14,9 +14,9 @@ import (
 // mostChanges bounds how many changes of one kind are followed. After more, the target is unknown.
 const mostChanges = 32
 
-// course is what the commands of a reply change as they run, so that the disk no longer shows it.
+// timeline is what the commands of a reply change as they run, so that the disk no longer shows it.
 // A position is an index into commands.
-type course struct {
+type timeline struct {
 	// commands are the pending ones, and then those of the call.
 	commands []*facts.Command
 	position map[*facts.Command]int
@@ -42,8 +42,8 @@ type write struct {
 	from string
 }
 
-func (f *Finder) chart() {
-	f.course = course{
+func (f *Finder) buildTimeline() {
+	f.timeline = timeline{
 		commands: slices.Concat(f.Pending, f.Call.Commands), tunnel: math.MaxInt,
 		position: map[*facts.Command]int{}, wrapper: map[*facts.Command]*facts.Command{},
 		writes: map[string]write{}, assigned: map[string]int{}, unset: map[string]int{},
@@ -59,9 +59,9 @@ func (f *Finder) chart() {
 				f.wrapper[c] = outer
 			}
 		}
-		f.chartVariables(at, c)
+		f.noteVariables(at, c)
 		if !c.Remote {
-			f.chartWrites(at, c)
+			f.noteWrites(at, c)
 		}
 		if switchesCluster(c) || switchesWorkspace(c) || c.Program == "docker" && c.StartsWith("context", "use") {
 			f.switches = append(f.switches, at)
@@ -78,7 +78,7 @@ func opensTunnel(c *facts.Command) bool {
 		wordlist.Has("cloud-sql-proxy cloud_sql_proxy socat", c.Program)
 }
 
-func (f *Finder) chartVariables(at int, c *facts.Command) {
+func (f *Finder) noteVariables(at int, c *facts.Command) {
 	noteFirst := func(first map[string]int, name string) {
 		if _, seen := first[name]; !seen {
 			first[name] = at
@@ -104,7 +104,7 @@ func (f *Finder) chartVariables(at int, c *facts.Command) {
 	}
 }
 
-func (f *Finder) chartWrites(at int, c *facts.Command) {
+func (f *Finder) noteWrites(at int, c *facts.Command) {
 	note := func(file, from string) {
 		w, seen := f.writes[file]
 		if !seen {
