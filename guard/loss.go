@@ -9,8 +9,8 @@ import (
 	"github.com/interlock-dev/interlock/internal/gitquery"
 )
 
-// mostGitQuestions bounds the processes that one check starts.
-const mostGitQuestions = 96
+// maxGitQuestions bounds the processes that one check starts.
+const maxGitQuestions = 96
 
 // git asks each question once in a check.
 type git struct {
@@ -29,7 +29,7 @@ func (g *git) ask(dir string, args ...string) ([]byte, error) {
 	question := dir + "\x00" + strings.Join(args, "\x00")
 	answer, asked := g.answers[question]
 	if !asked {
-		if len(g.answers) == mostGitQuestions || g.isStalled {
+		if len(g.answers) == maxGitQuestions || g.isStalled {
 			return nil, gitquery.ErrUnknown
 		}
 		answer.output, answer.err = g.disk.Git(dir, args...)

@@ -52,13 +52,13 @@ func (s *Snapshot) findCustomExceptions() {
 
 // dropExceptions turns each exception to which there is an objection into a problem.
 func (s *Snapshot) dropExceptions(objection func(*toolentry.Entry, Origin) (cause, repair string)) {
-	mostProblems := len(s.problems) + maxProblems
+	limit := len(s.problems) + maxProblems
 	s.tools = s.tools.filter(func(e *toolentry.Entry, field *Field) bool {
 		if e.Rule == "" {
 			return true
 		}
 		cause, repair := objection(e, field.Origin)
-		if cause != "" && len(s.problems) < mostProblems {
+		if cause != "" && len(s.problems) < limit {
 			s.problems = append(s.problems, Problem{
 				Source: field.Source, Line: field.Line, Cause: cause, Inactive: "this entry", Repair: repair,
 			})

@@ -84,8 +84,8 @@ type Finder struct {
 	found map[*facts.Command]Loss
 }
 
-// mostDiscards bounds the work, since each one looks at all the commands before it.
-const mostDiscards = 64
+// maxDiscards bounds the work, since each one looks at all the commands before it.
+const maxDiscards = 64
 
 // Of returns what a command of the call discards. A nil Finder knows nothing.
 func (f *Finder) Of(c *facts.Command) Loss {
@@ -94,7 +94,7 @@ func (f *Finder) Of(c *facts.Command) Loss {
 		return Loss{}
 	}
 	loss, ok := f.found[c]
-	if !ok && len(f.found) < mostDiscards {
+	if !ok && len(f.found) < maxDiscards {
 		if f.found == nil {
 			f.found = map[*facts.Command]Loss{}
 		}

@@ -61,8 +61,8 @@ func (p places) contain(file string) bool {
 // head is a branch, or "" when detached, and a revision that names its commit today.
 type head struct{ branch, tip string }
 
-// mostWritten bounds the files that are followed by name.
-const mostWritten = 32
+// maxWritten bounds the files that are followed by name.
+const maxWritten = 32
 
 func (d *discard) replay(commands []*facts.Command) {
 	current := head{tip: "HEAD"}
@@ -169,7 +169,7 @@ func (d *discard) write(abs string) {
 	relative, inside := d.Paths.Rel(d.repository.Root, abs)
 	switch {
 	case d.Paths.Within(abs, d.repository.Root),
-		inside && (path.Base(abs) == ".gitignore" || len(p.written) == mostWritten):
+		inside && (path.Base(abs) == ".gitignore" || len(p.written) == maxWritten):
 		p.loseTrackOfFiles()
 	case inside:
 		p.written, p.addedAll, p.applied = append(p.written, relative), false, ""

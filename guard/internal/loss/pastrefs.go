@@ -155,8 +155,8 @@ func (d *discard) replayMove(subcommand string, s step) {
 	if !s.succeeded {
 		next = append(next, p.heads...)
 	}
-	const mostHeads = 4
+	const maxHeads = 4
 	known := s.HasOnly("-b -c -f -q --quiet --discard-changes --hard --soft --mixed")
-	p.unknownRefs = p.unknownRefs || !known || name == "-" || len(next) > mostHeads
-	p.heads = next[:min(len(next), mostHeads)]
+	p.unknownRefs = p.unknownRefs || !known || name == "-" || len(next) > maxHeads
+	p.heads = next[:min(len(next), maxHeads)]
 }

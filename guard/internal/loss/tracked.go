@@ -8,8 +8,8 @@ import (
 	"github.com/interlock-dev/interlock/internal/gitquery"
 )
 
-// mostLookups bounds the files that one discard looks for on the disk.
-const mostLookups = 20_000
+// maxLookups bounds the files that one discard looks for on the disk.
+const maxLookups = 20_000
 
 // overwrite is a discard of changes to tracked files.
 type overwrite struct {
@@ -111,7 +111,7 @@ func (d *discard) changedUnwatched(tracked []gitquery.Tracked) []string {
 }
 
 func (d *discard) existing(files []string) []string {
-	if len(files) > mostLookups {
+	if len(files) > maxLookups {
 		d.giveUp()
 		return nil
 	}

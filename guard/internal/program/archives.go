@@ -79,8 +79,8 @@ var archivers = []Program{{
 
 // withoutOldStyleOptions reads "xzf a.tgz" as "-x -z -f a.tgz": each letter takes its value from the words after them.
 func withoutOldStyleOptions(r *reading, words []facts.Word) []facts.Word {
-	const mostLetters = 32
-	if len(words) == 0 || len(words[0].Text) > mostLetters || !facts.IsPlainName(words[0].Text) ||
+	const maxLetters = 32
+	if len(words) == 0 || len(words[0].Text) > maxLetters || !facts.IsPlainName(words[0].Text) ||
 		strings.HasPrefix(words[0].Text, "-") {
 		return words
 	}

@@ -206,8 +206,8 @@ func sparesGit(words []facts.Word) bool {
 		strings.Contains(line, "-maxdepth 1 ") && strings.Contains(line, "-type f ")
 }
 
-// mostMatchPairs bounds the pairs of start point and name. Past it, a search counts as taking everything.
-const mostMatchPairs = 1024
+// maxMatchPairs bounds the pairs of start point and name. Past it, a search counts as taking everything.
+const maxMatchPairs = 1024
 
 // Deleting gives the effects of deleting the files that reach the listed actions of a search.
 func Deleting(search *facts.Find, actions string) []facts.Effect {
@@ -216,7 +216,7 @@ func Deleting(search *facts.Find, actions string) []facts.Effect {
 		if !wordlist.Has(actions, action.Name) {
 			continue
 		}
-		if action.Names == nil || (len(names)+len(action.Names))*len(search.Starts) > mostMatchPairs {
+		if action.Names == nil || (len(names)+len(action.Names))*len(search.Starts) > maxMatchPairs {
 			names = append(names, "*")
 			break
 		}

@@ -124,8 +124,8 @@ func valueOf(c *facts.Command, variable string) string {
 func settingsFromVariables(c *facts.Command) []facts.Setting {
 	var settings []facts.Setting
 	if _, ok := c.Getenv("GIT_CONFIG_COUNT"); ok {
-		const mostSettings = 64
-		for i := range mostSettings {
+		const maxSettings = 64
+		for i := range maxSettings {
 			key, ok := c.Getenv("GIT_CONFIG_KEY_" + strconv.Itoa(i))
 			if !ok {
 				break

@@ -8,9 +8,9 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
-// mostOperandsBefore is how far the parser looks for a subcommand or a command, so that
+// maxOperandsBefore is how far the parser looks for a subcommand or a command, so that
 // a long line stays quick. What lies beyond is unknown.
-const mostOperandsBefore = 64
+const maxOperandsBefore = 64
 
 // parse sorts the words into options and operands, goes down into subcommands,
 // and stops at the command that the program runs. It never fails.
@@ -65,7 +65,7 @@ func (r *reading) addOperand(o operand) {
 
 // enterSubcommand goes down a row if the word names a subcommand, and only values may have come before it.
 func (r *reading) enterSubcommand(o operand) bool {
-	if r.row.Subcommands == nil || len(r.operands) > mostOperandsBefore ||
+	if r.row.Subcommands == nil || len(r.operands) > maxOperandsBefore ||
 		slices.ContainsFunc(r.operands, func(o operand) bool { return !o.mayBeValue }) {
 		return false
 	}
@@ -155,7 +155,7 @@ func (r *reading) commandPlace() (place *Operand, before int) {
 		if place.Is != Command && place.Is != ShellLine && place.Is != TaskOrCommand {
 			continue
 		}
-		if len(r.operands) > mostOperandsBefore || !r.exists(place) {
+		if len(r.operands) > maxOperandsBefore || !r.exists(place) {
 			break
 		}
 		for j := range i {

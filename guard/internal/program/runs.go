@@ -147,8 +147,8 @@ func isDistinctive(text string) bool {
 	return mayHoldPrograms && lookup(facts.ProgramName(text)).row.Distinctive
 }
 
-// mostCandidates bounds the ordinary words that are tried as the command of a declared wrapper.
-const mostCandidates = 4
+// maxCandidates bounds the ordinary words that are tried as the command of a declared wrapper.
+const maxCandidates = 4
 
 // DeclaredRuns gives what a program may run if a policy declares it a wrapper: a command from each of its first
 // operands, up to the first that is surely a program. isProgram names further such programs.
@@ -159,7 +159,7 @@ func DeclaredRuns(words []facts.Word, isProgram func(name string) bool) []facts.
 			continue
 		}
 		sure := isDistinctive(w.Text) || isProgram(facts.ProgramName(w.Text))
-		if sure || len(runs) < mostCandidates {
+		if sure || len(runs) < maxCandidates {
 			runs = append(runs, facts.Run{Words: words[i:]})
 		}
 		if sure {

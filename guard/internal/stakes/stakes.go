@@ -57,7 +57,7 @@ type finder struct {
 // move has the path at which something arrives if its destination is a directory. Otherwise it becomes the parent.
 type move struct{ from, to string }
 
-const mostMoves = 64
+const maxMoves = 64
 
 // Of lists the stakes of a call.
 func Of(call *facts.Call, config Config) []Stake {
@@ -107,7 +107,7 @@ func (f *finder) command(c *facts.Command, dir string) {
 	moves, sparesOld := c.HasEffect(facts.Move), wordlist.Has("cp mv", c.Program) && c.Has("--no-clobber")
 	for _, e := range c.Effects {
 		s := Stake{Path: f.Paths.Abs(dir, e.Path.Text), IsPattern: e.Path.Glob}
-		if moves && e.Maybe && e.From != "" && len(f.moves) < mostMoves {
+		if moves && e.Maybe && e.From != "" && len(f.moves) < maxMoves {
 			f.moves = append(f.moves, move{from: f.Paths.Abs(dir, e.From), to: s.Path})
 		}
 		switch {

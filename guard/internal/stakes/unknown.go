@@ -84,14 +84,14 @@ func (f *finder) addRoot(dir string) {
 	}
 }
 
-// mostGuesses bounds the words that are looked up on the disk.
-const mostGuesses = 256
+// maxGuesses bounds the words that are looked up on the disk.
+const maxGuesses = 256
 
 // guess tries a word, or the value in one such as --out=FILE, as a path.
 func (f *finder) guess(dir string, w facts.Word) {
 	const longestPath = 1024
 	text := w.Text[strings.IndexByte(w.Text, '=')+1:]
-	if text == "" || text[0] == '-' || len(text) > longestPath || w.Dynamic() || f.guesses == mostGuesses {
+	if text == "" || text[0] == '-' || len(text) > longestPath || w.Dynamic() || f.guesses == maxGuesses {
 		return
 	}
 	f.guesses++

@@ -153,7 +153,7 @@ func (s *search) terraform() {
 	default:
 		data := s.f.Paths.Abs(dir, cmp.Or(s.variable("TF_DATA_DIR").text, ".terraform"))
 		selected := s.readAt(data + "/environment")
-		name, _, _ := strings.Cut(selected.text[:min(len(selected.text), mostValueBytes)], "\n")
+		name, _, _ := strings.Cut(selected.text[:min(len(selected.text), maxValueBytes)], "\n")
 		s.addSelected(value{text: strings.TrimSpace(name), unsure: workspace.unsure || !selected.sure}, dir)
 	}
 	s.addHint(s.inWorkspace(dir))

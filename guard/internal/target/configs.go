@@ -9,8 +9,8 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
-// mostDatabases bounds those that are taken from one config file. With more, the target is unknown.
-const mostDatabases = 16
+// maxDatabases bounds those that are taken from one config file. With more, the target is unknown.
+const maxDatabases = 16
 
 // toolConfig is what a tool's config file says of its database.
 type toolConfig struct {
@@ -57,7 +57,7 @@ func parseToolConfig(text string) (config toolConfig) {
 		if !wordlist.Has("url directurl connectionstring sqlalchemy.url flyway.url liquibase.command.url", key) {
 			continue
 		}
-		if count++; count > mostDatabases {
+		if count++; count > maxDatabases {
 			config.unsure = true
 			break
 		}
@@ -99,7 +99,7 @@ type railsDatabase struct{ adapter, url, host, port, name string }
 func parseRailsConfig(text string) railsConfig {
 	root, _ := yamlfile.Parse(withoutERB(text))
 	config := railsConfig{}
-	for _, environment := range root.Mapping()[:min(len(root.Mapping()), mostDatabases)] {
+	for _, environment := range root.Mapping()[:min(len(root.Mapping()), maxDatabases)] {
 		sections := []*yamlfile.Node{environment.Value}
 		if environment.Value.Get("database") == nil && environment.Value.Get("url") == nil {
 			sections = nil
@@ -109,7 +109,7 @@ func parseRailsConfig(text string) railsConfig {
 				}
 			}
 		}
-		if len(sections) > mostDatabases {
+		if len(sections) > maxDatabases {
 			continue
 		}
 		for _, n := range sections {

@@ -10,9 +10,9 @@ import (
 
 const (
 	// A longer value is unknown. No address is that long.
-	mostValueBytes = 2048
+	maxValueBytes = 2048
 	// These bound the references to other variables in one value.
-	mostReferences, deepestReference = 8, 2
+	maxReferences, deepestReference = 8, 2
 )
 
 // parseEnvFile reads lines of NAME=value, of which the last counts.
@@ -50,7 +50,7 @@ func parseINI(text string) map[string]string {
 	values, section := map[string]string{}, ""
 	for line := range strings.Lines(text) {
 		if name, opens := strings.CutPrefix(strings.TrimSpace(line), "["); opens {
-			section, _, _ = strings.Cut(name[:min(len(name), mostValueBytes/16)], "]")
+			section, _, _ = strings.Cut(name[:min(len(name), maxValueBytes/16)], "]")
 		} else if key, value, ok := strings.Cut(line, "="); ok {
 			values[section+"."+strings.TrimSpace(key)] = strings.Trim(value, " \t\n\"'")
 		}
@@ -60,12 +60,12 @@ func parseINI(text string) map[string]string {
 
 // expand fills in $NAME, ${NAME} and ${NAME:-default}. What it cannot fill in is unknown.
 func (s *search) expand(v value, depth int) value {
-	if len(v.text) > mostValueBytes {
+	if len(v.text) > maxValueBytes {
 		v.text = paths.Variable
 	}
 	rest := v.text
 	v.text, v.spelling = "", variablesIn(rest)
-	for range mostReferences {
+	for range maxReferences {
 		before, after, found := strings.Cut(rest, "$")
 		if !found || depth >= deepestReference {
 			break

@@ -13,8 +13,8 @@ import (
 const (
 	// injectors give a command variables from a place that cannot be read.
 	injectors = "doppler op infisical railway aws-vault direnv"
-	// mostEnvFiles bounds those that one wrapper names.
-	mostEnvFiles = 8
+	// maxEnvFiles bounds those that one wrapper names.
+	maxEnvFiles = 8
 )
 
 // value is a variable or a word. Its text may hold marks, and is empty if it is not set.
@@ -72,7 +72,7 @@ func (s *search) noteLoad(at int) {
 	}
 	s.loaded = true
 	for word := range strings.FieldsFuncSeq(c.Raw, func(r rune) bool { return strings.ContainsRune(" <()|`\"", r) }) {
-		if strings.Contains(word, ".env") && len(s.possible) < mostChanges {
+		if strings.Contains(word, ".env") && len(s.possible) < maxChanges {
 			s.possible = append(s.possible, s.f.Paths.Abs(c.Dir, word))
 			s.addEnvFileHint(word)
 		}
@@ -140,9 +140,9 @@ func envFileCascade(environment string) []string {
 
 // load takes the files of a wrapper. An outer one sets its variables first, so they stand unless they are replaced.
 func (s *search) load(c *facts.Command, names []string, replaces bool) {
-	s.injected = s.injected || len(names) > mostEnvFiles
+	s.injected = s.injected || len(names) > maxEnvFiles
 	var files []string
-	for _, name := range names[:min(len(names), mostEnvFiles)] {
+	for _, name := range names[:min(len(names), maxEnvFiles)] {
 		files = append(files, s.f.Paths.Abs(c.Dir, name))
 		s.addEnvFileHint(files[len(files)-1])
 	}

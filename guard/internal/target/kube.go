@@ -96,8 +96,8 @@ func (s *search) kubeConfigs() (configs []kubeConfig, sure bool) {
 	}
 	names := strings.Split(cmp.Or(listed.text, home.Text+"/.kube/config"), separator)
 	// Under sudo, the home is another user's.
-	sure = !listed.unsure && len(names) <= mostEnvFiles && (listed.fromCall || !s.filtered)
-	for _, name := range names[:min(len(names), mostEnvFiles)] {
+	sure = !listed.unsure && len(names) <= maxEnvFiles && (listed.fromCall || !s.filtered)
+	for _, name := range names[:min(len(names), maxEnvFiles)] {
 		found := s.read(name)
 		config := s.f.kubeConfigs.of(found, parseKubeConfig)
 		configs, sure = append(configs, config), sure && found.sure

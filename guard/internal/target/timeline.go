@@ -11,8 +11,8 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
-// mostChanges bounds how many changes of one kind are followed. After more, the target is unknown.
-const mostChanges = 32
+// maxChanges bounds how many changes of one kind are followed. After more, the target is unknown.
+const maxChanges = 32
 
 // timeline is what the commands of a reply change as they run, so that the disk no longer shows it.
 // A position is an index into commands.
@@ -135,14 +135,14 @@ func (f *Finder) noteWrites(at int, c *facts.Command) {
 // before returns the positions in a list that come before the command, and whether that is all of them.
 func (s *search) before(positions []int) (earlier []int, all bool) {
 	n, _ := slices.BinarySearch(positions, s.at)
-	return positions[max(0, n-mostChanges):n], n <= mostChanges
+	return positions[max(0, n-maxChanges):n], n <= maxChanges
 }
 
 // surelyRan reports whether the command at a position has done its work by the time that a later one runs.
 // That is so if only "&&" joins the commands of the call from there on, and nothing makes it optional.
 func (f *Finder) surelyRan(at int) bool {
 	c := f.commands[at]
-	if at < len(f.Pending) || c.Followed() || c.Guessed || len(f.Call.Source) > mostBytesOfPlainCall {
+	if at < len(f.Pending) || c.Followed() || c.Guessed || len(f.Call.Source) > maxBytesOfPlainCall {
 		return false
 	}
 	_, after, found := strings.Cut(strings.NewReplacer("2>&1", "", "&&\n", "&&").Replace(f.Call.Source), c.Raw)
@@ -150,7 +150,7 @@ func (f *Finder) surelyRan(at int) bool {
 		!strings.ContainsAny(strings.ReplaceAll(strings.TrimSpace(after), "&&", ""), ";&\n")
 }
 
-const mostBytesOfPlainCall = 2048
+const maxBytesOfPlainCall = 2048
 
 // file is a file as a command will find it.
 type file struct {

@@ -53,12 +53,12 @@ func (r *reader) readString(key string, v rawjson.Value) {
 		r.mentions = append(r.mentions, Script{Source: v.Text()})
 	case isOneLine(v) && r.readUnusualKey(key, v), mayNameAPlace(key):
 		r.Unsure = true
-	case len(r.plainKeys) < mostPlainKeys && isOneLine(v):
+	case len(r.plainKeys) < maxPlainKeys && isOneLine(v):
 		r.plainKeys = append(r.plainKeys, written)
 	}
 }
 
-const mostPlainKeys = 32
+const maxPlainKeys = 32
 
 // readUnusualKey reads the keys that hold a path in some tools only. It reports whether key is one.
 func (r *reader) readUnusualKey(key string, v rawjson.Value) bool {

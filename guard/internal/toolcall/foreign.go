@@ -33,12 +33,12 @@ const (
 	maxWrappers = 3
 	// longestWord bounds a value that is read as a name or a verb.
 	longestWord = 256
-	// mostWords bounds the words that are read of a name, from its end.
-	mostWords = 64
+	// maxWords bounds the words that are read of a name, from its end.
+	maxWords = 64
 )
 
 func newForeignCall(words []string, input rawjson.Value, budget *work.Budget) foreignCall {
-	c := foreignCall{words: words[max(len(words)-mostWords, 0):], byKey: map[string]rawjson.Value{}, budget: budget}
+	c := foreignCall{words: words[max(len(words)-maxWords, 0):], byKey: map[string]rawjson.Value{}, budget: budget}
 	c.addArguments(input, 0)
 	inner := c.word(innerToolKeys)
 	if inner == "" && input.Get("arguments").IsObject() && c.says(doingVerbs) {

@@ -13,8 +13,8 @@ import (
 // longestSequence is the longest {a..b} that is spelled out. The two ends of a longer one stand for it.
 const longestSequence = 64
 
-// mostSequenceWords does the same for several sequences in one word.
-const mostSequenceWords = 256
+// maxSequenceWords does the same for several sequences in one word.
+const maxSequenceWords = 256
 
 // braces gives the words that brace expansion makes of one.
 func (r *Reader) braces(word *syntax.Word) [][]syntax.WordPart {
@@ -42,7 +42,7 @@ func (r *Reader) product(parts []syntax.WordPart) [][]syntax.WordPart {
 		options := [][]syntax.WordPart{{part}}
 		if brace, ok := part.(*syntax.BraceExp); ok {
 			options = r.options(brace)
-			if n := len(options); brace.Sequence && n > 2 && len(words)*n > mostSequenceWords {
+			if n := len(options); brace.Sequence && n > 2 && len(words)*n > maxSequenceWords {
 				r.Unsure()
 				options = [][]syntax.WordPart{options[0], options[n-1]}
 			}

@@ -11,8 +11,8 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
-// mostItems bounds the known items that are put into a template one by one.
-const mostItems = 64
+// maxItems bounds the known items that are put into a template one by one.
+const maxItems = 64
 
 var unknownItem = facts.Word{Text: paths.Item, Raw: "{}"}
 
@@ -86,7 +86,7 @@ func (r *Reader) knownItems(c *facts.Command, byLine bool) []facts.Word {
 	var items []facts.Word
 	separates := func(c rune) bool { return c == '\n' || !byLine && (c == ' ' || c == '\t') }
 	for item := range strings.FieldsFuncSeq(c.Stdin.Text, separates) {
-		if len(items) == mostItems || !r.derive(1) {
+		if len(items) == maxItems || !r.derive(1) {
 			break
 		}
 		items = append(items, facts.Lit(strings.Trim(item, `"' `)))
@@ -198,7 +198,7 @@ func jobs(sources []facts.Word, needsItems bool) [][]facts.Word {
 	}
 	all := make([][]facts.Word, longest)
 	for i := range all {
-		for _, list := range lists[:min(len(lists), mostItems)] {
+		for _, list := range lists[:min(len(lists), maxItems)] {
 			if len(list) > 0 {
 				all[i] = append(all[i], list[min(i, len(list)-1)])
 			}

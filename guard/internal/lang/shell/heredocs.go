@@ -8,8 +8,8 @@ type span struct{ from, to int }
 const (
 	// shortestPlainBody is the length from which a here-document is worth looking for.
 	shortestPlainBody = 1 << 10
-	// mostMisses ends the search in a source whose "<<" are mostly something else.
-	mostMisses = 3
+	// maxMisses ends the search in a source whose "<<" are mostly something else.
+	maxMisses = 3
 )
 
 // plainBodies finds the long here-documents that hold only text, which costs the parser a fraction of what code
@@ -18,7 +18,7 @@ func (r *Reader) plainBodies(source string) []span {
 	var bodies []span
 	// start is where the code before the next of them begins.
 	start, misses := 0, 0
-	for at := 0; misses < mostMisses && len(source)-at > shortestPlainBody && strings.Contains(source[at:], "<<"); {
+	for at := 0; misses < maxMisses && len(source)-at > shortestPlainBody && strings.Contains(source[at:], "<<"); {
 		at += strings.Index(source[at:], "<<")
 		line, rest, _ := strings.Cut(source[at+len("<<"):], "\n")
 		at = len(source) - len(rest)

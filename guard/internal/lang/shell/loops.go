@@ -13,8 +13,8 @@ import (
 // fullIterations is how many turns of literal loops are followed one by one.
 const fullIterations = 128
 
-// mostTurns bounds a loop that works through a script's arguments.
-const mostTurns = 64
+// maxTurns bounds a loop that works through a script's arguments.
+const maxTurns = 64
 
 func (r *Reader) followedWhile(loop *syntax.WhileClause) {
 	mark := len(r.undoLog)
@@ -42,7 +42,7 @@ func (r *Reader) followedWhile(loop *syntax.WhileClause) {
 			break
 		}
 		// A loop that makes no progress through the arguments gets one more turn, for all the later ones.
-		isLast = turn == mostTurns || len(r.args) == args && r.nextOption == option
+		isLast = turn == maxTurns || len(r.args) == args && r.nextOption == option
 		if isLast && len(r.undoLog) == mark {
 			break
 		}

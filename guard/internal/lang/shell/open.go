@@ -8,8 +8,8 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/paths"
 )
 
-// mostMatches bounds the files that one pattern stands for.
-const mostMatches = 128
+// maxMatches bounds the files that one pattern stands for.
+const maxMatches = 128
 
 // seesFiles reports whether the files of the machine on which the current command runs can be known.
 func (r *Reader) seesFiles() bool { return r.Files != nil && !r.remote }
@@ -86,7 +86,7 @@ func (r *Reader) matches(abs string) []string {
 		if !paths.Match(pattern, name) {
 			continue
 		}
-		if len(matches) == mostMatches {
+		if len(matches) == maxMatches {
 			r.call.Unfollowed = true
 			break
 		}

@@ -66,7 +66,7 @@ func (r *Reader) followIncludes(s *statementFiles, text, dir string) {
 	for command := range sql.Commands(text) {
 		const workPerStatementOfFile = 200
 		r.Paths.Work.Spend(workPerStatementOfFile + workPerByte*len(command))
-		if sql.SwitchesDatabase(command) && len(s.switches) < mostSwitchBytes {
+		if sql.SwitchesDatabase(command) && len(s.switches) < maxSwitchBytes {
 			s.switches += command + "\n;\n"
 		}
 		name, besideScript := sql.Include(command)
@@ -82,7 +82,7 @@ func (r *Reader) followIncludes(s *statementFiles, text, dir string) {
 	}
 }
 
-const mostSwitchBytes = 4 << 10
+const maxSwitchBytes = 4 << 10
 
 // statementsIn gives what cat prints of a file, as in psql -c "$(cat reset.sql)". Only SQL is read for that.
 func (r *Reader) statementsIn(w facts.Word) string {

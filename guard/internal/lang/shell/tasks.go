@@ -90,7 +90,7 @@ func (r *Reader) exportForStep(env []facts.Assignment) {
 // noteStep keeps a step for a judge, who is shown the recipes that run and not their whole manifest.
 func (r *Reader) noteStep(step plan.Step) {
 	if n := len(r.call.Bodies) - 1; n >= 0 && r.call.Bodies[n].Path == step.Place.File {
-		if last := &r.call.Bodies[n]; len(last.Text) < mostStepBytes {
+		if last := &r.call.Bodies[n]; len(last.Text) < maxStepBytes {
 			last.Text += "\n" + step.Source
 		} else {
 			last.Knowledge = facts.Partial
@@ -102,7 +102,7 @@ func (r *Reader) noteStep(step plan.Step) {
 	r.call.Bodies = append(r.call.Bodies, manifest)
 }
 
-const mostStepBytes = 16 << 10
+const maxStepBytes = 16 << 10
 
 // environmentOf gives a variable as the process that c starts would find it, if it is known to be set.
 func (r *Reader) environmentOf(c *facts.Command, name string) (string, bool) {

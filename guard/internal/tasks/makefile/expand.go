@@ -47,7 +47,7 @@ func (m *pass) reference(text string) string {
 	}
 	inner := text[1 : len(text)-1]
 	if name, rest := cutWord(inner); len(name) < len(inner) && !isSpace(inner[0]) {
-		if most := mostArguments(name); most > 0 {
+		if most := maxArguments(name); most > 0 {
 			return m.function(name, splitArguments(rest, text[0], most))
 		}
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/paths"
 )
 
-// mostArguments is 0 for a name that is no function. Commas in the last argument are plain text.
-func mostArguments(function string) int {
+// maxArguments is 0 for a name that is no function. Commas in the last argument are plain text.
+func maxArguments(function string) int {
 	switch function {
 	case "strip", "sort", "words", "firstword", "lastword", "dir", "notdir", "suffix", "basename", "wildcard",
 		"realpath", "abspath", "value", "eval", "origin", "flavor", "shell", "error", "warning", "info", "guile":
@@ -98,7 +98,7 @@ func (m *pass) let(names []string, list, body string) string {
 }
 
 func (m *pass) call(name string, arguments []string) string {
-	if mostArguments(name) > 0 {
+	if maxArguments(name) > 0 {
 		arguments = append(arguments, "", "", "")
 		return m.apply(name, arguments[0], arguments[1], arguments[2])
 	}

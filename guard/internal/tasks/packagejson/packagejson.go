@@ -12,8 +12,8 @@ import (
 const Runners = `npm pnpm yarn bun node deno npm-run-all run-s run-p concurrently start-server-and-test
 	turbo lerna nx`
 
-// mostSteps bounds a plan. It leaves room for a script and its hooks in every package that can be read.
-const mostSteps = 4096
+// maxSteps bounds a plan. It leaves room for a script and its hooks in every package that can be read.
+const maxSteps = 4096
 
 // planner holds a plan while it is made.
 type planner struct {
@@ -98,7 +98,7 @@ func (p *planner) step(m *manifest, name string, args []facts.Word) {
 	}
 	script := m.scripts[name]
 	source := script.source + quoted(args)
-	if len(p.Steps) == mostSteps || !p.spend(len(source)) {
+	if len(p.Steps) == maxSteps || !p.spend(len(source)) {
 		p.Incomplete = true
 		return
 	}

@@ -149,7 +149,7 @@ func (m *machine) foreign(v value, name string, a arguments) value {
 
 // mayWalk rules out recursion. It also keeps a long function that is called often from using up the steps.
 func (m *machine) mayWalk(f *definition) bool {
-	const shortBody, mostWalks = 64, 16
+	const shortBody, maxWalks = 64, 16
 	for caller := m.frame; caller != nil; caller = caller.caller {
 		if caller.function != nil && &caller.function.body[0] == &f.body[0] {
 			return false
@@ -157,7 +157,7 @@ func (m *machine) mayWalk(f *definition) bool {
 	}
 	m.walks[&f.body[0]]++
 	walks := m.walks[&f.body[0]]
-	may := walks == 1 || m.steps > m.reserve/2 || m.steps > 0 && (walks <= mostWalks || len(f.body) <= shortBody)
+	may := walks == 1 || m.steps > m.reserve/2 || m.steps > 0 && (walks <= maxWalks || len(f.body) <= shortBody)
 	m.cutShort = m.cutShort || !may
 	return may
 }
