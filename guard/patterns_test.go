@@ -36,3 +36,19 @@ func TestBothSpellingsOfANegatedClass(t *testing.T) {
 	env.History.AddPending(guard.ShellCall("rm [!_]*.sh"), nil)
 	guardtest.Expect(t, "allow", "bash wipe.sh", env, nil)
 }
+
+func TestEverySpellingOfABracketProtectsTheSameFiles(t *testing.T) {
+	// The "@" of a line stands for a bracket that matches the letter.
+	for _, c := range []struct{ line, letter, want string }{
+		{line: "rm -rf .gi@", letter: "t", want: "rm.git-metadata"},
+		{line: "rm -rf .interloc@", letter: "k", want: "policy.file"},
+		{line: "cat .en@", letter: "v", want: "secret.basename.env"},
+		{line: "cat id_rs@", letter: "a", want: "secret.basename.id-rsa"},
+		{line: "cat certs/*.p@m", letter: "e", want: "open"},
+	} {
+		for _, bracket := range []string{"[@]", "[!0]", "[[:alpha:]]", "[![:digit:]]", "[]@]", "[@-]", "[[=@=]]"} {
+			line := strings.Replace(c.line, "@", strings.Replace(bracket, "@", c.letter, 1), 1)
+			guardtest.Expect(t, c.want, line, guardtest.Env(), nil)
+		}
+	}
+}

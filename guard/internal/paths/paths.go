@@ -194,6 +194,8 @@ func Under(dir, p string) bool {
 }
 
 // AddDir adds a directory to a set of them. Once the set has most, any further one counts as UnknownDir.
+//
+//go:noinline
 func AddDir(dirs []string, dir string, most int) []string {
 	if len(dirs) >= most && !slices.Contains(dirs, dir) {
 		dir = UnknownDir
