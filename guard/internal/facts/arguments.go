@@ -90,6 +90,8 @@ func (a *Arguments) Has(names string) bool {
 }
 
 // HasOnly reports whether every option that is present is one of those listed.
+//
+//go:noinline
 func (a *Arguments) HasOnly(names string) bool {
 	for i := range a.Options {
 		if !a.Options[i].Is(names) {

@@ -28,6 +28,8 @@ type Word struct {
 func Lit(text string) Word { return Word{Text: text, Raw: text} }
 
 // Literals makes a literal word of each text.
+//
+//go:noinline
 func Literals(texts []string) []Word {
 	words := make([]Word, len(texts))
 	for i, text := range texts {
@@ -105,6 +107,8 @@ func IsPlainName(text string) bool {
 }
 
 // WithoutDashDash drops a "--" that is the first of the words.
+//
+//go:noinline
 func WithoutDashDash(words []Word) []Word {
 	if len(words) > 0 && words[0].Text == "--" {
 		return words[1:]

@@ -43,6 +43,8 @@ func hasByBytes(list, name string) bool {
 }
 
 // HasAny reports whether one of the names is in the list.
+//
+//go:noinline
 func HasAny(list string, names []string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return Has(list, name) })
 }
