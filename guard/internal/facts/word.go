@@ -27,6 +27,17 @@ type Word struct {
 // Lit makes a literal word.
 func Lit(text string) Word { return Word{Text: text, Raw: text} }
 
+// Literals makes a literal word of each text.
+//
+//go:noinline
+func Literals(texts []string) []Word {
+	words := make([]Word, len(texts))
+	for i, text := range texts {
+		words[i] = Lit(text)
+	}
+	return words
+}
+
 // Dynamic reports whether any part of the word is unknown.
 func (w Word) Dynamic() bool { return paths.HasMark(w.Text) }
 
@@ -93,4 +104,14 @@ func IsPlainName(text string) bool {
 		}
 	}
 	return true
+}
+
+// WithoutDashDash drops a "--" that is the first of the words.
+//
+//go:noinline
+func WithoutDashDash(words []Word) []Word {
+	if len(words) > 0 && words[0].Text == "--" {
+		return words[1:]
+	}
+	return words
 }

@@ -24,7 +24,7 @@ func (f *Files) changesOf(q question) []placed {
 			continue
 		}
 		if s.cut {
-			return append(found, placed{&change{verb: blurs}, position{step: i}})
+			return append(found, placed{&change{verb: changesUnseen}, position{step: i}})
 		}
 		before := len(found)
 		for _, r := range f.readingsOf(s) {
@@ -125,8 +125,7 @@ func (f *Files) touches(c *change, file string) bool {
 func (f *Files) matches(c *change, changed, file string) bool {
 	if c.glob {
 		f.Paths.Work.Spend(len(changed) + len(file))
-		matched, _ := path.Match(changed, file) // a pattern that is broken matches nothing
-		return matched
+		return paths.Match(changed, file)
 	}
 	return f.Paths.Equal(changed, file) || c.verb == removes && f.Paths.Within(changed, file)
 }

@@ -20,10 +20,10 @@ type discard struct {
 	loss       *Loss
 }
 
-// judge works out the loss. Each subcommand gives up on an option that it does not list.
-func (d *discard) judge() {
+// findLoss works out the loss. Each subcommand gives up on an option that it does not list.
+func (d *discard) findLoss() {
 	if slices.ContainsFunc(d.command.Args, facts.Word.Dynamic) {
-		d.judgeComputed()
+		d.findLossOfComputed()
 		return
 	}
 	switch d.command.Subcommand {
@@ -100,7 +100,7 @@ func (d *discard) open() bool {
 
 // takes reports whether the command has only these options, and gives up if not.
 func (d *discard) takes(options string) bool {
-	ok := hasOnly(d.args, options+" -q --quiet")
+	ok := d.args.HasOnly(options + " -q --quiet")
 	if !ok {
 		d.giveUp()
 	}
@@ -247,7 +247,7 @@ func (d *discard) removeWorktree() {
 	if err != nil || slices.ContainsFunc(all, isOther) || d.past.madeWorktree {
 		d.giveUp()
 	}
-	if exists, _ := d.Disk.Stat(dir); !exists && !d.past.unknownUntracked {
+	if !d.Disk.Exists(dir) && !d.past.unknownUntracked {
 		return
 	}
 	worktree, ok := d.repositoryAt(dir)
@@ -258,7 +258,7 @@ func (d *discard) removeWorktree() {
 	}
 	inner.replay(d.past.commands)
 	inner.overwrite(overwrite{index: true, removes: true})
-	inner.sweep(func(string) bool { return true }, places{""})
+	inner.discardUntracked(func(string) bool { return true }, places{""})
 	for _, h := range inner.past.heads {
 		if h.branch == "" {
 			inner.moveBranch(h, "")

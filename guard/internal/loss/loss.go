@@ -84,8 +84,8 @@ type Finder struct {
 	found map[*facts.Command]Loss
 }
 
-// mostDiscards bounds the work, since each one looks at all the commands before it.
-const mostDiscards = 64
+// maxDiscards bounds the work, since each one looks at all the commands before it.
+const maxDiscards = 64
 
 // Of returns what a command of the call discards. A nil Finder knows nothing.
 func (f *Finder) Of(c *facts.Command) Loss {
@@ -94,7 +94,7 @@ func (f *Finder) Of(c *facts.Command) Loss {
 		return Loss{}
 	}
 	loss, ok := f.found[c]
-	if !ok && len(f.found) < mostDiscards {
+	if !ok && len(f.found) < maxDiscards {
 		if f.found == nil {
 			f.found = map[*facts.Command]Loss{}
 		}
@@ -119,20 +119,15 @@ func (f *Finder) find(c *facts.Command) Loss {
 			return Loss{}
 		}
 		d.replay(earlier)
-		d.foresee(f.Call.Commands[slices.Index(f.Call.Commands, c)+1:])
-		d.judge()
+		d.noteLaterCommands(f.Call.Commands[slices.Index(f.Call.Commands, c)+1:])
+		d.findLoss()
 	}
 	return loss
 }
 
-func (f *Finder) isDir(abs string) bool {
-	_, isDir := f.Disk.Stat(abs)
-	return isDir
-}
-
 // lose notes a file by its path in the repository.
 func (d *discard) lose(relative string, kind Kind) {
-	if d.isDir(d.abs(relative)) {
+	if d.Disk.IsDir(d.abs(relative)) {
 		relative = path.Clean(relative) + "/"
 	}
 	if kind == Untracked && generated.Is(relative, generated.NotIgnored) ||

@@ -54,18 +54,15 @@ type past struct {
 // places are paths in the repository, each with all that lies below it. "" is the whole of it.
 type places []string
 
-func (p places) hold(file string) bool {
-	return slices.ContainsFunc(p, func(place string) bool {
-		rest, isBelow := strings.CutPrefix(file, place)
-		return place == "" || isBelow && (rest == "" || rest[0] == '/')
-	})
+func (p places) contain(file string) bool {
+	return slices.ContainsFunc(p, func(place string) bool { return place == "" || paths.Under(place, file) })
 }
 
 // head is a branch, or "" when detached, and a revision that names its commit today.
 type head struct{ branch, tip string }
 
-// mostWritten bounds the files that are followed by name.
-const mostWritten = 32
+// maxWritten bounds the files that are followed by name.
+const maxWritten = 32
 
 func (d *discard) replay(commands []*facts.Command) {
 	current := head{tip: "HEAD"}
@@ -107,7 +104,7 @@ func (d *discard) replayBackup(c *facts.Command) {
 		there, _ := d.repositoryOf(c, c.Dir)
 		isWhole := len(args.Operands) == 0 || len(args.Operands) == 1 && args.Operand(0) == "HEAD"
 		isKept := c.Redirects[0].Writes && !strings.HasPrefix(c.Redirects[0].Target.Text, "/dev/")
-		if there.Root == d.repository.Root && isWhole && isKept && hasOnly(args, "--binary") &&
+		if there.Root == d.repository.Root && isWhole && isKept && args.HasOnly("--binary") &&
 			(len(args.Operands) == 1 || !d.hasChange(func(c gitquery.Change) bool { return c.Staged })) {
 			d.past.savedTracked = true
 		}
@@ -115,7 +112,7 @@ func (d *discard) replayBackup(c *facts.Command) {
 	}
 	sources, destination := c.Operands[:len(c.Operands)-1], c.Operands[len(c.Operands)-1]
 	to := d.Disk.Resolve(d.Paths.Abs(c.Dir, destination.Text))
-	if hasOnly(&c.Arguments, "-a -r -p -v -f") && destination.Literal() && !d.Paths.Within(d.repository.Root, to) &&
+	if c.HasOnly("-a -r -p -v -f") && destination.Literal() && !d.Paths.Within(d.repository.Root, to) &&
 		!strings.HasPrefix(to, "/dev/") {
 		if named, isExact := d.placesOf(c.Dir, sources); isExact && len(sources) > 0 {
 			d.past.saved = append(d.past.saved, named...)
@@ -142,12 +139,12 @@ func (d *discard) replayEffects(c *facts.Command) {
 				d.past.gone = append(d.past.gone, place)
 			}
 			d.past.unknownUntracked = d.past.unknownUntracked || path.Base(abs) == ".gitignore"
-		case !e.Access.Writes(), e.Access == facts.WriteInto && !e.Fills && d.isDir(abs):
+		case !e.Access.Writes(), e.Access == facts.WriteInto && !e.Fills && d.Disk.IsDir(abs):
 			// What a copy brings into a directory has an effect of its own.
-		case e.Maybe && e.From != "" && !d.isDir(path.Dir(abs)) && len(c.Operands) == 2:
+		case e.Maybe && e.From != "" && !d.Disk.IsDir(path.Dir(abs)) && len(c.Operands) == 2:
 			// The destination itself has been noted.
-		case e.Path.Glob || strings.ContainsAny(e.From, "*?["):
-			d.write(abs[:strings.LastIndexByte(abs[:strings.IndexAny(abs+"*", "*?[")], '/')+1])
+		case e.Path.Glob || paths.HasWildcard(e.From):
+			d.write(abs[:strings.LastIndexByte(abs[:strings.IndexAny(abs+"*", paths.Wildcards)], '/')+1])
 		default:
 			d.write(abs)
 		}
@@ -172,7 +169,7 @@ func (d *discard) write(abs string) {
 	relative, inside := d.Paths.Rel(d.repository.Root, abs)
 	switch {
 	case d.Paths.Within(abs, d.repository.Root),
-		inside && (path.Base(abs) == ".gitignore" || len(p.written) == mostWritten):
+		inside && (path.Base(abs) == ".gitignore" || len(p.written) == maxWritten):
 		p.loseTrackOfFiles()
 	case inside:
 		p.written, p.addedAll, p.applied = append(p.written, relative), false, ""

@@ -136,7 +136,7 @@ func (s *agentScan) compareLinked(dir *agentDir) {
 		location = path.Join(s.x.Paths.Workspace, dir.Path)
 	}
 	installed := s.x.Paths.Abs(s.x.Call.Dir, location+"/"+dir.Install)
-	if !s.exists(installed) {
+	if !s.x.Disk.Exists(installed) {
 		return
 	}
 	target, isLink := Linked(s.x, installed)
@@ -193,11 +193,6 @@ func (s *agentScan) isSettingsOfSubdirectory() bool {
 
 func (s *agentScan) note(i impact) { s.worst = max(s.worst, i) }
 
-func (s *agentScan) exists(abs string) bool {
-	exists, _ := s.x.Disk.Stat(abs)
-	return exists
-}
-
 // compare notes what the change does to each file of a directory that lies at dirPath below the changed path's root.
 func (s *agentScan) compare(dir *agentDir, changed splitPath, dirPath string) {
 	if s.x.Paths.Work.Spend(workPerAgentDir); s.ch.glob {
@@ -247,7 +242,7 @@ func (s *agentScan) noteIfPresent(file agentFile, abs string, o overlap, isAgent
 	hasDisk := s.x.Disk != nil && !paths.HasMark(abs)
 	// A copy into a parent directory adds to it, and may leave the file as it is.
 	isCopy := s.ch.access == facts.Write && o.ahead != ""
-	switch present := hasDisk && s.exists(abs); {
+	switch present := hasDisk && s.x.Disk.Exists(abs); {
 	case present && !isCopy:
 		s.note(file.impact)
 	case present, isAgentsOwn && !o.byPattern, !hasDisk && !isCopy && !s.isMeantForCaches():
@@ -258,7 +253,7 @@ func (s *agentScan) noteIfPresent(file agentFile, abs string, o overlap, isAgent
 // isMeantForCaches spots a pattern such as ".c*" in a project, which matches .claude but is meant for .cache.
 func (s *agentScan) isMeantForCaches() bool {
 	rest, inProject := s.x.Paths.WorkspaceRel(s.ch.path)
-	return s.ch.glob && inProject && !s.x.Paths.WorkspaceIsBroad() && globMatches(rest, ".cache")
+	return s.ch.glob && inProject && !s.x.Paths.WorkspaceIsBroad() && paths.Expands(rest, ".cache")
 }
 
 // searchFinds reports whether a search picks one of the names that lead from its start to the file.
@@ -276,7 +271,7 @@ func (s *agentScan) searchFinds(file agentFile, names string) bool {
 			file.impact == changesHooks && strings.EqualFold(pattern, path.Base(names))
 	}
 	for name := range strings.SplitSeq(strings.ToLower(names), "/") {
-		if patternMatches(pattern, name) {
+		if paths.Match(pattern, name) {
 			return true
 		}
 	}
@@ -304,7 +299,7 @@ func (o overlap) follow(more string, glob bool) (overlap, bool) {
 		if strings.EqualFold(name, protected) {
 			continue
 		}
-		if !glob || !globMatches(strings.ToLower(name), strings.ToLower(protected)) {
+		if !glob || !paths.Expands(strings.ToLower(name), strings.ToLower(protected)) {
 			return o, false
 		}
 		o.byPattern = true

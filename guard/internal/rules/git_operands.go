@@ -23,14 +23,13 @@ func namesPath(x *Context, c *facts.Command, w facts.Word) bool {
 	name := w.Text
 	impossibleRef := strings.HasPrefix(name, ".") || strings.HasPrefix(name, "/") || strings.HasPrefix(name, ":") ||
 		strings.HasSuffix(name, "/") || strings.HasSuffix(name, ".lock") ||
-		strings.ContainsAny(name, "*?[") || strings.Contains(name, "/.")
+		paths.HasWildcard(name) || strings.Contains(name, "/.")
 	listsFiles := w.Dynamic() && (strings.Contains(w.Raw, "--name-only") || strings.Contains(w.Raw, "ls-files"))
 	if impossibleRef || listsFiles || w.FromItem() {
 		return true
 	}
 	if x.Disk != nil && !c.Remote {
-		exists, _ := x.Disk.Stat(x.Abs(c, w))
-		return exists
+		return x.Disk.Exists(x.Abs(c, w))
 	}
 	top, _, _ := strings.Cut(name, "/")
 	lastPart := name[strings.LastIndexAny(name, "/-")+1:]

@@ -57,7 +57,7 @@ type finder struct {
 // move has the path at which something arrives if its destination is a directory. Otherwise it becomes the parent.
 type move struct{ from, to string }
 
-const mostMoves = 64
+const maxMoves = 64
 
 // Of lists the stakes of a call.
 func Of(call *facts.Call, config Config) []Stake {
@@ -72,7 +72,7 @@ func Of(call *facts.Call, config Config) []Stake {
 			continue
 		}
 		for _, dir := range [...]string{c.Dir, c.DirIfCdFails} {
-			if dir != "" && (dir == c.Dir || !f.isDir(c.Dir)) {
+			if dir != "" && (dir == c.Dir || !f.Disk.IsDir(c.Dir)) {
 				f.command(c, dir)
 			}
 		}
@@ -107,7 +107,7 @@ func (f *finder) command(c *facts.Command, dir string) {
 	moves, sparesOld := c.HasEffect(facts.Move), wordlist.Has("cp mv", c.Program) && c.Has("--no-clobber")
 	for _, e := range c.Effects {
 		s := Stake{Path: f.Paths.Abs(dir, e.Path.Text), IsPattern: e.Path.Glob}
-		if moves && e.Maybe && e.From != "" && len(f.moves) < mostMoves {
+		if moves && e.Maybe && e.From != "" && len(f.moves) < maxMoves {
 			f.moves = append(f.moves, move{from: f.Paths.Abs(dir, e.From), to: s.Path})
 		}
 		switch {
@@ -169,7 +169,7 @@ func (f *finder) removesFound(c *facts.Command, w facts.Word) bool {
 func (f *finder) deleteMoved(abs string) {
 	for _, m := range f.moves {
 		if f.Paths.Within(abs, m.to) {
-			f.add(Stake{Path: m.from, Change: DeleteTree, IsPattern: strings.ContainsAny(m.from, "*?[")})
+			f.add(Stake{Path: m.from, Change: DeleteTree, IsPattern: paths.HasWildcard(m.from)})
 		}
 	}
 }
@@ -195,17 +195,12 @@ func (f *finder) write(s Stake, e facts.Effect, dir string) Stake {
 		if paths.HasMark(s.Source) || paths.IsRemote(e.From) {
 			s.Change, s.Source = Unknown, ""
 		}
-		s.IsPattern = s.IsPattern || e.Maybe && strings.ContainsAny(paths.Base(e.From), "*?[")
-	case e.Maybe, e.Fills && f.isDir(s.Path):
+		s.IsPattern = s.IsPattern || e.Maybe && paths.HasWildcard(paths.Base(e.From))
+	case e.Maybe, e.Fills && f.Disk.IsDir(s.Path):
 	default:
 		s.Change = Overwrite
 	}
 	return s
-}
-
-func (f *finder) isDir(abs string) bool {
-	_, isDir := f.Disk.Stat(abs)
-	return isDir
 }
 
 // add takes a path with unknown parts for a pattern, of which any file may be meant.

@@ -42,9 +42,9 @@ func (s *search) addAccount(account, endpoint value, buckets []string) {
 			// That is MinIO, which keeps development data.
 			s.addDatabase(at)
 		case emulated:
-			s.add(aim{details: []string{at.name, "localhost:" + at.port}, guess: Throwaway, unsure: at.unsure})
+			s.add(resource{details: []string{at.name, "localhost:" + at.port}, guess: Throwaway, unsure: at.unsure})
 		default:
-			a := aim{names: []string{at.name, at.host}, guess: guessByName(account.text, at.name)}
+			a := resource{names: []string{at.name, at.host}, guess: guessByName(account.text, at.name)}
 			if a.details = []string{account.text}; !account.unsure {
 				a.names = append(a.names, account.text)
 			}
@@ -153,7 +153,7 @@ func (s *search) terraform() {
 	default:
 		data := s.f.Paths.Abs(dir, cmp.Or(s.variable("TF_DATA_DIR").text, ".terraform"))
 		selected := s.readAt(data + "/environment")
-		name, _, _ := strings.Cut(selected.text[:min(len(selected.text), mostValueBytes)], "\n")
+		name, _, _ := strings.Cut(selected.text[:min(len(selected.text), maxValueBytes)], "\n")
 		s.addSelected(value{text: strings.TrimSpace(name), unsure: workspace.unsure || !selected.sure}, dir)
 	}
 	s.addHint(s.inWorkspace(dir))
@@ -174,7 +174,7 @@ func (s *search) terraform() {
 }
 
 func (s *search) terraformDir(c *facts.Command) string {
-	dir, _ := option(c, "-chdir -C --cwd --working-dir --terragrunt-working-dir")
+	dir, _ := c.LikelyValue("-chdir -C --cwd --working-dir --terragrunt-working-dir")
 	return s.f.Paths.Abs(c.Dir, dir.Text)
 }
 
@@ -207,5 +207,5 @@ func (s *search) addSelected(selected value, dir string) {
 }
 
 func (s *search) addNamed(name value) {
-	s.add(aim{names: []string{name.text}, guess: guessByName(name.text, name.spelling), unsure: name.unsure})
+	s.add(resource{names: []string{name.text}, guess: guessByName(name.text, name.spelling), unsure: name.unsure})
 }

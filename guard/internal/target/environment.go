@@ -13,8 +13,8 @@ import (
 const (
 	// injectors give a command variables from a place that cannot be read.
 	injectors = "doppler op infisical railway aws-vault direnv"
-	// mostEnvFiles bounds those that one wrapper names.
-	mostEnvFiles = 8
+	// maxEnvFiles bounds those that one wrapper names.
+	maxEnvFiles = 8
 )
 
 // value is a variable or a word. Its text may hold marks, and is empty if it is not set.
@@ -72,7 +72,7 @@ func (s *search) noteLoad(at int) {
 	}
 	s.loaded = true
 	for word := range strings.FieldsFuncSeq(c.Raw, func(r rune) bool { return strings.ContainsRune(" <()|`\"", r) }) {
-		if strings.Contains(word, ".env") && len(s.possible) < mostChanges {
+		if strings.Contains(word, ".env") && len(s.possible) < maxChanges {
 			s.possible = append(s.possible, s.f.Paths.Abs(c.Dir, word))
 			s.addEnvFileHint(word)
 		}
@@ -95,7 +95,7 @@ func (s *search) noteWrapper(c *facts.Command) {
 		s.filtered = s.filtered || c.Has("-i -u")
 	case "dotenv", "dotenv-cli", "dotenvx", "godotenv":
 		names := optionValues(c, "-e -f --env-file")
-		if cascade, ok := option(c, "-c"); ok {
+		if cascade, ok := c.LikelyValue("-c"); ok {
 			names = append(names, envFileCascade(cascade.Text)...)
 		}
 		// Python's "dotenv run" replaces what is set.
@@ -140,9 +140,9 @@ func envFileCascade(environment string) []string {
 
 // load takes the files of a wrapper. An outer one sets its variables first, so they stand unless they are replaced.
 func (s *search) load(c *facts.Command, names []string, replaces bool) {
-	s.injected = s.injected || len(names) > mostEnvFiles
+	s.injected = s.injected || len(names) > maxEnvFiles
 	var files []string
-	for _, name := range names[:min(len(names), mostEnvFiles)] {
+	for _, name := range names[:min(len(names), maxEnvFiles)] {
 		files = append(files, s.f.Paths.Abs(c.Dir, name))
 		s.addEnvFileHint(files[len(files)-1])
 	}
@@ -268,22 +268,12 @@ func (s *search) word(w facts.Word) value {
 
 // setting gives an option of the command or, failing that, the first of some variables.
 func (s *search) setting(options, variables string) value {
-	if w, ok := option(s.c, options); ok {
+	if w, ok := s.c.LikelyValue(options); ok {
 		v := s.word(w)
 		v.fromCall = true
 		return v
 	}
 	return s.variable(variables)
-}
-
-// option returns the last value of an option. If no row lists the option, that is the word after it.
-func option(c *facts.Command, names string) (facts.Word, bool) {
-	for i := range slices.Backward(c.Options) {
-		if o := &c.Options[i]; o.HasValue && o.Is(names) {
-			return o.Value, true
-		}
-	}
-	return facts.Word{}, false
 }
 
 func optionValues(c *facts.Command, names string) []string {

@@ -49,7 +49,7 @@ func parseKubeConfig(text string) kubeConfig {
 // cluster reports whether the command goes to the cluster of a kube context, and adds that.
 func (s *search) cluster() bool {
 	if name, deletes := localCluster(s.c, "delete del rm"); deletes {
-		s.add(aim{names: []string{name}, guess: Throwaway, unsure: s.c.Has("-A -a --all --purge")})
+		s.add(resource{names: []string{name}, guess: Throwaway, unsure: s.c.Has("-A -a --all --purge")})
 		return true
 	}
 	if !wordlist.Has("kubectl helm flux istioctl cilium cmctl kapp kn skaffold", s.c.Program) {
@@ -96,8 +96,8 @@ func (s *search) kubeConfigs() (configs []kubeConfig, sure bool) {
 	}
 	names := strings.Split(cmp.Or(listed.text, home.Text+"/.kube/config"), separator)
 	// Under sudo, the home is another user's.
-	sure = !listed.unsure && len(names) <= mostEnvFiles && (listed.fromCall || !s.filtered)
-	for _, name := range names[:min(len(names), mostEnvFiles)] {
+	sure = !listed.unsure && len(names) <= maxEnvFiles && (listed.fromCall || !s.filtered)
+	for _, name := range names[:min(len(names), maxEnvFiles)] {
 		found := s.read(name)
 		config := s.f.kubeConfigs.of(found, parseKubeConfig)
 		configs, sure = append(configs, config), sure && found.sure
@@ -178,12 +178,12 @@ func contextAfter(c *facts.Command) value {
 func localCluster(c *facts.Command, verbs string) (context string, ok bool) {
 	switch {
 	case c.Program == "kind" && c.StartsWith(verbs):
-		name, _ := option(c, "-n --name")
+		name, _ := c.LikelyValue("-n --name")
 		return "kind-" + cmp.Or(name.Text, c.Operand(2), "kind"), true
 	case c.Program == "k3d" && c.StartsWith("cluster", verbs):
 		return "k3d-" + cmp.Or(c.Operand(2), "k3s-default"), true
 	case c.Program == "minikube" && c.StartsWith(verbs):
-		name, _ := option(c, "-p")
+		name, _ := c.LikelyValue("-p")
 		return cmp.Or(name.Text, "minikube"), true
 	}
 	return "", false
@@ -199,7 +199,7 @@ func (s *search) addContext(name value, configs []kubeConfig) {
 		cluster = cmp.Or(cluster, config.clusters[context.cluster])
 	}
 	namespace := cmp.Or(s.setting("-n --namespace", "").text, context.namespace)
-	a := aim{
+	a := resource{
 		names: []string{name.text}, details: []string{context.cluster, namespace}, unsure: name.unsure,
 		guess: guessByName(name.text, name.spelling, context.cluster, namespace),
 	}

@@ -33,12 +33,12 @@ const (
 	maxWrappers = 3
 	// longestWord bounds a value that is read as a name or a verb.
 	longestWord = 256
-	// mostWords bounds the words that are read of a name, from its end.
-	mostWords = 64
+	// maxWords bounds the words that are read of a name, from its end.
+	maxWords = 64
 )
 
 func newForeignCall(words []string, input rawjson.Value, budget *work.Budget) foreignCall {
-	c := foreignCall{words: words[max(len(words)-mostWords, 0):], byKey: map[string]rawjson.Value{}, budget: budget}
+	c := foreignCall{words: words[max(len(words)-maxWords, 0):], byKey: map[string]rawjson.Value{}, budget: budget}
 	c.addArguments(input, 0)
 	inner := c.word(innerToolKeys)
 	if inner == "" && input.Get("arguments").IsObject() && c.says(doingVerbs) {
@@ -125,7 +125,9 @@ func texts(v rawjson.Value) []string {
 }
 
 // says reports whether the name or the action holds one of the words.
-func (c *foreignCall) says(list string) bool { return hasAny(c.words, list) || hasAny(c.action, list) }
+func (c *foreignCall) says(list string) bool {
+	return wordlist.HasAny(list, c.words) || wordlist.HasAny(list, c.action)
+}
 
 const (
 	doingVerbs = `run exec execute call invoke use apply write send start manage mutate mutation migrate
@@ -150,8 +152,8 @@ func (c *foreignCall) onlyStores() bool {
 	return wordlist.Has(storingVerbs, lastOf(c.words, storingVerbs+" "+doingVerbs))
 }
 
-// rehearses reports whether an argument asks for a dry run.
-func (c *foreignCall) rehearses() bool {
+// isDryRun reports whether an argument asks for a dry run.
+func (c *foreignCall) isDryRun() bool {
 	const keys = "dryrun validateonly checkonly planonly whatif"
 	return c.isSet(keys) || wordlist.Has("client server all", strings.ToLower(c.word("dryrun")))
 }

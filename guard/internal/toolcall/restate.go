@@ -52,7 +52,7 @@ func (m *Meaning) add(words []string, input rawjson.Value, depth int, budget *wo
 	const workPerCall = 8000
 	budget.Spend(workPerCall + 2*workPerByte*len(input))
 	c := newForeignCall(words, input, budget)
-	if c.rehearses() {
+	if c.isDryRun() {
 		return
 	}
 	var commands []Script
@@ -145,7 +145,7 @@ func (c *foreignCall) request() []Script {
 	if !strings.Contains(address, "://") {
 		host := "api." + unknownPlace
 		for _, api := range apiHosts {
-			if hasAny(c.words, api.words) {
+			if wordlist.HasAny(api.words, c.words) {
 				host = api.host
 			}
 		}

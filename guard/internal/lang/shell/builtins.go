@@ -22,7 +22,7 @@ func (r *Reader) builtin(c *facts.Command) bool {
 		r.sourceFile(c)
 	case "trap":
 		r.Unsure()
-		if args := afterDashDash(c.Args); len(args) > 1 && !strings.HasPrefix(args[0].Text, "-") {
+		if args := facts.WithoutDashDash(c.Args); len(args) > 1 && !strings.HasPrefix(args[0].Text, "-") {
 			r.traps = append(slices.Clip(r.traps), trap{source: args[0].Text, at: r.at})
 			r.spendBytes(16 * len(r.traps))
 		}
@@ -61,13 +61,6 @@ func (r *Reader) builtin(c *facts.Command) bool {
 	return true
 }
 
-func afterDashDash(args []facts.Word) []facts.Word {
-	if len(args) > 0 && args[0].Text == "--" {
-		return args[1:]
-	}
-	return args
-}
-
 func (r *Reader) changeDir(c *facts.Command) {
 	operands := c.Operands
 	if len(c.Args) > 1 {
@@ -100,7 +93,7 @@ func (r *Reader) changeDir(c *facts.Command) {
 }
 
 func (r *Reader) moveTo(dir string) {
-	r.oldDir, r.dirs, r.stuckIn, r.beforeCd = r.dir(), []string{dir}, "", ""
+	r.oldDir, r.dirs, r.dirIfCdFails, r.beforeCd = r.dir(), []string{dir}, "", ""
 }
 
 func (r *Reader) popDir() {
@@ -121,13 +114,12 @@ func (r *Reader) surelyExists(dir string) bool {
 	if r.Disk == nil || r.remote || paths.HasMark(dir) {
 		return false
 	}
-	_, isDir := r.Disk.Stat(dir)
-	return isDir
+	return r.Disk.IsDir(dir)
 }
 
 func (r *Reader) eval(c *facts.Command) {
 	r.Unsure()
-	args := afterDashDash(c.Args)
+	args := facts.WithoutDashDash(c.Args)
 	if len(args) == 1 && args[0].Text == paths.Output && r.toolOutput && strings.ContainsAny(args[0].Raw, "(`") {
 		r.Gap(facts.Gap{Kind: facts.UnseenScript, Command: c})
 		r.hasUnseenVariables = true
@@ -139,7 +131,7 @@ func (r *Reader) eval(c *facts.Command) {
 }
 
 func (r *Reader) sourceFile(c *facts.Command) {
-	args := afterDashDash(c.Args)
+	args := facts.WithoutDashDash(c.Args)
 	if len(args) == 0 {
 		return
 	}

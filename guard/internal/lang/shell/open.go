@@ -5,10 +5,11 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/paths"
 )
 
-// mostMatches bounds the files that one pattern stands for.
-const mostMatches = 128
+// maxMatches bounds the files that one pattern stands for.
+const maxMatches = 128
 
 // seesFiles reports whether the files of the machine on which the current command runs can be known.
 func (r *Reader) seesFiles() bool { return r.Files != nil && !r.remote }
@@ -82,10 +83,10 @@ func (r *Reader) matches(abs string) []string {
 	dir, pattern := path.Split(abs)
 	var matches []string
 	for _, name := range r.Files.List(path.Clean(dir)) {
-		if fits, _ := path.Match(pattern, name); !fits {
+		if !paths.Match(pattern, name) {
 			continue
 		}
-		if len(matches) == mostMatches {
+		if len(matches) == maxMatches {
 			r.call.Unfollowed = true
 			break
 		}

@@ -73,8 +73,8 @@ func either(a, b outcome) outcome {
 // both is the outcome of a && b.
 func both(a, b outcome) outcome { return either(a.negated(), b.negated()).negated() }
 
-// land ends a jump that goes no further than this.
-func (o *outcome) land(jump leaving) {
+// endJump ends a jump that goes no further than this.
+func (o *outcome) endJump(jump leaving) {
 	if o.leaving == jump {
 		o.leaving = staying
 	}
@@ -83,10 +83,10 @@ func (o *outcome) land(jump leaving) {
 // jumps counts, for each kind, the jumps that may have been taken although the reading went on.
 type jumps [exiting + 1]int
 
-// landing reads a function, a sourced file or a turn of a loop, which a jump of this kind leaves.
+// catchJump reads a function, a sourced file or a turn of a loop, which a jump of this kind leaves.
 // If one may have been taken, nothing that was read after it is sure to have happened.
-func (r *Reader) landing(kind leaving, read func()) {
-	before, mark, args := r.jumps[kind], len(r.trail), len(r.args)
+func (r *Reader) catchJump(kind leaving, read func()) {
+	before, mark, args := r.jumps[kind], len(r.undoLog), len(r.args)
 	if read(); r.jumps[kind] == before {
 		return
 	}
@@ -97,9 +97,9 @@ func (r *Reader) landing(kind leaving, read func()) {
 	}
 }
 
-// weaken is for a branch that was chosen on an assumption. A script that gives up for want of a variable
+// noteAssumption is for a branch that was chosen on an assumption. A script that gives up for want of a variable
 // is normally run with that variable, so what comes after is still read.
-func (r *Reader) weaken(assumed bool) {
+func (r *Reader) noteAssumption(assumed bool) {
 	o := &r.outcome
 	if o.assumed = o.assumed || assumed; assumed && o.leaving >= returning && o.status != succeeded {
 		r.jumps[o.leaving]++
@@ -183,57 +183,4 @@ func statusGiven(args []facts.Word) status {
 		return undecided
 	}
 	return decided(args[0].Text == "0", false).status
-}
-
-// getopts takes the next option from the script's arguments.
-func (r *Reader) getopts(args []facts.Word) outcome {
-	if len(args) != 2 || !r.knowsArguments() {
-		return outcome{}
-	}
-	letters, name := args[0].Text, args[1].Text
-	options, rest := splitOptions(letters, r.args[1:])
-	r.set("OPTIND", number(len(r.args)-len(rest)), false)
-	if r.nextOption >= len(options) {
-		r.nextOption = 0
-		return outcome{status: failed}
-	}
-	next := options[r.nextOption]
-	r.nextOption++
-	r.set(name, value{facts.Lit(next.Name)}, false)
-	r.set("OPTARG", value{next.Value}, false)
-	return outcome{status: succeeded}
-}
-
-// splitOptions reads arguments as getopts does, and returns the options as names and values.
-func splitOptions(letters string, args []facts.Word) (options []facts.Assignment, rest []facts.Word) {
-	for len(args) > 0 && len(args[0].Text) > 1 && args[0].Text[0] == '-' {
-		bundle := args[0].Text[1:]
-		if args = args[1:]; bundle == "-" {
-			break
-		}
-		for bundle != "" {
-			option := facts.Assignment{Name: bundle[:1]}
-			bundle = bundle[1:]
-			switch takesValue := strings.Contains(letters, option.Name+":"); {
-			case !strings.Contains(letters, option.Name):
-				option.Name = "?"
-			case takesValue && bundle != "":
-				option.Value, bundle = facts.Lit(bundle), ""
-			case takesValue && len(args) > 0:
-				option.Value, args = args[0], args[1:]
-			}
-			options = append(options, option)
-		}
-	}
-	return options, args
-}
-
-// knowsArguments reports whether the number of the script's arguments is known, and which are options.
-func (r *Reader) knowsArguments() bool {
-	for _, w := range r.args {
-		if w.Split || w.Glob || w.FromItem() {
-			return false
-		}
-	}
-	return len(r.args) > 0
 }

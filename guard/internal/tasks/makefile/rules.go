@@ -88,7 +88,7 @@ func (r *reader) readRule(raw, line string) {
 	} else {
 		head = r.expand(head)
 		if colon = r.indexColon(head); colon < 0 {
-			if !onlyMarks(head) {
+			if !isBlankOrUnknown(head) {
 				r.notUnderstood()
 			}
 			return
@@ -153,7 +153,7 @@ func (m *pass) names(text string) []string {
 	var names []string
 	for word, rest := cutWord(text); word != "" && m.spend(len(word)); word, rest = cutWord(rest) {
 		word = targetName(strings.ReplaceAll(word, `\:`, ":"))
-		if hasWildcard(word) {
+		if paths.HasWildcard(word) {
 			if matches, _ := m.glob(word); len(matches) > 0 {
 				names = append(names, matches...)
 				continue
@@ -189,7 +189,7 @@ func (r *reader) endRule() {
 			}
 		case line.pattern != "":
 			stem, _ := match(line.pattern, name)
-			if onlyMarks(name) {
+			if isBlankOrUnknown(name) {
 				stem = name
 			}
 			r.addRule(name, r.forStem(line.rule, "", stem), line.doubleColon)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
+	"github.com/interlock-dev/interlock/guard/internal/tasks/walk"
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
@@ -68,7 +69,7 @@ func (p *planner) pnpm(words []facts.Word) {
 	default:
 		picked = append(picked, p.nearest(dir))
 	}
-	p.runInPnpm(picked, events, name, withoutDashes(args))
+	p.runInPnpm(picked, events, name, facts.WithoutDashDash(args))
 }
 
 func (p *planner) runInPnpm(picked []*manifest, events, name string, args []facts.Word) {
@@ -151,7 +152,7 @@ func (p *planner) yarn(words []facts.Word) {
 	for _, m := range p.yarnPackages(&a, dir, asked, every, name, events) {
 		p.events(m, events)
 		hasHooks := m.has("pre"+name) || m.has("post"+name)
-		p.run(m, name, withoutDashes(args), hasHooks && !p.isModernYarn(m.dir))
+		p.run(m, name, facts.WithoutDashDash(args), hasHooks && !p.isModernYarn(m.dir))
 	}
 }
 
@@ -208,7 +209,7 @@ func (p *planner) everyYarnPackage(a *arguments, dir, name string) []*manifest {
 
 // isModernYarn reports whether the disk shows Yarn 2 or later, which runs no hooks.
 func (p *planner) isModernYarn(start string) bool {
-	for dir := range upwards(start) {
+	for _, dir := range walk.Upwards(start) {
 		if m := p.at(dir); m != nil && m.onDisk && p.spend(len(m.json)/4) {
 			if version, ok := strings.CutPrefix(text(m.json.Get("packageManager")), "yarn@"); ok {
 				return !strings.HasPrefix(version, "1.")
@@ -253,7 +254,7 @@ func (p *planner) bun(words []facts.Word) {
 	}
 	for _, m := range picked {
 		p.events(m, events)
-		p.run(m, name, withoutDashes(args), true)
+		p.run(m, name, facts.WithoutDashDash(args), true)
 	}
 }
 

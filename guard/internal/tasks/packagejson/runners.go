@@ -47,7 +47,7 @@ func (p *planner) splitTask(task string, passed []facts.Word) (name string, args
 			args = append(args, passed[n-1])
 		}
 	}
-	return name, withoutDashes(args)
+	return name, facts.WithoutDashDash(args)
 }
 
 // concurrently follows the short form "npm:name". The program table has the commands that are written out.
@@ -129,7 +129,7 @@ func (p *planner) denoConfig(named string) *manifest {
 		file := p.dirFrom(named)
 		return p.parseManifest(p.read(walk.Parent(file), path.Base(file)), "tasks")
 	}
-	for dir := range upwards(p.Command.Dir) {
+	for _, dir := range walk.Upwards(p.Command.Dir) {
 		file := p.read(dir, "deno.json")
 		if !file.Exists() {
 			file = p.read(dir, "deno.jsonc")

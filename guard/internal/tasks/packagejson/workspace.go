@@ -8,6 +8,7 @@ import (
 	"github.com/interlock-dev/interlock/guard/internal/facts"
 	"github.com/interlock-dev/interlock/guard/internal/lang/yamlfile"
 	"github.com/interlock-dev/interlock/guard/internal/paths"
+	"github.com/interlock-dev/interlock/guard/internal/tasks/walk"
 	"github.com/interlock-dev/interlock/guard/internal/wordlist"
 )
 
@@ -21,7 +22,7 @@ type workspace struct {
 
 // workspaceOf looks upwards for the file that lists the packages. With none, the nearest package stands alone.
 func (p *planner) workspaceOf(start string) workspace {
-	for dir := range upwards(start) {
+	for _, dir := range walk.Upwards(start) {
 		if patterns := p.patternsAt(dir); len(patterns) > 0 {
 			return workspace{dir: dir, root: p.at(dir), patterns: patterns}
 		}
@@ -141,7 +142,7 @@ func (s *search) expand(dir string, pattern []string, depth int) {
 				s.expand(path.Join(dir, name), pattern, depth+1)
 			}
 		}
-	case !strings.ContainsAny(pattern[0], "*?["):
+	case !paths.HasWildcard(pattern[0]):
 		s.expand(path.Join(dir, pattern[0]), pattern[1:], depth+1)
 	default:
 		for _, name := range s.list(dir) {
@@ -196,29 +197,14 @@ func (p *planner) matches(pattern, name string) bool {
 		if !p.spend(1 + len(choice)*len(name)/16) {
 			return false
 		}
-		ok, _ := path.Match(strings.ReplaceAll(choice, "/", "\x00"), name) // A broken pattern matches nothing.
-		return ok
+		return paths.Match(strings.ReplaceAll(choice, "/", "\x00"), name)
 	})
 }
 
 // matchesParts compares part by part. The pattern "**" stands for any number of parts.
 func (p *planner) matchesParts(pattern, parts []string) bool {
-	at, next, star, resume := 0, 0, -1, 0
-	for next < len(parts) && p.spend(1) {
-		switch {
-		case at < len(pattern) && pattern[at] == "**":
-			star, resume = at, next
-			at++
-		case at < len(pattern) && p.matches(pattern[at], parts[next]):
-			at, next = at+1, next+1
-		case star < 0:
-			return false
-		default:
-			resume++
-			at, next = star+1, resume
-		}
-	}
-	return !slices.ContainsFunc(pattern[at:], func(part string) bool { return part != "**" })
+	pattern = slices.CompactFunc(slices.Clone(pattern), func(a, b string) bool { return a == "**" && b == "**" })
+	return p.spend(len(pattern)) && wordlist.MatchEach(pattern, parts, "**", p.matches)
 }
 
 // matchesPath compares a directory with a pattern that is relative to base.
