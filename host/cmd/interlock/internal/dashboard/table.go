@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 	"time"
+	"unique"
 
 	"github.com/interlock-dev/interlock/guard/record"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/audit"
@@ -18,36 +19,35 @@ type table struct {
 	numbers map[string]uint32
 }
 
-// row is a record, with a number in place of each of its texts.
+// row is a record in two parts: what it is likely to share with many others, and a number for each other text.
 type row struct {
-	time             time.Time
-	version, secrets int
-	texts            [textFields]uint32
+	time    time.Time
+	shared  unique.Handle[record.Record]
+	varying [varyingFields]uint32
 }
 
-const textFields = 27
+const varyingFields = 8
 
-func textsOf(r *record.Record) [textFields]*string {
+func varyingIn(r *record.Record) [varyingFields]*string {
 	return [...]*string{
-		&r.Source, &r.Agent, &r.API, &r.RequestID, &r.Identity, &r.Profile, &r.Conversation, &r.Model, &r.Project,
-		&r.Dir, &r.Tool, &r.Subject, &r.Verdict, (*string)(&r.Outcome), &r.Rule, &r.Stage, &r.Level, &r.Reason,
-		&r.SaferWay, &r.Judge, &r.JudgeReason, &r.Fingerprint, &r.Call, &r.Grant, &r.Copy, &r.NotKept,
-		&r.Kind,
+		&r.RequestID, &r.Identity, &r.Conversation, &r.Subject, &r.Call, &r.Fingerprint, &r.Copy, &r.JudgeReason,
 	}
 }
 
 func newTable() *table { return &table{texts: []string{""}, numbers: map[string]uint32{"": 0}} }
 
 func (t *table) add(r record.Record) {
-	added := row{time: r.Time.UTC(), version: r.Version, secrets: r.Secrets}
-	for i, text := range textsOf(&r) {
+	added := row{time: r.Time.UTC()}
+	for i, text := range varyingIn(&r) {
 		number, isKnown := t.numbers[*text]
 		if !isKnown {
 			number = uint32(len(t.texts))
 			t.texts, t.numbers[*text] = append(t.texts, *text), number
 		}
-		added.texts[i] = number
+		added.varying[i], *text = number, ""
 	}
+	r.Time = time.Time{}
+	added.shared = unique.Make(r)
 	t.rows = append(t.rows, added)
 }
 
@@ -82,11 +82,12 @@ func (t *table) during(filter audit.Filter) []row {
 func (t *table) matching(ctx context.Context, filter audit.Filter, rows iter.Seq2[int, row]) iter.Seq[record.Record] {
 	return func(yield func(record.Record) bool) {
 		var r record.Record
-		texts := textsOf(&r)
+		varying := varyingIn(&r)
 		for _, next := range rows {
-			r.Time, r.Version, r.Secrets = next.time, next.version, next.secrets
-			for i, number := range next.texts {
-				*texts[i] = t.texts[number]
+			r = next.shared.Value()
+			r.Time = next.time
+			for i, number := range next.varying {
+				*varying[i] = t.texts[number]
 			}
 			if ctx.Err() != nil || filter.Match(r) && !yield(r) {
 				return
