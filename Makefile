@@ -29,13 +29,13 @@ demo: build
 test:
 	ENVOY= go test ./...
 	@echo "Skipped: the end-to-end cases under Envoy; run make e2e."
-	@echo "Skipped: the dashboard in a browser; run make browser."
+	@echo "Skipped: the dashboard in browsers; run make browser."
 
-# e2e covers the core that the native engine runs side by side. The other packages share nothing
-# between goroutines. The cases under serve are skipped: the detector cannot see another process.
+# e2e covers the guard and the core, which the native engine runs side by side. Their own tests start no
+# goroutines. The cases under serve are skipped: the detector cannot see another process.
 # So are the slowest cases whose bulk is the bytes of single streams.
 race:
-	ENVOY= go test -race -timeout 30m -skip '^Test(EachTransport|EachLimit|SDKs|Masking)|/^serve(-local)?$$' ./host/... ./guard/... ./e2e/...
+	ENVOY= go test -race -timeout 30m -skip '^Test(EachTransport|EachLimit|SDKs|Masking)|/^serve(-local)?$$' ./host/... ./e2e/...
 
 vet:
 	go vet -tags realmodel,agents,rollout ./...
