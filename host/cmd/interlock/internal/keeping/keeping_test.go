@@ -116,6 +116,27 @@ func TestWhatIsKept(t *testing.T) {
 	}
 }
 
+func TestBracketsPickTheFilesThatAShellPicks(t *testing.T) {
+	s := newScene(t, "put data/1.csv; put data/a.csv; put data/B.txt; put data/-.txt; put data/].txt; put Évian")
+	for line, want := range map[string]string{
+		"rm data/[[:digit:]]*":                        "data/1.csv",
+		"rm data/[![:alpha:]].csv":                    "data/1.csv",
+		"rm data/[a[:digit:]].csv":                    "data/1.csv data/a.csv",
+		"rm [[:upper:]]v*":                            "Évian",
+		"rm data/[]a].*":                              "data/].txt data/a.csv",
+		"rm data/[a-].*":                              "data/-.txt data/a.csv",
+		"rm data/[[=a=]].csv":                         "data/a.csv",
+		"rm dat[[:lower:]]/[[:upper:]]*":              "data/B.txt",
+		"find data -name '[[:upper:]].txt' -delete":   "data/B.txt",
+		"find data -name '[![:lower:]].txt' -delete":  "data/-.txt data/B.txt data/].txt",
+		"find data -iname '[A[:digit:]].CSV' -delete": "data/1.csv data/a.csv",
+	} {
+		if got, _ := s.keep(line); got != want {
+			t.Errorf("%s: kept %q, want %q", line, got, want)
+		}
+	}
+}
+
 func TestOtherKindsOfWorkspace(t *testing.T) {
 	for setup, want := range map[string]string{
 		"rm -rf .git; put node_modules/x; put dist/app.js; put bin/deploy":                                            ".gitignore? bin/deploy? clean.txt? src/clean.go?",

@@ -102,9 +102,10 @@ func (t target) source(path string, info fs.FileInfo) (copies.Source, bool) {
 	// A search may have further tests, so the file may well stay.
 	source.IsDeleted = false
 	for ; len(path) >= len(t.path()) && path != filepath.Dir(path); path = filepath.Dir(path) {
-		name := strings.ToLower(filepath.Base(path))
+		name := filepath.Base(path)
 		if slices.ContainsFunc(t.names, func(pattern string) bool {
-			return matchesName(strings.ToLower(pattern), name)
+			// It is not known whether the search ignores letter case.
+			return matchesName(pattern, name) || matchesName(strings.ToLower(pattern), strings.ToLower(name))
 		}) {
 			return source, true
 		}

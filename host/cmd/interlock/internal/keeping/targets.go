@@ -6,11 +6,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/disk"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/copies"
 	"github.com/interlock-dev/interlock/internal/generated"
+	"github.com/interlock-dev/interlock/internal/shellpattern"
 )
 
 // target is something on the disk that a stake names.
@@ -128,12 +130,23 @@ func (s *search) matches(pattern string, isPattern bool) []string {
 	return found
 }
 
-// matchesName is filepath.Match for a shell's pattern. That lacks classes such as [[:digit:]], so a pattern
-// matches anything from its first class on.
+// matchesName matches as a shell does in any locale. In most, a class such as [[:alpha:]] goes beyond ASCII.
 func matchesName(pattern, name string) bool {
-	if before, _, hasClass := strings.Cut(pattern, "[[:"); hasClass {
-		pattern = before + "*"
+	return shellpattern.Match(pattern, name) ||
+		strings.Contains(pattern, "[:") && shellpattern.Match(strings.Map(asASCII, pattern), strings.Map(asASCII, name))
+}
+
+// asASCII gives an ASCII character of the same classes.
+func asASCII(c rune) rune {
+	switch {
+	case c <= unicode.MaxASCII:
+		return c
+	case unicode.IsUpper(c):
+		return 'Z'
+	case unicode.IsLetter(c), unicode.IsDigit(c):
+		return 'z'
+	case unicode.IsSpace(c):
+		return ' '
 	}
-	ok, _ := filepath.Match(strings.ReplaceAll(pattern, "[!", "[^"), name)
-	return ok
+	return '_'
 }
