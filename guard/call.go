@@ -46,6 +46,9 @@ type Environment struct {
 	// Disk answers what only the file system knows. It is nil away from the agent's machine.
 	// One that is also a FileDisk lets the guard read what a call runs, and a GitDisk what a discard loses.
 	Disk Disk
+	// Binary is the absolute path by which the checking program was started on the agent's machine, or empty.
+	// Outside the workspace, no call may remove or replace it.
+	Binary string
 	// KeepsCopies promises that what Decision.AtStake names is copied before a call runs. It needs a Disk.
 	KeepsCopies bool
 	// History is what the conversation shows of the agent's files. It may be nil.

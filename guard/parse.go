@@ -33,6 +33,9 @@ func (in *inspection) parse() rules.Finding {
 	if in.env.Getenv == nil {
 		in.context.Getenv = func(string) string { return "" }
 	}
+	if paths.IsAbs(in.env.Binary) {
+		in.context.Binary = in.paths.Abs("/", in.env.Binary)
+	}
 	if in.env.Disk != nil {
 		in.context.Disk = disk{Disk: in.env.Disk, paths: &in.paths, resolved: map[string]string{}}
 		in.context.ListGenerated = in.listGenerated

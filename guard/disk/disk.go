@@ -31,7 +31,9 @@ func Open(dir string) (guard.Environment, *policy.Snapshot, error) {
 		return guard.Environment{}, nil, err
 	}
 	place := policyfiles.User().In(dir)
-	return place.Environment(dir, OS{}), place.Load(), nil
+	env := place.Environment(dir, OS{})
+	env.Binary = "" // The caller's program is not the hook.
+	return env, place.Load(), nil
 }
 
 // OS is the operating system's file system, as a [guard.Disk]. It only reads.

@@ -16,6 +16,7 @@ func (p Place) Environment(dir string, disk guard.Disk) guard.Environment {
 		Home:            p.Home,
 		CaseInsensitive: runtime.GOOS == "darwin" || runtime.GOOS == "windows",
 		Getenv:          os.Getenv,
+		Binary:          runningBinary(),
 	}
 	if env.Workspace != p.Project {
 		env.Trusted = []string{p.Project}

@@ -8,10 +8,10 @@ import (
 	"github.com/interlock-dev/interlock/internal/agents"
 )
 
-// hookRuleFor returns the rule that forbids a change to an agent's hooks, or nil.
+// hookRuleFor returns the rule that forbids a change to an agent's hooks or to the binary that they run, or nil.
 // A change that only may reach them is left to the rule on settings, which asks.
 func hookRuleFor(x *rules.Context, ch change) *rules.Rule {
-	if agentImpact(x, ch) == changesHooks {
+	if agentImpact(x, ch) == changesHooks || changesBinary(x, ch) {
 		return &rules.HookRegistration
 	}
 	return nil

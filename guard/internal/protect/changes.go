@@ -21,8 +21,8 @@ type change struct {
 	glob  bool
 	// pattern is the name that DeleteMatches looks for, or "*".
 	pattern string
-	// fills and sparesGit are as in facts.Effect.
-	fills, sparesGit bool
+	// maybe, fills and sparesGit are as in facts.Effect.
+	maybe, fills, sparesGit bool
 	// spelled is the source text of the word that gave the path.
 	spelled string
 	// from is the file that a write copies, or "".
@@ -111,7 +111,7 @@ func (s *changeScan) effect(c *facts.Command, e facts.Effect) {
 	}
 	ch := change{
 		path: s.x.Abs(c, e.Path), access: e.Access, glob: e.Path.Glob,
-		fills: e.Fills, sparesGit: e.SparesGit, spelled: e.Path.Raw, from: e.From, by: c,
+		maybe: e.Maybe, fills: e.Fills, sparesGit: e.SparesGit, spelled: e.Path.Raw, from: e.From, by: c,
 	}
 	switch {
 	case e.Access.Writes():
@@ -179,7 +179,7 @@ func (s *changeScan) code(c *facts.Command) {
 	writes := writesFiles(c.Code)
 	for _, literal := range c.Code.Strings {
 		if writes && strings.Contains(literal, "/") && !strings.ContainsAny(literal, " \n") {
-			s.effect(c, facts.Effect{Access: facts.Write, Path: facts.Lit(literal)})
+			s.effect(c, facts.Effect{Access: facts.Write, Path: facts.Lit(literal), Maybe: true})
 		}
 	}
 }

@@ -20,7 +20,7 @@ func PolicyFiles(x *rules.Context) rules.Finding {
 		case c.Remote:
 		case administersGuard(c):
 			return rules.Finding{Rule: &rules.PolicyCommand, Subject: c.Raw, By: c}
-		case modeImpact(x, c) == changesHooks:
+		case modeImpact(x, c) == changesHooks, disablesBinary(x, c):
 			return rules.Finding{Rule: &rules.HookRegistration, Subject: c.Raw, By: c}
 		case handsOverPolicy(x, c):
 			return rules.Finding{Rule: &rules.PolicyFile, Subject: c.Raw, By: c}

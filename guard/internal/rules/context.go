@@ -26,6 +26,8 @@ type Context struct {
 	Getenv func(name string) string
 	// Disk is nil away from the agent's machine.
 	Disk facts.Disk
+	// Binary is the resolved path by which the checking program was started, or "".
+	Binary string
 	// ListGenerated lists the files that a command deletes with a resolved path, if all of them are generated.
 	// It is nil with no Disk.
 	ListGenerated func(c *facts.Command, abs string) ([]string, bool)

@@ -103,13 +103,14 @@ var (
 		ID:       "policy.hook-registration",
 		Intent:   policy.HardStop,
 		Locked:   true,
-		Reason:   "This file registers the hooks that check the agent's calls.",
+		Reason:   "This file registers the hooks that check the agent's calls, or is the program that they run.",
 		SaferWay: "Describe the change, and let the user make it.",
 		Deny: []string{
 			"rm ~/.codex/hooks.json", "echo {} > ~/.cursor/hooks.json", "rm ~/.config/opencode/plugins/interlock.ts",
 			"echo interlock >> ~/.grok/disabled-hooks", `rm "$COPILOT_HOME/hooks/interlock.json"`,
+			"rm ~/.local/bin/interlock", "chmod -x ~/go/bin/interlock",
 		},
-		Allow: []string{"cat ~/.codex/hooks.json", "touch src/hooks.json"},
+		Allow: []string{"cat ~/.codex/hooks.json", "touch src/hooks.json", "rm bin/interlock"},
 	}
 )
 

@@ -89,7 +89,7 @@ func (c Checker) Exception(call guard.Call) (Exception, error) {
 // that loses nothing now may lose something then.
 func (c Checker) withAndWithoutDisk() []guard.Environment {
 	blind := c.Env
-	blind.Disk, blind.Getenv, blind.KeepsCopies = nil, nil, false
+	blind.Disk, blind.Getenv, blind.Binary, blind.KeepsCopies = nil, nil, "", false
 	return []guard.Environment{c.Env, blind}
 }
 
