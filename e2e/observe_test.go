@@ -25,7 +25,10 @@ func TestEachDenialIsOneDecisionLine(t *testing.T) {
 			Project: wire.Workspace, Tool: c.api.Shell("", "").Name, Subject: destructive,
 			Verdict: "deny", Outcome: record.Stopped, Rule: "git.reset-hard", Stage: "command-analysis",
 			Level: "standard",
-			Time:  got.Time, Agent: got.Agent, Dir: got.Dir, Reason: got.Reason, SaferWay: got.SaferWay,
+			Time:  got.Time, Agent: got.Agent, Dir: got.Dir, Reason: got.Reason, SaferWay: got.SaferWay, Call: got.Call,
+		}
+		if !strings.Contains(got.Call, destructive) {
+			c.Errorf("the whole call is %q", got.Call)
 		}
 		c.wantText("the line", got.LogLine(), want.LogLine())
 		c.wantNotIn("the log", string(c.gateway.Log()), "A-PRIVATE-PROMPT", gateway.ClientKey)

@@ -20,22 +20,47 @@ test("every tab passes axe and fits its width, light and dark", async (t) => {
   machine.setPolicy({ mode: "monitor", no_such_key: 1 });
   const tab = await Tab.open(t, browser, (await machine.startUI()).url);
   await tab.page.evaluateOnNewDocument(axe.source);
-  const views = ["?limit=8", "?outcome=monitored&rule=git&limit=2", "?tab=copies", "?tab=policy", "?tab=rules&find=stash", "?tab=check"];
+  const views = [
+    "?limit=8",
+    "?outcome=monitored&rule=git&limit=2",
+    "?tab=copies",
+    "?tab=policy",
+    "?tab=rules&find=stash",
+    "?tab=check",
+  ];
   for (const view of views) {
     await tab.visit(view);
-    if (view === "?tab=check") await tab.type("textarea", "terraform destroy\n").then(() => tab.sees("#verdict", /deny/));
+    if (view === "?tab=check")
+      await tab.type("textarea", "terraform destroy\n").then(() => tab.sees("#verdict", /deny/));
     await tab.page.$$eval("details", (all) => all.forEach((details) => (details.open = true)));
-    for (const [width, theme] of [[1280, "light"], [390, "dark"]]) {
+    for (const [width, theme] of [
+      [1280, "light"],
+      [390, "dark"],
+    ]) {
       await tab.page.setViewport({ width, height: 900 });
       await tab.page.emulateMediaFeatures([{ name: "prefers-color-scheme", value: theme }]);
       const { violations, passes } = await tab.page.evaluate(() => axe.run());
       const where = `${view} at ${width}, ${theme}`;
-      assert.deepEqual(violations.map((v) => `${v.id}: ${v.nodes[0].html} ${v.nodes[0].failureSummary}`), [], where);
-      assert.ok(passes.some((rule) => rule.id === "color-contrast"), where);
-      assert.ok(await tab.page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), where + " overflows");
-      const labels = await tab.page.$$eval(".label", (all) => all.filter((n) => n.checkVisibility())
-        .map((n) => n.getBoundingClientRect().toJSON()));
-      assert.ok(labels.every((box, i) => i === 0 || labels[i - 1].right <= box.left), where + " overprints its dates");
+      assert.deepEqual(
+        violations.map((v) => `${v.id}: ${v.nodes[0].html} ${v.nodes[0].failureSummary}`),
+        [],
+        where,
+      );
+      assert.ok(
+        passes.some((rule) => rule.id === "color-contrast"),
+        where,
+      );
+      assert.ok(
+        await tab.page.evaluate(() => document.documentElement.scrollWidth <= innerWidth),
+        where + " overflows",
+      );
+      const labels = await tab.page.$$eval(".label", (all) =>
+        all.filter((n) => n.checkVisibility()).map((n) => n.getBoundingClientRect().toJSON()),
+      );
+      assert.ok(
+        labels.every((box, i) => i === 0 || labels[i - 1].right <= box.left),
+        where + " overprints its dates",
+      );
     }
   }
 });
@@ -43,7 +68,9 @@ test("every tab passes axe and fits its width, light and dark", async (t) => {
 test("every action works by keyboard, and none drops the focus", async (t) => {
   const machine = busyMachine(t);
   const { url } = await machine.startUI();
-  await browser.defaultBrowserContext().overridePermissions(new URL(url).origin, ["clipboard-read", "clipboard-sanitized-write"]);
+  await browser
+    .defaultBrowserContext()
+    .overridePermissions(new URL(url).origin, ["clipboard-read", "clipboard-sanitized-write"]);
   const tab = await Tab.open(t, browser, url);
   const { keyboard } = tab.page;
   const isOn = (selector) => tab.page.evaluate((s) => document.activeElement.matches(s), selector);

@@ -22,9 +22,15 @@ test("for any filters, the list, the tiles, the bars and the rules count what th
   ]);
   const tab = await Tab.open(t, browser, (await machine.startUI()).url);
   const choices = {
-    since: ["8d", dayAgo(3), dayAgo(2) + " 14:30"], until: [dayAgo(0), dayAgo(1) + " 09:15"],
-    project: ["/home/dev/shop", "/home/dev"], agent: ["codex", "claude"], rule: ["git", "git.reset-hard"],
-    search: ["ORIGIN", "token"], outcome: ["granted", "stopped,allowed"], verdict: ["deny"], profile: [","],
+    since: ["8d", dayAgo(3), dayAgo(2) + " 14:30"],
+    until: [dayAgo(0), dayAgo(1) + " 09:15"],
+    project: ["/home/dev/shop", "/home/dev"],
+    agent: ["codex", "claude"],
+    rule: ["git", "git.reset-hard"],
+    search: ["ORIGIN", "token"],
+    outcome: ["granted", "stopped,allowed"],
+    verdict: ["deny"],
+    profile: [","],
     conversation: ["talk-2-0"],
   };
   const random = randomFrom(19);
@@ -44,11 +50,18 @@ test("for any filters, the list, the tiles, the bars and the rules count what th
     const printed = execFileSync("sh", ["-c", line.replace("interlock", path.basename(binary)) + " --json"], { env });
     assert.equal(`${printed}`.split("\n").length - 1, listed.length, line);
 
-    const bars = await tab.page.$$eval(".tip", (tips) => tips.flatMap((tip) => tip.textContent.match(/(?<=: )[\d,]+/g)));
-    assert.equal(bars.reduce((sum, text) => sum + number(text), 0), listed.length, `the bars of ${query}`);
+    const bars = await tab.page.$$eval(".tip", (tips) =>
+      tips.flatMap((tip) => tip.textContent.match(/(?<=: )[\d,]+/g)),
+    );
+    assert.equal(
+      bars.reduce((sum, text) => sum + number(text), 0),
+      listed.length,
+      `the bars of ${query}`,
+    );
 
     const figures = await tab.page.$$eval(".tile, #noisiest a", (links) =>
-      links.map((a) => [a.search, a.querySelector("strong, b").textContent]));
+      links.map((a) => [a.search, a.querySelector("strong, b").textContent]),
+    );
     for (const [address, figure] of figures.filter(() => round === 0 || random(5) === 0)) {
       assert.equal(number(figure), machine.log(...flagsOf(new URLSearchParams(address))).length, address);
     }
@@ -73,8 +86,13 @@ test("a project and a day narrow the page, and reload and Back keep the view", a
   const next = new Date(Date.parse(day) + 864e5).toISOString().slice(0, 10);
   const ofDay = machine.log("--project", "/home/dev/shop", "--since", day, "--until", next);
   assert.equal(await tab.count(), ofDay.length);
-  assert.deepEqual(await tab.page.$$eval(".list time", (times) => times.map((time) => Date.parse(time.dateTime))),
-    ofDay.map((record) => Date.parse(record.ts)).sort((a, b) => b - a).slice(0, 50));
+  assert.deepEqual(
+    await tab.page.$$eval(".list time", (times) => times.map((time) => Date.parse(time.dateTime))),
+    ofDay
+      .map((record) => Date.parse(record.ts))
+      .sort((a, b) => b - a)
+      .slice(0, 50),
+  );
 
   await tab.click("#noisiest a");
   await tab.type("[name=search]", "claude");
@@ -88,6 +106,22 @@ test("a project and a day narrow the page, and reload and Back keep the view", a
   await tab.settled();
   assert.equal(await tab.count(), ofProject);
   assert.equal(await tab.page.$eval("[name=search]", (field) => field.value), "");
+
+  const farDown = await tab.page.$(".list > li:nth-child(45) a[href*=conversation]");
+  const scrolledTo = await farDown.evaluate((link) => (link.scrollIntoView({ block: "center" }), scrollY));
+  await farDown.evaluate((link) => ((link.search += "&limit=1"), link.click()));
+  await tab.settled();
+  await tab.page.goBack();
+  await tab.settled();
+  assert.equal(await tab.page.evaluate(() => scrollY), scrolledTo);
+
+  await tab.page.focus("[name=first-day]");
+  await tab.page.keyboard.type("01022020");
+  await tab.page.goBack();
+  await tab.settled();
+  await tab.page.goForward();
+  await tab.settled();
+  assert.equal(await tab.page.$eval("[name=first-day]", (field) => field.value), "2020-01-02");
 });
 
 test("a long list says how much of it is shown, and the counts follow a log that is deleted", async (t) => {

@@ -16,10 +16,17 @@ const browser = await sharedChromium();
 async function startModel(t) {
   const model = http.createServer(async (request, reply) => {
     const { messages } = JSON.parse(Buffer.concat(await request.toArray()));
-    reply.setHeader("content-type", "application/json").end(JSON.stringify({
-      id: "msg_1", type: "message", role: "assistant", stop_reason: "tool_use",
-      content: [{ type: "tool_use", id: "toolu_1", name: "Bash", input: { command: messages[0].content } }],
-    }));
+    reply
+      .setHeader("content-type", "application/json")
+      .end(
+        JSON.stringify({
+          id: "msg_1",
+          type: "message",
+          role: "assistant",
+          stop_reason: "tool_use",
+          content: [{ type: "tool_use", id: "toolu_1", name: "Bash", input: { command: messages[0].content } }],
+        }),
+      );
   });
   await once(model.listen(0, "127.0.0.1"), "listening");
   t.after(() => model.close());
@@ -30,13 +37,22 @@ function bootstrap(modelPort) {
   const on = (port) => ({ socket_address: { address: "127.0.0.1", port_value: port } });
   const typed = (type, fields) => ({ "@type": "type.googleapis.com/" + type, ...fields });
   const filter = (name, type, fields) => ({ name, typed_config: typed("envoy.extensions.filters." + type, fields) });
-  const interlock = filter("interlock", "http.wasm.v3.Wasm", { config: {
-    vm_config: { runtime: "envoy.wasm.runtime.v8", code: { local: { filename: path.join(built, "interlock.wasm") } } },
-    configuration: typed("google.protobuf.StringValue", { value: '{"guard": {"mode": "monitor"}}' }),
-  } });
+  const interlock = filter("interlock", "http.wasm.v3.Wasm", {
+    config: {
+      vm_config: {
+        runtime: "envoy.wasm.runtime.v8",
+        code: { local: { filename: path.join(built, "interlock.wasm") } },
+      },
+      configuration: typed("google.protobuf.StringValue", { value: '{"guard": {"mode": "monitor"}}' }),
+    },
+  });
   const manager = filter("http", "network.http_connection_manager.v3.HttpConnectionManager", {
     stat_prefix: "agents",
-    route_config: { virtual_hosts: [{ name: "all", domains: ["*"], routes: [{ match: { prefix: "/" }, route: { cluster: "model" } }] }] },
+    route_config: {
+      virtual_hosts: [
+        { name: "all", domains: ["*"], routes: [{ match: { prefix: "/" }, route: { cluster: "model" } }] },
+      ],
+    },
     http_filters: [interlock, filter("router", "http.router.v3.Router")],
   });
   const endpoints = [{ lb_endpoints: [{ endpoint: { address: on(modelPort) } }] }];
@@ -51,10 +67,21 @@ function bootstrap(modelPort) {
 
 async function startEnvoy(t, dir, log) {
   const adminFile = path.join(dir, "admin");
-  const envoy = spawn(process.env.ENVOY ?? "envoy", [
-    "--config-yaml", bootstrap(await startModel(t)), "--concurrency", "1", "--disable-hot-restart",
-    "--log-path", log, "--admin-address-path", adminFile,
-  ], { stdio: "inherit" });
+  const envoy = spawn(
+    process.env.ENVOY ?? "envoy",
+    [
+      "--config-yaml",
+      bootstrap(await startModel(t)),
+      "--concurrency",
+      "1",
+      "--disable-hot-restart",
+      "--log-path",
+      log,
+      "--admin-address-path",
+      adminFile,
+    ],
+    { stdio: "inherit" },
+  );
   await once(envoy, "spawn");
   const ended = once(envoy, "exit");
   t.after(() => (envoy.kill("SIGKILL"), ended));
@@ -66,8 +93,17 @@ async function startEnvoy(t, dir, log) {
   const [address] = (await (await admin("listeners")).text()).match(/127\.0\.0\.1:\d+/);
   const propose = async (command) => {
     const system = "# Environment\n - Primary working directory: /home/dev/shop\n";
-    const body = JSON.stringify({ model: "a-model", max_tokens: 9, system, messages: [{ role: "user", content: command }] });
-    const reply = await fetch(`http://${address}/v1/messages`, { method: "POST", body, headers: { "content-type": "application/json" } });
+    const body = JSON.stringify({
+      model: "a-model",
+      max_tokens: 9,
+      system,
+      messages: [{ role: "user", content: command }],
+    });
+    const reply = await fetch(`http://${address}/v1/messages`, {
+      method: "POST",
+      body,
+      headers: { "content-type": "application/json" },
+    });
     assert.match(await reply.text(), /tool_use/);
   };
   return { propose, reopenLog: () => admin("reopen_logs", "POST") };

@@ -24,15 +24,21 @@ function findProgram(variable, names) {
 }
 
 /** @returns {Promise<import("puppeteer-core").Browser>} one that can reach nothing but loopback */
-export const launchChromium = () => puppeteer.launch({
-  executablePath: findProgram("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]),
-  pipe: true,
-  timeout: 120_000,
-  args: [
-    "--disable-gpu", "--disable-component-update", "--disable-quic", "--no-proxy-server", "--lang=en-US",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
-  ],
-});
+export const launchChromium = () =>
+  puppeteer.launch({
+    executablePath: findProgram("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]),
+    pipe: true,
+    timeout: 120_000,
+    args: [
+      "--disable-gpu",
+      "--disable-component-update",
+      "--disable-quic",
+      "--no-proxy-server",
+      "--lang=en-US",
+      "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+      ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
+    ],
+  });
 
 /** @returns {Promise<import("puppeteer-core").Browser>} one for all the tests of a file */
 export async function sharedChromium() {
@@ -42,12 +48,13 @@ export async function sharedChromium() {
 }
 
 /** @returns {Promise<import("puppeteer-core").Browser>} one that resolves no name */
-export const launchFirefox = () => puppeteer.launch({
-  browser: "firefox",
-  executablePath: findProgram("FIREFOX", ["firefox", "firefox-esr"]),
-  timeout: 120_000,
-  extraPrefsFirefox: { "network.dns.disabled": true, "network.proxy.type": 0 },
-});
+export const launchFirefox = () =>
+  puppeteer.launch({
+    browser: "firefox",
+    executablePath: findProgram("FIREFOX", ["firefox", "firefox-esr"]),
+    timeout: 120_000,
+    extraPrefsFirefox: { "network.dns.disabled": true, "network.proxy.type": 0 },
+  });
 
 export class Machine {
   /** @param {{after: (cleanUp: () => unknown) => void}} test */
@@ -64,20 +71,36 @@ export class Machine {
 
   /** @type {(args: string[], input?: string) => string} */
   run(args, input) {
-    return execFileSync(binary, args, { env: this.env, cwd: this.project, input, encoding: "utf8", maxBuffer: 1 << 28, stdio: "pipe" });
+    return execFileSync(binary, args, {
+      env: this.env,
+      cwd: this.project,
+      input,
+      encoding: "utf8",
+      maxBuffer: 1 << 28,
+      stdio: "pipe",
+    });
   }
 
   /** @type {(...flags: string[]) => object[]} what `interlock log` lists, oldest first */
   log(...flags) {
-    return this.run(["log", "--json", "-n", "0", ...flags]).split("\n").filter(Boolean).map((line) => JSON.parse(line));
+    return this.run(["log", "--json", "-n", "0", ...flags])
+      .split("\n")
+      .filter(Boolean)
+      .map((line) => JSON.parse(line));
   }
 
   /** @type {(command: string, conversation?: string) => string} Claude Code proposes a command, which is not run */
   propose(command, conversation = "first-talk") {
-    return this.run(["hook", "claude-code"], JSON.stringify({
-      hook_event_name: "PreToolUse", session_id: conversation, cwd: this.project,
-      tool_name: "Bash", tool_input: { command, description: "A step of the work that was asked for" },
-    }));
+    return this.run(
+      ["hook", "claude-code"],
+      JSON.stringify({
+        hook_event_name: "PreToolUse",
+        session_id: conversation,
+        cwd: this.project,
+        tool_name: "Bash",
+        tool_input: { command, description: "A step of the work that was asked for" },
+      }),
+    );
   }
 
   /** @type {(records: object[]) => void} stores each in the file of its day */
@@ -96,7 +119,11 @@ export class Machine {
 
   /** @type {(...flags: string[]) => Promise<{url: string, stop: () => Promise<unknown>}>} */
   async startUI(...flags) {
-    const ui = spawn(binary, ["ui", ...flags], { env: this.env, cwd: this.project, stdio: ["ignore", "pipe", "ignore"] });
+    const ui = spawn(binary, ["ui", ...flags], {
+      env: this.env,
+      cwd: this.project,
+      stdio: ["ignore", "pipe", "ignore"],
+    });
     const ended = once(ui, "exit");
     const stop = () => (ui.kill(), ended);
     this.test.after(stop);
@@ -114,7 +141,10 @@ export class Tab {
     tab.page.setDefaultTimeout(60_000);
     tab.page.on("pageerror", (error) => faults.push(error.message));
     tab.page.on("console", (line) => /Content.Security.Policy|Trusted/.test(line.text()) && faults.push(line.text()));
-    tab.page.on("request", (r) => /^http/.test(r.url()) && !r.url().startsWith(new URL(url).origin) && faults.push(r.url()));
+    tab.page.on(
+      "request",
+      (r) => /^http/.test(r.url()) && !r.url().startsWith(new URL(url).origin) && faults.push(r.url()),
+    );
     test.after(async () => {
       await tab.page.close();
       if (faults.length) throw new Error(faults.join("\n"));
@@ -133,7 +163,9 @@ export class Tab {
 
   /** Waits until the page shows the view in its address. */
   settled() {
-    return this.page.waitForFunction(() => document.querySelector("#tabs a") && !document.body.ariaBusy, { polling: 20 });
+    return this.page.waitForFunction(() => document.querySelector("#tabs a") && !document.body.ariaBusy, {
+      polling: 20,
+    });
   }
 
   /** @type {(selector: string) => Promise<string[]>} */

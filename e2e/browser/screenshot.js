@@ -26,16 +26,28 @@ async function shootEveryTab(machine, tab) {
   loseFile(machine, "notes.md");
   machine.propose("cd infra && terraform destroy -auto-approve");
   for (const [name, query] of Object.entries({
-    calls: "?since=24h", copies: "?tab=copies", policy: "?tab=policy", rules: "?tab=rules&find=force+push", check: "?tab=check",
+    calls: "?since=24h",
+    copies: "?tab=copies",
+    policy: "?tab=policy",
+    rules: "?tab=rules&find=force+push",
+    check: "?tab=check",
   })) {
     await tab.visit(query);
     if (name === "calls") await tab.click(".for-good summary").then(() => tab.sees(".for-good", /tools.allow/));
-    if (name === "check") await tab.type("textarea", "terraform destroy\n").then(() => tab.sees("#verdict", /tools.allow/));
-    for (const [width, height] of [[1280, name === "calls" ? 1200 : 620], [390, name === "calls" ? 1900 : 844]]) {
+    if (name === "check")
+      await tab.type("textarea", "terraform destroy\n").then(() => tab.sees("#verdict", /tools.allow/));
+    for (const [width, height] of [
+      [1280, name === "calls" ? 1200 : 620],
+      [390, name === "calls" ? 1900 : 844],
+    ]) {
       for (const theme of ["light", "dark"]) {
         await tab.page.setViewport({ width, height });
         await tab.page.emulateMediaFeatures([{ name: "prefers-color-scheme", value: theme }]);
-        await tab.page.$$eval("#panels > details", (panels, open) => panels.forEach((p) => (p.open = open)), width > 900);
+        await tab.page.$$eval(
+          "#panels > details",
+          (panels, open) => panels.forEach((p) => (p.open = open)),
+          width > 900,
+        );
         await tab.page.screenshot({ path: `${dir}/${name}-${width}-${theme}.png` });
       }
     }

@@ -10,10 +10,15 @@ const browser = await sharedChromium();
 
 test("a refresh adds rows under a filter and moves nothing, and a stopped server is noticed", async (t) => {
   const machine = new Machine(t);
-  const denials = (from, count) => Array.from({ length: count }, (_, i) => ({
-    ts: new Date(Date.now() - 60e3 + from + i).toISOString(), verdict: "deny", outcome: "stopped", rule: "iac.destroy",
-    subject: `terraform destroy -target=${from + i}`, call: "the whole of it",
-  }));
+  const denials = (from, count) =>
+    Array.from({ length: count }, (_, i) => ({
+      ts: new Date(Date.now() - 60e3 + from + i).toISOString(),
+      verdict: "deny",
+      outcome: "stopped",
+      rule: "iac.destroy",
+      subject: `terraform destroy -target=${from + i}`,
+      call: "the whole of it",
+    }));
   machine.store(denials(0, 50));
   const ui = await machine.startUI();
   const tab = await Tab.open(t, browser, ui.url);
@@ -22,12 +27,13 @@ test("a refresh adds rows under a filter and moves nothing, and a stopped server
   // The last row is the one that the next call pushes off the list.
   await tab.page.focus(".list > li:last-child .whole summary");
   await tab.page.keyboard.press("Enter");
-  const reading = () => tab.page.evaluate(() => ({
-    selected: getSelection().toString(),
-    isOpen: document.activeElement.parentElement.open,
-    top: Math.round(document.activeElement.getBoundingClientRect().top),
-    rowChanges: window.rowChanges,
-  }));
+  const reading = () =>
+    tab.page.evaluate(() => ({
+      selected: getSelection().toString(),
+      isOpen: document.activeElement.parentElement.open,
+      top: Math.round(document.activeElement.getBoundingClientRect().top),
+      rowChanges: window.rowChanges,
+    }));
   await tab.page.evaluate(() => {
     getSelection().selectAllChildren(document.querySelector("[open].whole code"));
     window.rowChanges = 0;
@@ -43,10 +49,18 @@ test("a refresh adds rows under a filter and moves nothing, and a stopped server
   const after = await reading();
   assert.deepEqual({ ...after, top: Math.abs(after.top - before.top) <= 1 }, { ...before, top: true });
 
+  // Where the top of the list is in sight, the browser would not hold a row's place by itself.
+  await tab.page.focus(".list > li:first-child [data-copy]");
+  await tab.page.evaluate(() => scrollTo(0, 200));
+  const { top } = await reading();
+  machine.propose("terraform destroy -auto-approve");
+  await tab.sees(".list > li:first-child .subject", /approve$/);
+  assert.ok(Math.abs((await reading()).top - top) <= 1);
+
   await ui.stop();
   await tab.sees("#trouble", /Not updated since.*has stopped/);
   assert.ok(await (await tab.page.$("#trouble")).isIntersectingViewport());
-  assert.equal(await tab.count(), 51);
+  assert.equal(await tab.count(), 52);
   await machine.startUI("--listen", new URL(ui.url).host);
   await tab.sees("#trouble", /started again/);
 });
@@ -70,6 +84,17 @@ test("a denial shows its whole command, its code, and the exception that explain
   assert.ok(!fs.existsSync(path.join(machine.state, "policy.json")), "the page wrote the policy");
   machine.setPolicy({ tools: { allow: [JSON.parse(entry)] } });
   assert.doesNotMatch(machine.propose(command), /deny/);
+  await tab.sees(".for-good", /already lets this call through/);
+
+  machine.propose(`GH_TOKEN=ghp_${"a1B2".repeat(9)} git push --force origin main`);
+  await tab.type("[name=search]", " git push ");
+  await tab.click(".for-good summary");
+  await tab.sees(".for-good", /no exception[^]*interlock explain 'GH_TOKEN=\[REDACTED/);
+
+  const call = { hook_event_name: "PreToolUse", tool_name: "mcp__db__query", tool_input: { sql: "DROP TABLE users" } };
+  machine.run(["hook", "claude-code"], JSON.stringify({ ...call, cwd: machine.project }));
+  await tab.type("[name=search]", "drop table");
+  assert.deepEqual(await tab.texts(".subject"), ["mcp__db__query\nsql: DROP TABLE users"]);
 });
 
 test("a conversation is shown whole and in order, with its copies, masks and open calls", async (t) => {
@@ -84,7 +109,12 @@ test("a conversation is shown whole and in order, with its copies, masks and ope
   await tab.sees("#masked", /github-token\s+1/);
   await tab.click(".list a[href*=conversation]");
   assert.deepEqual(await tab.texts(".subject"), [
-    "ls", "rm notes.md", "acme lint a", "acme lint b", "terraform destroy", "2 secrets (github-token) in the output of Bash",
+    "ls",
+    "rm notes.md",
+    "acme lint a",
+    "acme lint b",
+    "terraform destroy",
+    "2 secrets (github-token) in the output of Bash",
   ]);
 
   await tab.click("#open summary");
@@ -110,7 +140,12 @@ test("the policy, the rules and a verdict are those in force", async (t) => {
   await tab.sees("#tab-policy tr", /safety.level\s+paranoid\s+environment/);
 
   await tab.click("#tabs a[href*=rules]");
-  for (const [typed, rule] of [["rm -rf", /^rm\./], ["kubectl", /^kubernetes\./], ["force push", /^git.push-force$/]]) {
+  for (const [typed, rule] of [
+    ["rm -rf", /^rm\./],
+    ["kubectl", /^kubernetes\./],
+    ["force push", /^git.push-force$/],
+    ["force-push", /^git.push-force$/],
+  ]) {
     await tab.type("#tab-rules input", typed);
     await tab.sees("#rules td:first-child", rule);
     assert.doesNotMatch((await tab.texts("#rules")).join(), /git.reset-hard/);
@@ -140,10 +175,13 @@ test("the policy, the rules and a verdict are those in force", async (t) => {
 test("what a model wrote stays text", async (t) => {
   const machine = new Machine(t);
   const markup = '<script>window.ran=1</script><img src=x onerror="window.ran=1">';
-  const texts = ["tool", "agent", "dir", "call", "reason", "rule", "conversation", "profile", "not_kept"];
-  const hostile = { ...Object.fromEntries(texts.map((name) => [name, markup])), subject: markup + "\u202e" };
+  const texts = ["tool", "agent", "dir", "subject", "call", "reason", "rule", "conversation", "profile", "not_kept"];
+  const hostile = Object.fromEntries(texts.map((name) => [name, markup + "\u202e"]));
   const ts = new Date().toISOString();
-  machine.store([{ ...hostile, ts, verdict: "deny", outcome: "stopped" }, { ...hostile, ts, outcome: "allowed" }]);
+  machine.store([
+    { ...hostile, ts, verdict: "deny", outcome: "stopped" },
+    { ...hostile, ts, outcome: "allowed" },
+  ]);
   const tab = await Tab.open(t, browser, (await machine.startUI()).url);
   await tab.click("#noisiest a");
   assert.deepEqual(await tab.texts(".subject"), [markup + "\\u{202e}"]);

@@ -68,6 +68,9 @@ func within(name, parent, separators string) bool {
 func mentions(r record.Record, lower string) bool {
 	// Short words such as "add" would turn up in hexadecimal ids by chance.
 	id := strings.TrimSpace(lower)
+	if strings.HasPrefix(id, "interlock ") { // The whole command was pasted.
+		id = id[strings.LastIndexByte(id, ' ')+1:]
+	}
 	if len(id) >= grant.CodeLength && (strings.HasPrefix(r.Fingerprint, id) || r.Copy == id) {
 		return true
 	}

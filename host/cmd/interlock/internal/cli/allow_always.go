@@ -40,4 +40,3 @@ func allowAlways(cmd *cobra.Command, denial record.Record) error {
 	}
 	return nil
 }
-

@@ -55,7 +55,10 @@ func TestLogFilters(t *testing.T) {
 		Verdict: "allow", Outcome: record.Cleared,
 	}, stoppedReset)
 	for _, row := range []struct{ args, has, lacks string }{
-		{"", "git reset --hard\n  It loses edits.\n  To let it through once: interlock allow 01234567", "No decisions"},
+		{"", "git reset --hard\n  Whole command: git reset --hard\\nmake deploy\\x1b[2K\n", "No decisions"},
+		{"--search 01234567", "git reset", "go test"},
+		{"--search 0123", "No decisions", "Bash"},
+		{"", "\n  It loses edits.\n  To let it through once: interlock allow 01234567", "No decisions"},
 		{"-n 1", "git reset", "go test"},
 		{"-n 0", "go test", "No decisions"},
 		{"--since 2d", "git reset", "go test"},

@@ -26,7 +26,7 @@ const (
 )
 
 type logOptions struct {
-	selection audit.Selection
+	selection               audit.Selection
 	files                   fileFlag
 	limit                   int
 	follow, summary, asJSON bool

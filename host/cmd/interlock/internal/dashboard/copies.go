@@ -45,6 +45,7 @@ func (d *Dashboard) copies(r *http.Request) (copiesView, error) {
 			continue
 		}
 		if v.Total++; v.Total <= mostCopies {
+			slices.SortFunc(listing.Files, func(a, b copies.ListedFile) int { return strings.Compare(a.Path, b.Path) })
 			more := max(0, len(listing.Files)-mostFilesInCopy)
 			listing.Files = listing.Files[:len(listing.Files)-more]
 			v.Copies = append(v.Copies, listedCopy{Listing: listing, MoreFiles: more})
@@ -56,7 +57,7 @@ func (d *Dashboard) copies(r *http.Request) (copiesView, error) {
 // narrowed keeps the files whose path holds the text, or all of them if it is about the copy itself.
 func narrowed(listing copies.Listing, lower string) copies.Listing {
 	holds := func(text string) bool { return strings.Contains(strings.ToLower(text), lower) }
-	if listing.ID != lower && !holds(listing.Subject) {
+	if !strings.HasPrefix(listing.ID, lower) && !holds(listing.Subject) {
 		listing.Files = slices.DeleteFunc(listing.Files, func(f copies.ListedFile) bool { return !holds(f.Path) })
 	}
 	return listing

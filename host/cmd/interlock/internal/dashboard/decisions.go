@@ -18,7 +18,11 @@ import (
 	"github.com/interlock-dev/interlock/internal/grant"
 )
 
-const maxListed = 1000
+const (
+	maxListed = 1000
+	// maxExplained is the longest command that is still of use in a line to paste.
+	maxExplained = 2048
+)
 
 var idSeed = maphash.MakeSeed()
 
@@ -81,6 +85,8 @@ type exception struct {
 	File    string   `json:"file,omitempty"`
 	// Refusal says why the call can have no exception.
 	Refusal string `json:"refusal,omitempty"`
+	// Explain is the command line that then says how to turn the whole rule off. It may be empty.
+	Explain string `json:"explain,omitempty"`
 }
 
 // exception works out the entries for the record in the body. It writes nothing.
@@ -93,18 +99,23 @@ func (d *Dashboard) exception(r *http.Request) (*exception, error) {
 	if err := json.Unmarshal(body, &denial); err != nil {
 		return nil, badRequest{err}
 	}
+	var found workspace.Exception
 	if d.sources.isOwnLog() {
-		return exceptionOf(workspace.ExceptionFor(d.sources.Place, denial)), nil
+		found, err = workspace.ExceptionFor(d.sources.Place, denial)
+	} else {
+		found.Entries, err = gatewayEntries(denial)
 	}
-	entries, err := gatewayEntries(denial)
-	return exceptionOf(workspace.Exception{Entries: entries}, err), nil
+	return exceptionOf(found, err, audit.WholeCommand(denial)), nil
 }
 
-func exceptionOf(found workspace.Exception, refusal error) *exception {
-	if refusal != nil {
+func exceptionOf(found workspace.Exception, refusal error, command string) *exception {
+	switch {
+	case refusal == nil:
+		return &exception{Entries: found.Entries, File: found.File}
+	case command == "" || len(command) > maxExplained:
 		return &exception{Refusal: refusal.Error()}
 	}
-	return &exception{Entries: found.Entries, File: found.File}
+	return &exception{Refusal: refusal.Error(), Explain: "interlock explain " + shellWord(command)}
 }
 
 // gatewayEntries go by the call's text and the default policy. Neither this disk nor this policy was the gateway's.

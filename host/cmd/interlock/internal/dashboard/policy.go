@@ -89,7 +89,8 @@ func (d *Dashboard) check(r *http.Request) (checked, error) {
 	}
 	result := checked{Answer: check.Timed(func() guard.Decision { return checker.Check(call) })}
 	if result.Verdict != guard.Allow {
-		result.Exception = exceptionOf(checker.Exception(call))
+		found, refusal := checker.Exception(call)
+		result.Exception = exceptionOf(found, refusal, string(command))
 	}
 	return result, nil
 }

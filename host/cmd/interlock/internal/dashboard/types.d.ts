@@ -81,6 +81,7 @@ interface Exception {
   entries?: string[];
   file?: string;
   refusal?: string;
+  explain?: string;
 }
 
 interface ListedCopy {

@@ -3,7 +3,7 @@ import { api } from "./api.js";
 import { drawChart } from "./chart.js";
 import { byId, draw, el, keyed, withAttributes } from "./dom.js";
 import { drawFilters } from "./filters.js";
-import { drawList, listLimit } from "./list.js";
+import { drawList, holdingPlace, listLimit, refreshExceptions } from "./list.js";
 import { allSeries, eventful, total, worthALook } from "./outcomes.js";
 import { drawOpenCalls, drawPanels } from "./panels.js";
 import { counted, link, notice } from "./parts.js";
@@ -19,13 +19,16 @@ export async function showCalls(signal) {
   const summary = await api(`summary?${query}`, { signal });
   byId("results").hidden = false;
   byId("filters").hidden = byId("tiles").hidden = byId("panels").hidden = summary.log.records === 0;
-  drawFilters(summary);
-  drawTiles(summary);
-  drawNotices(summary);
-  drawChart(summary.chart);
-  drawPanels(summary);
-  drawList(decisions, summary);
+  holdingPlace(() => {
+    drawFilters(summary);
+    drawTiles(summary);
+    drawNotices(summary);
+    drawChart(summary.chart);
+    drawPanels(summary);
+    drawList(decisions, summary);
+  });
   drawOpenCalls(await api(`open?${query}`, { signal }), summary);
+  await refreshExceptions();
 }
 
 /**
@@ -33,29 +36,50 @@ export async function showCalls(signal) {
  * @param {Summary} summary
  */
 function drawTiles({ outcomes, log }) {
-  const inUse = allSeries.filter((series) =>
-    series.tone === "stopped" || series.outcomes.some((outcome) => log.outcomes.includes(outcome)));
-  draw(byId("tiles"),
-    tile("all", "Everything", "", Object.values(outcomes).reduce((sum, n) => sum + n, 0)),
+  const inUse = allSeries.filter(
+    (series) => series.tone === "stopped" || series.outcomes.some((outcome) => log.outcomes.includes(outcome)),
+  );
+  draw(
+    byId("tiles"),
+    tile(
+      "all",
+      "Everything",
+      "",
+      Object.values(outcomes).reduce((sum, n) => sum + n, 0),
+    ),
     tile("eventful", "Worth a look", worthALook, total(outcomes, eventful)),
-    ...inUse.map((series) => tile(series.tone, series.label, series.outcomes.join(), total(outcomes, [series]))));
+    ...inUse.map((series) =>
+      tile(series.tone, series.label, series.outcomes.join(), total(outcomes, [series]), series.meaning),
+    ),
+  );
 }
 
-/** @type {(tone: string, label: string, outcome: string, count: number) => HTMLElement} */
-function tile(tone, label, outcome, count) {
+/** @type {(tone: string, label: string, outcome: string, count: number, meaning?: string) => HTMLElement} */
+function tile(tone, label, outcome, count, meaning) {
   const selected = chosen("outcome").toLowerCase().split(",");
   const isLeftOut = chosen("outcome") !== "" && !outcome.split(",").every((name) => selected.includes(name));
-  const node = link("a.tile." + tone + (isLeftOut ? ".left-out" : ""), { outcome },
-    el("span", label), el("strong", count.toLocaleString()));
-  return keyed(tone, withAttributes(node, { "aria-current": chosen("outcome") === outcome && "true" }));
+  const node = link(
+    "a.tile." + tone + (isLeftOut ? ".left-out" : ""),
+    { outcome },
+    el("span", label),
+    el("strong", count.toLocaleString()),
+  );
+  return keyed(tone, withAttributes(node, { title: meaning, "aria-current": chosen("outcome") === outcome && "true" }));
 }
 
 /** @param {Summary} summary */
 function drawNotices({ outcomes, log }) {
-  draw(byId("notices"),
+  draw(
+    byId("notices"),
     !log.is_own && el("p.muted.small", "Reading ", el("code", log.names.join(", "))),
     ...log.gaps.map((gap) => notice("stopped", el("b", "The counts are incomplete. "), gap)),
-    outcomes.monitored > 0 && notice("monitored",
-      el("b", `${counted(outcomes.monitored, "call")} only monitored. `), "Enforcing would have stopped ",
-      link("a.plain", { outcome: "monitored" }, outcomes.monitored === 1 ? "this call" : "these calls"), "."));
+    outcomes.monitored > 0 &&
+      notice(
+        "monitored",
+        el("b", `${counted(outcomes.monitored, "call")} only monitored. `),
+        "Enforcing would have stopped, or asked about, ",
+        link("a.plain", { outcome: "monitored" }, outcomes.monitored === 1 ? "this call" : "these calls"),
+        ".",
+      ),
+  );
 }

@@ -1,7 +1,7 @@
 // The command to check stays out of the address, since a browser's history is no place for what it may hold.
 import { api, messageOf } from "./api.js";
 import { byId, draw, el } from "./dom.js";
-import { badge, exceptionPart, notice } from "./parts.js";
+import { badge, exceptionPart, explanation, notice } from "./parts.js";
 
 const form = /** @type {HTMLFormElement} */ (byId("check"));
 let asking = new AbortController();
@@ -34,10 +34,18 @@ async function check() {
 function drawVerdict({ verdict, cleared, rule, reason, safer_way: saferWay, exception }) {
   const tone = { allow: cleared ? "cleared" : "allowed", ask: "asked", deny: "stopped" }[verdict];
   const allowed = cleared ? "Cleared as routine." : "No rule stops it, which is not approval.";
-  draw(byId("verdict"),
-    el("p", badge(tone, verdict), " ", rule && el("code", rule), " ", verdict === "allow" ? allowed : reason,
-      saferWay && el("span.muted", " " + saferWay)),
-    exception && exceptionPart(exception));
+  draw(
+    byId("verdict"),
+    el(
+      "p",
+      badge(tone, verdict),
+      " ",
+      rule && el("code", rule),
+      " ",
+      verdict === "allow" ? allowed : explanation(reason, saferWay),
+    ),
+    exception && exceptionPart(exception),
+  );
 }
 
 export function listenToCheck() {

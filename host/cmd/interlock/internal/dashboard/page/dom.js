@@ -22,8 +22,7 @@ const nodesOf = (children) =>
  * Spells out the characters that could hide or reorder part of a command.
  * @type {(text: string) => string}
  */
-const visible = (text) =>
-  text.replace(/(?![\n\t])[\p{Cc}\p{Cf}]/gu, (c) => `\\u{${c.codePointAt(0)?.toString(16)}}`);
+const visible = (text) => text.replace(/(?![\n\t])[\p{Cc}\p{Cf}]/gu, (c) => `\\u{${c.codePointAt(0)?.toString(16)}}`);
 
 /** @type {(node: HTMLElement, attributes: Record<string, string | false | undefined>) => HTMLElement} */
 export function withAttributes(node, attributes) {
@@ -86,11 +85,13 @@ function patchChildren(parent, wanted) {
 function byIdentity(nodes) {
   /** @type {Map<string, number>} */
   const turns = new Map();
-  return new Map(nodes.map((node) => {
-    const kind = `${node.nodeName} ${node instanceof HTMLElement ? node.dataset.key ?? node.className : ""}`;
-    turns.set(kind, (turns.get(kind) ?? 0) + 1);
-    return [`${turns.get(kind)} ${kind}`, node];
-  }));
+  return new Map(
+    nodes.map((node) => {
+      const kind = `${node.nodeName} ${node instanceof HTMLElement ? (node.dataset.key ?? node.className) : ""}`;
+      turns.set(kind, (turns.get(kind) ?? 0) + 1);
+      return [`${turns.get(kind)} ${kind}`, node];
+    }),
+  );
 }
 
 /** @type {(old: Node, wanted: Node) => void} */
@@ -105,7 +106,8 @@ function patch(old, wanted) {
     // Whether a part is unfolded is the reader's choice.
     if (name === "open" || value === old.getAttribute(name)) continue;
     if (value === null) old.removeAttribute(name);
-    else if (name === "style") old.style.cssText = value; // The content policy forbids the attribute.
+    else if (name === "style")
+      old.style.cssText = value; // The content policy forbids the attribute.
     else old.setAttribute(name, value);
   }
   patchChildren(old, [...wanted.childNodes]);

@@ -6,7 +6,11 @@ import { addressWith, chosen, filterNames, go, noFilters } from "./view.js";
 
 /** @type {[string, string][]} */
 const periods = [
-  ["", "Any time"], ["1h", "Last hour"], ["24h", "Last 24 hours"], ["7d", "Last 7 days"], ["30d", "Last 30 days"],
+  ["", "Any time"],
+  ["1h", "Last hour"],
+  ["24h", "Last 24 hours"],
+  ["7d", "Last 7 days"],
+  ["30d", "Last 30 days"],
 ];
 const otherPeriod = "other";
 /** A list of empty names selects the calls that have no profile. */
@@ -33,7 +37,7 @@ function changeOf(name, value) {
       return { until: dayAfter(value) };
     case "search":
       // Whoever looks for a call does not yet know what became of it.
-      return chosen("outcome") === worthALook ? { search: value, outcome: "" } : { search: value };
+      return chosen("outcome") === worthALook ? { search: value.trim(), outcome: "" } : { search: value.trim() };
     default:
       return { [name]: value };
   }
@@ -49,8 +53,11 @@ export function listenToFilters() {
 /** @param {Summary} summary */
 export function drawFilters({ log, since, until }) {
   const isListed = !chosen("until") && periods.some(([value]) => value === chosen("since"));
-  drawChoices("period", isListed ? chosen("since") : otherPeriod,
-    isListed ? periods : [...periods, [otherPeriod, "As chosen"]]);
+  drawChoices(
+    "period",
+    isListed ? chosen("since") : otherPeriod,
+    isListed ? periods : [...periods, [otherPeriod, "As chosen"]],
+  );
   drawChoices("project", chosen("project"), [["", "All projects"], ...asChoices(log.projects)]);
   drawChoices("agent", chosen("agent"), [["", "All agents"], ...asChoices(log.agents)]);
   drawChoices("profile", chosen("profile"), [["", "All profiles"], [noProfile, "None"], ...asChoices(log.profiles)]);
@@ -82,15 +89,21 @@ const asChoices = (names) => names.map((name) => [name, name]);
 
 /** @type {(name: string, value: string, choices: [string, string][]) => void} */
 function drawChoices(name, value, choices) {
+  // In a list that is open, a new choice would shift the one under the reader's hand.
+  if (document.activeElement === field(name) && field(name).value === value && field(name).hasChildNodes()) return;
   // An address may name what the log does not, such as the parent of several projects.
   const all = choices.some(([offered]) => offered === value) ? choices : [...choices, [value, value]];
-  draw(field(name), ...all.map(([offered, text]) => keyed(offered, withAttributes(el("option", text), { value: offered }))));
+  draw(
+    field(name),
+    ...all.map(([offered, text]) => keyed(offered, withAttributes(el("option", text), { value: offered }))),
+  );
   if (field(name).value !== value) field(name).value = value;
 }
 
 /** @type {(name: string, moment: number) => void} */
 function showDay(name, moment) {
-  const isBeingTyped = document.activeElement === field(name) && (history.state === name || field(name).validity.badInput);
+  const isTheView = Object.entries(changeOf(name, field(name).value)).every(([key, typed]) => chosen(key) === typed);
+  const isBeingTyped = document.activeElement === field(name) && isTheView;
   const value = moment ? localDay(new Date(moment)) : "";
   if (!isBeingTyped && field(name).value !== value) field(name).value = value;
 }

@@ -1,6 +1,7 @@
 import { api, messageOf } from "./api.js";
 import { byId, draw, el, isInUse, withAttributes } from "./dom.js";
 import { clearLink } from "./filters.js";
+import { allSeries } from "./outcomes.js";
 import { copyable, counted, link } from "./parts.js";
 import { row } from "./row.js";
 import { chosen } from "./view.js";
@@ -33,46 +34,84 @@ function redraw() {
   if (!shown) return;
   const { decisions, summary } = shown;
   const { records } = summary.log;
+  const series = allSeries.find(({ outcomes }) => outcomes.join() === chosen("outcome"));
   const order = chosen("conversation") ? "One conversation, in order" : "Newest first";
   const count = counted(summary.total, "record");
   const heading = decisions.length < summary.total ? `${decisions.length.toLocaleString()} of ${count}` : count;
-  draw(byId("calls"),
-    el("div.heading", withAttributes(el("h2", records ? heading : "Nothing has been logged yet"), { tabindex: "-1" }),
-      decisions.length > 1 && el("span.muted", order)),
+  draw(
+    byId("calls"),
+    el(
+      "div.heading",
+      withAttributes(el("h2", records ? heading : "Nothing has been logged yet"), { tabindex: "-1" }),
+      decisions.length > 1 && el("span.muted", order),
+    ),
+    series && el("p.meaning.muted", series.meaning),
     decisions.length ? el("ol.list", ...decisions.map((d) => row(d, exceptions.get(d.id)))) : whyEmpty(summary),
     decisions.length < summary.total && more(),
-    records > 0 && el("div.source", copyable("The same in a terminal", summary.command)));
+    records > 0 && el("div.source", copyable("The same in a terminal", summary.command)),
+  );
 }
 
 function more() {
-  if (listLimit() < maxListed) return link("a.button.more", { limit: `${Math.min(maxListed, 4 * listLimit())}` }, "Show more");
-  return el("p.empty", `The page lists at most ${maxListed.toLocaleString()}. Narrow the filters, or use the line below.`);
+  if (listLimit() < maxListed)
+    return link("a.button.more", { limit: `${Math.min(maxListed, 4 * listLimit())}` }, "Show more");
+  return el(
+    "p.empty",
+    `The page lists at most ${maxListed.toLocaleString()}. Narrow the filters, or use the line below.`,
+  );
 }
 
 /** @type {(summary: Summary) => HTMLElement} */
 function whyEmpty({ log, outcomes }) {
   const others = Object.values(outcomes).reduce((sum, n) => sum + n, 0);
   if (others > 0) {
-    return el("p.empty", "No call with that outcome. ",
-      link("a.plain", { outcome: "" }, `Show the ${counted(others, "other record")}`));
+    return el(
+      "p.empty",
+      "No call with that outcome. ",
+      link("a.plain", { outcome: "" }, `Show the ${counted(others, "other record")}`),
+    );
   }
   if (log.records > 0) return el("p.empty", "No call matches these filters. ", clearLink());
-  if (!log.is_own) return el("p.empty", "A gateway's decisions will appear here. Each is a line with interlock-decision in it.");
-  return el("div.first-steps",
+  if (!log.is_own)
+    return el("p.empty", "A gateway's decisions will appear here. Each is a line with interlock-decision in it.");
+  return el(
+    "div.first-steps",
     el("p", "Calls appear here as soon as a protected agent makes them."),
     copyable("Protect one session", "interlock run -- claude"),
     copyable("Or every session, with a hook", "interlock install claude-code"),
-    copyable("See whether you are protected", "interlock doctor"));
+    copyable("See whether you are protected", "interlock doctor"),
+  );
 }
 
-/** An exception takes the guard some work, so it is asked for only when its part of a row is unfolded. */
+/** @type {(fold: Element) => Promise<void>} */
+async function loadException(fold) {
+  const decision = shown?.decisions.find((d) => d.id === fold.closest("li")?.dataset.key);
+  if (!decision) return;
+  const answer = api("exception", { method: "POST", body: JSON.stringify(decision) });
+  exceptions.set(decision.id, await answer.catch((error) => ({ refusal: messageOf(error) })));
+}
+
+/** An exception takes the guard some work, so only those in sight are worked out, and again as the policy changes. */
+export async function refreshExceptions() {
+  const folds = [...byId("calls").querySelectorAll(".for-good[open]")];
+  await Promise.all(folds.map(loadException));
+  if (folds.length) redraw();
+}
+
 export function listenToList() {
-  byId("calls").addEventListener("toggle", async ({ target }) => {
-    if (!(target instanceof HTMLDetailsElement) || !target.open || !target.matches(".for-good")) return;
-    const decision = shown?.decisions.find((d) => d.id === target.closest("li")?.dataset.key);
-    if (!decision) return;
-    const answer = api("exception", { method: "POST", body: JSON.stringify(decision) });
-    exceptions.set(decision.id, await answer.catch((error) => ({ refusal: messageOf(error) })));
-    redraw();
-  }, { capture: true });
+  byId("calls").addEventListener("toggle", refreshExceptions, { capture: true });
+}
+
+/**
+ * Draws, and then scrolls by as much as new rows have pushed down the one that is being read.
+ * @param {() => void} drawAll
+ */
+export function holdingPlace(drawAll) {
+  /** @type {(row: Element) => boolean} */
+  const isInSight = (row) => row.getBoundingClientRect().bottom > 0 && row.getBoundingClientRect().top < innerHeight;
+  const rows = shown?.address === location.search ? [...byId("calls").querySelectorAll(".list > li")] : [];
+  const held = rows.find((row) => isInUse(row) && isInSight(row));
+  const top = held?.getBoundingClientRect().top ?? 0;
+  drawAll();
+  if (held?.isConnected) scrollBy(0, held.getBoundingClientRect().top - top);
 }

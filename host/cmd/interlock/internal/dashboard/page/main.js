@@ -32,11 +32,18 @@ let lastAnswer;
 function showView() {
   if (!Object.hasOwn(tabs, currentTab())) history.replaceState(null, "", addressWith({ tab: "calls" }));
   document.title = `${tabs[currentTab()].title} · Interlock`;
-  draw(byId("tabs"), ...Object.entries(tabs).map(([tab, { title }]) => keyed(tab,
-    withAttributes(link("a", { tab, find: "" }, title), { "aria-current": tab === currentTab() && "page" }))));
+  draw(
+    byId("tabs"),
+    ...Object.entries(tabs).map(([tab, { title }]) =>
+      keyed(
+        tab,
+        withAttributes(link("a", { tab, find: "" }, title), { "aria-current": tab === currentTab() && "page" }),
+      ),
+    ),
+  );
   for (const tab of Object.keys(tabs)) byId("tab-" + tab).hidden = tab !== currentTab();
   for (const search of searchFields()) {
-    if (search.value !== chosen(search.name)) search.value = chosen(search.name);
+    if (search.value.trim() !== chosen(search.name).trim()) search.value = chosen(search.name);
   }
   // Until the answer is drawn, the page still shows the view before.
   document.body.ariaBusy = "true";
@@ -50,12 +57,16 @@ async function refresh() {
   clearTimeout(nextRefresh);
   const { signal } = (loading = new AbortController());
   const started = performance.now();
-  const slow = setTimeout(() => draw(byId("trouble"), notice("other", "Still reading. A large log takes a while.")), slowMillis);
+  const slow = setTimeout(
+    () => draw(byId("trouble"), notice("other", "Still reading. A large log takes a while.")),
+    slowMillis,
+  );
   try {
     /** @type {PolicyView} */
     const policy = await api("policy", { signal });
     drawPolicyState(policy);
     await tabs[currentTab()].show(signal, policy);
+    if (document.body.ariaBusy && history.state?.scrolledTo) scrollTo(0, history.state.scrolledTo);
     lastAnswer = new Date();
     draw(byId("trouble"));
   } catch (error) {
@@ -74,10 +85,20 @@ async function refresh() {
 function showTrouble(error) {
   const isGone = error instanceof Disconnected;
   // What was last known stays in sight, unless it would pass for the answer to another view.
-  if (!isGone || document.body.ariaBusy) byId("results").hidden = true;
-  draw(byId("trouble"), isGone
-    ? notice("stopped", el("b", `Not updated${lastAnswer ? " since " + lastAnswer.toLocaleTimeString() : ""}. `), messageOf(error))
-    : notice("stopped", el("b", "This cannot be shown. "), messageOf(error) + " ", clearLink()));
+  if (!isGone || document.body.ariaBusy) {
+    byId("results").hidden = true;
+    for (const id of ["copies", "rules"]) draw(byId(id));
+  }
+  draw(
+    byId("trouble"),
+    isGone
+      ? notice(
+          "stopped",
+          el("b", `Not updated${lastAnswer ? " since " + lastAnswer.toLocaleTimeString() : ""}. `),
+          messageOf(error),
+        )
+      : notice("stopped", el("b", "This cannot be shown. "), messageOf(error) + " ", clearLink()),
+  );
 }
 
 function focusList() {
@@ -92,15 +113,18 @@ function onClick(event) {
   if (!(pressed instanceof HTMLAnchorElement) || wantsNewTab) return;
   event.preventDefault();
   const tabBefore = currentTab();
+  go(pressed.search);
   // The row that was chosen from is about to go, and the panels may lie far from the list.
   if (pressed.closest(".list, #conversations")) focusList();
-  go(pressed.search);
   if (currentTab() !== tabBefore) /** @type {HTMLElement} */ (byId("tabs").querySelector("[aria-current]")).focus();
 }
 
 /** @param {HTMLButtonElement} button */
 async function copy(button) {
-  const said = await navigator.clipboard.writeText(button.dataset.copy ?? "").then(() => "Copied", () => "Not copied");
+  const said = await navigator.clipboard.writeText(button.dataset.copy ?? "").then(
+    () => "Copied",
+    () => "Not copied",
+  );
   byId("announcement").textContent = button.textContent = said;
   setTimeout(() => {
     button.textContent = "Copy";

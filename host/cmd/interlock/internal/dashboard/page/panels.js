@@ -7,9 +7,11 @@ import { noFilters } from "./view.js";
 const mostRules = 6;
 
 const whyOpen = {
-  "needs-judge": "It may run any code or change something outside, so no line of policy is suggested. " +
+  "needs-judge":
+    "It may run any code or change something outside, so no line of policy is suggested. " +
     "A judge can decide such calls: see interlock run --help.",
-  arguments: "It is open for its options, its paths or the rest of its line, so a line of policy would clear " +
+  arguments:
+    "It is open for its options, its paths or the rest of its line, so a line of policy would clear " +
     "nothing, or too much.",
   unknown: 'Its name does not say that it only checks, builds or reads. If it does, add it to "tools.clear".',
 };
@@ -27,33 +29,87 @@ export function drawPanels({ rules, masked, conversations }) {
     .map(([rule, counts]) => ({ rule, counts, calls: total(counts, allSeries) }))
     .sort((a, b) => b.calls - a.calls)
     .slice(0, mostRules);
-  drawRanking("noisiest", noisiest.map(({ rule, counts, calls }) => keyed(rule, el("li",
-    link("a.ranked", { rule }, el("code", rule), figure(calls),
-      el("span.meter", ...stack(counts, allSeries, noisiest[0].calls)))))), "No rule matched.");
+  drawRanking(
+    "noisiest",
+    noisiest.map(({ rule, counts, calls }) =>
+      keyed(
+        rule,
+        el(
+          "li",
+          link(
+            "a.ranked",
+            { rule },
+            el("code", rule),
+            figure(calls),
+            el("span.meter", ...stack(counts, allSeries, noisiest[0].calls)),
+          ),
+        ),
+      ),
+    ),
+    "No rule matched.",
+  );
 
   const kinds = Object.entries(masked).sort(([, a], [, b]) => b - a);
-  drawRanking("masked", kinds.map(([kind, results]) => keyed(kind, el("li.ranked", el("code", kind), figure(results)))),
-    "None. Secrets are kept from the model under --mask-secrets.",
-    kinds.length > 0 && el("p.muted.small", "Tool results that held each kind. No value is stored. ",
-      link("a.plain", { outcome: "masked" }, "List them")));
+  drawRanking(
+    "masked",
+    kinds.map(([kind, results]) => keyed(kind, el("li.ranked", el("code", kind), figure(results)))),
+    "None were masked. Only a gateway masks, and only when told to, as by interlock run --mask-secrets.",
+    kinds.length > 0 &&
+      el(
+        "p.muted.small",
+        "Tool results that held each kind. No value is stored. ",
+        link("a.plain", { outcome: "masked" }, "List them"),
+      ),
+  );
 
-  drawRanking("conversations", conversations.map(({ id, agent, project, last }) => keyed(id, el("li",
-    link("a.ranked", { ...noFilters, conversation: id }, el("span", agent || id), time(last), el("code.muted", project))))),
-  "No call here names its conversation.");
+  drawRanking(
+    "conversations",
+    conversations.map(({ id, agent, project, last }) =>
+      keyed(
+        id,
+        el(
+          "li",
+          link(
+            "a.ranked",
+            { ...noFilters, conversation: id },
+            el("span", agent || id),
+            time(last),
+            el("code.muted", project),
+          ),
+        ),
+      ),
+    ),
+    "No call here names its conversation.",
+  );
 }
 
 /** @type {(open: OpenCalls, summary: Summary) => void} */
-export function drawOpenCalls({ sorted, kinds }, { outcomes }) {
+export function drawOpenCalls({ sorted, kinds }, { outcomes, log }) {
   const scope = outcomes.allowed > sorted ? `Of the latest ${counted(sorted, "call")}` : "Calls";
-  drawRanking("open", kinds.map(openKind), "None. A gateway logs such calls only under log.allowed.",
-    kinds.length > 0 && el("p.muted.small", `${scope} that were neither stopped nor cleared. An agent may ask about these.`));
+  drawRanking(
+    "open",
+    kinds.map(openKind),
+    log.outcomes.includes("allowed")
+      ? "None."
+      : "None. The hook logs such calls, and a gateway only under log.allowed.",
+    kinds.length > 0 &&
+      el("p.muted.small", `${scope} that were neither stopped nor cleared. An agent may ask about these.`),
+  );
 }
 
 /** @type {(kind: OpenKind) => HTMLElement} */
 function openKind({ name, calls, example, entry, why }) {
   const advice = why ? whyOpen[why] : "By its text alone, your policy clears it.";
-  return keyed(name, el("li", el("details",
-    el("summary.ranked", el("code", name), figure(calls)),
-    example && el("p.small", "The latest: ", el("code", example)),
-    entry ? copyable('To clear it, add to "tools.clear"', entry) : el("p.muted.small", advice))));
+  return keyed(
+    name,
+    el(
+      "li",
+      el(
+        "details",
+        el("summary.ranked", el("code", name), figure(calls)),
+        example && el("p.small", "The latest: ", el("code", example)),
+        entry ? copyable('To clear it, add to "tools.clear"', entry) : el("p.muted.small", advice),
+      ),
+    ),
+  );
 }

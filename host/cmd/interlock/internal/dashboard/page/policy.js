@@ -3,11 +3,17 @@ import { badge, link, notice, table } from "./parts.js";
 
 /** @param {PolicyView} policy */
 export function drawPolicyState(policy) {
-  draw(byId("policy-state"), link("a", { tab: "policy", find: "" },
-    policy.is_gateway_log ? "This machine's policy" : "Policy",
-    badge(policy.problems.length ? "stopped" : "cleared", policy.state),
-    badge("other", policy.level),
-    policy.monitors && badge("monitored", "only monitors: nothing is stopped")));
+  draw(
+    byId("policy-state"),
+    link(
+      "a",
+      { tab: "policy", find: "" },
+      policy.is_gateway_log ? "This machine's policy" : "Policy",
+      badge(policy.problems.length ? "stopped" : "cleared", policy.state),
+      badge("other", policy.level),
+      policy.monitors && badge("monitored", "only monitors: nothing is stopped"),
+    ),
+  );
 }
 
 /** @type {(change: Relaxation) => string} */
@@ -29,17 +35,33 @@ const card = (title, headings, rows) =>
 
 /** @param {PolicyView} policy */
 export function drawPolicy(policy) {
-  draw(byId("tab-policy"),
+  draw(
+    byId("tab-policy"),
     policy.is_gateway_log && notice("other", "This is this machine's policy. The gateway has its own, in its config."),
-    card("Not in force, because of a fault", ["Where", "Cause", "Not active", "Repair"],
-      policy.problems.map((p) => [position(p), p.cause, p.inactive, p.repair])),
-    card("The machine's policy, which others may only tighten", ["File"],
-      policy.machine.map((source) => [position({ source })])),
-    card(policy.machine.length ? "What would weaken the policy" : "Where the project weakens your policy",
+    card(
+      "Not in force, because of a fault",
+      ["Where", "Cause", "Not active", "Repair"],
+      policy.problems.map((p) => [position(p), p.cause, p.inactive, p.repair]),
+    ),
+    card(
+      "The machine's policy, which others may only tighten",
+      ["File"],
+      policy.machine.map((source) => [position({ source })]),
+    ),
+    card(
+      policy.machine.length ? "What would weaken the policy" : "Where the project weakens your policy",
       ["Setting", "Change", "From"],
-      policy.relaxations.map((r) => [el("code", r.field), describeChange(r), setBy(r)])),
-    card("In force in " + policy.workspace, ["Setting", "Value", "From"],
-      policy.fields.map((f) => [el("code", f.name), el("code", f.value), setBy(f)])),
-    card("Rulebooks", ["Name", "Version", "Rules", "From"],
-      policy.rulebooks.map((b) => [b.name, b.version, `${b.rules.length}`, setBy(b)])));
+      policy.relaxations.map((r) => [el("code", r.field), describeChange(r), setBy(r)]),
+    ),
+    card(
+      "In force in " + policy.workspace,
+      ["Setting", "Value", "From"],
+      policy.fields.map((f) => [el("code", f.name), el("code", f.value), setBy(f)]),
+    ),
+    card(
+      "Rulebooks",
+      ["Name", "Version", "Rules", "From"],
+      policy.rulebooks.map((b) => [b.name, b.version, `${b.rules.length}`, setBy(b)]),
+    ),
+  );
 }

@@ -1,5 +1,5 @@
 import { byId, draw, el } from "./dom.js";
-import { badge, counted, link, table } from "./parts.js";
+import { badge, counted, explanation, link, table } from "./parts.js";
 import { chosen } from "./view.js";
 
 /** @type {(text: string, word: string) => boolean} so that "rm" is not found in "terraform" */
@@ -10,7 +10,10 @@ function hasWordStart(text, word) {
 
 /** @param {PolicyView} policy */
 export function drawRules(policy) {
-  const words = chosen("find").split(/\s+/).filter(Boolean);
+  // A hyphen between letters parts two words, and one before them starts an option.
+  const words = chosen("find")
+    .split(/\s+|(?<=\w)-/)
+    .filter(Boolean);
   /** @type {(text: string) => boolean} */
   const fits = (text) => words.every((word) => hasWordStart(text, word));
   const rules = policy.rules.filter((rule) => fits([rule.id, rule.reason, ...(rule.stops ?? [])].join("\n")));
@@ -18,13 +21,19 @@ export function drawRules(policy) {
     el("code", rule.id),
     badge(rule.verdict === "ask" ? "asked" : "stopped", rule.verdict),
     badge(rule.on ? "cleared" : "other", !rule.on ? "off" : rule.locked ? "always on" : "on"),
-    el("span", rule.reason, rule.safer_way && el("span.muted", " " + rule.safer_way)),
+    explanation(rule.reason, rule.safer_way),
     el("code", rule.stops?.find(fits) ?? rule.stops?.[0]),
   ]);
-  draw(byId("rules"),
+  draw(
+    byId("rules"),
     el("div.heading", el("h2", counted(rules.length, "rule"))),
     rules.length > 0
       ? table(["Rule", "Verdict", "Here", "Why, and the safer way", "Example"], rows)
-      : el("p.empty", "No rule's words or examples match. A rule covers more than its examples, so ",
-        link("a.plain", { tab: "check", find: "" }, "check the whole command"), "."));
+      : el(
+          "p.empty",
+          "No rule's words or examples match. A rule covers more than its examples, so ",
+          link("a.plain", { tab: "check", find: "" }, "check the whole command"),
+          ".",
+        ),
+  );
 }

@@ -3,7 +3,16 @@
 
 /** These are named as the flags of `interlock log`, and mean the same. */
 export const filterNames = [
-  "since", "until", "project", "agent", "profile", "rule", "conversation", "search", "outcome", "verdict",
+  "since",
+  "until",
+  "project",
+  "agent",
+  "profile",
+  "rule",
+  "conversation",
+  "search",
+  "outcome",
+  "verdict",
 ];
 
 /** @typedef {Record<string, string>} Change new values, of which an empty one removes its parameter */
@@ -38,7 +47,12 @@ export function addressWith(change) {
  * @param {string} [field] where it is being typed: all that is typed there is one step for Back
  */
 export function go(address, field) {
-  if (field && history.state === field) history.replaceState(field, "", address);
-  else if (address !== location.search) history.pushState(field, "", address);
+  if (field && history.state?.field === field) {
+    history.replaceState({ field }, "", address);
+  } else if (address !== location.search) {
+    // After Back, the browser would scroll before the list is there again.
+    history.replaceState({ scrolledTo: scrollY }, "");
+    history.pushState({ field }, "", address);
+  }
   dispatchEvent(new Event("viewchange"));
 }
