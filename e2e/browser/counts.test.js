@@ -47,7 +47,7 @@ test("for any filters, the list, the tiles, the bars and the rules count what th
 
     const [line] = await tab.texts(".source code");
     const env = { ...machine.env, PATH: path.dirname(binary) + path.delimiter + machine.env.PATH };
-    const printed = execFileSync("sh", ["-c", line.replace("interlock", path.basename(binary)) + " --json"], { env });
+    const printed = execFileSync("bash", ["-c", line.replace("interlock", path.basename(binary)) + " --json"], { env });
     assert.equal(`${printed}`.split("\n").length - 1, listed.length, line);
 
     const bars = await tab.page.$$eval(".tip", (tips) =>

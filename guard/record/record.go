@@ -105,7 +105,8 @@ type Record struct {
 	JudgeReason string `json:"judge_reason,omitempty"`
 	// Fingerprint identifies the exact call. It is set when the user may allow the call once.
 	Fingerprint string `json:"fingerprint,omitempty"`
-	// Call is the whole call, of which Subject may be only a part. It is set where the verdict is ask or deny.
+	// Call is the whole call, for the user to read before allowing it. With no Fingerprint, it is only the
+	// shell command of a denial, of which Subject may be a part.
 	Call string `json:"call,omitempty"`
 	// Grant is the id of the grant that was made, or that the call used up.
 	Grant string `json:"grant,omitempty"`

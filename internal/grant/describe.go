@@ -54,6 +54,17 @@ func Describe(call guard.Call) string {
 	return redact.Call(strings.Join(lines, "\n"), maxDescriptionRunes)
 }
 
+// DescribeCommand is Describe for a shell command alone, and empty for a call that has none. It is for a call
+// that nobody can allow, whose other arguments need not be logged.
+func DescribeCommand(call guard.Call) (described string) {
+	rawjson.Trim(call.Input).Members(func(name []byte, value rawjson.Value) {
+		if (string(name) == "command" || string(name) == "cmd") && value.IsString() {
+			described = redact.Call(string(name)+": "+startOf(value), maxDescriptionRunes)
+		}
+	})
+	return described
+}
+
 // Command is the redacted command of a call that has nothing else of consequence. For any other call it is empty.
 func Command(call guard.Call) string {
 	command, isAll := "", true

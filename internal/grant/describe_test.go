@@ -22,6 +22,18 @@ func TestDescribeStopsAtWhatItCanShow(t *testing.T) {
 	}
 }
 
+func TestDescribeCommandLeavesOutAllElse(t *testing.T) {
+	for input, want := range map[string]string{
+		`{"description":"As asked","cmd":"PGPASSWORD=hunter2xy dropdb x\nfix: y"}`: "cmd: PGPASSWORD=[REDACTED] dropdb x\nfix: y",
+		`{"prompt":"private"}`: "",
+		`"*** Begin Patch"`:    "",
+	} {
+		if got := DescribeCommand(guard.Call{Input: []byte(input)}); got != want {
+			t.Errorf("%s gave %q, want %q", input, got, want)
+		}
+	}
+}
+
 func TestDescribe(t *testing.T) {
 	for input, want := range map[string]string{
 		`{"command":"ls\nPGPASSWORD=hunter2xy dropdb x","timeout":5}`: "timeout: 5\ncommand: ls\n" +

@@ -114,8 +114,9 @@ func aimedAt(pattern string) string {
 	if tooShort := len(literal) < 2 || len(literal) < 3 && pattern[0] != '.'; tooShort {
 		return ""
 	}
-	// A pattern with an open start matches many files, except for one such as "*.env".
-	if tooWide := paths.HasWildcard(pattern[:2]) && !strings.Contains(literal, "env") || pattern == "*env*"; tooWide {
+	// A pattern with an open start matches many files, except for one such as "*.env" or ".?nv".
+	hasOpenStart := paths.HasWildcard(pattern[:2]) && (pattern[0] != '.' || strings.Contains(pattern, "*"))
+	if tooWide := hasOpenStart && !strings.Contains(literal, "env") || pattern == "*env*"; tooWide {
 		return ""
 	}
 	for name := range strings.FieldsSeq(secretDotfiles + " .env.local id_rsa id_ed25519 id_ecdsa") {

@@ -65,7 +65,7 @@ func (g *Gate) resultOf(e *entry) result {
 // deny acts on a denial, unless it is only monitored or the user has lifted it.
 func (g *Gate) deny(e *entry) {
 	if e.Fault == "" {
-		e.line.Call = grant.Describe(guard.Call{Input: e.Inputs[0]})
+		e.line.Call = grant.DescribeCommand(guard.Call{Input: e.Inputs[0]})
 	}
 	switch s := g.settings; {
 	case g.stopsForMasks(e):
@@ -81,7 +81,7 @@ func (g *Gate) deny(e *entry) {
 	}
 	line, block := &e.line, g.blockOf(e)
 	if block.Fingerprint != "" {
-		line.Fingerprint = block.Fingerprint
+		line.Fingerprint, line.Call = block.Fingerprint, grant.Describe(block.Call)
 		if line.Grant = g.lift(block); line.Grant != "" {
 			line.Outcome, e.result = record.Granted, approved
 			return

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"iter"
 	"regexp"
 	"strings"
 	"sync"
@@ -11,6 +12,7 @@ import (
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/record"
 	"github.com/interlock-dev/interlock/internal/grant"
+	"github.com/interlock-dev/interlock/internal/rawjson"
 	"github.com/interlock-dev/interlock/internal/redact"
 )
 
@@ -21,44 +23,75 @@ var (
 	fileContent   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\(\d+ bytes, not logged\)$`) })
 )
 
+var (
+	errMasked     = errors.New("the log holds it only with a secret masked")
+	errIncomplete = errors.New("the log does not hold all of it")
+)
+
 // mostArguments bounds the readings that are tried.
 const mostArguments = 64
 
 // CallOf reads a stopped call back from its record, less what it would put in a file. A line of a value may
 // look like the next argument, and a number like a string, so the fingerprint says which reading is right.
 func CallOf(r record.Record) (guard.Call, error) {
-	text, _ := json.Marshal(r.Call) // A string always encodes.
-	readings := [][]byte{text, []byte(r.Call)}
-	starts := argumentStart().FindAllStringSubmatchIndex(r.Call, mostArguments)
-	// The longest value comes last, so that is where such lines mostly are.
-	for n := range starts {
-		for _, typed := range []bool{true, false} {
-			input, _ := readArguments(r.Call, starts[:n+1], typed)
-			readings = append(readings, input)
-		}
+	if r.Fingerprint == "" {
+		return bareCommand(r)
 	}
-	for _, input := range readings {
+	starts := argumentStart().FindAllStringSubmatchIndex(r.Call, mostArguments)
+	for input := range readings(r.Call, starts) {
 		if call := (guard.Call{Tool: r.Tool, Input: input}); IsOfCall(r, call) {
 			return call, nil
 		}
 	}
 	switch input, lacksContent := readArguments(r.Call, starts, true); {
 	case strings.Contains(r.Call, redact.Mask):
-		return guard.Call{}, errors.New("the log holds it only with a secret masked")
-	case (lacksContent || r.Fingerprint == "" && len(starts) > 0) && !strings.HasSuffix(r.Call, "…"):
-		// There is no fingerprint to compare: a gateway made none, or it took in content that does not matter here.
+		return guard.Call{}, errMasked
+	case lacksContent && !strings.HasSuffix(r.Call, "…"):
+		// Without the content there is no fingerprint to compare, and only the path matters.
 		return guard.Call{Tool: r.Tool, Input: input}, nil
 	}
-	return guard.Call{}, errors.New("the log does not hold all of it")
+	return guard.Call{}, errIncomplete
+}
+
+// readings yields the inputs that a call's text may stand for, the likeliest first.
+func readings(text string, starts [][]int) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		// The longest value comes last, so that is where lines that only look like arguments mostly are.
+		for n := range starts {
+			for _, typed := range []bool{true, false} {
+				if input, _ := readArguments(text, starts[:n+1], typed); !yield(input) {
+					return
+				}
+			}
+		}
+		if yield(rawjson.Quote(text)) {
+			yield([]byte(text))
+		}
+	}
+}
+
+// bareCommand reads what [grant.DescribeCommand] wrote.
+func bareCommand(r record.Record) (guard.Call, error) {
+	name, command, found := strings.Cut(r.Call, ": ")
+	switch {
+	case strings.Contains(command, redact.Mask):
+		return guard.Call{}, errMasked
+	case !found || strings.HasSuffix(command, "…"):
+		return guard.Call{}, errIncomplete
+	}
+	return guard.Call{Tool: r.Tool, Input: rawjson.Value(nil).WithText(name, command)}, nil
 }
 
 // WholeCommand is the shell command of which the record's subject may be only a part. It is empty if the
 // record holds none.
 func WholeCommand(r record.Record) string {
-	if call, err := CallOf(r); err == nil && r.Fingerprint != "" {
-		var input struct{ Command, Cmd string }
-		_ = json.Unmarshal(call.Input, &input) // Any other input has no command.
-		return cmp.Or(input.Command, input.Cmd)
+	// No reading of a masked or cut call can be right, and to try them all is slow.
+	if r.Call != "" && !strings.Contains(r.Call, redact.Mask) && !strings.HasSuffix(r.Call, "…") {
+		if call, err := CallOf(r); err == nil {
+			var input struct{ Command, Cmd string }
+			_ = json.Unmarshal(call.Input, &input) // Any other input has no command.
+			return cmp.Or(input.Command, input.Cmd)
+		}
 	}
 	// Where the command ends is not known, so the arguments after it come along, rather than a part be hidden.
 	for _, start := range argumentStart().FindAllStringSubmatchIndex(r.Call, mostArguments) {

@@ -78,7 +78,7 @@ func TestEveryCountIsTheLogs(t *testing.T) {
 		for _, outcome := range audit.Outcomes {
 			expect("a tile", s.Outcomes[outcome], "outcome", string(outcome))
 		}
-		for rule, counts := range s.Rules {
+		for rule, counts := range s.ByRule {
 			expect("a rule", sum(counts), "rule", rule)
 		}
 		inBars := 0

@@ -108,7 +108,8 @@ func TestReleasedRoutes(t *testing.T) {
 	d, log := open(t, `{"version":1}`)
 	at := time.Now().Add(-time.Minute)
 	add(t, log, record.Record{Time: at, Outcome: record.Stopped, Rule: "a.b", Verdict: "deny", Fingerprint: "0123456789"})
-	query := "?limit=5&outcome=asked&outcome=stopped&since=" + url.QueryEscape(at.Add(-time.Hour).Format(time.RFC3339))
+	add(t, log, record.Record{Time: at.Add(time.Second), Source: audit.SourceUser, Outcome: record.Granted, Rule: "a.b"})
+	query := "?limit=5&outcome=granted&outcome=stopped&since=" + url.QueryEscape(at.Add(-time.Hour).Format(time.RFC3339))
 	for route, want := range map[string]string{
 		"summary":   fmt.Sprintf(`"rules":{"a.b":{"stopped":1}},"hours":{"%d":{"stopped":1}}`, at.Truncate(time.Hour).Unix()),
 		"decisions": `"code":"01234567"}]`,

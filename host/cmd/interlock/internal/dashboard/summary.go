@@ -23,10 +23,11 @@ type summary struct {
 	Until   int64  `json:"until"`
 	Command string `json:"command"`
 	Chart   chart  `json:"chart"`
-	// Rules has, for each rule that matched, what a filter for it would select.
+	// ByRule has, for each rule that matched, what a filter for it would select.
+	ByRule map[string]byOutcome `json:"by_rule"`
+	// Rules and Hours count only calls, by exact id and by Unix time. The page uses neither, but programs may.
 	Rules map[string]byOutcome `json:"rules"`
-	// Hours is keyed by Unix time. The page does not use it, but programs may.
-	Hours map[int64]byOutcome `json:"hours"`
+	Hours map[int64]byOutcome  `json:"hours"`
 
 	// The view's choice of outcomes does not narrow these.
 	Outcomes byOutcome `json:"outcomes"`
@@ -53,7 +54,7 @@ func (d *Dashboard) summary(r *http.Request) (summary, error) {
 	s := summary{
 		Since: millisOf(v.filter.Since), Until: millisOf(v.filter.Until), Command: v.command(d.sources.Files),
 		Rules: map[string]byOutcome{}, Hours: map[int64]byOutcome{}, Outcomes: byOutcome{}, Masked: map[string]int{},
-		Conversations: []conversation{},
+		ByRule: map[string]byOutcome{}, Conversations: []conversation{},
 	}
 	err = d.log.use(func(t *table) {
 		s.Log, s.Chart = d.log.facts(), chartFor(v, t)
@@ -64,7 +65,7 @@ func (d *Dashboard) summary(r *http.Request) (summary, error) {
 			}
 		}
 	})
-	s.Rules = withLongerIDs(s.Rules)
+	s.ByRule = withLongerIDs(s.ByRule)
 	return s, err
 }
 
@@ -92,6 +93,12 @@ func (s *summary) addWhateverOutcome(r record.Record) {
 func (s *summary) add(r record.Record) {
 	s.Total++
 	s.Chart.add(r)
+	if r.Rule != "" {
+		count(s.ByRule, r.Rule, r.Outcome, 1)
+	}
+	if r.Source == audit.SourceUser || r.Outcome == record.Masked {
+		return
+	}
 	count(s.Hours, r.Time.Truncate(time.Hour).Unix(), r.Outcome, 1)
 	if r.Rule != "" {
 		count(s.Rules, r.Rule, r.Outcome, 1)

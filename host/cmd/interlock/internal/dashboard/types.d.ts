@@ -57,7 +57,7 @@ interface Summary {
   until: number;
   command: string;
   chart: { has_days: boolean; bars: Bar[] };
-  rules: Record<string, Counts>;
+  by_rule: Record<string, Counts>;
   outcomes: Counts;
   masked: Counts;
   conversations: { id: string; agent: string; project: string; last: string }[];
@@ -69,7 +69,7 @@ interface OpenKind {
   calls: number;
   example: string;
   entry?: string;
-  why?: "needs-judge" | "arguments" | "unknown";
+  why?: "needs-judge" | "arguments" | "unknown" | "partial";
 }
 
 interface OpenCalls {

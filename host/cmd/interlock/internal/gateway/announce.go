@@ -12,9 +12,6 @@ import (
 
 // announce says what is enforced, if that has changed. It is not called from two goroutines at once.
 func (g *Gateway) announce() {
-	if s := g.settings.Load(); g.ownPolicy(s).Mode("") != s.snapshot.Mode("") {
-		return // An edit has been read but not applied. The reload that applies it will announce it.
-	}
 	status := g.status()
 	if line := status.String() + status.Warning(); line != g.announced {
 		g.announced = line

@@ -211,11 +211,10 @@ func (h Hook) record(c checkedCall) record.Record {
 	entry.Source, entry.Agent, entry.Tool = "hook", h.Format.Agent, cmp.Or(c.call.Tool, "unknown")
 	entry.Conversation, entry.Model = c.labels.conversation(), c.labels.model()
 	entry.Project, entry.Dir = c.checker.Env.Workspace, c.dir
-	if c.Verdict != guard.Allow {
-		entry.Call = grant.Describe(c.call)
-	}
 	if grant.Covers(c.Decision) {
-		entry.Fingerprint = grant.Fingerprint(c.call, c.dir)
+		entry.Fingerprint, entry.Call = grant.Fingerprint(c.call, c.dir), grant.Describe(c.call)
+	} else if c.Verdict != guard.Allow {
+		entry.Call = grant.DescribeCommand(c.call)
 	}
 	return entry
 }

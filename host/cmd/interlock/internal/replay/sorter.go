@@ -1,10 +1,13 @@
 package replay
 
 import (
+	"strings"
+
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/policy"
 	"github.com/interlock-dev/interlock/guard/record"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/transcripts"
+	"github.com/interlock-dev/interlock/internal/redact"
 )
 
 // Sorter files the open calls of a log under the same kinds as a [Report] does.
@@ -18,6 +21,9 @@ type SortedCall struct {
 	// Why is set where there is no Entry, unless the policy clears the call's text as it is.
 	Why Why
 }
+
+// Partial is for a command that the log holds only cut or redacted, so that nothing can be said of all of it.
+const Partial Why = "partial"
 
 // NewSorter suggests entries for the user's policy among the sources.
 func NewSorter(sources policy.Sources) Sorter { return Sorter{newJudge(Options{Policy: sources})} }
@@ -33,6 +39,8 @@ func (s Sorter) Sort(r record.Record) SortedCall {
 	decision, trace := guard.Explain(call.Call, env, s.judge.current)
 	open := s.judge.diagnose(call.Call, env, trace)
 	switch {
+	case isShell && (strings.Contains(r.Subject, "…") || strings.Contains(r.Subject, redact.Mask)):
+		return SortedCall{Name: open.name, Why: Partial}
 	case decision.Cleared && isShell:
 		return SortedCall{Name: open.name}
 	case open.cleared:

@@ -13,6 +13,7 @@ const whyOpen = {
   arguments:
     "It is open for its options, its paths or the rest of its line, so a line of policy would clear " +
     "nothing, or too much.",
+  partial: "The log holds only a part of it, so no line of policy is suggested.",
   unknown: 'Its name does not say that it only checks, builds or reads. If it does, add it to "tools.clear".',
 };
 
@@ -24,7 +25,7 @@ const drawRanking = (id, rows, none, ...after) =>
 const figure = (n) => el("b", n.toLocaleString());
 
 /** @param {Summary} summary */
-export function drawPanels({ rules, masked, conversations }) {
+export function drawPanels({ by_rule: rules, masked, conversations }) {
   const noisiest = Object.entries(rules)
     .map(([rule, counts]) => ({ rule, counts, calls: total(counts, allSeries) }))
     .sort((a, b) => b.calls - a.calls)
