@@ -51,7 +51,7 @@ func (g *Gateway) watch(ctx context.Context, loaded string) {
 func (g *Gateway) reportReload(err error) {
 	if err != nil {
 		g.refuseReload(err)
-	} else if s := g.settings.Load(); g.ownPolicy(s).Mode("") != s.snapshot.Mode("") {
+	} else if s := g.settings.Load(); g.readsEachProject(s) && g.ownPolicy(s).Mode("") != modeOf(s.files) {
 		return // A later edit has been read but not applied. The reload that applies it will announce it.
 	}
 	g.announce()
