@@ -21,7 +21,7 @@ func (s Store) Copies(project Path) ([]*Copy, error) {
 	var all []*Copy
 	for _, file := range files {
 		c, loadErr := s.load(file)
-		if loadErr == nil && !s.HasExpired(c) {
+		if loadErr == nil && !s.isExpired(c) {
 			all = append(all, c)
 		} else if !errors.Is(loadErr, fs.ErrNotExist) {
 			err = errors.Join(err, loadErr)
@@ -39,7 +39,7 @@ func (s Store) ByID(id string) (*Copy, error) {
 		return nil, err
 	}
 	c, err := s.load(files[i])
-	if err != nil || s.HasExpired(c) {
+	if err != nil || s.isExpired(c) {
 		return nil, err
 	}
 	return c, nil

@@ -96,7 +96,7 @@ func (s Store) prune(needed demand, next *Copy, spared []string) (usage, error) 
 	all := func(File) bool { return true }
 	c.copies = slices.DeleteFunc(c.copies, func(old *Copy) bool { return slices.Contains(spared, old.ID) })
 	for _, old := range c.copies {
-		if s.HasExpired(old) {
+		if s.isExpired(old) {
 			c.drop(old, all)
 		}
 	}

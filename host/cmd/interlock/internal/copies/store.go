@@ -202,5 +202,4 @@ func filesIn(dir, pattern string) ([]string, error) {
 	return files, err
 }
 
-// HasExpired reports whether the next pruning removes the copy.
-func (s Store) HasExpired(c *Copy) bool { return time.Since(c.Time) > s.limits.Age }
+func (s Store) isExpired(c *Copy) bool { return time.Since(c.Time) > s.limits.Age }

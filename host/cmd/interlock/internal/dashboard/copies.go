@@ -31,15 +31,13 @@ type listedCopy struct {
 
 // copies lists what `interlock undo` can bring back, in every project.
 func (d *Dashboard) copies(r *http.Request) (copiesView, error) {
-	store := keeping.Store(d.sources.Place)
 	v := copiesView{Copies: []listedCopy{}, IsOff: !d.sources.Place.UserPolicy().Undo().Enabled}
-	all, err := store.Copies("")
+	all, err := keeping.Store(d.sources.Place).Copies("")
 	if err != nil {
 		v.Fault = err.Error()
 	}
 	wanted := strings.ToLower(strings.TrimSpace(r.FormValue("find")))
-	// Undo would begin by removing those that are past their time.
-	for _, damage := range slices.Backward(copies.Survey(slices.DeleteFunc(all, store.HasExpired))) {
+	for _, damage := range slices.Backward(copies.Survey(all)) {
 		listing := narrowed(damage.Listing(), wanted)
 		if len(listing.Files) == 0 {
 			continue

@@ -72,10 +72,11 @@ func (d *Dashboard) codeOf(r record.Record, now time.Time) (code, whyNone string
 		return "", ""
 	case !d.sources.isOwnLog():
 		return "", "interlock allow does not reach a gateway's own log."
-	case audit.Liftable(r, now):
-		return grant.Code(r.Fingerprint), ""
 	}
-	return "", audit.WhyNoCode(r, now)
+	if why := audit.WhyNoCode(r, now); why != "" {
+		return "", why
+	}
+	return grant.Code(r.Fingerprint), ""
 }
 
 // exception is how to let one call through for good. With no entries and no refusal, it passes already.

@@ -1,13 +1,10 @@
 package replay
 
 import (
-	"strings"
-
 	"github.com/interlock-dev/interlock/guard"
 	"github.com/interlock-dev/interlock/guard/policy"
 	"github.com/interlock-dev/interlock/guard/record"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/transcripts"
-	"github.com/interlock-dev/interlock/internal/redact"
 )
 
 // Sorter files the open calls of a log under the same kinds as a [Report] does.
@@ -39,7 +36,7 @@ func (s Sorter) Sort(r record.Record) SortedCall {
 	decision, trace := guard.Explain(call.Call, env, s.judge.current)
 	open := s.judge.diagnose(call.Call, env, trace)
 	switch {
-	case isShell && (strings.Contains(r.Subject, "…") || strings.Contains(r.Subject, redact.Mask)):
+	case isShell && transcripts.IsPartial(r.Subject):
 		return SortedCall{Name: open.name, Why: Partial}
 	case decision.Cleared && isShell:
 		return SortedCall{Name: open.name}

@@ -76,12 +76,23 @@ func loggedInput(r record.Record) []byte {
 		return nil
 	}
 	// The subject of a stopped call is only the part that a rule matched.
-	argument, isShell := commandArguments[r.Tool]
-	isWhole := r.Subject != "" && !strings.Contains(r.Subject, "…") && !strings.Contains(r.Subject, redact.Mask)
-	if isShell && isWhole && r.Verdict == string(guard.Allow) {
-		return rawjson.Value(nil).WithText(argument, r.Subject)
+	call, isShell := LoggedCommand(r)
+	if isShell && r.Subject != "" && !IsPartial(r.Subject) && r.Verdict == string(guard.Allow) {
+		return call.Input
 	}
 	return nil
+}
+
+// LoggedCommand is an allowed shell call as far as its record shows it. It reports false for any other tool.
+func LoggedCommand(r record.Record) (Call, bool) {
+	argument, isShell := commandArguments[r.Tool]
+	input := rawjson.Value(nil).WithText(argument, r.Subject)
+	return Call{Call: guard.Call{Tool: r.Tool, Input: input}, Workspace: r.Project, Dir: r.Dir}, isShell
+}
+
+// IsPartial reports whether a record's subject was cut or redacted.
+func IsPartial(subject string) bool {
+	return strings.Contains(subject, "…") || strings.Contains(subject, redact.Mask)
 }
 
 // arguments reads the lines "name: value" of grant.Describe. A line of any other form goes on with a value.

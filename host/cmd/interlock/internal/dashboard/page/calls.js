@@ -4,7 +4,7 @@ import { drawChart } from "./chart.js";
 import { byId, draw, el, keyed, withAttributes } from "./dom.js";
 import { drawFilters } from "./filters.js";
 import { drawList, holdingPlace, listLimit, refreshExceptions } from "./list.js";
-import { allSeries, eventful, total, worthALook } from "./outcomes.js";
+import { allSeries, eventful, total, totalOfAll, worthALook } from "./outcomes.js";
 import { drawOpenCalls, drawPanels } from "./panels.js";
 import { counted, link, notice } from "./parts.js";
 import { chosen, filterQuery } from "./view.js";
@@ -41,12 +41,7 @@ function drawTiles({ outcomes, log }) {
   );
   draw(
     byId("tiles"),
-    tile(
-      "all",
-      "Everything",
-      "",
-      Object.values(outcomes).reduce((sum, n) => sum + n, 0),
-    ),
+    tile("all", "Everything", "", totalOfAll(outcomes)),
     tile("eventful", "Worth a look", worthALook, total(outcomes, eventful)),
     ...inUse.map((series) =>
       tile(series.tone, series.label, series.outcomes.join(), total(outcomes, [series]), series.meaning),

@@ -1,7 +1,7 @@
 import { api, messageOf } from "./api.js";
 import { byId, draw, el, isInUse, withAttributes } from "./dom.js";
 import { clearLink } from "./filters.js";
-import { allSeries } from "./outcomes.js";
+import { allSeries, totalOfAll } from "./outcomes.js";
 import { copyable, counted, link } from "./parts.js";
 import { row } from "./row.js";
 import { chosen } from "./view.js";
@@ -63,7 +63,7 @@ function more() {
 
 /** @type {(summary: Summary) => HTMLElement} */
 function whyEmpty({ log, outcomes }) {
-  const others = Object.values(outcomes).reduce((sum, n) => sum + n, 0);
+  const others = totalOfAll(outcomes);
   if (others > 0) {
     return el(
       "p.empty",

@@ -69,6 +69,9 @@ export const worthALook = eventful.flatMap((series) => series.outcomes).join();
 /** @type {(outcome: string) => string} */
 export const toneOf = (outcome) => allSeries.find((series) => series.outcomes.includes(outcome))?.tone ?? "other";
 
+/** @type {(counts: Counts) => number} of every outcome, even one that a later release has added */
+export const totalOfAll = (counts) => Object.values(counts).reduce((sum, n) => sum + n, 0);
+
 /** @type {(counts: Counts, among: Series[]) => number} */
 export const total = (counts, among) =>
   among.flatMap((series) => series.outcomes).reduce((sum, outcome) => sum + (counts[outcome] ?? 0), 0);
