@@ -172,6 +172,28 @@ test("the policy, the rules and a verdict are those in force", async (t) => {
   await tab.sees("#trouble", /"yesterday" is not an age/);
 });
 
+test("a late answer about the last view does not pass for the next one", async (t) => {
+  const machine = new Machine(t);
+  machine.propose("terraform destroy");
+  const tab = await Tab.open(t, browser, (await machine.startUI()).url);
+  await tab.click(".for-good summary");
+  await tab.sees(".for-good", /tools.allow/);
+  const isStillWaiting = await tab.page.evaluate(async () => {
+    const realFetch = window.fetch;
+    // A refresh is held at its last request, and the next view at its first.
+    const answerLate = await new Promise((held) => {
+      window.fetch = (url, options) =>
+        url.includes("exception") ? new Promise((answer) => held(answer)) : realFetch(url, options);
+    });
+    window.fetch = () => new Promise(() => {});
+    document.querySelector(".tile.all").click();
+    answerLate({ ok: true, json: async () => ({}) });
+    await new Promise((resume) => setTimeout(resume));
+    return document.body.ariaBusy;
+  });
+  assert.equal(isStillWaiting, "true");
+});
+
 test("what a model wrote stays text", async (t) => {
   const machine = new Machine(t);
   const markup = '<script>window.ran=1</script><img src=x onerror="window.ran=1">';

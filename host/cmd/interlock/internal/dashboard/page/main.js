@@ -66,6 +66,7 @@ async function refresh() {
     const policy = await api("policy", { signal });
     drawPolicyState(policy);
     await tabs[currentTab()].show(signal, policy);
+    signal.throwIfAborted();
     if (document.body.ariaBusy && history.state?.scrolledTo) scrollTo(0, history.state.scrolledTo);
     lastAnswer = new Date();
     draw(byId("trouble"));
