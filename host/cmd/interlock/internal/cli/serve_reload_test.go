@@ -45,6 +45,7 @@ var sighupReloads = serveCases{
 		s.wantStopped(false)
 		s.replaceUnseen(config, "guard: {}")
 		s.hangUp("reloaded the configuration")
+		s.await("guard on") // Left unread, this line would pass for the end of the next reload.
 		s.wantStopped(true)
 		s.hangUp("guard on")
 		s.wantFailures(0)
