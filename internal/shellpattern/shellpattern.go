@@ -9,11 +9,31 @@ import (
 
 // Match is path.Match for a shell's pattern. A broken pattern matches nothing.
 func Match(pattern, name string) bool {
-	if strings.Contains(pattern, "[") {
-		pattern = respellBrackets(pattern)
-	}
-	ok, _ := path.Match(pattern, name)
+	ok, _ := path.Match(ForGo(pattern), name)
 	return ok
+}
+
+// MatchText matches as a shell's case does, to which a slash is like any other character. The answer is not
+// known for a broken pattern or a group, nor where it depends on the locale or on a slash in brackets.
+func MatchText(pattern, text string) (fits, known bool) {
+	hasBrackets, hasSlash := strings.Contains(pattern, "["), strings.Contains(text, "/")
+	byLocale := strings.Contains(pattern, "[:") || strings.Contains(pattern, "[=") || strings.Contains(pattern, "[[.")
+	if byLocale || strings.Contains(pattern, "(") || hasBrackets && hasSlash {
+		return false, false
+	}
+	if hasSlash {
+		pattern, text = strings.ReplaceAll(pattern, "/", "\x00"), strings.ReplaceAll(text, "/", "\x00")
+	}
+	fits, err := path.Match(ForGo(pattern), text)
+	return fits, err == nil
+}
+
+// ForGo spells a shell's pattern as path.Match reads it.
+func ForGo(pattern string) string {
+	if strings.Contains(pattern, "[") {
+		return respellBrackets(pattern)
+	}
+	return pattern
 }
 
 // namedClasses gives the ranges of each class, and then a semicolon.

@@ -2,14 +2,12 @@ package shell
 
 import (
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/interlock-dev/interlock/guard/internal/facts"
-	"github.com/interlock-dev/interlock/guard/internal/paths"
 )
 
 // In the call's own text every branch is read, since its author meant all of it. A script is written for many
@@ -207,13 +205,13 @@ func (r *Reader) followedCase(clause *syntax.CaseClause) {
 func (r *Reader) testPatterns(values []operand, patterns []*syntax.Word) []operand {
 	texts := make([]operand, len(patterns))
 	for i, pattern := range patterns {
-		texts[i] = r.operand(pattern)
+		texts[i] = r.pattern(pattern)
 	}
 	var rest []operand
 	for i, v := range values {
 		fits := outcome{status: failed}
 		for _, pattern := range texts {
-			fits = either(fits, r.fitsPattern(v, pattern))
+			fits = either(fits, r.inEitherCase(r.fitsPattern, v, pattern))
 		}
 		if fits.status != succeeded {
 			rest = append(rest, v)
@@ -224,26 +222,6 @@ func (r *Reader) testPatterns(values []operand, patterns []*syntax.Word) []opera
 		r.outcome = fits
 	}
 	return rest
-}
-
-func (r *Reader) fitsPattern(word, pattern operand) outcome {
-	if pattern.Text == "*" {
-		return outcome{status: succeeded}
-	}
-	text, assumed, known := r.compared(word)
-	if !known || pattern.Dynamic() || pattern.doubtful || strings.ContainsAny(pattern.Raw, "(") {
-		return outcome{}
-	}
-	if strings.ContainsAny(pattern.Raw, `"'`) && !paths.HasWildcard(pattern.Raw) {
-		return decided(text == pattern.Text, assumed)
-	}
-	// To a shell's pattern, a slash is like any other character.
-	plain := strings.NewReplacer("/", "\x00", "[!", "[^")
-	fits, err := path.Match(plain.Replace(pattern.Text), strings.ReplaceAll(text, "/", "\x00"))
-	if err != nil || strings.Contains(pattern.Text, "[:") {
-		return outcome{}
-	}
-	return decided(fits, assumed)
 }
 
 // followedChain reads a && b || c. Steps that share an operator run together or not at all, as far as

@@ -34,6 +34,9 @@ func (r *Reader) builtin(c *facts.Command) bool {
 		r.within(c.Called, func() { r.runInner(c, c.Runs[0].Words, nil) })
 	case "set":
 		r.setOptions(c.Args)
+	case "shopt":
+		r.mayIgnoreCase = r.mayIgnoreCase || strings.Contains(joined(c.Args), "nocasematch")
+		return false // It is judged as any program is.
 	case "shift":
 		r.shift(c.Args)
 	case "unset":

@@ -231,39 +231,17 @@ func (r *Reader) binaryExpression(e *syntax.BinaryTest) outcome {
 	case !isLeftWord || !isRightWord:
 		return outcome{}
 	}
-	left, right, operator := r.operand(leftWord), r.operand(rightWord), e.Op.String()
-	switch {
-	case e.Op == syntax.TsReMatch:
-		return r.fitsExpression(left, right)
-	case e.Op == syntax.TsBefore || e.Op == syntax.TsAfter:
+	switch left, operator := r.operand(leftWord), e.Op.String(); operator {
+	case "=", "==":
+		return r.inEitherCase(r.equalsPattern, left, r.pattern(rightWord))
+	case "!=":
+		return r.inEitherCase(r.equalsPattern, left, r.pattern(rightWord)).negated()
+	case "=~":
+		return r.inEitherCase(r.fitsExpression, left, r.pattern(rightWord))
+	case "<", ">":
+		r.operand(rightWord) // The order depends on the locale, but the word may run commands.
 		return outcome{}
-	case !strings.HasSuffix(operator, "=") || !strings.ContainsAny(right.Raw, "*?[("):
-		return r.binaryTest(left, operator, right)
-	case e.Op == syntax.TsNoMatch:
-		return r.fitsPattern(left, right).negated()
+	default:
+		return r.binaryTest(left, operator, r.operand(rightWord))
 	}
-	return r.fitsPattern(left, right)
-}
-
-// fitsExpression knows the regular expressions that list words, as in ^(-f|--force)$.
-func (r *Reader) fitsExpression(word, pattern operand) outcome {
-	text, assumed, known := r.compared(word)
-	list, anchored := strings.CutPrefix(pattern.Text, "^")
-	list, ends := strings.CutSuffix(list, "$")
-	if strings.HasPrefix(list, "(") && strings.HasSuffix(list, ")") {
-		list = list[1 : len(list)-1]
-	} else if strings.Contains(list, "|") {
-		anchored, ends = false, false
-	}
-	if !known || pattern.Dynamic() || strings.ContainsAny(list, `.*+?[]{}()\^$`) {
-		return outcome{}
-	}
-	fits := slices.ContainsFunc(strings.Split(list, "|"), func(item string) bool {
-		if anchored && ends {
-			return text == item
-		}
-		return strings.Contains(text, item) && (!anchored || strings.HasPrefix(text, item)) &&
-			(!ends || strings.HasSuffix(text, item))
-	})
-	return decided(fits, assumed)
 }

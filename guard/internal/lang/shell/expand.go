@@ -20,10 +20,26 @@ type expansion struct {
 	inheritsGlob bool
 	// whole turns off splitting and globbing, as in an assignment.
 	whole bool
+	// isPattern keeps quoted characters apart from wildcards, by a backslash before each that could be one.
+	isPattern bool
 }
 
 func (e *expansion) add(text string) {
 	e.buffer, e.started = append(e.buffer, text...), true
+}
+
+// addQuoted adds text that stands for itself.
+func (e *expansion) addQuoted(text string) {
+	if !e.isPattern {
+		e.add(text)
+		return
+	}
+	for i := range len(text) {
+		if strings.IndexByte(specialInPatterns, text[i]) >= 0 {
+			e.buffer = append(e.buffer, '\\')
+		}
+		e.buffer = append(e.buffer, text[i])
+	}
 }
 
 func (e *expansion) endField() {
@@ -63,7 +79,9 @@ func (r *Reader) fields(words []*syntax.Word) []facts.Word {
 }
 
 // scalar expands a word that is neither split nor globbed.
-func (r *Reader) scalar(word *syntax.Word) facts.Word {
+func (r *Reader) scalar(word *syntax.Word) facts.Word { return r.expandWhole(word, expansion{}) }
+
+func (r *Reader) expandWhole(word *syntax.Word, e expansion) facts.Word {
 	if word == nil || len(word.Parts) == 0 {
 		return facts.Word{}
 	}
@@ -72,10 +90,10 @@ func (r *Reader) scalar(word *syntax.Word) facts.Word {
 	if r.derivedText && !r.spendBytes(len(raw)) {
 		return facts.Word{}
 	}
-	if text, ok := plainText(word); ok {
+	if text, ok := plainText(word); ok && (!e.isPattern || text == raw) {
 		return facts.Word{Text: text, Raw: raw}
 	}
-	e := expansion{whole: true, current: facts.Word{Raw: raw}}
+	e.whole, e.current.Raw = true, raw
 	r.expandParts(&e, word.Parts, false)
 	e.current.Text, e.current.Glob = string(e.buffer), e.current.Glob || e.inheritsGlob
 	return e.current
@@ -106,9 +124,9 @@ func (r *Reader) expandParts(e *expansion, parts []syntax.WordPart, quoted bool)
 			r.expandLiteral(e, p.Value, quoted, i == 0, i == len(parts)-1)
 		case *syntax.SglQuoted:
 			if p.Dollar {
-				e.add(unescape(p.Value))
+				e.addQuoted(unescape(p.Value))
 			} else {
-				e.add(p.Value)
+				e.addQuoted(p.Value)
 			}
 		case *syntax.DblQuoted:
 			e.started = e.started || len(p.Parts) == 0
@@ -180,17 +198,21 @@ func (r *Reader) expandLiteral(e *expansion, text string, quoted, first, last bo
 	}
 	e.started = true
 	for i := 0; i < len(text); i++ {
-		c := text[i]
+		c, isQuoted := text[i], quoted
 		switch {
 		case c == '\\' && i+1 < len(text) && (!quoted || strings.IndexByte("$`\"\\\n", text[i+1]) >= 0):
 			if i++; text[i] == '\n' {
 				continue
 			}
-			c = text[i]
+			c, isQuoted = text[i], true
 		case !quoted && !e.whole && (c == '*' || c == '?' || c == '[' && (!last || i+1 < len(text))):
 			e.current.Glob = true
 		}
-		e.buffer = append(e.buffer, c)
+		if e.isPattern && isQuoted {
+			e.addQuoted(text[i : i+1])
+		} else {
+			e.buffer = append(e.buffer, c)
+		}
 	}
 }
 
@@ -218,7 +240,7 @@ func (r *Reader) expandTilde(e *expansion, text string, last bool) string {
 		return text[1+len(user):]
 	}
 	dir, _ := r.valueOf(variable)
-	e.add(dir.scalar().Text)
+	e.addQuoted(dir.scalar().Text)
 	return text[1+len(user):]
 }
 
@@ -229,7 +251,11 @@ func (r *Reader) insert(e *expansion, w facts.Word, quoted bool) {
 	}
 	e.current.Expanded = e.current.Expanded || w.Expanded
 	e.inheritsGlob = e.inheritsGlob || w.Glob
-	if quoted || e.whole {
+	if quoted {
+		e.addQuoted(w.Text)
+		return
+	}
+	if e.whole {
 		e.add(w.Text)
 		return
 	}

@@ -227,7 +227,7 @@ func (r *Reader) operate(p *syntax.ParamExp, words value) value {
 		r.scalar(p.Repl.Orig)
 		r.scalar(p.Repl.With)
 	case p.Exp != nil:
-		operand := r.scalar(p.Exp.Word)
+		operand := r.expandWhole(p.Exp.Word, expansion{isPattern: isRemoval(p.Exp.Op)})
 		if result, ok := r.applyOperator(p, words, operand); ok && !p.Excl {
 			return result
 		}
@@ -274,20 +274,26 @@ func (r *Reader) applyOperator(p *syntax.ParamExp, words value, operand facts.Wo
 	}
 }
 
+func isRemoval(op syntax.ParExpOperator) bool {
+	return op == syntax.RemSmallSuffix || op == syntax.RemLargeSuffix ||
+		op == syntax.RemSmallPrefix || op == syntax.RemLargePrefix
+}
+
 // trimmed removes a literal prefix or suffix, or takes the directory or base name.
 func trimmed(op syntax.ParExpOperator, text, pattern string) (string, bool) {
 	slash := strings.LastIndexByte(text, '/')
+	affix, isPlain := onlyMatch(pattern)
 	switch {
 	case op == syntax.RemSmallSuffix && pattern == "/*" && slash >= 0:
 		return text[:slash], true
 	case op == syntax.RemLargePrefix && pattern == "*/":
 		return text[slash+1:], true
-	case strings.ContainsAny(pattern, `*?[\`) || paths.HasMark(pattern):
+	case !isPlain || strings.ContainsAny(affix, `*?[\`) || paths.HasMark(affix):
 		return "", false
 	case op == syntax.RemSmallSuffix || op == syntax.RemLargeSuffix:
-		return strings.TrimSuffix(text, pattern), true
+		return strings.TrimSuffix(text, affix), true
 	}
-	return strings.TrimPrefix(text, pattern), true
+	return strings.TrimPrefix(text, affix), true
 }
 
 // markFor gives the mark for something computed from text.

@@ -31,6 +31,8 @@ type scope struct {
 	nextOption int
 	// hasUnseenVariables says that code which could not be read may have set any variable.
 	hasUnseenVariables bool
+	// mayIgnoreCase says that a command has named the option nocasematch.
+	mayIgnoreCase bool
 	// shell counts nested shell processes. Nothing set below floor is inherited.
 	shell, floor int
 }
