@@ -12,6 +12,7 @@ import (
 
 	"github.com/interlock-dev/interlock/guard/record"
 	"github.com/interlock-dev/interlock/host/cmd/interlock/internal/term"
+	"github.com/interlock-dev/interlock/internal/shellpattern"
 )
 
 // Stdin stands for standard input among the paths of [Files].
@@ -68,7 +69,7 @@ func (f Files) Names() (names []string) {
 // expandPattern does what no shell has done for a pattern in quotes, or on Windows.
 func expandPattern(path string) []string {
 	if _, err := os.Lstat(path); err != nil {
-		if matches, _ := filepath.Glob(path); len(matches) > 0 {
+		if matches, _ := filepath.Glob(shellpattern.ForGo(filepath.ToSlash(path))); len(matches) > 0 {
 			return matches
 		}
 	}

@@ -94,6 +94,11 @@ func TestSeveralFiles(t *testing.T) {
 	}
 }
 
+func TestAQuotedPatternMeansWhatItDoesToAShell(t *testing.T) {
+	paths := saved(t, "", "", "")
+	expect(t, filesOf(filepath.Join(filepath.Dir(paths[0]), "[!1]")).Names(), paths[0], paths[2])
+}
+
 func TestACutGzipFileGivesWhatItHolds(t *testing.T) {
 	first := gzipped(logAt(1))
 	whole := first + gzipped(logAt(2, 3))
