@@ -19,7 +19,7 @@ import (
 // A record shows a call as [grant.Describe] writes it: free text, or "name: value" for each argument.
 // The patterns are compiled on first use, since the hook is the same program and must start quickly.
 var (
-	argumentStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^([\w.-]+): `) })
+	argumentStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^([\pL\w.$@/-]+): `) })
 	fileContent   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\(\d+ bytes, not logged\)$`) })
 )
 
@@ -31,18 +31,15 @@ var (
 // mostArguments bounds the readings that are tried.
 const mostArguments = 64
 
-// CallOf reads a stopped call back from its record, less what it would put in a file. A line of a value may
-// look like the next argument, and a number like a string, so the fingerprint says which reading is right.
+// CallOf reads a stopped call back from its record, less what it would put in a file.
 func CallOf(r record.Record) (guard.Call, error) {
 	if r.Fingerprint == "" {
 		return bareCommand(r)
 	}
-	starts := argumentStart().FindAllStringSubmatchIndex(r.Call, mostArguments)
-	for input := range readings(r.Call, starts) {
-		if call := (guard.Call{Tool: r.Tool, Input: input}); IsOfCall(r, call) {
-			return call, nil
-		}
+	if call, found := ExactCall(r); found {
+		return call, nil
 	}
+	starts := argumentStart().FindAllStringSubmatchIndex(r.Call, mostArguments)
 	switch input, lacksContent := readArguments(r.Call, starts, true); {
 	case strings.Contains(r.Call, redact.Mask):
 		return guard.Call{}, errMasked
@@ -53,8 +50,23 @@ func CallOf(r record.Record) (guard.Call, error) {
 	return guard.Call{}, errIncomplete
 }
 
+// ExactCall finds the call of a record that holds all of it. A line of a value may look like the next argument,
+// and a number like a string, so the fingerprint says which reading is right.
+func ExactCall(r record.Record) (_ guard.Call, found bool) {
+	if r.Fingerprint == "" {
+		return guard.Call{}, false
+	}
+	for input := range readings(r.Call) {
+		if call := (guard.Call{Tool: r.Tool, Input: input}); isOfCall(r, call) {
+			return call, true
+		}
+	}
+	return guard.Call{}, false
+}
+
 // readings yields the inputs that a call's text may stand for, the likeliest first.
-func readings(text string, starts [][]int) iter.Seq[[]byte] {
+func readings(text string) iter.Seq[[]byte] {
+	starts := argumentStart().FindAllStringSubmatchIndex(text, mostArguments)
 	return func(yield func([]byte) bool) {
 		// The longest value comes last, so that is where lines that only look like arguments mostly are.
 		for n := range starts {
@@ -102,9 +114,9 @@ func WholeCommand(r record.Record) string {
 	return ""
 }
 
-// IsOfCall reports whether the record's fingerprint is that of the call. Under log.identity_header it takes
+// isOfCall reports whether the record's fingerprint is that of the call. Under log.identity_header it takes
 // in the identity, even an empty one.
-func IsOfCall(r record.Record, call guard.Call) bool {
+func isOfCall(r record.Record, call guard.Call) bool {
 	forAll := grant.Fingerprint(call, r.Dir)
 	return r.Fingerprint == forAll || r.Fingerprint == grant.ForIdentity(forAll, r.Identity)
 }

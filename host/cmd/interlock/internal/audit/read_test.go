@@ -188,7 +188,7 @@ func TestCallOfADenialForOneIdentity(t *testing.T) {
 		if got, err := CallOf(r); err != nil || string(got.Input) != string(call.Input) {
 			t.Errorf("for %q, got %s, %v", identity, got.Input, err)
 		}
-		if r.Identity = "bo"; IsOfCall(r, call) {
+		if r.Identity = "bo"; isOfCall(r, call) {
 			t.Errorf("the fingerprint for %q fits another identity", identity)
 		}
 	}

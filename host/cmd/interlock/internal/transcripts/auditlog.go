@@ -66,14 +66,8 @@ func (f *file) emitRecord(r record.Record) {
 // loggedInput puts a call's input together again, or gives nil where the record holds too little of it.
 func loggedInput(r record.Record) []byte {
 	if r.Call != "" {
-		// The text is for people, so only the fingerprint can show which reading is right, and that none of it
-		// was cut or masked.
-		for _, input := range [...][]byte{arguments(r.Call), rawjson.Quote(r.Call)} {
-			if audit.IsOfCall(r, guard.Call{Tool: r.Tool, Input: input}) {
-				return input
-			}
-		}
-		return nil
+		call, _ := audit.ExactCall(r)
+		return call.Input
 	}
 	// The subject of a stopped call is only the part that a rule matched.
 	call, isShell := LoggedCommand(r)
@@ -93,28 +87,4 @@ func LoggedCommand(r record.Record) (Call, bool) {
 // IsPartial reports whether a record's subject was cut or redacted.
 func IsPartial(subject string) bool {
 	return strings.Contains(subject, "…") || strings.Contains(subject, redact.Mask)
-}
-
-// arguments reads the lines "name: value" of grant.Describe. A line of any other form goes on with a value.
-func arguments(described string) []byte {
-	var names []string
-	lines := map[string][]string{}
-	for line := range strings.SplitSeq(described, "\n") {
-		name, value, found := strings.Cut(line, ": ")
-		if len(names) == 0 || found && name != "" && !strings.ContainsAny(name, " \t\"'#") && lines[name] == nil {
-			names, line = append(names, name), value
-		}
-		last := names[len(names)-1]
-		lines[last] = append(lines[last], line)
-	}
-	input := make(map[string]json.RawMessage, len(names))
-	for name, parts := range lines {
-		value := rawjson.Value(strings.Join(parts, "\n"))
-		if value.IsString() || !rawjson.Valid(value) {
-			value = rawjson.Quote(string(value))
-		}
-		input[name] = json.RawMessage(value)
-	}
-	spelled, _ := json.Marshal(input) // Each value is valid JSON.
-	return spelled
 }

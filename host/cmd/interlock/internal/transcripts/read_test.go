@@ -231,8 +231,9 @@ func TestAuditLog(t *testing.T) {
 		{logged("Edit", "", "allow", "a.go"), "recorded allow  a.go"},
 		{logged("Bash", `{"command":"a\nb","timeout":5}`, "deny", "b"), `Bash {"command":"a\nb","timeout":5} in /a of `},
 		{logged("exec", `"f()"`, "deny", "b"), `exec "f()" in /a of `},
-		// A line of the command passes for an argument, which the fingerprint shows.
-		{logged("Bash", `{"command":"a\nkey: b"}`, "deny", "a"), "recorded deny x.y a"},
+		// Only the fingerprint shows that a line is no argument, and that a number is a string.
+		{logged("Bash", `{"command":"a\nkey: b"}`, "deny", "a"), `Bash {"command":"a\nkey: b"} in /a of `},
+		{logged("drop", `{"$db":"a","größe":"17"}`, "deny", "a"), `drop {"$db":"a","größe":"17"} in /a of `},
 		{logged("Write", `{"file_path":".env","content":"x"}`, "deny", ".env"), "recorded deny x.y .env"},
 	} {
 		line := row.record.LogLine()
