@@ -64,6 +64,15 @@ func isLoopback(base string) bool {
 	return err == nil && loopback.IsHost(parsed.Hostname())
 }
 
+const askWithHeaders = "ask it with your agent's headers: curl -H '" + enforcement.ProbeHeader + ": 1' -H ... URL"
+
+func adviceOnSilence(base string) string {
+	if isLoopback(base) {
+		return "start that server; for Interlock, `interlock serve --local`"
+	}
+	return "check the address, and that the gateway is running and can be reached from here"
+}
+
 // probe sends a GET that the module answers itself, and then a HEAD that it relays. Neither carries a key
 // or costs tokens, whoever gets them.
 func probe(ctx context.Context, origin, base string) Check {
@@ -74,21 +83,23 @@ func probe(ctx context.Context, origin, base string) Check {
 	where := fmt.Sprintf("%s://%s (%s)", target.Scheme, target.Host, origin)
 	answer, err := ask(ctx, http.MethodGet, base)
 	if err != nil {
-		return failure("gateway", fmt.Sprintf("%s does not answer: %v", where, err),
-			"start that server; for Interlock, `interlock serve --local`")
+		return failure("gateway", fmt.Sprintf("%s does not answer: %v", where, err), adviceOnSilence(base))
 	}
 	status, isInterlock := enforcement.FromAnswer(answer.body)
 	switch {
 	case answer.isOutage():
 		return failure("gateway", fmt.Sprintf("%s answers %s", where, answer.status), "check its upstream")
+	case !isInterlock && answer.wantsLogin():
+		return note("gateway", fmt.Sprintf("%s answers %s: it is not Interlock, or takes no probe without a login",
+			where, answer.status), askWithHeaders)
 	case !isInterlock:
 		// Another proxy is no fault: a hook may protect the agent that uses it.
 		return note("gateway", fmt.Sprintf("%s answers %s, but is not Interlock, or is one too old to say so",
-			where, answer.status), "to check its traffic, put `interlock serve --upstream URL` in front of it")
+			where, answer.status), "load the module on this route, or put `interlock serve --upstream URL` in front of it")
 	case status.ModeVaries:
 		// Its agents may be given a profile by a login that this request lacks.
 		return warning("gateway", fmt.Sprintf("%s is Interlock, and enforces only for some profiles; with none: %s",
-			where, status), "ask it with your agent's headers: curl -H '"+enforcement.ProbeHeader+": 1' -H ... URL")
+			where, status), askWithHeaders)
 	case status.Guard != enforcement.On:
 		return warning("gateway", fmt.Sprintf("%s is Interlock, and stops nothing: %s", where, status),
 			"give its config a guard section with `mode: enforce`")
@@ -115,6 +126,10 @@ type reply struct {
 }
 
 func (r reply) isOutage() bool { return r.code >= http.StatusBadGateway }
+
+func (r reply) wantsLogin() bool {
+	return r.code == http.StatusUnauthorized || r.code == http.StatusForbidden
+}
 
 // ask follows no redirect, which could lead to another machine. A GET is sent as a probe.
 func ask(ctx context.Context, method, base string) (reply, error) {

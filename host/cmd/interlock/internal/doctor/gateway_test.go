@@ -68,6 +68,7 @@ func TestOnlyAnInterlockThatEnforcesIsOK(t *testing.T) {
 		{interlockBefore(t, down, `{"guard":{}}`), "a request through it fails: 502", Failed, Failed},
 		{serverAnswering(t, http.StatusOK, `{"status":"ok"}`), "not Interlock", Note, Failed},
 		{serverAnswering(t, http.StatusFound, ""), "answers 302 Found, but is not Interlock", Note, Failed},
+		{serverAnswering(t, http.StatusUnauthorized, ""), "takes no probe without a login", Note, Failed},
 		{down, "answers 502", Failed, Failed},
 	} {
 		server := httptest.NewServer(c.server)
@@ -79,6 +80,14 @@ func TestOnlyAnInterlockThatEnforcesIsOK(t *testing.T) {
 			}
 		}
 		server.Close()
+	}
+}
+
+func TestOnlyAGatewayOnThisMachineIsToBeStarted(t *testing.T) {
+	for base, want := range map[string]bool{"http://localhost:8787": true, "https://gateway.example": false} {
+		if advice := adviceOnSilence(base); strings.Contains(advice, "serve --local") != want {
+			t.Errorf("for %s: %s", base, advice)
+		}
 	}
 }
 
