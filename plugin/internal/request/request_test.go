@@ -59,6 +59,8 @@ func TestWorkspaceWithoutEnvelope(t *testing.T) {
 		want guard.Environment
 	}{
 		"first user message": {`{"messages":[` + claudeTurn + `]}`, claude},
+		"the workspace among the additional directories": {
+			`{"messages":[` + strings.Replace(claudeTurn, "/opt/lib", `/w/app\n  - /opt/lib`, 1) + `]}`, claude},
 		"system message, role last": {
 			`{"messages":[{"role":"user","content":"Notes\n - Primary working directory: /"},{"content":"` +
 				claudeBlock + `","role":"system"}]}`, claude},

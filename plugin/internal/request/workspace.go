@@ -51,7 +51,7 @@ func (in *Inspector) statedEnvironment() guard.Environment {
 	return guard.Environment{
 		Workspace:       root,
 		Dirs:            dirs,
-		Trusted:         slices.DeleteFunc(stated.trusted, func(dir string) bool { return dir == root }),
+		Trusted:         slices.DeleteFunc(slices.Clone(stated.trusted), func(dir string) bool { return dir == root }),
 		Home:            c.home,
 		CaseInsensitive: stated.caseInsensitive,
 	}
